@@ -1,0 +1,1 @@
+"""How a front end finds, starts and talks to the daemon."""

@@ -1,0 +1,1 @@
+"""From code to short texts, and from those to vectors."""

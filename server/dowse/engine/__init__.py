@@ -1,0 +1,1 @@
+"""A workspace's life: building, buffers, vectors and upkeep."""

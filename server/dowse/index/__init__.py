@@ -1,0 +1,1 @@
+"""Segments, snapshots and the vector store."""

@@ -1,0 +1,1 @@
+"""From a snapshot and a question to ranked hits."""
