@@ -1,0 +1,9 @@
+(function_definition name: (identifier) @name) @function
+(class_definition name: (identifier) @name) @class
+(type_alias_statement left: (type) @path) @type
+(module (assignment left: (identifier) @name) @value)
+(class_definition body: (block (assignment left: (identifier) @name) @constant) (#match? @name "^_*[A-Z][A-Z0-9_]*$"))
+
+(decorator) @attribute
+(function_definition body: (block . (string) @docstring))
+(class_definition body: (block . (string) @docstring))

@@ -1,0 +1,47 @@
+"""What an outline is made of. Lines are 1-based and inclusive."""
+
+from typing import NamedTuple
+
+KINDS: tuple[str, ...] = (
+    "function",
+    "method",
+    "class",
+    "struct",
+    "interface",
+    "trait",
+    "enum",
+    "type",
+    "module",
+    "constant",
+    "variable",
+    "macro",
+    "heading",
+)
+
+
+class Definition(NamedTuple):
+    """A named thing. Its range takes in decorators and attributes, but not the comments above it."""
+
+    name: str  # qualified, joined with ".", without the file's own module, package or namespace
+    kind: str
+    start_line: int
+    end_line: int
+    name_line: int
+    name_column: int  # 0-based, in code points
+    doc_start: int  # 0 when it has no doc comment
+    doc_end: int
+
+
+class Unit(NamedTuple):
+    """A run of lines that is searched as one."""
+
+    start_line: int
+    end_line: int
+    definition: int  # index of the innermost definition that it is, is a piece of, or lies in; -1 if none
+
+
+class Outline(NamedTuple):
+    """Both lists are in source order. Every non-blank line is in exactly one unit."""
+
+    definitions: list[Definition]
+    units: list[Unit]
