@@ -1,0 +1,209 @@
+"""A front end's side of the daemon: calls that survive its restart, and buffers that are replayed after one."""
+
+import contextlib
+import itertools
+import os
+import queue
+import threading
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from dowse.client import launch
+from dowse.client.protocol import (
+    Buffer,
+    Cancel,
+    Close,
+    Failure,
+    Identity,
+    Message,
+    Options,
+    Progress,
+    Reply,
+    Request,
+)
+from dowse.client.transport import Channel
+from dowse.core import limits, places
+from dowse.core.errors import DowseError
+from dowse.core.operations import Json
+
+OnProgress = Callable[[Json], None]
+# None means that the daemon went away first.
+Outcome = Reply | Failure | None
+
+_ATTEMPTS = 3
+_REJOIN_SECONDS = 0.5
+_DEFAULTS = Options()
+
+
+class _Call(NamedTuple):
+    on_outcome: Callable[[Outcome], object]
+    on_progress: OnProgress | None
+
+
+class Client:
+    """Safe to use from any thread. Callbacks run on the thread that reads the socket."""
+
+    def __init__(self, identity: Identity, on_connect: Callable[[], None] | None = None) -> None:
+        """With `on_connect`, as for an editor, the client rejoins unasked whenever a daemon appears."""
+        self._identity = identity
+        self._on_connect = on_connect
+        self._connecting = threading.Lock()
+        # Keeps buffers, the replay of them and requests in the order in which they were made.
+        self._order = threading.RLock()
+        self._channel: Channel | None = None
+        self._calls: dict[int, _Call] = {}
+        self._ids = itertools.count(1)
+        self._buffers: dict[str, Buffer] = {}
+        self._closed = threading.Event()
+
+    def call(
+        self, operation: str, arguments: Json, options: Options = _DEFAULTS, on_progress: OnProgress | None = None
+    ) -> Json:
+        outcomes: queue.SimpleQueue[Outcome] = queue.SimpleQueue()
+        for _ in range(_ATTEMPTS):
+            self.connect()
+            self._request(operation, arguments, options, outcomes.put, on_progress)
+            if outcome := outcomes.get():
+                return _body_of(outcome)
+        raise _gave_up()
+
+    async def ask(
+        self, operation: str, arguments: Json, options: Options = _DEFAULTS, on_progress: OnProgress | None = None
+    ) -> Json:
+        """`call` for an event loop. Cancelling the task stops the daemon's work."""
+        import asyncio  # Too slow an import for the command line.
+
+        loop = asyncio.get_running_loop()
+        outcomes: asyncio.Queue[Outcome] = asyncio.Queue()
+
+        def deliver(outcome: Outcome) -> None:
+            with contextlib.suppress(RuntimeError):  # The loop has closed.
+                loop.call_soon_threadsafe(outcomes.put_nowait, outcome)
+
+        for _ in range(_ATTEMPTS):
+            if self._channel is None:
+                await asyncio.to_thread(self.connect)
+            number = self._request(operation, arguments, options, deliver, on_progress)
+            try:
+                outcome = await outcomes.get()
+            except asyncio.CancelledError:
+                self._cancel(number)
+                raise
+            if outcome:
+                return _body_of(outcome)
+        raise _gave_up()
+
+    def follow(self, path: str, on_progress: OnProgress, on_failure: Callable[[str], None]) -> Callable[[], None]:
+        """Index a folder and report each change of its status, until the result is called or the daemon goes."""
+
+        def ended(outcome: Outcome) -> None:
+            if isinstance(outcome, Failure):
+                on_failure(outcome.message)
+
+        number = self._request("follow", {"path": path}, _DEFAULTS, ended, on_progress)
+        return lambda: self._cancel(number)
+
+    def introduce(self, identity: Identity) -> None:
+        with self._order:
+            if identity != self._identity:
+                self._identity = identity
+                self._tell(identity)
+
+    def set_buffer(self, path: str, text: str, edited: bool) -> None:
+        """Call with `edited` false when the file is opened or saved. Never waits for a daemon to start."""
+        try:
+            disk_ns = os.stat(path).st_mtime_ns
+        except (OSError, ValueError):
+            disk_ns = None
+        # One character past the limit is enough to be refused for it; lone surrogates cannot be sent.
+        text = text[: limits.FILE_BYTES + 1].encode(errors="replace").decode()
+        with self._order:
+            self._buffers[path] = Buffer(path, text, edited, time.time_ns(), disk_ns)
+            self._tell(self._buffers[path])
+
+    def close_buffer(self, path: str) -> None:
+        with self._order:
+            if self._buffers.pop(path, None):
+                self._tell(Close(path))
+
+    def connect(self, start: bool = True) -> None:
+        with self._connecting:
+            if self._channel or self._closed.is_set():
+                return
+            if (link := (launch.find_or_start if start else launch.find)(self._identity)) is None:
+                return
+            with self._order:
+                self._channel = link.channel
+                for message in (self._identity, *self._buffers.values()):
+                    self._tell(message)
+            threading.Thread(target=self._listen, args=[link.channel], daemon=True).start()
+        if self._on_connect:
+            self._on_connect()
+
+    def close(self) -> None:
+        self._closed.set()
+        if channel := self._channel:
+            channel.hang_up()
+
+    def _cancel(self, number: int) -> None:
+        self._calls.pop(number, None)
+        self._tell(Cancel(number))
+
+    def _tell(self, message: Message) -> None:
+        # A lost message is made good by the replay; one that cannot be encoded names no file that could be indexed.
+        with self._order, contextlib.suppress(OSError, DowseError):
+            if self._channel:
+                self._channel.send(message)
+
+    def _request(
+        self,
+        operation: str,
+        arguments: Json,
+        options: Options,
+        on_outcome: Callable[[Outcome], object],
+        on_progress: OnProgress | None,
+    ) -> int:
+        with self._order:
+            number = next(self._ids)
+            if self._channel is None:
+                on_outcome(None)
+                return number
+            self._calls[number] = _Call(on_outcome, on_progress)
+            try:
+                self._channel.send(Request(number, operation, arguments, options))
+            except OSError:
+                self._channel.hang_up()
+            except DowseError:
+                del self._calls[number]
+                raise
+            return number
+
+    def _listen(self, channel: Channel) -> None:
+        with contextlib.suppress(DowseError):
+            while message := channel.receive():
+                if isinstance(message, Progress):
+                    if (call := self._calls.get(message.id)) and call.on_progress:
+                        call.on_progress(message.index)
+                elif isinstance(message, Reply | Failure) and (call := self._calls.pop(message.id, None)):
+                    call.on_outcome(message)
+        channel.hang_up()
+        with self._order:
+            self._channel = None
+            channel.close()
+            abandoned, self._calls = self._calls, {}
+        for call in list(abandoned.values()):
+            call.on_outcome(None)
+        while self._on_connect and not self._closed.wait(_REJOIN_SECONDS) and self._channel is None:
+            with contextlib.suppress(DowseError):
+                self.connect(start=False)
+
+
+def _body_of(outcome: Reply | Failure) -> Json:
+    if isinstance(outcome, Failure):
+        raise DowseError(outcome.message)
+    return outcome.body
+
+
+def _gave_up() -> DowseError:
+    return DowseError(f"The Dowse daemon keeps stopping. Its log is {places.daemon_log()}.")

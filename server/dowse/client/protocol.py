@@ -1,0 +1,99 @@
+"""The messages between a front end and the daemon.
+
+Fields may be added, with defaults, and never removed: a newer daemon serves older clients. `Hello`, `Welcome` and
+`Stop` never change, since a newer client uses them to replace an older daemon.
+"""
+
+from typing import Literal
+
+import msgspec
+
+from dowse.core.operations import Json
+
+PROTOCOL = 1
+
+
+class Message(msgspec.Struct, frozen=True, tag=True, omit_defaults=True):
+    pass
+
+
+class Identity(Message, frozen=True):
+    """Who is calling, and what it may reach. Sent again when that changes."""
+
+    name: str
+    # None is the user at a terminal, who may reach any folder.
+    roots: list[str] | None = None
+    read_only: bool = False
+
+
+class Hello(Message, frozen=True):
+    protocol: int
+    version: str
+    token: str
+    identity: Identity
+
+
+class Welcome(Message, frozen=True):
+    protocol: int
+    version: str
+    pid: int
+
+
+class Options(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What the front end chooses, as opposed to the arguments, which its user chooses."""
+
+    # "briefly" waits a few seconds for keywords; the others wait for as long as that layer takes.
+    wait: Literal["briefly", "keyword", "semantic"] = "briefly"
+    # "budget" shares `maxTokens` among the snippets.
+    snippets: Literal["none", "budget", "full"] = "full"
+    explain: bool = False
+
+
+class Request(Message, frozen=True):
+    id: int
+    operation: str
+    arguments: Json
+    options: Options = Options()
+
+
+class Cancel(Message, frozen=True):
+    id: int
+
+
+class Buffer(Message, frozen=True):
+    """An open file's text. One that was only opened or saved counts as unsaved if it is unlike the disk's."""
+
+    path: str
+    text: str
+    edited: bool
+    changed_ns: int
+    # The file's modification time as of this change; None if there was no file. Another time means a later write.
+    disk_ns: int | None
+
+
+class Close(Message, frozen=True):
+    path: str
+
+
+class Stop(Message, frozen=True):
+    pass
+
+
+class Progress(Message, frozen=True):
+    id: int
+    index: Json
+
+
+class Reply(Message, frozen=True):
+    id: int
+    body: Json
+
+
+class Failure(Message, frozen=True):
+    # 0 when no request is to blame: the daemon then closes the connection.
+    id: int
+    message: str
+
+
+FromClient = Hello | Identity | Request | Cancel | Buffer | Close | Stop
+FromDaemon = Welcome | Progress | Reply | Failure

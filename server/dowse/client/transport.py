@@ -1,0 +1,145 @@
+"""Frames over a socket that only the owner can use: a Unix socket, or on Windows a loopback port and its token."""
+
+import contextlib
+import os
+import socket
+import sys
+import threading
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from dowse.client.protocol import Message
+from dowse.core import limits, places
+from dowse.core.errors import DowseError
+
+_LONGEST_SOCKET_PATH = 100
+_HEADER_BYTES = 4
+
+
+class Address(msgspec.Struct, frozen=True, omit_defaults=True):
+    token: str
+    socket: str = ""
+    port: int = 0
+
+
+class MalformedMessageError(DowseError):
+    pass
+
+
+class Channel:
+    """Length-prefixed JSON. Any thread may send; one receives."""
+
+    def __init__(self, connection: socket.socket, incoming: Any) -> None:
+        self.socket = connection
+        self._stream = connection.makefile("rb")
+        self._decoder = msgspec.json.Decoder(incoming)
+        self._sending = threading.Lock()
+
+    def send(self, message: Message) -> None:
+        try:
+            body = msgspec.json.encode(message)
+        except (UnicodeEncodeError, OverflowError) as error:
+            raise DowseError("The request holds text that is not valid Unicode, or too large a number.") from error
+        if len(body) > limits.FRAME_BYTES:
+            raise DowseError(f"The message is over the limit of {limits.FRAME_BYTES:,} bytes.")
+        with self._sending:
+            self.socket.sendall(len(body).to_bytes(_HEADER_BYTES, "big") + body)
+
+    def receive(self) -> Message | None:
+        """None once the other side has gone."""
+        try:
+            header = self._stream.read(_HEADER_BYTES)
+            length = int.from_bytes(header, "big")
+            if length > limits.FRAME_BYTES:
+                raise MalformedMessageError(f"A message is over the limit of {limits.FRAME_BYTES:,} bytes.")
+            body = self._stream.read(length)
+        except OSError:
+            return None
+        if len(header) < _HEADER_BYTES or len(body) < length:
+            return None
+        try:
+            message: Message = self._decoder.decode(body)
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+            raise MalformedMessageError(f"A message is malformed: {str(error)[:200]}.") from None
+        return message
+
+    def hang_up(self) -> None:
+        """Safe from any thread; the receiving one then sees the end, and calls `close`."""
+        with contextlib.suppress(OSError):
+            self.socket.shutdown(socket.SHUT_RDWR)
+
+    def close(self) -> None:
+        self.hang_up()
+        self._stream.close()
+        self.socket.close()
+
+
+def _address_file() -> Path:
+    return places.cache_folder() / "daemon.json"
+
+
+def _read_address() -> Address | None:
+    try:
+        return msgspec.json.decode(_address_file().read_bytes(), type=Address)
+    except (FileNotFoundError, NotADirectoryError, msgspec.DecodeError):
+        return None
+
+
+def dial() -> tuple[socket.socket, str] | None:
+    """A connection and its token, or None if no daemon is listening."""
+    address = connection = None
+    try:
+        if (address := _read_address()) is None:
+            return None
+        if sys.platform == "win32":
+            connection = socket.create_connection(("127.0.0.1", address.port))
+            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        else:
+            connection = socket.socket(socket.AF_UNIX)
+            connection.connect(address.socket)
+        return connection, address.token
+    except OSError as error:
+        if connection:
+            connection.close()
+        if not isinstance(error, PermissionError):
+            return None
+        target = f" and connecting to {address.socket or f'127.0.0.1:{address.port}'}" if address else ""
+        raise DowseError(
+            f"The Dowse daemon is out of reach, as from a sandbox. Allow reading {_address_file()}{target}."
+        ) from error
+
+
+def listen() -> tuple[socket.socket, str]:
+    """Bind and publish an address. Only the holder of the daemon's lock may call this, or `withdraw`."""
+    import tempfile  # Too slow an import for every command line.
+
+    withdraw()
+    token = os.urandom(16).hex()
+    if sys.platform == "win32":
+        listener = socket.create_server(("127.0.0.1", 0))
+        address = Address(token, port=listener.getsockname()[1])
+    else:
+        file = places.cache_folder() / "daemon.sock"
+        if len(os.fsencode(file)) > _LONGEST_SOCKET_PATH:
+            file = Path(tempfile.mkdtemp(prefix="dowse-", dir="/tmp"), file.name)
+        file.unlink(missing_ok=True)
+        listener = socket.socket(socket.AF_UNIX)
+        listener.bind(str(file))
+        file.chmod(0o600)
+        listener.listen(128)
+        address = Address(token, socket=str(file))
+    places.write_whole(_address_file(), msgspec.json.encode(address))
+    return listener, token
+
+
+def withdraw() -> None:
+    address = _read_address()
+    _address_file().unlink(missing_ok=True)
+    if address and address.socket:
+        file = Path(address.socket)
+        with contextlib.suppress(OSError):
+            file.unlink()
+            if file.parent != places.cache_folder():
+                file.parent.rmdir()

@@ -1,0 +1,83 @@
+"""The user's `config.toml`. Nothing in a workspace can change what is set here."""
+
+import os
+import threading
+import tomllib
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from dowse.core import places
+from dowse.core.decoding import decode
+
+DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+
+
+class Embedding(msgspec.Struct, frozen=True):
+    model: str = DEFAULT_MODEL
+
+
+class Indexing(msgspec.Struct, frozen=True):
+    threads: Annotated[int, msgspec.Meta(ge=1, le=64)] = min(4, os.cpu_count() or 1)
+    on_battery: Literal["all", "open-files"] = "all"
+
+
+class Log(msgspec.Struct, frozen=True):
+    debug: bool = False
+
+
+class Daemon(msgspec.Struct, frozen=True):
+    idle_minutes: Annotated[float, msgspec.Meta(gt=0)] = 30
+
+
+class Settings(msgspec.Struct, frozen=True):
+    embedding: Embedding = Embedding()
+    indexing: Indexing = Indexing()
+    log: Log = Log()
+    daemon: Daemon = Daemon()
+
+
+def _unknown_keys(given: dict[str, Any], known: msgspec.Struct, prefix: str = "") -> list[str]:
+    unknown = []
+    for key, value in given.items():
+        if key not in known.__struct_fields__:
+            unknown.append(prefix + key)
+        elif isinstance(section := getattr(known, key), msgspec.Struct):
+            unknown += _unknown_keys(value, section, f"{prefix}{key}.")
+    return unknown
+
+
+class SettingsFile:
+    """Reads the file again whenever it changes. A broken file leaves the last good settings in force."""
+
+    def __init__(self) -> None:
+        self._file = places.config_file()
+        self._lock = threading.Lock()
+        self._stamp: tuple[int, int] | None = None
+        self._settings = Settings()
+        self.problem: str | None = None
+
+    def current(self) -> Settings:
+        with self._lock:
+            try:
+                status = self._file.stat()
+                if self._stamp != (stamp := (status.st_mtime_ns, status.st_size)):
+                    self._read()
+                    self._stamp = stamp
+            except FileNotFoundError:
+                self._stamp, self._settings, self.problem = None, Settings(), None
+            except OSError as error:
+                self._stamp, self.problem = None, f"{self._file} cannot be read: {error.strerror}."
+            return self._settings
+
+    def _read(self) -> None:
+        try:
+            if (text := decode(self._file.read_bytes())) is None:
+                raise ValueError("it is not text")
+            given = tomllib.loads(text)
+            self._settings = msgspec.convert(given, Settings)
+        except (ValueError, msgspec.ValidationError) as error:
+            self.problem = f"{self._file} is ignored until it is mended: {error}."
+        else:
+            unknown = _unknown_keys(given, self._settings)
+            self.problem = f"{self._file} has unknown keys: {', '.join(unknown)}." if unknown else None

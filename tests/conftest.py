@@ -1,0 +1,24 @@
+import pytest
+
+from support import LIBRARY, Installation, write
+
+
+@pytest.fixture(scope="session")
+def dowse(tmp_path_factory):
+    """An installation that many tests share, since a daemon takes seconds to load the model."""
+    installation = Installation(tmp_path_factory.mktemp("home"))
+    yield installation
+    installation.stop()
+
+
+@pytest.fixture
+def own_dowse(tmp_path):
+    """An installation for one test, to kill, damage or configure."""
+    installation = Installation(tmp_path / "home")
+    yield installation
+    installation.stop()
+
+
+@pytest.fixture
+def library(tmp_path):
+    return write(tmp_path / "library", LIBRARY)

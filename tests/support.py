@@ -1,0 +1,97 @@
+"""What the tests share: sample workspaces, and one real installation of Dowse with its own state folder."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+DOWSE = str(Path(sys.executable).with_name("dowse"))
+
+LIBRARY = {
+    "lending/loans.py": '''from lending.fines import overdue_fee
+
+
+class Loan:
+    def __init__(self, days_late):
+        self.days_late = days_late
+
+    def settle(self):
+        return overdue_fee(self.days_late)
+''',
+    "lending/fines.py": '''def overdue_fee(days):
+    """Money owed for returning a book late."""
+    return min(days * 0.25, 10)
+''',
+    "lending/mail.py": '''import smtplib
+
+
+def notify_member(address, body):
+    """Send an email through the local relay."""
+    with smtplib.SMTP("localhost") as relay:
+        relay.sendmail("desk@example.org", address, body)
+''',
+    "web/covers.ts": """/** Rotate an image by a quarter turn. */
+export function turnCover(canvas: CanvasRenderingContext2D) {
+  canvas.rotate(Math.PI / 2);
+}
+""",
+}
+
+
+def write(root, files):
+    for name, content in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return root
+
+
+def function(name):
+    return f"def {name}():\n    return 1\n"
+
+
+def paths(reply):
+    return [hit["path"] for hit in reply["results"]]
+
+
+def until(condition, seconds=60):
+    """The first truthy value of `condition`."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"still false after {seconds} s"
+        time.sleep(0.02)
+    return value
+
+
+class Installation:
+    def __init__(self, home, **environment):
+        self.home = home
+        self.env = {**os.environ, "DOWSE_HOME": str(home), **environment}
+
+    def run(self, *arguments, **options):
+        options = {"env": self.env, "capture_output": True, "encoding": "utf-8", "timeout": 300, "input": ""} | options
+        return subprocess.run([DOWSE, *map(str, arguments)], **options)
+
+    def json(self, *arguments, **options):
+        done = self.run(*arguments, "--json", **options)
+        assert done.returncode in (0, 1), done.stderr
+        return json.loads(done.stdout)
+
+    def without_model(self):
+        self.env |= {"HF_HUB_CACHE": str(self.home / "no-models"), "HF_HUB_OFFLINE": "1"}
+        return self
+
+    def configure(self, settings):
+        write(self.home, {"config.toml": settings})
+
+    def kill_daemon(self):
+        os.kill(self.json("daemon", "status")["pid"], signal.SIGKILL)
+        until(lambda: not self.json("daemon", "status")["running"])
+
+    def stop(self):
+        assert self.run("daemon", "stop").returncode == 0
+
+    def stored_bytes(self):
+        return b"".join(file.read_bytes() for file in self.home.rglob("*") if file.is_file())
