@@ -1,0 +1,65 @@
+"""Opens a file inside a root without following a link or waiting on a pipe."""
+
+import errno
+import os
+import stat
+from pathlib import Path
+
+_NO_FOLLOW = getattr(os, "O_NOFOLLOW", 0)
+_FILE_FLAGS = os.O_RDONLY | _NO_FOLLOW | sum(getattr(os, flag, 0) for flag in ("O_NONBLOCK", "O_NOCTTY", "O_BINARY"))
+_FOLDER_FLAGS = os.O_RDONLY | _NO_FOLLOW | sum(getattr(os, flag, 0) for flag in ("O_DIRECTORY", "O_PATH"))
+_OPENS_BY_STEPS = bool(_NO_FOLLOW) and os.open in os.supports_dir_fd
+_NAME_SURROGATE = 0x20000000  # The bit that Windows sets in the tag of links and junctions, but not of cloud files.
+
+
+class LinkError(OSError):
+    """The path is a link, or leads through one."""
+
+
+def is_link(status: os.stat_result) -> bool:
+    return stat.S_ISLNK(status.st_mode) or bool(getattr(status, "st_reparse_tag", 0) & _NAME_SURROGATE)
+
+
+def split_inside(path: str) -> list[str] | None:
+    """The names along a relative path, or None if it could lead out of its root."""
+    names = path.split("/")
+    if "" in names or "." in names or ".." in names or "\0" in path:
+        return None
+    return None if os.name == "nt" and ("\\" in path or ":" in path) else names
+
+
+def open_inside(root: Path, path: str) -> int:
+    """A descriptor for reading, which the caller closes."""
+    names = split_inside(path)
+    if names is None:
+        raise FileNotFoundError(errno.ENOENT, "Not inside the workspace")
+    return _open_by_steps(root, names) if _OPENS_BY_STEPS else _open_and_verify(root, names)
+
+
+def _open_by_steps(root: Path, names: list[str]) -> int:
+    # Each name is opened from its parent's descriptor, which leaves no moment at which to swap in a link.
+    descriptor = os.open(root, _FOLDER_FLAGS)
+    for depth, name in enumerate(names, 1):
+        parent = descriptor
+        try:
+            descriptor = os.open(name, _FILE_FLAGS if depth == len(names) else _FOLDER_FLAGS, dir_fd=parent)
+        except OSError:
+            if is_link(os.lstat(name, dir_fd=parent)):
+                raise LinkError from None
+            raise
+        finally:
+            os.close(parent)
+    return descriptor
+
+
+def _open_and_verify(root: Path, names: list[str]) -> int:
+    location = root
+    for name in names:
+        location /= name
+        if is_link(status := location.lstat()):
+            raise LinkError
+    descriptor = os.open(location, _FILE_FLAGS)
+    if not os.path.samestat(status, os.fstat(descriptor)):
+        os.close(descriptor)
+        raise OSError(errno.EAGAIN, "Replaced while it was being opened")
+    return descriptor

@@ -1,0 +1,80 @@
+"""Credentials that their own shape gives away, by issuer. Each holds a run of `SHORTEST_RUN` word characters."""
+
+SHORTEST_RUN = 20
+
+# Matched at the start of a run of letters, digits, `_` and `-`.
+PLAIN_FORMATS = {
+    "1Password": r"ops_eyJ[\w+/=-]{60}",
+    "Adobe": r"p8e-[A-Za-z0-9_-]{32}",
+    "age": r"AGE-SECRET-KEY-1[A-Z0-9]{58}",
+    "Alibaba": r"LTAI[A-Za-z0-9]{16,20}\b",
+    "Anthropic, OpenAI and others": r"sk-(?:[a-z]{2,8}\d{0,2}-){0,3}(?:[A-Za-z0-9]{32}|[\w-]{80})",
+    "Artifactory": r"AKCp[A-Za-z0-9]{60}",
+    "Atlassian": r"AT(?:ATT|CTT|BB)[\w=-]{28}",
+    "AWS": r"A(?:KIA|SIA|BIA|CCA)[A-Z0-9]{16}\b",
+    "Brevo": r"xkeysib-[a-f0-9]{64}",
+    "Buildkite": r"bk(?:ua|ct)_[a-zA-Z0-9]{40}",
+    "CircleCI": r"CCIP[AR][TJ]_\w{40}",
+    "Clojars": r"CLOJARS_[a-z0-9]{60}",
+    "crates.io": r"cio[A-Za-z0-9]{32}\b",
+    "Databricks": r"dapi[a-f0-9]{32}",
+    "DigitalOcean": r"do[opr]_v1_[a-f0-9]{64}",
+    "Docker": r"dckr_[op]at_[\w-]{27}",
+    "Figma": r"figd_[\w-]{40}",
+    "Fly.io": r"f(?:o1|m[12][ar]?)_[\w+/-]{43}",
+    "GitHub": r"gh[pousr]_[A-Za-z0-9]{30}",
+    "GitHub, fine-grained": r"github_pat_\w{40}",
+    "GitLab": r"gl(?:pat|ptt|rt|dt|ft|cbt|oas|soat|imt|agent)-[\w-]{20}",
+    "Google API": r"AIza[\w-]{35}",
+    "Google OAuth client": r"GOCSPX-[\w-]{28}",
+    "Grafana": r"gl(?:sa|c)_[\w+/]{32}",
+    "Groq": r"gsk_[A-Za-z0-9]{48}",
+    "Heroku": r"HRKU-[\w-]{36}",
+    "Hugging Face": r"(?:hf|api_org)_[A-Za-z0-9]{34}",
+    "JSON Web Token": r"eyJ[\w-]{17,2000}\.eyJ[\w-]{10,8000}\.[\w-]{20}",
+    "LangSmith": r"lsv2_(?:pt|sk)_[a-f0-9]{32}",
+    "Linear": r"lin_api_[A-Za-z0-9]{40}",
+    "Mailchimp": r"[a-f0-9]{32}-us\d{1,2}\b",
+    "Mailgun": r"key-[a-f0-9]{32}\b",
+    "Netlify": r"nfp_[A-Za-z0-9]{36}",
+    "New Relic": r"NR(?:AK|II|AA)-[\w-]{27}",
+    "Notion": r"(?:ntn|secret)_[A-Za-z0-9]{43}",
+    "npm": r"npm_[A-Za-z0-9]{36}",
+    "NuGet": r"oy2[a-z0-9]{43}\b",
+    "Perplexity": r"pplx-[A-Za-z0-9]{48}",
+    "PlanetScale": r"pscale_(?:tkn|pw|oauth)_[\w-]{32}",
+    "Postman": r"PMAK-[a-f0-9]{24}-[a-f0-9]{34}",
+    "Pulumi": r"pul-[a-f0-9]{40}",
+    "PyPI": r"pypi-Ag[\w-]{50}",
+    "Replicate": r"r8_[A-Za-z0-9]{37}",
+    "RubyGems": r"rubygems_[a-f0-9]{48}",
+    "Sentry": r"sntry[su]_[\w+/=]{60}",
+    "Shopify": r"shp(?:at|ca|pa|ss)_[a-fA-F0-9]{32}",
+    "Slack": r"x(?:ox[abeoprs]|app)-\d[\w-]{20}",
+    "SonarQube": r"sq[apu]_[a-f0-9]{40}",
+    "Square": r"sq0(?:atp|csp)-[\w-]{22}",
+    "Stripe": r"[sr]k_(?:live|test|prod)_[A-Za-z0-9]{20}",
+    "Stripe webhook": r"whsec_[A-Za-z0-9+/]{32}",
+    "Supabase": r"sb(?:p_[a-f0-9]{40}|_secret_[\w-]{30})",
+    "Tailscale": r"tskey-[a-z]{3,8}-[\w-]{30}",
+    "Twilio": r"SK[a-f0-9]{32}\b",
+    "xAI": r"xai-[A-Za-z0-9]{80}",
+}
+
+# The long run comes after a short prefix that ends in `.` or `:`.
+SEPARATED_FORMATS = {
+    "Doppler": r"dp\.(?:pt|st|sa|ct)\.[\w.-]{40}",
+    "Dropbox": r"sl\.(?:u\.)?[\w-]{130}",
+    "Google access": r"ya29\.[\w.-]{40}",
+    "Mapbox": r"sk\.eyJ[\w-]{40}",
+    "SendGrid": r"SG\.[\w-]{22}\.[\w-]{43}",
+    "Telegram": r"\d{8,10}:AA[\w-]{33}",
+    "Terraform Cloud": r"atlasv1\.[\w-]{60}",
+    "Vault": r"hv[sbr]\.[\w-]{24}",
+}
+
+# Matched after `://`, in lower case.
+WEBHOOK_FORMATS = {
+    "Discord": r"discord(?:app)?\.com/api/webhooks/\d{10,20}/(?P<discord>[\w-]{40})",
+    "Slack": r"hooks\.slack\.com/(?:services|workflows|triggers)/[\w/]{10,60}/(?P<slack>\w{20})",
+}
