@@ -1,0 +1,30 @@
+"""The two steps of most commands: ask the daemon, then present its reply."""
+
+import contextlib
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+
+from dowse.cli.output import Output, output_to, print_json, remark
+from dowse.cli.progress import Waiting
+from dowse.client.connection import Client
+from dowse.client.protocol import Identity, Options
+from dowse.core.operations import Json
+
+TERMINAL_USER = Identity("cli")
+_DEFAULTS = Options()
+
+
+def ask(operation: str, arguments: Json, options: Options = _DEFAULTS) -> Json:
+    given = {name: value for name, value in arguments.items() if value is not None}
+    with contextlib.closing(Client(TERMINAL_USER)) as client, Waiting() as waiting:
+        return client.call(operation, given, options, waiting.update)
+
+
+def present(arguments: Namespace, reply: Json, render: Callable[[Output, Json], None]) -> None:
+    if arguments.json:
+        print_json(reply)
+        return
+    render(output_to(sys.stdout), reply)
+    for note in reply.get("notes", []):
+        remark(f"note: {note}")

@@ -1,0 +1,117 @@
+"""The doctor's checks that must work without a daemon, joined with the daemon's own."""
+
+import os
+import re
+import shlex
+import sys
+import tempfile
+from importlib import metadata
+from pathlib import Path
+
+from dowse import __version__
+from dowse.cli.calls import TERMINAL_USER, ask
+from dowse.client import launch
+from dowse.core import places
+from dowse.core.errors import DowseError
+from dowse.core.operations import Json
+from dowse.core.text import counted
+
+_DISTRIBUTION = "dowse-search"
+_REINSTALL = "Install Dowse again, from its clone or its git URL."
+
+
+def examine() -> Json:
+    """A reply whose results are `{check, ok, detail, cure}`."""
+    # Folders come first, since a daemon that starts changes them.
+    results = [*map(_check_folder, dict.fromkeys([places.cache_folder(), places.data_folder()]))]
+    results.append(dependencies := _check_dependencies())
+    reply: Json = {
+        "schema": "dowse.v1",
+        "contract": {"local_only": True, "read_only": True, "untrusted_content": True},
+        "index": None,
+        "results": [],
+        "notes": [],
+    }
+    try:
+        results.append(_check_daemon())
+        reply = ask("diagnose", {})
+    except DowseError as error:
+        first = "Mend the other faults first." if any(not result["ok"] for result in results) else ""
+        cure = first or "Mend what the message or the log names, then run `dowse doctor` again."
+        results = [result for result in results if result["check"] != "daemon"]
+        results.append(_fault("daemon", str(error), cure))
+    if dependencies["ok"] and not any(result["check"] == "settings" for result in reply["results"]):
+        results.append(_check_settings())
+    return reply | {"results": results + reply["results"]}
+
+
+def _sound(check: str, detail: str) -> Json:
+    return {"check": check, "ok": True, "detail": detail, "cure": None}
+
+
+def _fault(check: str, detail: str, cure: str) -> Json:
+    return {"check": check, "ok": False, "detail": detail, "cure": cure}
+
+
+def _check_folder(folder: Path) -> Json:
+    check = "state folder"
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+        status = folder.stat()
+    except OSError as error:
+        cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
+        cure = "Make it a folder that you can write to, or set DOWSE_HOME to another."
+        return _fault(check, f"{folder} cannot be written to: {cause}.", cure)
+    if sys.platform != "win32":
+        if status.st_uid != os.geteuid():
+            return _fault(check, f"{folder} belongs to another user.", "Set DOWSE_HOME to a folder of your own.")
+        if status.st_mode & 0o077:
+            return _fault(check, f"{folder} is open to other users.", f"Run `chmod 700 {shlex.quote(str(folder))}`.")
+    return _sound(check, f"{folder} is writable and owner-only.")
+
+
+def _check_dependencies() -> Json:
+    """Reads their metadata only: importing them takes seconds, and a broken one can crash."""
+    try:
+        requirements = [line for line in metadata.requires(_DISTRIBUTION) or [] if ";" not in line]
+    except metadata.PackageNotFoundError:
+        return _fault("dependencies", "Dowse runs from a folder that was never installed.", _REINSTALL)
+    if problems := [problem for line in requirements if (problem := _unmet(line))]:
+        return _fault("dependencies", f"{'; '.join(problems)}.", _REINSTALL)
+    python = ".".join(map(str, sys.version_info[:3]))
+    return _sound("dependencies", f"{counted(len(requirements), 'package')} at supported versions, on Python {python}.")
+
+
+def _unmet(requirement: str) -> str | None:
+    name = re.split(r"[^\w.-]", requirement, maxsplit=1)[0]
+    try:
+        installed = metadata.version(name)
+    except metadata.PackageNotFoundError:
+        return f"{name} is missing"
+    for comparison, bound in re.findall(r"(>=|<)([\d.]+)", requirement):
+        if (_release(installed) < _release(bound)) != (comparison == "<"):
+            return f"{name} {installed} is installed, but Dowse needs {requirement}"
+    return None
+
+
+def _release(version: str) -> list[int]:
+    return [*map(int, re.findall(r"\d+", version)), 0, 0, 0][:3]
+
+
+def _check_settings() -> Json:
+    from dowse.core.settings import SettingsFile  # It needs dependencies that may be the fault.
+
+    settings = SettingsFile()
+    settings.current()
+    if settings.problem:
+        return _fault("settings", settings.problem, "Correct the file, or delete it to use the defaults.")
+    file = places.config_file()
+    return _sound("settings", f"{file} is valid." if file.exists() else f"There is no {file}; the defaults apply.")
+
+
+def _check_daemon() -> Json:
+    link = launch.find_or_start(TERMINAL_USER)
+    link.channel.close()
+    other = "" if link.daemon.version == __version__ else f" It also serves this command's {__version__}."
+    return _sound("daemon", f"Version {link.daemon.version} answers (pid {link.daemon.pid}).{other}")

@@ -1,0 +1,46 @@
+"""What a command is made of. To add one, decorate a function in `commands/` with `@command`."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+SUCCESS = 0
+NOTHING_FOUND = 1
+FAILED = 2
+
+Handler = Callable[[Namespace], int]
+Argument = Callable[[ArgumentParser], object]
+
+
+class Command(NamedTuple):
+    summary: str
+    arguments: tuple[Argument, ...]
+    handler: Handler
+
+
+COMMANDS: dict[str, Command] = {}
+
+
+def command(name: str, summary: str, *arguments: Argument) -> Callable[[Handler], Handler]:
+    def register(handler: Handler) -> Handler:
+        COMMANDS[name] = Command(summary, arguments, handler)
+        return handler
+
+    return register
+
+
+def argument(name: str, description: str, **options: Any) -> Argument:
+    return lambda parser: parser.add_argument(name, help=description, **options)
+
+
+def flag(name: str, description: str) -> Argument:
+    return argument(name, description, action="store_true")
+
+
+def counting_number(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"'{text}' is not a whole number of 1 or more")
+    return int(text)
+
+
+PATH = argument("path", "a workspace or a folder in one (default: the current folder)", nargs="?", metavar="PATH")

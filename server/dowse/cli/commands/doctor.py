@@ -1,0 +1,31 @@
+"""The command that names each fault of an installation, with its cure."""
+
+from argparse import Namespace
+
+from dowse.cli.calls import present
+from dowse.cli.command import SUCCESS, command
+from dowse.cli.output import Output, Span
+from dowse.core.errors import DowseError
+from dowse.core.operations import Json
+from dowse.core.text import counted
+
+
+@command("doctor", "check the installation, and say how to mend each fault")
+def doctor(arguments: Namespace) -> int:
+    from dowse.cli.checks import examine
+
+    reply = examine()
+    present(arguments, reply, _render_checks)
+    if faults := [result["check"] for result in reply["results"] if not result["ok"]]:
+        raise DowseError(f"Found {counted(len(faults), 'fault')}: {', '.join(dict.fromkeys(faults))}.")
+    return SUCCESS
+
+
+def _render_checks(out: Output, reply: Json) -> None:
+    rows: list[list[str | Span]] = []
+    for result in reply["results"]:
+        verdict = Span("ok", "green") if result["ok"] else Span("FAULT", "bold red")
+        rows.append([verdict, result["check"], result["detail"]])
+        if result.get("cure") and not result["ok"]:
+            rows.append(["", "", Span(f"Cure: {result['cure']}", "yellow")])
+    out.table(rows)

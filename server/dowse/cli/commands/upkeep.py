@@ -1,0 +1,85 @@
+"""Commands about all workspaces, and the daemon that holds them."""
+
+from argparse import Namespace
+
+from dowse.cli.calls import TERMINAL_USER, ask, present
+from dowse.cli.command import SUCCESS, argument, command
+from dowse.cli.commands.indexing import state_in_words
+from dowse.cli.output import Output, Span, remark, size
+from dowse.client import launch
+from dowse.core.operations import Json
+from dowse.core.text import counted
+
+
+@command("list", "list the indexed workspaces and their sizes")
+def list_workspaces(arguments: Namespace) -> int:
+    present(arguments, ask("list", {}), _render_workspaces)
+    return SUCCESS
+
+
+def _render_workspaces(out: Output, reply: Json) -> None:
+    if not reply["results"]:
+        remark("No workspace is indexed.")
+        return
+    titles = [Span(title, "dim") for title in ("STATE", "FILES", "CHUNKS", "SIZE", "UPDATED", "WORKSPACE")]
+    out.table([titles, *map(_workspace_row, reply["results"])])
+
+
+def _workspace_row(workspace: Json) -> list[str | Span]:
+    return [
+        state_in_words(workspace["state"]) if workspace["exists"] else Span("vanished", "red"),
+        f"{workspace['files']:,}",
+        f"{workspace['chunks']:,}",
+        size(workspace["bytes"]),
+        workspace.get("updated_at") or "-",
+        workspace["root"],
+    ]
+
+
+@command("prune", "drop vanished workspaces and unused vectors")
+def prune(arguments: Namespace) -> int:
+    present(arguments, ask("prune", {}), _render_pruned)
+    return SUCCESS
+
+
+def _render_pruned(out: Output, reply: Json) -> None:
+    for workspace in reply["results"]:
+        out.line(f"Dropped {workspace['root']}")
+    dropped = f"{counted(len(reply['results']), 'workspace')} and {counted(reply['dropped_vectors'], 'vector')}"
+    out.line(f"Pruned {dropped}, freeing {size(reply['freed_bytes'])}.")
+
+
+@command("pause", "stop embedding until `dowse resume`; search keeps working")
+def pause(arguments: Namespace) -> int:
+    present(arguments, ask("pause", {}), _render_paused)
+    return SUCCESS
+
+
+@command("resume", "carry on embedding")
+def resume(arguments: Namespace) -> int:
+    present(arguments, ask("resume", {}), _render_paused)
+    return SUCCESS
+
+
+def _render_paused(out: Output, reply: Json) -> None:
+    out.line("Embedding is paused; names and words stay up to date." if reply["paused"] else "Embedding is on.")
+
+
+@command(
+    "daemon",
+    "show or stop the background process",
+    argument("action", "status starts nothing; stop returns once it has exited", choices=["status", "stop"]),
+)
+def daemon(arguments: Namespace) -> int:
+    state: Json = {"running": False, "pid": None}
+    if (link := launch.find(TERMINAL_USER)) is None:
+        sentence = "The daemon is not running."
+    elif arguments.action == "stop":
+        launch.stop(link)
+        sentence = f"Stopped the daemon (pid {link.daemon.pid})."
+    else:
+        link.channel.close()
+        state = {"running": True, "pid": link.daemon.pid, "version": link.daemon.version}
+        sentence = f"The daemon is running (pid {link.daemon.pid}, version {link.daemon.version})."
+    present(arguments, state, lambda out, _: out.line(sentence))
+    return SUCCESS

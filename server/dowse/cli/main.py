@@ -1,0 +1,62 @@
+"""The `dowse` process: whatever happens, it ends with an exit status and at most one line about why."""
+
+import contextlib
+import io
+import os
+import sys
+
+from dowse.core.errors import DowseError
+from dowse.core.text import visible_line
+
+_FAILED = 2
+_INTERRUPTED = 130
+
+
+def main() -> int:
+    _prepare_streams()
+    try:
+        # Imported here, so that Ctrl-C or a missing dependency during start-up is handled too.
+        from dowse.cli.parsing import parse
+
+        command, arguments = parse(sys.argv[1:])
+        status = command(arguments)
+        if not sys.stdout.closed:
+            sys.stdout.flush()
+        return status
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        return 0  # The reader, such as `head`, has all that it wants.
+    except DowseError as error:
+        return _fail(str(error))
+    except ImportError as error:
+        return _fail(f"The installation is incomplete ({error}). Install Dowse again.")
+    except OSError as error:
+        return _fail(f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}.")
+    finally:
+        _drop_unwritable_output()
+
+
+def _prepare_streams() -> None:
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:
+            setattr(sys, name, io.StringIO())
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def _fail(message: str) -> int:
+    with contextlib.suppress(OSError):
+        print(f"dowse: {visible_line(message)}", file=sys.stderr)
+    return _FAILED
+
+
+def _drop_unwritable_output() -> None:
+    """Python would otherwise try it again on the way out, and complain."""
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            if not stream.closed:
+                stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

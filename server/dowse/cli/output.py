@@ -1,0 +1,81 @@
+"""Plain text, as for a pipe. All text passes through here, so none of it can act on a terminal."""
+
+import os
+import sys
+from collections.abc import Sequence
+from typing import NamedTuple, TextIO
+
+from dowse.core.text import visible, visible_line
+
+
+class Span(NamedTuple):
+    text: str
+    style: str = ""
+    link: str = ""
+
+
+class Output:
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def line(self, *parts: str | Span) -> None:
+        self._write([span._replace(text=visible_line(span.text)) for span in map(_as_span, parts)])
+
+    def table(self, rows: Sequence[Sequence[str | Span]]) -> None:
+        cells = [[_as_span(cell) for cell in row] for row in rows]
+        widths = [max(len(visible_line(cell.text)) for cell in column) for column in zip(*cells, strict=True)]
+        for row in cells:
+            parts: list[str | Span] = []
+            for cell, width in zip(row, widths, strict=True):
+                parts += [cell, " " * (width + 2 - len(visible_line(cell.text)))]
+            self.line(*parts[:-1])
+
+    def snippet(self, code: str, first_line: int, language: str | None, path: str) -> None:
+        lines = self._highlight(visible(code), language, path)
+        width = max(4, len(str(first_line + len(lines) - 1)))
+        for number, spans in enumerate(lines, first_line):
+            gap = "  " if any(span.text for span in spans) else ""
+            self._write([Span(f"{number:>{width}}{gap}", "dim"), *spans])
+
+    def _highlight(self, code: str, language: str | None, path: str) -> list[list[Span]]:
+        return [[Span(line)] for line in code.split("\n")]
+
+    def _write(self, spans: list[Span]) -> None:
+        self._stream.write("".join(span.text for span in spans) + "\n")
+
+
+def _as_span(part: str | Span) -> Span:
+    return Span(part) if isinstance(part, str) else part
+
+
+def is_terminal(stream: TextIO) -> bool:
+    return stream.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def output_to(stream: TextIO) -> Output:
+    if not is_terminal(stream) or os.environ.get("NO_COLOR"):
+        return Output(stream)
+    from dowse.cli.terminal import Terminal  # Too slow an import for a pipe.
+
+    return Terminal(stream)
+
+
+def remark(text: str) -> None:
+    """For the person, not the next program in the pipe: on stderr, after what was printed so far."""
+    sys.stdout.flush()
+    output_to(sys.stderr).line(Span(text, "yellow"))
+
+
+def print_json(value: object) -> None:
+    import json
+
+    # Escaped to ASCII, it is exact in every encoding and harmless on a terminal.
+    print(json.dumps(value, indent=2 if sys.stdout.isatty() else None))
+
+
+def size(count: float) -> str:
+    for unit in ("B", "kB", "MB"):
+        if count < 1000:
+            return f"{count:.{0 if unit == 'B' else 1}f} {unit}"
+        count /= 1000
+    return f"{count:.1f} GB"

@@ -1,0 +1,75 @@
+"""From the words after `dowse` to a command and its arguments. Only the chosen command's parser is built."""
+
+from argparse import ArgumentParser, Namespace
+from typing import NoReturn
+
+import dowse.cli.commands  # noqa: F401  (fills COMMANDS)
+from dowse import __version__
+from dowse.cli.command import COMMANDS, SUCCESS, Handler
+from dowse.core.errors import DowseError
+
+_OVERVIEW = """\
+usage: dowse COMMAND [ARGUMENTS] [--json]
+
+Local code search by meaning or by name, for the terminal, editors and agents.
+
+commands:
+{commands}
+
+options:
+  -h, --help  show this; after a command, show its arguments
+  --version   show the version
+
+example:
+  dowse search "retry a failed request" --ext .py"""
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise DowseError(f"{message[:1].upper()}{message[1:]}. See `{self.prog} --help`.")
+
+
+def parse(words: list[str]) -> tuple[Handler, Namespace]:
+    if words[:1] == ["--json"] and len(words) > 1:
+        words = [words[1], words[0], *words[2:]]
+    name, *rest = words or ["--help"]
+    if name == "help" and rest:
+        name, rest = rest[0], ["--help"]
+    if name in ("-h", "--help", "help"):
+        return _show_overview, Namespace()
+    if name == "--version":
+        return _show_version, Namespace()
+    if name not in COMMANDS:
+        raise _unknown(name)
+    parser = _parser_for(name)
+    arguments, left_over = parser.parse_known_args(rest)
+    if left_over:
+        # Before Python 3.12.7, only this finds a PATH after an option, and only the former honours `--`.
+        arguments = parser.parse_intermixed_args(rest)
+    return COMMANDS[name].handler, arguments
+
+
+def _parser_for(name: str) -> ArgumentParser:
+    summary = COMMANDS[name].summary
+    parser = _Parser(prog=f"dowse {name}", description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False)
+    for add_argument in COMMANDS[name].arguments:
+        add_argument(parser)
+    parser.add_argument("--json", action="store_true", help="print the reply as JSON")
+    return parser
+
+
+def _unknown(name: str) -> DowseError:
+    from difflib import get_close_matches
+
+    guess = "".join(f" Did you mean `{match}`?" for match in get_close_matches(name, COMMANDS, n=1))
+    return DowseError(f"There is no command `{name}`.{guess} See `dowse --help`.")
+
+
+def _show_overview(_: Namespace) -> int:
+    print(_OVERVIEW.format(commands="\n".join(f"  {name:<10}  {entry.summary}" for name, entry in COMMANDS.items())))
+    return SUCCESS
+
+
+def _show_version(_: Namespace) -> int:
+    print(f"dowse {__version__}")
+    return SUCCESS
