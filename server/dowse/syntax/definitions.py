@@ -75,8 +75,8 @@ def _holds(outer: Mark, inner: Mark) -> bool:
 
 def _entry(mark: Mark, parent: Entry | None, lines: list[str]) -> Entry:
     kind = mark.role
-    if kind == "prototype" or (kind == "function" and parent and parent.kind in _METHOD_HOLDERS):
-        kind = "method"
+    if kind in ("function", "prototype"):
+        kind = "method" if parent and parent.kind in _METHOD_HOLDERS else "function"
     end_line = min(mark.end_line, len(lines))
     while end_line > mark.name_line and not lines[end_line - 1].strip():
         end_line -= 1

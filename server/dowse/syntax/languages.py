@@ -1,5 +1,6 @@
 """The one table of languages. A language is a row here and a query file in `queries/`."""
 
+import re
 from typing import NamedTuple
 
 
@@ -7,20 +8,63 @@ class Language(NamedTuple):
     name: str
     files: str  # extensions and whole file names, in lower case
     queries: str = ""  # stems of its query files, when not just its name
-    grammar: str = ""  # when not its name
     line_comments: tuple[str, ...] = ("//",)
     block_comment: tuple[str, str] | None = ("/*", "*/")
     depth: int = 40  # no definition is looked for deeper in the tree, which saves walking most expressions
     has_clauses: bool = False  # neighbouring functions of one name are one definition
     unnamed_owners: tuple[str, ...] = ()  # left out of qualified names
     noise: bytes = b""  # a pattern for what the grammar cannot read; blanked before parsing
+    prologue: bytes = b""  # code counts only after it
+    claims: tuple[str, str] | None = None  # another row's extension, and a pattern for the texts that are this row's
 
 
 _HASH = ("#",)
 _DASHES = ("--",)
 _JS_OWNERS = ("module", "exports", "prototype", "this")
 
-LANGUAGES = (Language("python", ".py .pyi .pyw sconstruct sconscript", line_comments=_HASH, block_comment=None),)
+# Macros that stand for attributes or for nothing, known by their capitals and their place.
+_C_NOISE = (
+    rb"(?m)^[A-Z][A-Z0-9]*_[A-Z0-9_]+(?<!\\\n)$"
+    rb"|\b(?:[A-Z][A-Z0-9]*_)+(?:ATTRIBUTE|ATTR|EXPORT|API|EXTERN|DLL|INLINE|NOINLINE|UNUSED|NORETURN|DEPRECATED"
+    rb"|MUST_USE|CONST_INIT|GUARDED_BY|LOCKS?|LOCKABLE|PRINTF)(?:_[A-Z0-9_]+)?\b(?:\([^()\n]*\))?"
+)
+_CPP_SIGNS = r"\n[ \t]*(?:namespace\s|class\s+\w|template\s*<|using\s+\w+\s*[=:]|#include <\w+>)|::~?\w+\("
+
+LANGUAGES = (
+    Language("python", ".py .pyi .pyw sconstruct sconscript", line_comments=_HASH, block_comment=None),
+    Language("javascript", ".js .jsx .mjs .cjs", queries="ecmascript javascript", unnamed_owners=_JS_OWNERS),
+    Language("typescript", ".ts .mts .cts", queries="ecmascript typescript", unnamed_owners=_JS_OWNERS),
+    Language("tsx", ".tsx", queries="ecmascript typescript", unnamed_owners=_JS_OWNERS),
+    Language("go", ".go", depth=5),
+    Language("rust", ".rs", depth=14),
+    Language("java", ".java", depth=14),
+    Language("kotlin", ".kt .kts", depth=14),
+    Language("scala", ".scala .sc .sbt", depth=14),
+    Language("c", ".c .h", depth=12, noise=_C_NOISE),
+    Language(
+        "cpp",
+        ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl .cu .cuh",
+        queries="c cpp",
+        depth=18,
+        noise=_C_NOISE,
+        claims=(".h", _CPP_SIGNS),
+    ),
+    Language("csharp", ".cs .csx", depth=14),
+    Language(
+        "ruby",
+        ".rb .rake .gemspec .ru rakefile gemfile guardfile vagrantfile podfile brewfile",
+        line_comments=_HASH,
+        block_comment=("=begin", "=end"),
+    ),
+    Language("php", ".php .phtml", line_comments=("//", "#"), depth=10, prologue=b"<?php"),
+    Language("swift", ".swift", depth=14),
+    Language("lua", ".lua", line_comments=_DASHES, block_comment=("--[[", "]]"), depth=12),
+    Language("elixir", ".ex .exs", line_comments=_HASH, block_comment=None, depth=14, has_clauses=True),
+    Language("haskell", ".hs", line_comments=_DASHES, block_comment=("{-", "-}"), depth=10, has_clauses=True),
+    Language("zig", ".zig", block_comment=None),
+    Language("bash", ".sh .bash .bats .zsh .bashrc .bash_profile .zshrc", line_comments=_HASH, block_comment=None),
+    Language("markdown", ".md .markdown .mdx", line_comments=(), block_comment=None),
+)
 
 _WITHOUT_GRAMMAR = {
     "clojure": ".clj .cljs .cljc",
@@ -66,9 +110,13 @@ def language_of(path: str) -> str:
     return _NAMES.get(_key(path), "text")
 
 
-def parsed_language(path: str) -> Language | None:
-    """The row for a file that has a grammar."""
-    return _ROWS.get(_key(path))
+def parsed_language(path: str, text: str) -> Language | None:
+    """The row to parse a file with, if it has a grammar."""
+    key = _key(path)
+    for language in LANGUAGES:
+        if language.claims and language.claims[0] == key and re.search(language.claims[1], f"\n{text}"):
+            return language
+    return _ROWS.get(key)
 
 
 def _key(path: str) -> str:

@@ -4,7 +4,7 @@ The captures that a query file may use:
 
     @function, @class, ...  a definition of that kind; a function directly in a type becomes a method
     @value                  a constant if its name is in capitals, else a variable
-    @prototype              a method with no body
+    @prototype              a function with no body
     @scope                  no definition, but it qualifies those in it (`impl Cart`)
     @name                   the name, as written
     @path                   a name that may be qualified (`Cart<T>::total`)
@@ -60,7 +60,7 @@ class Marks:
 
 def read_marks(language: Language, source: bytes, root: Node, deadline: float) -> Marks:
     marks = Marks()
-    found = grammars.matches(language, language.queries or language.name, root, deadline)
+    found = grammars.matches(language, f"{language.queries or language.name} errors", root, deadline)
     found.sort(key=lambda match: match[0])
     for _, captures in found:
         for role, nodes in captures.items():
@@ -79,6 +79,7 @@ def read_marks(language: Language, source: bytes, root: Node, deadline: float) -
 
 
 def _add_named(marks: Marks, language: Language, source: bytes, role: str, captures: dict[str, list[Node]]) -> None:
+    node = captures[role][0]
     is_path = "path" in captures
     name_node = captures["path" if is_path else "name"][0]
     name_byte = name_node.start_byte
@@ -99,7 +100,6 @@ def _add_named(marks: Marks, language: Language, source: bytes, role: str, captu
         row, column = row + line_breaks, offset - written.rfind(b"\n", 0, offset) - 1
     else:
         column += offset
-    node = captures[role if role in captures else "value"][0]
     marks.named[name_byte] = Mark(
         node.start_byte, node.end_byte, *_lines(node), role, name, row + 1, column, node.has_error
     )

@@ -8,6 +8,7 @@ from dowse.syntax.definitions import nest
 from dowse.syntax.languages import Language, parsed_language
 from dowse.syntax.marks import read_marks
 from dowse.syntax.records import Outline
+from dowse.syntax.recovery import recover
 from dowse.syntax.units import cut
 
 # Processor time, so that a busy machine gives the same outline as an idle one.
@@ -17,7 +18,7 @@ _SECONDS_PER_BYTE = 2e-6
 
 def outline(path: str, text: str) -> Outline:
     """Outlines `text`, whose lines end in "\\n" only. With no grammar, or too slow a parse, it goes by lines."""
-    language = parsed_language(path)
+    language = parsed_language(path, text)
     if language is None:
         return outline_by_lines(text)
     source = _source(language, text)
@@ -27,6 +28,8 @@ def outline(path: str, text: str) -> Outline:
         marks = read_marks(language, source, root, deadline)
     except grammars.OutOfTime:
         return outline_by_lines(text)
+    if root.has_error:
+        recover(language, source, marks, deadline)
     lines = text.split("\n")
     definitions, roots = nest(language, marks, lines)
     return Outline(definitions, cut(lines, roots))
