@@ -148,7 +148,7 @@ class Gate:
             return scope
         except OSError as error:
             return Verdict(unreadable(error), ignored=False)
-        return self._enter(scope, [name for name in _MARKERS if os.access(location + name, os.F_OK)])
+        return self._enter(scope, [name for name in _MARKERS if os.path.lexists(location + name)])
 
     def _enter(self, scope: _Scope, present: Container[str]) -> _Scope | Verdict:
         """Applies what a folder holds: marks of a tree that is not ours, and ignore files."""

@@ -114,6 +114,7 @@ class InotifyEvents:
             # A watch follows its folder wherever it moves, and would go on reporting under the old name.
             if mask & (_OVERFLOW | _MOVE_SELF) or (mask & _MOVED_FROM and mask & _IS_FOLDER):
                 self._drop_tree(path)
-            elif mask & _WATCH_ENDED:
-                self._drop(folder)
+            # The watch of a deleted folder lives on while a shell stands in it, and must not pass for its successor's.
+            elif mask & (_WATCH_ENDED | _DELETE | _MOVED_TO) and path in self._watches:
+                self._drop(path)
         return changed

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
-# Each further wildcard multiplies the time that a failing match can take.
-_MOST_WILDCARDS = 6
+# Each further `**` multiplies the time that a failing match can take.
+_MOST_DOUBLE_STARS = 4
+# Between two stars of one name, the first fit is as good as any; trying the others takes exponential time.
+_BETWEEN_STARS = re.compile(r"\[\^/]\*((?:\[\^/]|[^/])+?)(?=\[\^/]\*)")
 _TRAILING_SPACES = re.compile(r"(?<![\\ ]) +$|(?<=\\ ) +$")
 _POSIX_CLASSES = {
     "[:alnum:]": "a-zA-Z0-9",
@@ -72,7 +74,7 @@ def _parse(line: str, number: int) -> Rule | None:
         "**" if len(name) > 1 and not name.strip("*") else re.sub(r"(?<!\\)\*+", "*", name)
         for name in glob.removeprefix("/").split("/")
     ]
-    if len(re.findall(r"\*+", glob)) > _MOST_WILDCARDS:
+    if names.count("**") > _MOST_DOUBLE_STARS:
         raise ValueError("too many wildcards")
     if names[-1] == "**":
         names.append("*")
@@ -84,6 +86,7 @@ def _parse(line: str, number: int) -> Rule | None:
     if regex is None:
         raise ValueError("not a pattern")
     regex = ".+" if regex == "." else regex.replace("(?P<ps_d>", "(?:").removeprefix("^")
+    regex = _BETWEEN_STARS.sub(r"(?>[^/]*?\1)", regex)
     return Rule(text, number, text.startswith("!"), text.endswith("/"), anchored, re.compile(regex, re.DOTALL))
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from dowse.core import limits
 from dowse.core.errors import DowseError
 from dowse.workspace.checkouts import Checkout, checkout_at
+from dowse.workspace.names import SECRET_FOLDERS
 from dowse.workspace.settings import SETTINGS_FILE
 
 
@@ -36,6 +37,14 @@ def find_root(path: Path, indexed: Iterable[Path]) -> Path:
     if start == start.parent:
         raise DowseError("The file system's root cannot be a workspace; name a project folder.")
 
+    root = _nearest_root(start, home, indexed)
+    for name in map(str.lower, root.parts):
+        if name == ".git" or name in SECRET_FOLDERS:
+            raise DowseError(f"Nothing in a {name} folder is indexed, since it may hold credentials.")
+    return root
+
+
+def _nearest_root(start: Path, home: Path, indexed: Iterable[Path]) -> Path:
     candidates = [folder for folder in (start, *start.parents)[:-1] if folder != home]
     submodule = None
     for folder in candidates:

@@ -7,7 +7,7 @@ characters, which are cheap to find, and every repetition is bounded.
 import re
 import string
 from collections.abc import Iterator
-from itertools import chain, pairwise
+from itertools import chain
 
 from dowse.workspace import tokens
 
@@ -15,15 +15,18 @@ _Span = tuple[int, int]
 
 _WORD_MASK = bytes(ord("w" if chr(byte) in string.ascii_letters + string.digits + "_-" else " ") for byte in range(256))
 _LONG_RUN = b"w" * tokens.SHORTEST_RUN
-_PLAIN_TOKEN = re.compile("|".join(tokens.PLAIN_FORMATS.values()).encode())
+# A run can start a little before its token: after `:-` in a shell, or an escape in a string or a URL.
+_LEAD_IN = r"(?:-|(?<=\\)[nrt]|(?<=%)\w\w|)"
+_PLAIN_TOKEN = re.compile(f"{_LEAD_IN}(?:{'|'.join(tokens.PLAIN_FORMATS.values())})".encode())
 _SEPARATED_TOKEN = re.compile("|".join(tokens.SEPARATED_FORMATS.values()).encode())
 _LONGEST_PREFIX = 12
 _WEBHOOK = re.compile("|".join(tokens.WEBHOOK_FORMATS.values()).encode())
-_URL = re.compile(rb"://(?:[^\s/:@\"'<>]{0,100}:(?P<password>[^\s/@\"'`]{3,200})@(?P<host>[\w.-]*)|hooks\.|discord)")
+_URL = re.compile(rb"://(?:[^\s/:@\"'<>]{0,100}:(?P<password>[^\s/@\"'`]{3,200})@|hooks\.|discord)")
+_URL_VARIABLE = re.compile(rb"[{}]|^\$|^[a-z_-]*(?:pass|pwd|secret|token|key)[a-z_-]*$")
 
 _KEY_BEGIN = re.compile(rb"BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}")
 _KEY_END = re.compile(rb"END [A-Z0-9 ]{0,30}PRIVATE KEY")
-_KEY_MATERIAL = re.compile(rb"[A-Za-z0-9+/]{20}")
+_KEY_MATERIAL = re.compile(rb"[A-Za-z0-9+/]{20,64}")
 _KEY_LINES = re.compile(rb"[^\n]*(?:\n[^\n]{0,200}?(?:[A-Za-z0-9+/]{40}|[A-Za-z0-9+/]=)[^\n]*){0,400}")
 _LONGEST_KEY = 20_000
 
@@ -70,12 +73,13 @@ def secret_lines(text: str) -> list[int]:
 
 def _private_keys(data: bytes) -> Iterator[_Span]:
     headers = list(_KEY_BEGIN.finditer(data))
-    for header, following in pairwise([*headers, None]):
-        assert header
-        limit = min(header.end() + _LONGEST_KEY, following.start() if following else len(data))
+    starts = [*(header.start() for header in headers), len(data)]
+    for header, next_start in zip(headers, starts[1:], strict=True):
+        limit = min(header.end() + _LONGEST_KEY, next_start)
         # Code that only names the header, to parse or write keys, has no key material after it.
-        material = _KEY_MATERIAL.search(data, header.end(), min(header.end() + 400, limit))
-        if not material or (_wordiness(material[0]) > 0.7 and b"AAAA" not in material[0]):
+        runs = _KEY_MATERIAL.finditer(data, header.end(), min(header.end() + 400, limit))
+        material = next((run for run in runs if _wordiness(run[0]) < 0.7 or b"AAAA" in run[0]), None)
+        if not material:
             continue
         end = _KEY_END.search(data, material.end(), limit) or _KEY_LINES.match(data, material.end(), limit)
         yield header.start(), end.end() if end else material.end()
@@ -97,7 +101,7 @@ def _tokens(data: bytes) -> Iterator[_Span]:
 def _urls(lowered: bytes) -> Iterator[_Span]:
     for url in _URL.finditer(lowered):
         if password := url["password"]:
-            if not _is_placeholder(password) and not re.search(rb"[{}]|^\$|^%[sv]$|pass|\Asecret", password):
+            if not _is_placeholder(password) and not _URL_VARIABLE.search(password):
                 yield url.span()
         elif (webhook := _WEBHOOK.match(lowered, url.start() + 3)) and not _is_made_up(webhook[webhook.lastindex or 0]):
             yield url.span()
@@ -114,9 +118,9 @@ def _literals(data: bytes, lowered: bytes) -> Iterator[_Span]:
             start, end = found.span("quoted" if found["quote"] else "bare")
             if end - start < 16:
                 continue
-            name = found.start()
-            is_secret_kind = pattern is not _KEY_NAMES[0] or _SECRET_KEY_KIND.search(lowered, max(name - 14, 0), name)
-            if is_secret_kind and _is_random(data[start:end]):
+            qualifier = lowered[max(found.start() - 14, 0) : found.start()]
+            is_secret_kind = not found[0].startswith(b"key") or _SECRET_KEY_KIND.search(qualifier)
+            if is_secret_kind and b"public" not in qualifier and _is_random(data[start:end]):
                 yield start, end
     for found in _AUTHORIZATION.finditer(lowered):
         if _is_random(data[found.start(1) : found.end(1)]):
@@ -135,8 +139,10 @@ def _is_password(value: bytes, *, quoted: bool) -> bool:
 
 
 def _is_random(value: bytes) -> bool:
-    if len(value) < 16 or _is_made_up(value) or _CODE.fullmatch(value) or not re.search(rb"[A-Za-z]", value):
+    if len(value) < 16 or _is_made_up(value) or not re.search(rb"[A-Za-z]", value):
         return False
+    if _CODE.fullmatch(value):
+        return len(value) >= 40 and _wordiness(value) < 0.45 and b"://" not in value and b"\\" not in value
     return _wordiness(value) < (0.7 if re.search(rb"\d", value) else 0.5)
 
 

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Set
 from pathlib import Path
 
+from watchfiles import Change
 from watchfiles._rust_notify import RustNotify
 
 _STEP_MS = 40
@@ -37,10 +38,15 @@ class TreeEvents:
         try:
             with self._notify:
                 while not isinstance(events := self._notify.watch(_STEP_MS, _STEP_MS, 0, self._stop), str):
-                    paths = {self._relative(location) for _change, location in events}
+                    paths = {self._relative(location) for change, location in events if not _is_echo(change, location)}
                     self._report({path for path in paths if path.rpartition("/")[0] in self._folders})
         except (OSError, RuntimeError):
             self._fail("the system stopped reporting changes")
 
     def _relative(self, location: str) -> str:
         return location.removeprefix(str(self._root)).replace(os.sep, "/").strip("/")
+
+
+def _is_echo(change: int, location: str) -> bool:
+    """Windows reports a folder along with each entry that changes, which would rescan it on every save."""
+    return change == Change.modified and os.path.isdir(location)
