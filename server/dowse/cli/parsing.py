@@ -44,8 +44,11 @@ def parse(words: list[str]) -> tuple[Handler, Namespace]:
     parser = _parser_for(name)
     arguments, left_over = parser.parse_known_args(rest)
     if left_over:
-        # Before Python 3.12.7, only this finds a PATH after an option, and only the former honours `--`.
-        arguments = parser.parse_intermixed_args(rest)
+        # On older Pythons only this finds a PATH after an option, and only the first way honours `--`.
+        arguments, left_over = parser.parse_known_intermixed_args(rest)
+    if left_over:
+        hint = "" if left_over[0].startswith("-") else "; words that belong together need quotes"
+        parser.error(f"unexpected argument '{left_over[0]}'{hint}")
     return COMMANDS[name].handler, arguments
 
 

@@ -12,7 +12,6 @@ from dowse.cli.output import Output, Span
 
 # It uses the terminal's own sixteen colours, so it suits a light background too.
 _THEME = "ansi_dark"
-_LEXERS = {"c_sharp": "csharp", "text": None}
 
 
 class Terminal(Output):
@@ -21,7 +20,7 @@ class Terminal(Output):
         self._console = Console(file=stream)
 
     def _highlight(self, code: str, language: str | None, path: str) -> list[list[Span]]:
-        lexer = _LEXERS.get(language or "text", language) or Syntax.guess_lexer(path)
+        lexer = language if language and language != "text" else Syntax.guess_lexer(path)
         text = Syntax(code, lexer, theme=_THEME, tab_size=4).highlight(code)
         lines = text.split("\n", allow_blank=True)[: code.count("\n") + 1]
         return [[Span(piece.text, str(piece.style or "")) for piece in line.render(self._console)] for line in lines]

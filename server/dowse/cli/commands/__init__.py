@@ -1,4 +1,4 @@
-"""Every command, in the order of `dowse --help`. These modules all load on each run, so they import slow things late."""
+"""Every command, in the order of `dowse --help`. All of these load on each run, so slow imports come late."""
 
 # isort: off
 from dowse.cli.commands import finding, indexing, upkeep, doctor, servers

@@ -1,0 +1,39 @@
+import json
+import sys
+
+import pytest
+
+from support import Installation, write
+
+
+def faults(installation):
+    done = installation.run("doctor", "--json")
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1), done.stderr
+    found = {result["check"]: result for result in json.loads(done.stdout)["results"] if not result["ok"]}
+    assert all(fault["cure"] for fault in found.values())
+    return found
+
+
+def test_a_healthy_installation(dowse, project):
+    done = dowse.run("doctor")
+    assert done.returncode == 0, done.stdout
+    assert all(check in done.stdout for check in ("state folder", "dependencies", "daemon", "settings", "model"))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs file modes")
+def test_several_faults_are_all_named(own_dowse, tmp_path):
+    own_dowse.without_model().configure("[indexing\n")
+    own_dowse.home.chmod(0o755)
+    write(tmp_path, {"site/rich-1.0.dist-info/METADATA": "Name: rich\nVersion: 1.0\n"})
+    own_dowse.env["PYTHONPATH"] = str(tmp_path / "site")
+    found = faults(own_dowse)
+    assert "chmod 700" in found["state folder"]["cure"]
+    assert "rich 1.0" in found["dependencies"]["detail"]
+    assert "config.toml" in found["settings"]["detail"]
+    assert "model" in found
+    assert f"Cure: {found['settings']['cure']}" in own_dowse.run("doctor").stdout
+
+
+def test_a_state_folder_that_is_a_file(tmp_path):
+    found = faults(Installation(write(tmp_path, {"home": ""}) / "home"))
+    assert "DOWSE_HOME" in found["state folder"]["cure"] and "daemon" in found

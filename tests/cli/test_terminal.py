@@ -1,0 +1,64 @@
+"""The command line on a real pseudo-terminal."""
+
+import contextlib
+import os
+import re
+import subprocess
+
+import pytest
+
+from dowse.cli.progress import Waiting
+from support import DOWSE, function, write
+
+pty = pytest.importorskip("pty")
+
+COLOUR = re.compile(r"\x1b\[[\d;]*m")
+LINK = re.compile(r"\x1b\]8;[^\x1b]*\x1b\\")
+
+
+def on_terminal(dowse, *arguments, cwd, **environment):
+    screen, device = pty.openpty()
+    env = dowse.env | {"TERM": "xterm-256color", "NO_COLOR": "", "COLUMNS": "100"} | environment
+    with subprocess.Popen([DOWSE, *arguments], cwd=cwd, env=env, stdin=device, stdout=device, stderr=device) as process:
+        os.close(device)
+        shown = b""
+        with contextlib.suppress(OSError):  # How Linux says that the other end has closed.
+            while more := os.read(screen, 65536):
+                shown += more
+    os.close(screen)
+    assert process.returncode == 0, shown
+    return shown.decode().replace("\r\n", "\n")
+
+
+def test_hits_are_highlighted_and_linked(dowse, project):
+    shown = on_terminal(dowse, "search", "overdue_fee", cwd=project)
+    assert re.search(r"\x1b\[\d+mdef\x1b\[0m", shown)
+    assert f"{(project / 'lending/fines.py').as_uri()}#1\x1b\\" in shown
+
+
+def test_a_terminal_shows_the_text_of_a_pipe_with_no_markup_or_wrapping(dowse, project):
+    shown = on_terminal(dowse, "search", "shout", cwd=project, COLUMNS="20")
+    assert COLOUR.sub("", LINK.sub("", shown)) == dowse.run("search", "shout", cwd=project).stdout
+
+
+@pytest.mark.parametrize("environment", [{"NO_COLOR": "1"}, {"TERM": "dumb"}])
+def test_colour_can_be_turned_off(dowse, project, environment):
+    shown = on_terminal(dowse, "search", "overdue_fee", cwd=project, **environment)
+    assert "def overdue_fee" in shown and "\x1b" not in shown
+
+
+def test_indexing_shows_a_bar_and_gives_the_cursor_back(dowse, tmp_path):
+    write(tmp_path, {f"m{n}.py": "\n".join(function(f"awaited_{n}_{k}") for k in range(8)) for n in range(40)})
+    shown = on_terminal(dowse, "index", cwd=tmp_path)
+    assert re.search(r"(Scanning|Parsing|Embedding) .*━.*\d+%", shown)
+    assert shown.rindex("\x1b[?25h") > shown.rindex("\x1b[?25l")
+    assert "is indexed: 40 files" in COLOUR.sub("", shown)
+
+
+def test_a_pipe_hears_of_the_download_once_and_of_no_other_progress(capsys):
+    index = {"phase": "parsing", "progress": 5, "files": 1, "chunks": 1}
+    with Waiting() as waiting:
+        waiting.update(index)
+        for done in (0, 1_000_000):
+            waiting.update(index | {"download": {"done": done, "total": 23_000_000}})
+    assert capsys.readouterr() == ("", "Downloading the embedding model (23.0 MB); this happens once.\n")
