@@ -1,0 +1,82 @@
+"""The MCP server: a tool call becomes a request to the daemon, and its reply becomes text."""
+
+import asyncio
+import gc
+from typing import Any
+
+from mcp import MCPError, types
+from mcp.server import Server, ServerRequestContext
+
+from dowse import __version__
+from dowse.client.connection import Client
+from dowse.client.protocol import Identity, Options
+from dowse.core import limits
+from dowse.core.errors import DowseError
+from dowse.core.operations import Json, Operation
+from dowse.core.text import visible_line
+from dowse.mcp import tools
+from dowse.mcp.render import render
+from dowse.mcp.roots import Roots
+from dowse.mcp.stdio import Stdio
+
+_WITHIN_BUDGET = Options(snippets="budget")
+_ERROR_CHARACTERS = 1_000
+
+
+def create_server(client: Client, given_roots: list[str], read_only: bool) -> Server[Any]:
+    roots = Roots(given_roots)
+
+    async def list_tools(_context: ServerRequestContext[Any], _params: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=tools.listing(read_only))
+
+    async def call_tool(
+        context: ServerRequestContext[Any], params: types.CallToolRequestParams
+    ) -> types.CallToolResult | types.InputRequiredResult:
+        if (operation := tools.TOOLS.get(params.name)) is None:
+            raise MCPError(types.INVALID_PARAMS, f"Dowse has no tool named {visible_line(params.name[:100])}.")
+        arguments = params.arguments or {}
+        try:
+            allowed = await roots.for_call(context, params)
+            if isinstance(allowed, types.InputRequiredResult):
+                return allowed
+            # The daemon refuses writers to a read-only caller, so that the refusal reaches the audit log.
+            client.introduce(Identity(_caller(context), allowed, read_only))
+            reply = await client.ask(operation.name, arguments, _WITHIN_BUDGET)
+        except DowseError as error:
+            message = visible_line(str(error))[:_ERROR_CHARACTERS]
+            return types.CallToolResult(content=[types.TextContent(text=message)], is_error=True)
+        text = render(operation.name, reply, _budget(operation, arguments))
+        return types.CallToolResult(content=[types.TextContent(text=text)], structured_content=reply)
+
+    server: Server[Any] = Server("dowse", version=__version__, on_list_tools=list_tools, on_call_tool=call_tool)
+    server.add_notification_handler("notifications/roots/list_changed", types.NotificationParams, roots.changed)
+    # The SDK's only default middleware is tracing, which Dowse never exports.
+    server.middleware.clear()
+    return server
+
+
+def serve(client: Client, roots: list[str], read_only: bool) -> None:
+    """Returns when the client has gone."""
+    stdio = Stdio()
+    server = create_server(client, roots, read_only)
+    # The SDK's many models live for ever; a collection that walks them would stall a call.
+    gc.freeze()
+
+    async def run() -> None:
+        stdio.start()
+        await server.run(stdio.incoming, stdio, server.create_initialization_options())
+
+    try:
+        asyncio.run(run())
+    finally:
+        client.close()
+
+
+def _caller(context: ServerRequestContext[Any]) -> str:
+    introduction = context.session.client_params
+    return introduction.client_info.name if introduction else "mcp"
+
+
+def _budget(operation: Operation, arguments: Json) -> int:
+    tokens: int = getattr(operation.check(arguments), "max_tokens", limits.DEFAULT_REPLY_TOKENS)
+    return min(tokens, limits.REPLY_TOKENS) * limits.CHARACTERS_PER_TOKEN

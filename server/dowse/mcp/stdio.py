@@ -1,0 +1,96 @@
+"""MCP on stdin and stdout.
+
+The SDK's own transport crosses threads three times a call and ignores a line that is not JSON; this one crosses once
+and answers such a line with an error.
+"""
+
+import asyncio
+import contextlib
+import json
+import math
+import os
+import threading
+from typing import Self
+
+import anyio
+from mcp import types
+from mcp.shared.message import SessionMessage
+from pydantic import ValidationError
+
+_PARENT_CHECK_SECONDS = 2.0
+
+
+class Stdio:
+    """`incoming` ends when the client goes; the object itself is the SDK's write stream."""
+
+    def __init__(self) -> None:
+        # The protocol moves to private descriptors, so whatever else prints lands on stderr.
+        self._input = os.fdopen(os.dup(0), "rb")
+        self._output = os.fdopen(os.dup(1), "wb")
+        os.dup2(2, 1)
+        self._arrivals, self.incoming = anyio.create_memory_object_stream[SessionMessage | Exception](math.inf)
+
+    def start(self) -> None:
+        loop = asyncio.get_running_loop()
+        threading.Thread(target=self._read, args=[loop], daemon=True).start()
+        self._watch_parent(os.getppid())
+
+    async def send(self, item: SessionMessage, /) -> None:
+        self._write(item.message.model_dump_json(by_alias=True, exclude_unset=True))
+
+    async def aclose(self) -> None:
+        with contextlib.suppress(OSError):
+            self._output.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()
+
+    def _watch_parent(self, parent: int) -> None:
+        # A killed client's other children can hold the pipe open, so the end of input is not the only sign.
+        if os.getppid() == parent:
+            asyncio.get_running_loop().call_later(_PARENT_CHECK_SECONDS, self._watch_parent, parent)
+        else:
+            self._arrivals.close()
+
+    def _read(self, loop: asyncio.AbstractEventLoop) -> None:
+        with contextlib.suppress(RuntimeError):  # The loop has closed.
+            with contextlib.suppress(OSError):
+                for line in self._input:
+                    if line.strip():
+                        loop.call_soon_threadsafe(self._take, line)
+            loop.call_soon_threadsafe(self._arrivals.close)
+
+    def _take(self, line: bytes) -> None:
+        try:
+            message = types.jsonrpc_message_adapter.validate_json(line, by_name=False)
+            # A request with an unusable id passes for a notification, and its sender would wait for ever.
+            if isinstance(message, types.JSONRPCNotification) and not message.method.startswith("notifications/"):
+                types.JSONRPCRequest.model_validate_json(line)
+        except ValidationError as error:
+            self._write(_refusal(line, error))
+            return
+        with contextlib.suppress(anyio.ClosedResourceError, anyio.BrokenResourceError):
+            self._arrivals.send_nowait(SessionMessage(message))
+
+    def _write(self, text: str) -> None:
+        try:
+            self._output.write(text.encode() + b"\n")
+            self._output.flush()
+        except (OSError, ValueError):
+            self._arrivals.close()
+
+
+def _refusal(line: bytes, error: ValidationError) -> str:
+    request_id = None
+    with contextlib.suppress(ValueError, RecursionError):
+        match json.loads(line.decode(errors="replace")):
+            case {"id": int() | str() as given, "method": _} if not isinstance(given, bool):
+                request_id = given
+    if (first := error.errors()[0])["type"] == "json_invalid":
+        problem = {"code": types.PARSE_ERROR, "message": f"{first['msg']}."}
+    else:
+        problem = {"code": types.INVALID_REQUEST, "message": "The message is not valid JSON-RPC 2.0."}
+    return json.dumps({"jsonrpc": "2.0", "id": request_id, "error": problem})
