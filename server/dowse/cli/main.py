@@ -1,6 +1,7 @@
 """The `dowse` process: whatever happens, it ends with an exit status and at most one line about why."""
 
 import contextlib
+import gc
 import io
 import os
 import sys
@@ -15,11 +16,7 @@ _INTERRUPTED = 130
 def main() -> int:
     _prepare_streams()
     try:
-        # Imported here, so that Ctrl-C or a missing dependency during start-up is handled too.
-        from dowse.cli.parsing import parse
-
-        command, arguments = parse(sys.argv[1:])
-        status = command(arguments)
+        status = _run(sys.argv[1:])
         if not sys.stdout.closed:
             sys.stdout.flush()
         return status
@@ -35,6 +32,18 @@ def main() -> int:
         return _fail(f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}.")
     finally:
         _drop_unwritable_output()
+
+
+def _run(words: list[str]) -> int:
+    # Modules live until the end, so collecting among them, now or at exit, only delays the answer.
+    gc.disable()
+    # Imported here, so that Ctrl-C or a missing dependency during start-up is handled too.
+    from dowse.cli.parsing import parse
+
+    gc.freeze()
+    gc.enable()
+    command, arguments = parse(words)
+    return command(arguments)
 
 
 def _prepare_streams() -> None:
