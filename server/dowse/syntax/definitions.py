@@ -34,12 +34,14 @@ def nest(language: Language, marks: Marks, lines: list[str]) -> tuple[list[Defin
     stack: list[Entry] = []
     taken_line = 0  # the lines up to here belong to earlier definitions
     for mark in _in_order(marks, lines):
+        if stack and (stack[-1].mark.start_byte, stack[-1].mark.name) == (mark.start_byte, mark.name):
+            continue  # `typedef struct a {} a`
         while stack and not _holds(stack[-1].mark, mark):
             taken_line = max(taken_line, stack.pop().end_line)
         parent = stack[-1] if stack else None
         if parent and parent.kind in CALLABLE_KINDS and mark.role in VALUE_KINDS:
             continue
-        entry = _entry(mark, parent, lines)
+        entry = _entry(language, mark, parent, lines)
         _take_in_preamble(entry, language, marks, lines, taken_line)
         taken_line = max(taken_line, mark.name_line)
         siblings = parent.children if parent else roots
@@ -73,15 +75,28 @@ def _holds(outer: Mark, inner: Mark) -> bool:
     return inner.end_byte <= outer.end_byte and not same_span
 
 
-def _entry(mark: Mark, parent: Entry | None, lines: list[str]) -> Entry:
+def _entry(language: Language, mark: Mark, parent: Entry | None, lines: list[str]) -> Entry:
     kind = mark.role
     if kind in ("function", "prototype"):
         kind = "method" if parent and parent.kind in _METHOD_HOLDERS else "function"
-    end_line = min(mark.end_line, len(lines))
-    while end_line > mark.name_line and not lines[end_line - 1].strip():
-        end_line -= 1
     name = f"{parent.name}.{mark.name}" if parent else mark.name
-    return Entry(mark, name, kind, mark.start_line, mark.start_line, max(end_line, mark.name_line))
+    return Entry(mark, name, kind, mark.start_line, mark.start_line, _end_line(language, mark, lines))
+
+
+def _end_line(language: Language, mark: Mark, lines: list[str]) -> int:
+    """Leaves out trailing blank lines, and the next definition's comments, which some grammars take in."""
+    line = min(mark.end_line, len(lines))
+    while line > mark.name_line:
+        text = lines[line - 1].strip()
+        first = _comment_start(language, lines, line, text, mark.name_line) if text else line
+        if not first or (text and _indent(lines[first - 1]) > _indent(lines[mark.start_line - 1])):
+            return line
+        line = first - 1
+    return mark.name_line
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 def _take_in_preamble(entry: Entry, language: Language, marks: Marks, lines: list[str], taken_line: int) -> None:
@@ -118,9 +133,7 @@ def _comment_start(language: Language, lines: list[str], line: int, text: str, t
             above = lines[first - 1].strip()
             if above.startswith(opener):
                 return first
-            if f" {opener}" in above and first == line:
-                break
-            if first < line and above.endswith(closer):
+            if (f" {opener}" in above) if first == line else above.endswith(closer):
                 break
     return 0
 

@@ -13,7 +13,7 @@ class Language(NamedTuple):
     depth: int = 40  # no definition is looked for deeper in the tree, which saves walking most expressions
     has_clauses: bool = False  # neighbouring functions of one name are one definition
     unnamed_owners: tuple[str, ...] = ()  # left out of qualified names
-    noise: bytes = b""  # a pattern for what the grammar cannot read; blanked before parsing
+    noise: tuple[bytes, ...] = ()  # patterns whose group, if any, the grammar cannot read; blanked before parsing
     prologue: bytes = b""  # code counts only after it
     claims: tuple[str, str] | None = None  # another row's extension, and a pattern for the texts that are this row's
 
@@ -23,10 +23,17 @@ _DASHES = ("--",)
 _JS_OWNERS = ("module", "exports", "prototype", "this")
 
 # Macros that stand for attributes or for nothing, known by their capitals and their place.
+# Each pattern starts with a literal, which makes the scan several times faster.
+_ATTRIBUTE_MACRO = (
+    rb"[A-Z][A-Z0-9_]*_(?:ATTRIBUTE|ATTR|EXPORT|API|EXTERN|DLL|DECLSPEC|INLINE|NOINLINE|UNUSED|NORETURN|DEPRECATED"
+    rb"|MUST_USE|CONST_INIT|CONSTEXPR|GUARDED_BY|LOCKS?|LOCKABLE|PRINTF)(?:_[A-Z0-9_]+)?\b(?:\([^()\n]*\))?"
+)
 _C_NOISE = (
-    rb"(?m)^[A-Z][A-Z0-9]*_[A-Z0-9_]+(?<!\\\n)$"
-    rb"|\b(?:[A-Z][A-Z0-9]*_)+(?:ATTRIBUTE|ATTR|EXPORT|API|EXTERN|DLL|INLINE|NOINLINE|UNUSED|NORETURN|DEPRECATED"
-    rb"|MUST_USE|CONST_INIT|GUARDED_BY|LOCKS?|LOCKABLE|PRINTF)(?:_[A-Z0-9_]+)?\b(?:\([^()\n]*\))?"
+    rb"\n[ \t]*#.*(?:(?<=\\)\n.*)*",  # directives stay as they are
+    rb"\n([A-Z][A-Z0-9]*_[A-Z0-9_]+)(?=\n)",
+    *(rb"%b(%b)(?=\s+[A-Za-z_]|\s*\{)" % (space, _ATTRIBUTE_MACRO) for space in (b" ", b"\\n")),
+    rb" (?<=[)t] )(%b)(?=;)" % _ATTRIBUTE_MACRO,
+    rb" (?<=[*>] )(\w*_(?:[Nn]onnull|[Nn]ullable))(?=\s+\w|[,)>])",
 )
 _CPP_SIGNS = r"\n[ \t]*(?:namespace\s|class\s+\w|template\s*<|using\s+\w+\s*[=:]|#include <\w+>)|::~?\w+\("
 

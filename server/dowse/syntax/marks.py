@@ -31,7 +31,7 @@ _ROLES = frozenset((*KINDS, "value", "prototype", "scope"))
 _NAME_BYTES = 200
 _MINIFIED_COLUMN = 5_000
 _BRACKETED = re.compile(rb"<[^<>]*>|\[[^\[\]]*\]|\([^()]*\)")
-_OPERATOR = re.compile(rb"\boperator\b")
+_OPERATOR = re.compile(rb"\boperator\b\s*(?:\(\)|[^(]*)")
 _SEGMENT = re.compile(rb"[\w$~#?!\x80-\xff]+")
 
 
@@ -68,14 +68,23 @@ def read_marks(language: Language, source: bytes, root: Node, deadline: float) -
             if role in _ROLES:
                 _add_named(marks, language, source, role, captures)
             elif role == "attribute" or role == "doc":
-                first, last = _lines(node)
-                if not source[node.start_byte - node.start_point[1] : node.start_byte].strip():
-                    (marks.docs if role == "doc" else marks.attributes)[last] = first
+                if _has_own_lines(source, node, nodes[-1]):
+                    (marks.docs if role == "doc" else marks.attributes)[_lines(source, nodes[-1])[1]] = _lines(
+                        source, node
+                    )[0]
             elif role == "docstring":
-                marks.docstrings[node.start_byte] = _lines(node)
+                marks.docstrings[node.start_byte] = _lines(source, node)
             elif role == "error":
-                marks.errors.append(_lines(node))
+                marks.errors.append(_lines(source, node))
     return marks
+
+
+def _has_own_lines(source: bytes, first: Node, last: Node) -> bool:
+    """False for an attribute that shares a line with the statement it belongs to."""
+    column = first.start_point[1]
+    if column > _MINIFIED_COLUMN or source[first.start_byte - column : first.start_byte].strip():
+        return False
+    return not source[last.end_byte : source.find(b"\n", last.end_byte)].rstrip().endswith((b";", b"}", b","))
 
 
 def _add_named(marks: Marks, language: Language, source: bytes, role: str, captures: dict[str, list[Node]]) -> None:
@@ -101,7 +110,7 @@ def _add_named(marks: Marks, language: Language, source: bytes, role: str, captu
     else:
         column += offset
     marks.named[name_byte] = Mark(
-        node.start_byte, node.end_byte, *_lines(node), role, name, row + 1, column, node.has_error
+        node.start_byte, node.end_byte, *_lines(source, node), role, name, row + 1, column, node.has_error
     )
 
 
@@ -115,7 +124,7 @@ def _segments(path: bytes) -> tuple[list[bytes], int]:
     found = list(_SEGMENT.finditer(plain))
     segments = [match[0] for match in found]
     if operator:
-        return [*segments, path[operator.start() :]], operator.start()
+        return [*segments, operator[0]], operator.start()
     return segments, found[-1].start() if found else 0
 
 
@@ -124,7 +133,10 @@ def _text(source: bytes, node: Node) -> bytes:
     return source[start : min(node.end_byte, start + _NAME_BYTES)]
 
 
-def _lines(node: Node) -> tuple[int, int]:
+def _lines(source: bytes, node: Node) -> tuple[int, int]:
     first = node.start_point[0] + 1
     row, column = node.end_point
-    return first, max(first, row + 1 if column else row)
+    # Where indentation closes a block, the node ends in the indentation of the next statement.
+    end = node.end_byte
+    reaches_row = not source[end - 1 : end].isspace() or source[end - column : end].strip()
+    return first, max(first, row + 1 if reaches_row else row)

@@ -44,5 +44,11 @@ def _source(language: Language, text: str) -> bytes:
     """The bytes to parse. Blanking keeps every position, and some grammars need the last line ended."""
     source = text.encode(errors="replace")
     if language.noise:
-        source = re.sub(language.noise, lambda match: b" " * len(match[0]), source)
+        source = re.sub(b"|".join(language.noise), _blanked, b"\n" + source)[1:]
     return source if source.endswith(b"\n") else source + b"\n"
+
+
+def _blanked(match: re.Match[bytes]) -> bytes:
+    if match.lastindex is None:
+        return match[0]
+    return match[0][: match.start(match.lastindex) - match.start()].ljust(len(match[0]))

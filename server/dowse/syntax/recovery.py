@@ -22,7 +22,7 @@ _CLOSER = re.compile(rb"\s*(?:[})\]]|(?:end|fi|done|esac)\b)")
 _CONTINUATION = re.compile(
     _CLOSER.pattern + rb"|\s*(?:[{#>|]|\w+:\s*$|(?:else|elif|elsif|except|finally|rescue|ensure|catch|where)\b)"
 )
-_STATEMENT_BREAKS = tuple(bytes([byte]) for byte in b";{}([,=:.")
+_STATEMENT_BREAKS = tuple(bytes([byte]) for byte in b";{}([,=:./")
 _BODY_OPENERS = (b"{", b":", b" do", b" where")
 _LEAF_ROLES = ("function", "method", "macro")
 
@@ -43,8 +43,10 @@ class _Recovery:
 
     def run(self) -> None:
         spoilt = [(first, last) for first, last in self.marks.errors if last > first]
-        for key, mark in self.marks.named.items():
-            misplaced = self._is_misplaced(mark)
+        ordered = sorted(self.marks.named.items())
+        overrunning = self._overrunning(ordered)
+        for key, mark in ordered:
+            misplaced = key in overrunning or self._is_misplaced(mark)
             if misplaced:
                 spoilt.append((mark.start_line, mark.end_line))
             if misplaced or (mark.broken and mark.role not in _LEAF_ROLES):
@@ -58,6 +60,22 @@ class _Recovery:
         for first, last in self._blocks(context[0][1] + 1 if context else 1, len(self.lines) - 1):
             if any(start <= last and first <= end for start, end in spoilt):
                 self._mend((first, last), context, 0)
+
+    def _overrunning(self, ordered: list[tuple[int, Mark]]) -> set[int]:
+        """The marks that hold a function indented no further than themselves: they took another's closing line."""
+        keys: set[int] = set()
+        holders: list[tuple[int, Mark]] = []
+        for key, mark in ordered:
+            holders = [holder for holder in holders if holder[1].end_byte > mark.start_byte]
+            if mark.role in ("function", "method"):
+                indent = self._indent(mark.start_line)
+                keys.update(
+                    outer_key
+                    for outer_key, outer in holders
+                    if outer.name_line < mark.start_line and self._indent(outer.start_line) >= indent
+                )
+            holders.append((key, mark))
+        return keys
 
     def _is_misplaced(self, mark: Mark) -> bool:
         """Whether the mark's extent disagrees with the indentation."""
@@ -83,22 +101,16 @@ class _Recovery:
         if has_error and not holders:
             self._replace(block, found)
             return
-        has_closer = body[1] < last
-        self._replace(
-            head,
-            {
-                key: mark if has_closer and mark.end_line <= head[1] else self._ending_at(mark, last)
-                for key, mark in holders.items()
-            },
-        )
-        if any(mark.role in _LEAF_ROLES for mark in holders.values()):
+        self._replace(head, {key: self._ending_at(mark, last) for key, mark in holders.items()})
+        is_leaf = any(mark.role in _LEAF_ROLES for mark in holders.values())
+        if is_leaf and not any(line in self.doubtful for line in range(body[0], body[1] + 1)):
             self._replace(body, {key: mark for key, mark in found.items() if mark.name_line >= body[0]})
         else:
             for inner in self._blocks(*body):
                 self._mend(inner, shell, nesting + 1)
 
     def _read(self, spans: list[Span], wanted: Span) -> tuple[dict[int, Mark], bool]:
-        """Parses only `spans`, and gives the marks named within `wanted`, and whether there was an error."""
+        """Parses only `spans`, and gives the marks within `wanted` and whether there was an error."""
         ranges = [Range((a - 1, 0), (b, 0), self.offsets[a], self.offsets[b + 1]) for a, b in sorted(spans)]
         root = grammars.parse(self.language, self.source, self.deadline, ranges)
         found = read_marks(self.language, self.source, root, self.deadline)
@@ -106,7 +118,12 @@ class _Recovery:
         self.marks.docs.update(found.docs)
         self.marks.docstrings.update(found.docstrings)
         first, last = wanted
-        return {key: mark for key, mark in found.named.items() if first <= mark.name_line <= last}, root.has_error
+        named = {
+            key: self._ending_at(mark, last) if mark.end_line > last else mark
+            for key, mark in found.named.items()
+            if first <= mark.name_line <= last
+        }
+        return named, root.has_error
 
     def _replace(self, span: Span, found: dict[int, Mark]) -> None:
         for line in range(span[0], span[1] + 1):
@@ -146,7 +163,9 @@ class _Recovery:
     def _follows_break(self, line: int, indent: int) -> bool:
         """False below an annotation, or a return type on a line of its own."""
         above = self.lines[line - 1].rstrip()
-        return not above[: indent + 1].strip() or above.endswith(_STATEMENT_BREAKS) or bool(_CLOSER.match(above))
+        if not above[: indent + 1].strip() or above.lstrip().startswith((b"#", b"//", b"--")):
+            return True
+        return above.endswith(_STATEMENT_BREAKS) or bool(_CLOSER.match(above))
 
     def _body(self, block: Span) -> Span | None:
         """The indented lines between a block's opening and closing lines."""

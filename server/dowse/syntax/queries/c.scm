@@ -11,6 +11,10 @@
   body: (_)
   (#not-match? @name "^(if|for|while|switch|catch|(TYPED_)?TEST(_[FP])?)$")) @function
 
+; A tag spans its whole typedef, so that it lies beside the alias and not in it.
+(type_definition type: (struct_specifier name: (type_identifier) @name body: (_))) @struct
+(type_definition type: (union_specifier name: (type_identifier) @name body: (_))) @struct
+(type_definition type: (enum_specifier name: (type_identifier) @name body: (_))) @enum
 (type_definition type: [(struct_specifier body: (_)) (union_specifier body: (_))] declarator: (type_identifier) @name) @struct
 (type_definition type: (enum_specifier body: (_)) declarator: (type_identifier) @name) @enum
 (type_definition

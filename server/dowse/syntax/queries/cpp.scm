@@ -38,4 +38,4 @@
 (concept_definition name: (_) @name) @type
 (field_declaration (storage_class_specifier) (type_qualifier) declarator: (field_identifier) @name default_value: (_)) @constant
 
-(template_declaration parameters: (_) @attribute)
+(template_declaration "template" @attribute parameters: (_) @attribute)

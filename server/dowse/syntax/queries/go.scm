@@ -5,6 +5,6 @@
 (type_spec name: (_) @name type: (interface_type)) @interface
 (type_spec name: (_) @name) @type
 (type_alias name: (_) @name) @type
-(source_file (const_declaration (const_spec name: (identifier) @name) @constant) (#not-eq? @name "_"))
-(source_file (var_declaration (var_spec name: (identifier) @name) @variable) (#not-eq? @name "_"))
-(source_file (var_declaration (var_spec_list (var_spec name: (identifier) @name) @variable)) (#not-eq? @name "_"))
+(source_file (const_declaration (const_spec (identifier) @name) @constant) (#not-eq? @name "_"))
+(source_file (var_declaration (var_spec (identifier) @name) @variable) (#not-eq? @name "_"))
+(source_file (var_declaration (var_spec_list (var_spec (identifier) @name) @variable)) (#not-eq? @name "_"))

@@ -1,9 +1,10 @@
-(function_declaration "func" . _ @name) @function
+(function_declaration name: (simple_identifier) @name) @function
+(function_declaration name: _ @name (#match? @name "^[-+*/%<>=!&|^~?.]+$")) @function
 (init_declaration "init" @name body: (_)) @method
 (init_declaration "init" @name !body) @prototype
 (deinit_declaration "deinit" @name) @method
 (subscript_declaration "subscript" @name) @method
-(protocol_function_declaration "func" . _ @name) @prototype
+(protocol_function_declaration name: (simple_identifier) @name) @prototype
 (class_declaration declaration_kind: "extension" name: (_) @path) @scope
 (class_declaration declaration_kind: "struct" name: (_) @name) @struct
 (class_declaration declaration_kind: "enum" name: (_) @name) @enum

@@ -1,13 +1,11 @@
-(Decl (FnProto function: (_) @name) (Block)) @function
+; Telling types by their text compiles many times faster than by their nodes.
+(Decl (FnProto function: (IDENTIFIER) @name) (Block)) @function
 (TestDecl [(STRINGLITERALSINGLE) (IDENTIFIER)] @name) @function
+((VarDecl variable_type_function: (IDENTIFIER) @name) @struct
+  (#match? @struct "^const \\w+ = (extern |packed )?(struct|union|opaque)\\b"))
+((VarDecl variable_type_function: (IDENTIFIER) @name) @enum
+  (#match? @enum "^const \\w+ = (enum\\b|error\\s*\\{)"))
 (Decl
-  (VarDecl
-    variable_type_function: (_) @name
-    (ErrorUnionExpr (SuffixExpr . (ContainerDecl (ContainerDeclType ["struct" "union" "opaque"])) .)))) @struct
-(Decl
-  (VarDecl
-    variable_type_function: (_) @name
-    (ErrorUnionExpr (SuffixExpr . [(ContainerDecl) (ErrorSetDecl)] .)))) @enum
-((Decl (VarDecl "const" variable_type_function: (_) @name)) @constant
-  (#not-match? @constant "^const \\w+ = (@import\\(|std\\.[\\w.]+;)"))
-(Decl (VarDecl "var" variable_type_function: (_) @name)) @variable
+  (VarDecl variable_type_function: (IDENTIFIER) @name) @constant
+  (#not-match? @constant "^var |^const \\w+ = (@import\\(|std\\.[\\w.]+;)"))
+((VarDecl variable_type_function: (IDENTIFIER) @name) @variable (#match? @variable "^var "))
