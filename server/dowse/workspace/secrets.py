@@ -38,7 +38,8 @@ _ASSIGNED = rb"""
     (?: \s{0,40}(?:[bru@]?)(?P<quote>["'`])(?P<quoted>[^\s"'`]{6,2000}+)(?P=quote)
       | [ \t]{0,40}(?P<bare>[^\s"'`;,&<()\[\]{}]{6,2000}+)(?![(\[{]|<[^/]) )
 """
-_PASSWORD_NAMES = [re.compile(name + _ASSIGNED, re.X) for name in (rb"pass(?:word|wd|phrase)?", rb"pwd", rb"secret")]
+_PASS = rb"pass(?<!bypass)(?<!compass)(?:word|wd|phrase)?"
+_PASSWORD_NAMES = [re.compile(name + _ASSIGNED, re.X) for name in (_PASS, rb"pwd", rb"secret")]
 _KEY_NAMES = [re.compile(name + _ASSIGNED, re.X) for name in (rb"key", rb"token", rb"credentials?")]
 _AUTHORIZATION = re.compile(rb"authorization[\"'\]:=>, ]{1,8}(?:bearer|basic|token) ([\w+/=.~-]{20,2000})")
 _SECRET_KEY_KIND = re.compile(
@@ -54,6 +55,8 @@ _STOCK_PASSWORD = re.compile(
     rb"(?:p[a@]ss(?:w[o0]rd|wd)?|pwd|s[e3]cr[e3]t|test|foo|bar|baz|abc|admin|root|guest|postgres|mysql|user)?[\d_-]{0,6}"
 )
 _CODE = re.compile(rb"[*&!@$:]?[A-Za-z_]\w*(?:(?:\??\.|->|::)[A-Za-z_]\w*)+[?!]?|[./~].*/.*|\w+://.*|.*\\.*")
+_IDENTIFIER = re.compile(rb"[A-Z]\w?[A-Z0-9]*(?:_[A-Z0-9]{1,12}){2,}|\w*(?:Key|Token|Secret|Password)s?")
+_VARIABLE_OR_TYPE = re.compile(rb"[a-z_:*]*(?:pass|pwd|secret|8|16|32|64)[a-z_?]*\d?", re.IGNORECASE)
 _WORD = re.compile(rb"[A-Z]?[a-z]{3,}|[A-Z]{4,}")
 
 
@@ -134,12 +137,11 @@ def _is_password(value: bytes, *, quoted: bool) -> bool:
         return False
     if quoted:
         return re.search(rb"\d|\w[!@#$%^&*]", value) is not None
-    # Without quotes it may be a variable or a type.
-    return bool(re.search(rb"\d", value)) and not re.search(rb"(?i)^[a-z_:*]*(?:pass|pwd|secret|8|16|32|64)\D*$", value)
+    return bool(re.search(rb"\d", value)) and not (_IDENTIFIER.fullmatch(value) or _VARIABLE_OR_TYPE.fullmatch(value))
 
 
 def _is_random(value: bytes) -> bool:
-    if len(value) < 16 or _is_made_up(value) or not re.search(rb"[A-Za-z]", value):
+    if len(value) < 16 or _is_made_up(value) or _IDENTIFIER.fullmatch(value) or not re.search(rb"[A-Za-z]", value):
         return False
     if _CODE.fullmatch(value):
         return len(value) >= 40 and _wordiness(value) < 0.45 and b"://" not in value and b"\\" not in value
