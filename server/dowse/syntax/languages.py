@@ -25,7 +25,7 @@ _JS_OWNERS = ("module", "exports", "prototype", "this")
 # Macros that stand for attributes or for nothing, known by their capitals and their place.
 # Each pattern starts with a literal, which makes the scan several times faster.
 _ATTRIBUTE_MACRO = (
-    rb"[A-Z][A-Z0-9_]*_(?:ATTRIBUTE|ATTR|EXPORT|API|EXTERN|DLL|DECLSPEC|INLINE|NOINLINE|UNUSED|NORETURN|DEPRECATED"
+    rb"[A-Z][A-Z0-9_]{0,40}_(?:ATTRIBUTE|ATTR|EXPORT|API|EXTERN|DLL|DECLSPEC|INLINE|NOINLINE|UNUSED|NORETURN|DEPRECATED"
     rb"|MUST_USE|CONST_INIT|CONSTEXPR|GUARDED_BY|LOCKS?|LOCKABLE|PRINTF)(?:_[A-Z0-9_]+)?\b(?:\([^()\n]*\))?"
 )
 _C_NOISE = (
@@ -35,6 +35,10 @@ _C_NOISE = (
     rb" (?<=[)t] )(%b)(?=;)" % _ATTRIBUTE_MACRO,
     rb" (?<=[*>] )(\w*_(?:[Nn]onnull|[Nn]ullable))(?=\s+\w|[,)>])",
 )
+# In C these often cut across a statement. In C++ they more often choose between two openings of one block.
+_CONDITIONAL_DIRECTIVE = rb"\n[ \t]*(#[ \t]*(?:if|el|endif)[^\n\\/]*)(?=[\n/])"
+# A few hundred nested quotes or lists crash the Markdown grammar.
+_DEEP_MARKDOWN = rb"\n((?:[ \t>]|[-*+][ \t]|\d{1,9}[.)][ \t]){40}.*)"
 _CPP_SIGNS = r"\n[ \t]*(?:namespace\s|class\s+\w|template\s*<|using\s+\w+\s*[=:]|#include <\w+>)|::~?\w+\("
 
 LANGUAGES = (
@@ -47,7 +51,7 @@ LANGUAGES = (
     Language("java", ".java", depth=14),
     Language("kotlin", ".kt .kts", depth=14),
     Language("scala", ".scala .sc .sbt", depth=14),
-    Language("c", ".c .h", depth=12, noise=_C_NOISE),
+    Language("c", ".c .h", depth=12, noise=(_CONDITIONAL_DIRECTIVE, *_C_NOISE)),
     Language(
         "cpp",
         ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl .cu .cuh",
@@ -70,7 +74,7 @@ LANGUAGES = (
     Language("haskell", ".hs", line_comments=_DASHES, block_comment=("{-", "-}"), depth=10, has_clauses=True),
     Language("zig", ".zig", block_comment=None),
     Language("bash", ".sh .bash .bats .zsh .bashrc .bash_profile .zshrc", line_comments=_HASH, block_comment=None),
-    Language("markdown", ".md .markdown .mdx", line_comments=(), block_comment=None),
+    Language("markdown", ".md .markdown .mdx", line_comments=(), block_comment=None, noise=(_DEEP_MARKDOWN,)),
 )
 
 _WITHOUT_GRAMMAR = {

@@ -144,9 +144,10 @@ class _Recovery:
                 continue
             end = min(self.sound_ends.get(line, line), last)
             is_sound = line in self.sound_ends
-            if not blocks or (
-                self._may_start_block(line, indent) and (is_sound or after_sound or self._follows_break(line, indent))
-            ):
+            starts = self._may_start_block(line, indent) and (
+                is_sound or after_sound or self._follows_break(line, indent)
+            )
+            if not blocks or starts or self._follows_end(line, blocks[-1][1], indent):
                 blocks.append((line, end))
                 indent = (
                     max(indent, self._indent(line)) if _CONTINUATION.match(self.lines[line]) else self._indent(line)
@@ -159,6 +160,11 @@ class _Recovery:
     def _may_start_block(self, line: int, indent: int) -> bool:
         text = self.lines[line]
         return bool(text[: indent + 1].strip()) and not _CONTINUATION.match(text)
+
+    def _follows_end(self, line: int, previous: int, indent: int) -> bool:
+        """Whether a directive or comment comes after its block has closed."""
+        has_closed = self.lines[previous][indent:].rstrip() in (b"}", b"};", b"end")
+        return has_closed and self.lines[line].lstrip().startswith(b"#")
 
     def _follows_break(self, line: int, indent: int) -> bool:
         """False below an annotation, or a return type on a line of its own."""

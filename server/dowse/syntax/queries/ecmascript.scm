@@ -7,6 +7,12 @@
 (variable_declarator name: (identifier) @name value: (class)) @class
 (pair key: (property_identifier) @name value: [(arrow_function) (function_expression) (generator_function)]) @function
 
+; Both names of `a.x = a.y = function` span the whole statement, so that neither lies in the other.
+(assignment_expression
+  left: (member_expression) @path
+  right: (assignment_expression right: [(arrow_function) (function_expression)])) @function
+(assignment_expression
+  right: (assignment_expression left: (member_expression) @path right: [(arrow_function) (function_expression)])) @function
 (assignment_expression
   left: (member_expression) @path
   right: [(arrow_function) (function_expression) (generator_function)]
@@ -14,9 +20,6 @@
 (assignment_expression
   left: [(member_expression) (identifier)] @path
   right: [(arrow_function) (function_expression) (generator_function)]) @function
-(assignment_expression
-  left: (member_expression) @path
-  right: (assignment_expression right: [(arrow_function) (function_expression)])) @function
 (assignment_expression
   left: (member_expression) @_target
   right: [(function_expression name: (_) @name) @function (class name: (_) @name) @class]

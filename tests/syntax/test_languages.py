@@ -1,0 +1,30 @@
+import subprocess
+import sys
+
+import pytest
+
+from dowse.syntax.languages import LANGUAGES, language_of
+from syntax.language_samples import SAMPLES
+from syntax.outlines import check
+
+
+@pytest.mark.parametrize("path", SAMPLES)
+def test_usual_forms(path):
+    check(path, SAMPLES[path])
+
+
+def test_every_language_has_a_sample():
+    assert {language_of(path) for path in SAMPLES} == {language.name for language in LANGUAGES}
+
+
+@pytest.mark.parametrize(
+    ("path", "name"),
+    [("a/b.PY", "python"), ("x/Rakefile", "ruby"), ("CMakeLists.txt", "cmake"), ("a.yml", "yaml"), ("a.py/b", "text")],
+)
+def test_language_of(path, name):
+    assert language_of(path) == name
+
+
+def test_records_and_languages_load_no_parser():
+    program = "import sys, dowse.syntax.records, dowse.syntax.languages; sys.exit('tree_sitter' in sys.modules)"
+    subprocess.run([sys.executable, "-c", program], check=True)
