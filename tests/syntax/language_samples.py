@@ -19,6 +19,7 @@ SAMPLES = {
         exports.parse = function () {};  « function parse
         module.exports = function create() {};  « function create
         res.send = res.end = function send() {};  « function res.send « function res.end
+        defineGetter(req, "ip", function ip() {});  « function ip
         View.prototype.render = function () {};  « method View.render
         const api = { get() {}, put: () => {} };  « constant api « method api.get « method api.put
         class Cart { #sum() {} open = () => {}; }  « class Cart « method Cart.#sum « method Cart.open

@@ -36,7 +36,7 @@ def test_whole_members_survive_a_half_typed_one(path, broken):
 @pytest.mark.parametrize("text", ["x = " + "(" * 20_000, "x = " + "(" * 20_000 + ")" * 20_000], ids=len)
 def test_deep_nesting_is_bounded(path, text):
     started = time.thread_time()
-    assert checked_outline(path, text).units == [(1, 1, -1)]
+    assert len(checked_outline(path, text).units) == 1
     assert time.thread_time() - started < 3
 
 

@@ -29,6 +29,9 @@
   right: (object)
   (#eq? @_property "prototype")) @scope
 
+; `defineGetter(req, "ip", function ip() {})`: a function that was given a name is worth finding by it.
+(arguments (function_expression name: (_) @name) @function)
+
 (program
   (lexical_declaration "const" (variable_declarator name: (identifier) @name value: (_) @_value) @constant)
   (#not-match? @_value "^require\\("))
