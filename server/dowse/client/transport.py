@@ -134,6 +134,11 @@ def listen() -> tuple[socket.socket, str]:
     return listener, token
 
 
+def is_published(token: str) -> bool:
+    address = _read_address()
+    return address is not None and address.token == token and (not address.socket or os.path.exists(address.socket))
+
+
 def withdraw() -> None:
     address = _read_address()
     _address_file().unlink(missing_ok=True)

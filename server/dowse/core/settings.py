@@ -37,6 +37,9 @@ class Settings(msgspec.Struct, frozen=True):
     daemon: Daemon = Daemon()
 
 
+_DEFAULTS = Settings()
+
+
 def _unknown_keys(given: dict[str, Any], known: msgspec.Struct, prefix: str = "") -> list[str]:
     unknown = []
     for key, value in given.items():
@@ -54,7 +57,7 @@ class SettingsFile:
         self._file = places.config_file()
         self._lock = threading.Lock()
         self._stamp: tuple[int, int] | None = None
-        self._settings = Settings()
+        self._settings = _DEFAULTS
         self.problem: str | None = None
 
     def current(self) -> Settings:
@@ -65,7 +68,7 @@ class SettingsFile:
                     self._read()
                     self._stamp = stamp
             except FileNotFoundError:
-                self._stamp, self._settings, self.problem = None, Settings(), None
+                self._stamp, self._settings, self.problem = None, _DEFAULTS, None
             except OSError as error:
                 self._stamp, self.problem = None, f"{self._file} cannot be read: {error.strerror}."
             return self._settings

@@ -6,10 +6,10 @@ import stat
 from pathlib import Path
 from typing import NamedTuple
 
-from charset_normalizer import from_bytes
 from xxhash import xxh3_64_intdigest
 
 from dowse.core import limits
+from dowse.core.decoding import decode
 from dowse.workspace.contents import BINARY, content_refusal
 from dowse.workspace.opening import LinkError, open_inside
 
@@ -95,17 +95,9 @@ def _read(descriptor: int) -> Source | Refusal:
     data = b""
     while len(data) < stamp.size and (more := os.read(descriptor, stamp.size - len(data))):
         data += more
-    decoded = from_bytes(
-        data,
-        cp_isolation=["utf_8", "utf_16", "cp1252"],
-        threshold=1.0,
-        steps=1,
-        chunk_size=64,
-        preemptive_behaviour=False,
-    ).best()
-    if decoded is None:
+    if (text := decode(data)) is None:
         return Refusal(BINARY if b"\0" in data else "binary, or not in UTF-8, UTF-16 or Windows-1252", stamp)
-    return _normalised(str(decoded), stamp)
+    return _normalised(text, stamp)
 
 
 def _normalised(text: str, stamp: Stamp) -> Source:

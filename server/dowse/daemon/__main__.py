@@ -1,0 +1,51 @@
+"""Starting the daemon: take the lock and listen first, so that rivals give up before importing what is slow."""
+
+import os
+import sys
+
+_LOCK_SECONDS = 0.3
+_ENVIRONMENT = {
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "HF_HUB_DISABLE_IMPLICIT_TOKEN": "1",
+    "ORT_DISABLE_TELEMETRY": "1",
+    # Work is spread over processes, which the `threads` setting counts.
+    "OPENBLAS_NUM_THREADS": "1",
+    "TOKENIZERS_PARALLELISM": "false",
+}
+
+
+def main() -> None:
+    # Once the starter's own child has gone, the daemon is nobody's to wait for or to end.
+    if sys.platform != "win32" and os.fork():
+        os._exit(0)
+    os.umask(0o077)
+    os.environ.update(_ENVIRONMENT)
+
+    from filelock import FileLock, Timeout
+
+    from dowse.client import transport
+    from dowse.core import places
+    from dowse.core.errors import DowseError
+
+    try:
+        lock = FileLock(places.make_private(places.cache_folder()) / "daemon.lock")
+        lock.acquire(timeout=_LOCK_SECONDS)
+        places.make_private(places.data_folder())
+        places.make_private(places.log_folder())
+        listener, token = transport.listen()
+    except Timeout:
+        return
+    except (DowseError, OSError) as error:
+        sys.exit(str(error))
+
+    from dowse.daemon.server import Daemon
+
+    daemon = Daemon(listener, token)
+    # Closing stderr tells the starter that all is well. What libraries print could hold anything, so it is dropped.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+    daemon.serve()
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

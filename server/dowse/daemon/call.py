@@ -1,0 +1,134 @@
+"""One request while it is being answered: its waits, its notes and the shape of its reply."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from dowse.client.protocol import Options
+from dowse.core import limits
+from dowse.core.errors import DowseError
+from dowse.core.operations import Json
+from dowse.daemon.access import Access, Target
+from dowse.engine import status
+from dowse.engine.activity import Ticket
+from dowse.engine.engine import Engine
+from dowse.engine.workspace import Workspace
+from dowse.search.results import Finding, Reader, show
+
+_CATCH_UP_SECONDS = 2.0
+_MODEL_GRACE_SECONDS = 3.0
+_PROGRESS_SECONDS = 0.1
+_REREADS = 2
+
+Answer = TypeVar("Answer")
+
+
+@dataclass
+class Call:
+    engine: Engine
+    access: Access
+    # The connection, whose own buffers it always sees.
+    viewer: object
+    options: Options
+    ticket: Ticket
+    send_progress: Callable[[Json], None]
+    targets: list[Target] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def aim(self, path: str) -> list[Target]:
+        self.targets = self.access.targets(path)
+        return self.targets
+
+    def aim_at_one(self, path: str) -> Target:
+        if len(self.aim(path)) > 1:
+            raise DowseError("There are several folders: name one with a path.")
+        return self.targets[0]
+
+    def clamp(self, name: str, value: int, most: int) -> int:
+        if value > most:
+            self.notes.append(f"{name} was lowered to its limit of {most:,}.")
+        return min(value, most)
+
+    def wait(self, workspace: Workspace, until: Callable[[], object], seconds: float | None = None) -> None:
+        """Reports progress meanwhile, and ends early if the workspace fails or is cleared."""
+        reported_at = time.monotonic()
+
+        def is_over() -> object:
+            nonlocal reported_at
+            self.ticket.check()
+            if until() or workspace.error or workspace.closed:
+                return True
+            if self.options.wait != "briefly" and time.monotonic() - reported_at > _PROGRESS_SECONDS:
+                reported_at = time.monotonic()
+                self.send_progress(status.live(workspace, self.engine.embedder))
+            return False
+
+        self.engine.activity.wait(is_over, seconds)
+
+    def prepare(self, targets: list[Target], uses_meaning: bool = False) -> list[Workspace]:
+        """Start indexing if need be, and wait for the layer that the caller asked for."""
+        workspaces = [self.engine.open(target.root) for target in targets]
+        deadline = time.monotonic() + limits.KEYWORD_WAIT_SECONDS
+        for workspace in workspaces:
+            self._await_layers(workspace, deadline, uses_meaning)
+        self.ticket.allow(limits.QUERY_SECONDS)
+        return workspaces
+
+    def _await_layers(self, workspace: Workspace, deadline: float, uses_meaning: bool) -> None:
+        embedder, wait, reported = self.engine.embedder, self.options.wait, workspace.requested
+        if workspace.keyword_ready:
+            self.wait(workspace, lambda: workspace.finished >= reported, _CATCH_UP_SECONDS)
+        else:
+            self.wait(
+                workspace, lambda: workspace.keyword_ready, deadline - time.monotonic() if wait == "briefly" else None
+            )
+        if wait == "semantic":
+            self.wait(workspace, lambda: status.is_caught_up(workspace, embedder))
+        elif wait == "keyword" and uses_meaning and workspace.record.has_vectors:
+            # After a restart, a moment's wait gives the terminal the same answer as before it.
+            models = embedder.models
+            self.wait(workspace, lambda: models.model or models.problem or models.download, _MODEL_GRACE_SECONDS)
+
+    def read(self, workspace: Workspace, answer: Callable[[Reader], Answer]) -> Answer:
+        """Answer from a snapshot, and again if a file turns out to have moved on since it was indexed."""
+        for attempt in range(_REREADS + 1):
+            self.ticket.check()
+            reader = Reader(self.engine.buffers.snapshot(workspace, self.viewer))
+            found = answer(reader)
+            if not (stale := reader.stale_paths()):
+                break
+            if attempt == _REREADS or not self._refresh(workspace, stale):
+                self.notes.append("Some results are left out, since their files have just changed.")
+                break
+        return found
+
+    def _refresh(self, workspace: Workspace, paths: list[str]) -> bool:
+        number = workspace.notice(set(paths))
+        self.wait(workspace, lambda: workspace.finished >= number, _CATCH_UP_SECONDS)
+        return workspace.finished >= number
+
+    def results(self, findings: list[Finding], wanted: list[str], max_tokens: int) -> list[Json]:
+        if self.options.snippets == "none":
+            return [finding.result for finding in findings]
+        max_tokens = self.clamp("maxTokens", max_tokens, limits.REPLY_TOKENS)
+        results, notes = show(findings, wanted, max_tokens if self.options.snippets == "budget" else None)
+        self.notes += notes
+        return results
+
+    def reply(self, results: list[Json] | None = None, **more: object) -> Json:
+        indexes = [self.engine.index_of(target.root) for target in self.targets]
+        notes = [
+            self.engine.settings.problem,
+            *(note for index in indexes for note in self.engine.notes_on(index)),
+            *self.notes,
+        ]
+        return {
+            "schema": "dowse.v1",
+            "contract": {"local_only": True, "read_only": True, "untrusted_content": True},
+            "index": indexes[0] if indexes else None,
+            **({"indexes": indexes} if len(indexes) > 1 else {}),
+            "results": results or [],
+            **more,
+            "notes": list(dict.fromkeys(filter(None, notes))),
+        }

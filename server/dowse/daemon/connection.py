@@ -1,0 +1,175 @@
+"""One client's connection. Buffers are taken in as they arrive, so that a request sees every edit sent before it."""
+
+import contextlib
+import hmac
+import logging
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from dowse import __version__
+from dowse.client import protocol
+from dowse.client.protocol import Buffer, Cancel, Close, Failure, Hello, Identity, Progress, Reply, Request, Stop
+from dowse.client.transport import Channel, MalformedMessageError
+from dowse.core import limits, places
+from dowse.core.errors import CancelledError, DowseError
+from dowse.core.operations import OPERATIONS, Json
+from dowse.daemon.access import Access
+from dowse.daemon.call import Call
+from dowse.daemon.handlers import HANDLERS
+from dowse.daemon.logs import AuditLog
+from dowse.engine.activity import Ticket
+from dowse.engine.buffers import Draft
+from dowse.engine.engine import Engine
+from dowse.index.shelf import workspace_id
+from dowse.workspace.reading import admit_text, read_text
+
+_GREETING_SECONDS = 10
+_REQUESTS_AT_ONCE = 8
+_LONGEST_CLIENT_NAME = 80
+
+log = logging.getLogger(__name__)
+
+
+class Connection:
+    def __init__(self, channel: Channel, engine: Engine, audit: AuditLog, on_stop: Callable[[], None]) -> None:
+        self._channel, self._engine, self._audit, self._on_stop = channel, engine, audit, on_stop
+        self._access = Access(Identity("", roots=[]), engine.root_of)
+        self._calls: dict[int, Call] = {}
+        self._executor = ThreadPoolExecutor(_REQUESTS_AT_ONCE, "request")
+
+    def followed_roots(self) -> set[Path]:
+        return {target.root for call in list(self._calls.values()) for target in call.targets}
+
+    def hang_up(self) -> None:
+        self._channel.hang_up()
+
+    def serve(self, token: str, pid: int) -> None:
+        try:
+            if self._greet(token, pid):
+                while message := self._channel.receive():
+                    self._take(message)
+        except DowseError as error:
+            self._send(Failure(0, str(error)))
+        finally:
+            for call in list(self._calls.values()):
+                call.ticket.cancelled = True
+            self._engine.buffers.close(self)
+            self._engine.activity.announce()
+            self._executor.shutdown(wait=False)
+            self._channel.close()
+
+    def _greet(self, token: str, pid: int) -> bool:
+        self._channel.socket.settimeout(_GREETING_SECONDS)
+        if (hello := self._channel.receive()) is None:
+            return False
+        if not isinstance(hello, Hello) or not hmac.compare_digest(hello.token.encode(), token.encode()):
+            raise MalformedMessageError("A connection must open with a greeting that holds the daemon's token.")
+        self._channel.socket.settimeout(None)
+        self._take(hello.identity)
+        self._send(protocol.Welcome(protocol.PROTOCOL, __version__, pid))
+        return True
+
+    def _take(self, message: protocol.Message) -> None:
+        match message:
+            case Request():
+                self._accept(message)
+            case Cancel() if call := self._calls.get(message.id):
+                call.ticket.cancelled = True
+                self._engine.activity.announce()
+            case Buffer() | Close():
+                # A stray file, outside the client's roots, starts nothing.
+                with contextlib.suppress(DowseError):
+                    self._take_buffer(message, self._access.locate(message.path))
+            case Identity():
+                self._access = Access(message, self._engine.root_of)
+            case Stop():
+                self._on_stop()
+
+    def _take_buffer(self, message: Buffer | Close, file: Path) -> None:
+        buffers = self._engine.buffers
+        if isinstance(message, Close):
+            buffers.close(self, file)
+        else:
+            is_unsaved = message.edited or not _is_on_disk(file, message.text)
+            buffers.set(self, file, Draft(message.text, message.changed_ns, message.disk_ns) if is_unsaved else None)
+        if isinstance(message, Close) or not message.edited:
+            # The disk's text takes over, and the watcher may not have told of it yet.
+            for workspace in self._engine.workspaces():
+                if workspace.root in file.parents:
+                    workspace.notice({file.relative_to(workspace.root).as_posix()})
+        self._engine.buffers_changed()
+
+    def _accept(self, request: Request) -> None:
+        if len(self._calls) >= limits.WAITING_REQUESTS:
+            self._send(Failure(request.id, f"Over {limits.WAITING_REQUESTS} requests of this client are waiting."))
+            return
+
+        def send_progress(index: Json) -> None:
+            self._send(Progress(request.id, index))
+
+        call = self._calls[request.id] = Call(
+            self._engine, self._access, self, request.options, Ticket(), send_progress
+        )
+        if request.operation == "follow":
+            threading.Thread(target=self._answer, args=[request, call], daemon=True).start()
+        else:
+            self._executor.submit(self._answer, request, call)
+
+    def _answer(self, request: Request, call: Call) -> None:
+        started, count = time.perf_counter(), 0
+        answer: Reply | Failure
+        try:
+            answer, outcome = Reply(request.id, body := self._run(request, call)), "ok"
+            count = len(body["results"])
+        except DowseError as error:
+            answer = Failure(request.id, str(error).encode(errors="backslashreplace").decode())
+            outcome = "cancelled" if isinstance(error, CancelledError) else "refused"
+        except Exception as error:
+            log.exception("%s failed.", request.operation)
+            message = f"Dowse failed ({type(error).__name__}). Its log is {places.daemon_log()}."
+            answer, outcome = Failure(request.id, message), "error"
+        self._calls.pop(request.id, None)
+        self._record(request, call, outcome, count, time.perf_counter() - started)
+        try:
+            self._send(answer)
+        except DowseError as error:
+            self._send(Failure(request.id, str(error)))
+
+    def _run(self, request: Request, call: Call) -> Json:
+        call.ticket.check()
+        if (operation := OPERATIONS.get(request.operation)) is None:
+            raise DowseError("The daemon does not know that operation.")
+        if operation.writes and call.access.identity.read_only:
+            raise DowseError(f"{operation.name} is refused, since this client is read-only.")
+        if operation.is_global and call.access.is_confined:
+            raise DowseError(f"{operation.name} is refused, since it reaches past this client's roots.")
+        self._engine.apply_settings()
+        return HANDLERS[operation.name](call, operation.check(request.arguments))
+
+    def _record(self, request: Request, call: Call, outcome: str, count: int, seconds: float) -> None:
+        root = call.targets[0].root if call.targets else None
+        tool = request.operation if request.operation in OPERATIONS else "unknown"
+        self._audit.record(
+            {
+                "client": call.access.identity.name[:_LONGEST_CLIENT_NAME],
+                "tool": tool,
+                "workspace": root and workspace_id(root),
+                "outcome": outcome,
+                "results": count,
+                "duration_ms": round(1000 * seconds, 1),
+            }
+        )
+        if self._engine.settings.current().log.debug:
+            log.debug("%s in %s: %s", tool, root, outcome)
+
+    def _send(self, message: protocol.Message) -> None:
+        with contextlib.suppress(OSError):
+            self._channel.send(message)
+
+
+def _is_on_disk(file: Path, text: str) -> bool:
+    saved = read_text(file.parent, file.name)
+    return saved is not None and saved.content_hash == getattr(admit_text(file.name, text), "content_hash", None)

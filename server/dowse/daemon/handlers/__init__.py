@@ -1,0 +1,25 @@
+"""The handler of each operation in `core.operations`."""
+
+from collections.abc import Callable
+from typing import Any
+
+from dowse.core.operations import Json
+from dowse.daemon.call import Call
+from dowse.daemon.handlers import health, indexing, searching
+
+HANDLERS: dict[str, Callable[[Call, Any], Json]] = {
+    "search_code": searching.search_code,
+    "find_symbol": searching.find_symbol,
+    "find_similar": searching.find_similar,
+    "index_codebase": indexing.index_codebase,
+    "get_indexing_status": indexing.get_status,
+    "clear_index": indexing.clear_index,
+    "index": indexing.index,
+    "follow": indexing.follow,
+    "files": indexing.files,
+    "list": indexing.list_workspaces,
+    "prune": indexing.prune,
+    "pause": indexing.pause,
+    "resume": indexing.resume,
+    "diagnose": health.diagnose,
+}

@@ -1,0 +1,74 @@
+"""The daemon's log and the audit log. Neither holds a query or source text."""
+
+import contextlib
+import itertools
+import logging
+import os
+import threading
+import time
+import traceback
+from logging.handlers import RotatingFileHandler
+
+import msgspec
+
+from dowse.core import places
+from dowse.core.operations import Json
+from dowse.core.settings import SettingsFile
+
+_LOG_BYTES = 1_000_000
+_AUDIT_BYTES = 5_000_000
+_AUDIT_FILES_KEPT = 5
+_AUDIT_FORMAT = 1
+
+
+class _Discreet(logging.Formatter):
+    """An exception's message can quote anything, so only its type and place are kept."""
+
+    def __init__(self, settings: SettingsFile) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(message)s")
+        self._settings = settings
+
+    def format(self, record: logging.LogRecord) -> str:
+        failure, record.exc_info = record.exc_info, None
+        lines = [super().format(record)]
+        if failure and failure[0]:
+            shown = str if self._settings.current().log.debug else os.path.basename
+            frames = traceback.extract_tb(failure[2])
+            lines += [f"  {shown(frame.filename)}:{frame.lineno} in {frame.name}" for frame in frames]
+            lines.append(f"  {failure[0].__name__}")
+        record.exc_info = failure
+        return "\n".join(lines)
+
+
+def start_logging(settings: SettingsFile) -> None:
+    handler = RotatingFileHandler(places.daemon_log(), maxBytes=_LOG_BYTES, backupCount=1, encoding="utf-8")
+    handler.setFormatter(_Discreet(settings))
+    handler.addFilter(lambda record: record.levelno > logging.DEBUG or settings.current().log.debug)
+    log = logging.getLogger("dowse")
+    log.addHandler(handler)
+    log.setLevel(logging.DEBUG)
+    log.propagate = False
+    threading.excepthook = lambda crash: log.error("A thread failed.", exc_info=crash.exc_value)
+
+
+class AuditLog:
+    def __init__(self) -> None:
+        self._file = places.log_folder() / "audit.jsonl"
+        self._lock = threading.Lock()
+
+    def record(self, entry: Json) -> None:
+        now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+        line = msgspec.json.encode({"format": _AUDIT_FORMAT, "time": now, **entry}) + b"\n"
+        # A full disk must not stop searches.
+        with self._lock, contextlib.suppress(OSError):
+            with self._file.open("ab", buffering=0) as stream:
+                stream.write(line)
+                is_full = stream.tell() > _AUDIT_BYTES
+            if is_full:
+                self._rotate()
+
+    def _rotate(self) -> None:
+        names = [self._file, *(self._file.with_suffix(f".{age}.jsonl") for age in range(1, _AUDIT_FILES_KEPT))]
+        for newer, older in reversed(list(itertools.pairwise(names))):
+            with contextlib.suppress(FileNotFoundError):
+                newer.replace(older)

@@ -1,0 +1,93 @@
+"""Finding a model's files, and fetching them once. That is Dowse's only use of the network."""
+
+import hashlib
+import io
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+from fastembed import TextEmbedding
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from huggingface_hub.utils.tqdm import tqdm
+
+from dowse.core.errors import DowseError
+from dowse.core.settings import DEFAULT_MODEL
+
+OnDownload = Callable[[int, int], None]
+
+_DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+_DEFAULT_WEIGHTS = "onnx/model_quantized.onnx"
+_DEFAULT_HASHES = {
+    "config.json": "7135149f7cffa1a573466c6e4d8423ed73b62fd2332c575bf738a0d033f70df7",
+    "special_tokens_map.json": "b6d346be366a7d1d48332dbc9fdf3bf8960b5d879522b7799ddba59e76237ee3",
+    "tokenizer_config.json": "9261e7d79b44c8195c1cada2b453e55b00aeb81e907a6664974b4d7776172ab3",
+    "tokenizer.json": "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+    _DEFAULT_WEIGHTS: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+}
+_TOKENIZER_FILES = [name for name in _DEFAULT_HASHES if name != _DEFAULT_WEIGHTS]
+_WEIGHTS_NAMES = ["model.onnx", "onnx/model.onnx", "model_quantized.onnx", _DEFAULT_WEIGHTS]
+
+
+class ModelFiles(NamedTuple):
+    folder: Path
+    weights: str
+    # Differs whenever vectors would.
+    fingerprint: str
+    # Its name in fastembed's own list, if it is there.
+    listed_as: str = ""
+
+
+def locate(model: str, on_download: OnDownload) -> ModelFiles:
+    if model == DEFAULT_MODEL:
+        for name, expected in _DEFAULT_HASHES.items():
+            file = _fetch(model, name, _DEFAULT_REVISION, on_download)
+            if (
+                _sha256(file) != expected
+                and _sha256(_download(model, name, _DEFAULT_REVISION, on_download)) != expected
+            ):
+                raise DowseError(f"{file} does not match its known hash")
+        return ModelFiles(file.parents[1], _DEFAULT_WEIGHTS, _fingerprint([_DEFAULT_HASHES[_DEFAULT_WEIGHTS]]))
+    if (folder := Path(model).expanduser()).is_absolute():
+        weights = next((name for name in _WEIGHTS_NAMES if (folder / name).is_file()), None)
+        if weights is None:
+            raise DowseError(f"{folder} holds no model.onnx")
+        return ModelFiles(
+            folder, weights, _fingerprint([_sha256(folder / name) for name in (weights, "tokenizer.json")])
+        )
+    for listed in TextEmbedding.list_supported_models():
+        if listed["model"].lower() == model.lower() and (repository := listed["sources"]["hf"]):
+            names = [*_TOKENIZER_FILES, listed["model_file"], *listed["additional_files"]]
+            files = [_fetch(repository, name, None, on_download) for name in names]
+            return ModelFiles(files[0].parent, listed["model_file"], _fingerprint([*map(_sha256, files)]), model)
+    raise DowseError("it is neither a fastembed model nor an absolute path to a folder")
+
+
+def _fingerprint(parts: list[str]) -> str:
+    return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()[:16]
+
+
+def _sha256(file: Path) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def _fetch(repository: str, name: str, revision: str | None, on_download: OnDownload) -> Path:
+    cached = try_to_load_from_cache(repository, name, revision=revision)
+    return Path(cached) if isinstance(cached, str) else _download(repository, name, revision, on_download)
+
+
+def _download(repository: str, name: str, revision: str | None, on_download: OnDownload) -> Path:
+    class Reporter(tqdm):
+        def __init__(self, *arguments: Any, **options: Any) -> None:
+            super().__init__(*arguments, **options | {"file": io.StringIO(), "disable": False})  # type: ignore[no-untyped-call]
+
+        def update(self, n: float | None = 1) -> None:
+            super().update(n)
+            on_download(int(self.n), int(self.total or 0))
+
+    on_download(0, 0)
+    try:
+        return Path(hf_hub_download(repository, name, revision=revision, force_download=True, tqdm_class=Reporter))
+    except Exception as error:
+        raise DowseError("its files could not be downloaded from Hugging Face") from error

@@ -1,0 +1,207 @@
+"""Filling in vectors for every workspace, on one shared budget of low-priority workers."""
+
+import logging
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import psutil
+
+from dowse.core import places
+from dowse.core.settings import SettingsFile
+from dowse.embedding.digests import Passage
+from dowse.engine.activity import Activity
+from dowse.engine.buffers import Buffers
+from dowse.engine.models import ModelHost
+from dowse.engine.plan import Job, next_job, vectors_of
+from dowse.engine.vault import Vault
+from dowse.engine.workers import Pool, WorkError
+from dowse.engine.workspace import Workspace
+from dowse.index.container import Array
+from dowse.index.passages import passage_at
+from dowse.index.segment import Place, Segment
+from dowse.index.snapshot import Snapshot, View
+
+if TYPE_CHECKING:
+    from dowse.embedding.model import Model
+
+# Up to this many texts take less time than starting a worker.
+_FEW = 96
+_JOB_SECONDS = 120
+_MOST_FAILURES = 3
+
+log = logging.getLogger(__name__)
+
+
+class Embedder:
+    def __init__(
+        self,
+        workspaces: Callable[[], list[Workspace]],
+        settings: SettingsFile,
+        activity: Activity,
+        buffers: Buffers,
+        pool: Pool,
+    ) -> None:
+        self._workspaces, self._settings, self._activity = workspaces, settings, activity
+        self._buffers, self._pool = buffers, pool
+        self.models = ModelHost(settings, activity)
+        self.vault = Vault()
+        self._pause_mark = places.cache_folder() / "paused"
+        self.paused_by_user = self._pause_mark.exists()
+        self.saving_battery = False
+        self.failure: str | None = None
+        self._failures = 0
+        self._lock = threading.Lock()
+        self._lanes = 0
+        self._current: Path | None = None
+        self._used_workers = False
+        self.check_power()
+
+    @property
+    def paused(self) -> bool:
+        return self.paused_by_user or self.saving_battery
+
+    @property
+    def problem(self) -> str | None:
+        return self.models.problem or self.failure
+
+    @property
+    def is_resting(self) -> bool:
+        return self._lanes == 0
+
+    def is_busy_elsewhere(self, workspace: Workspace) -> bool:
+        return self._current not in (None, workspace.root)
+
+    def pause(self, paused: bool) -> None:
+        if paused:
+            self._pause_mark.touch()
+        else:
+            self._pause_mark.unlink(missing_ok=True)
+        self.paused_by_user = paused
+        self._activity.announce()
+
+    def retry(self) -> None:
+        self.failure, self._failures = None, 0
+        if self.models.problem:
+            self.models.want(retry=True)
+
+    def check_power(self) -> None:
+        wanted = self._settings.current().indexing.on_battery == "open-files"
+        battery = psutil.sensors_battery() if wanted and hasattr(psutil, "sensors_battery") else None
+        self.saving_battery = battery is not None and battery.power_plugged is False
+
+    def advance(self) -> None:
+        """Start as many lanes as there is work and budget for. Called whenever anything has changed."""
+        workspaces = self._workspaces()
+        if any(workspace.keyword_ready for workspace in workspaces):
+            self.models.want()
+        with self._lock:
+            while self._lanes < self._pool.size() and (work := self._claim()):
+                self._lanes += 1
+                threading.Thread(target=self._lane, args=work, daemon=True, name="embedder").start()
+
+    def _claim(self) -> "tuple[Workspace, Model, Job] | None":
+        model, workspaces = self.models.model, self._workspaces()
+        # Names and words come first, for every workspace.
+        if model is None or self.paused_by_user or self.failure or any(each.to_parse for each in workspaces):
+            return None
+        for workspace in sorted(workspaces, key=lambda workspace: -workspace.used_at):
+            if workspace.keyword_ready and workspace.is_saved and not workspace.closed:
+                urgent = [*self._buffers.open_paths(workspace.root), *reversed(list(workspace.recently_edited))]
+                snapshot = workspace.catalog.snapshot
+                if job := next_job(snapshot, urgent, self.saving_battery, model.fingerprint, model.width):
+                    self._current = workspace.root
+                    return workspace, model, job
+        return None
+
+    def _lane(self, workspace: Workspace, model: "Model", job: Job) -> None:
+        while True:
+            self._attempt(workspace, model, job)
+            self._activity.announce()
+            with self._lock:
+                work = self._claim() if self._lanes <= self._pool.size() else None
+                if work is None and self._lanes > 1:
+                    self._lanes -= 1
+                    return
+            if work is None:
+                break
+            workspace, model, job = work
+        self.vault.flush()
+        if self._used_workers and not any(each.to_parse for each in self._workspaces()):
+            self._used_workers = False
+            self._pool.rest()
+            self.vault.pool.rest()
+        with self._lock:
+            self._lanes -= 1
+        self._activity.announce()
+
+    def _attempt(self, workspace: Workspace, model: "Model", job: Job) -> None:
+        rows = job.rows
+        try:
+            if job.is_lookup:
+                self._look_up(model, job)
+            else:
+                rows = self._embed(workspace, model, job)
+            self._failures = 0
+        except Exception as error:
+            log.exception("Embedding failed in workspace %s.", workspace.id)
+            self._failures += 1
+            if self._failures >= _MOST_FAILURES:
+                cause = str(error)[:200] if isinstance(error, WorkError) else type(error).__name__
+                self.failure = f"Embedding has stopped: {cause}. `dowse index` does the rest."
+        job.vectors.claimed[rows] = False
+        workspace.save()
+
+    def _look_up(self, model: "Model", job: Job) -> None:
+        keys = job.segment.vector_keys[job.rows]
+        found = self.vault.find(model.fingerprint, keys)
+        if known := [position for position, key in enumerate(keys.tolist()) if key in found]:
+            job.vectors.fill(job.rows[known], np.array([found[key] for key in keys[known].tolist()]))
+        job.vectors.looked_up[job.rows] = True
+
+    def _embed(self, workspace: Workspace, model: "Model", job: Job) -> Array:
+        """Returns the rows that are done. Those of a file that has moved on stay claimed until it is parsed again."""
+        snapshot = workspace.catalog.snapshot
+        rows, passages, stale = _passages(snapshot, job.segment, job.rows)
+        if stale:
+            workspace.notice(stale)
+            threading.Timer(1, self._release, [job]).start()
+        if passages:
+            if snapshot.count_lacking(model.fingerprint) <= _FEW and not self._used_workers:
+                vectors = model.embed(passages)
+            else:
+                self._used_workers = True
+                vectors = self._pool.run("dowse.embedding.model.embed", model.files, passages, seconds=_JOB_SECONDS)
+            self.vault.add(model.fingerprint, job.segment.vector_keys[rows], vectors)
+            job.vectors.fill(rows, vectors)
+            workspace.embedded += len(rows)
+        return rows
+
+    def _release(self, job: Job) -> None:
+        job.vectors.claimed[job.rows] = False
+        self._activity.announce()
+
+    def embed_buffers(self, workspace: Workspace, snapshot: Snapshot, most: int) -> int:
+        """In this process and never stored, so that nothing of a buffer reaches the disk. Returns how many."""
+        done = 0
+        if (model := self.models.model) is None or self.paused_by_user:
+            return done
+        for segment in snapshot.buffers:
+            lacking = np.flatnonzero(View.whole(segment).lacking_vectors(model.fingerprint))[: most - done]
+            if len(lacking):
+                rows, passages, _ = _passages(snapshot, segment, lacking)
+                vectors_of(segment, model.fingerprint, model.width).fill(rows, model.embed(passages))
+                done += len(rows)
+        workspace.embedded += done
+        return done
+
+
+def _passages(snapshot: Snapshot, segment: Segment, rows: Array) -> tuple[Array, list[Passage], set[str]]:
+    """The rows whose text can still be read, their passages, and the files that have moved on."""
+    files = segment.vector_files[rows].tolist()
+    texts = {file: snapshot.text(Place(segment, file)) for file in set(files)}
+    readable = [(row, text) for row, file in zip(rows.tolist(), files, strict=True) if (text := texts[file])]
+    stale = {segment.paths[file] for file, text in texts.items() if not text}
+    return np.array([row for row, _ in readable], np.int64), [passage_at(segment, *pair) for pair in readable], stale

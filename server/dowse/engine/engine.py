@@ -1,0 +1,189 @@
+"""All the workspaces that are loaded, and what they share."""
+
+import contextlib
+import ctypes
+import logging
+import sys
+import threading
+import time
+from pathlib import Path
+
+import numpy as np
+
+from dowse.core.operations import Json
+from dowse.core.settings import SettingsFile
+from dowse.engine import status
+from dowse.engine.activity import Activity
+from dowse.engine.buffers import Buffers
+from dowse.engine.embedder import Embedder
+from dowse.engine.parsing import Parser
+from dowse.engine.workers import Pool
+from dowse.engine.workspace import Workspace
+from dowse.index.shelf import Shelf
+from dowse.workspace.roots import find_root
+
+_TYPING_PAUSE_SECONDS = 0.3
+_BUFFER_TEXTS_AT_ONCE = 8
+_BULK_IDLE_SECONDS = 5
+_STORE_IDLE_SECONDS = 120
+_PROMPT_IDLE_SECONDS = 600
+
+log = logging.getLogger(__name__)
+
+
+class Engine:
+    def __init__(self, settings: SettingsFile) -> None:
+        self.settings = settings
+        self._applied = settings.current()
+        self.activity = Activity()
+        self._prompt = Pool(lambda: 2, background=False)
+        self._bulk = Pool(lambda: settings.current().indexing.threads, background=True)
+        self.parser = Parser(self._prompt, self._bulk)
+        self.buffers = Buffers(self.parser)
+        self.embedder = Embedder(self.workspaces, settings, self.activity, self.buffers, self._bulk)
+        self._lock = threading.RLock()
+        self._loaded: dict[Path, Workspace] = {}
+        self._roots = {Path(record.root) for shelf in Shelf.each() if (record := shelf.record())}
+        self._typed = threading.Event()
+        self._closed = False
+        if self._roots:
+            self.embedder.models.want()
+        threading.Thread(target=self.activity.wait, args=[self._advance], daemon=True, name="scheduler").start()
+        threading.Thread(target=self._follow_typing, daemon=True, name="buffers").start()
+
+    def workspaces(self) -> list[Workspace]:
+        return list(self._loaded.values())
+
+    def roots(self) -> list[Path]:
+        return sorted(self._roots.copy())
+
+    def root_of(self, path: Path) -> Path:
+        return find_root(path, self._roots.copy())
+
+    def loaded(self, root: Path) -> Workspace | None:
+        return self._loaded.get(root)
+
+    def open(self, root: Path) -> Workspace:
+        with self._lock:
+            if root not in self._loaded:
+                self._loaded[root] = Workspace(root, self.parser, self.activity)
+                self._roots.add(root)
+            workspace = self._loaded[root]
+        workspace.use()
+        return workspace
+
+    def index_of(self, root: Path) -> Json:
+        """The `index` part of a reply."""
+        if workspace := self.loaded(root):
+            return status.live(workspace, self.embedder)
+        return status.at_rest(root, Shelf.of(root).record(), self.embedder)
+
+    def notes_on(self, index: Json) -> list[str]:
+        workspace = self.loaded(Path(index["root"]))
+        return status.notes(workspace, self.embedder, index) if workspace else []
+
+    def clear(self, root: Path) -> None:
+        with self._lock:
+            self._unload(root)
+            self._roots.discard(root)
+            Shelf.of(root).remove()
+        self.activity.announce()
+
+    def prune(self) -> tuple[list[Path], int]:
+        """Drop the workspaces whose folders have gone, and every vector that no other uses."""
+        vanished = [root for root in self.roots() if not root.is_dir()]
+        for root in vanished:
+            self.clear(root)
+        keys = [np.zeros(0, np.uint64)]
+        with self._lock:
+            for shelf in Shelf.each():
+                if record := shelf.record():
+                    workspace = self.loaded(Path(record.root))
+                    views = workspace.catalog.snapshot.views if workspace else shelf.views(record)
+                    keys += [view.segment.vector_keys[view.embeddable] for view in views]
+                elif shelf.folder not in [workspace.shelf.folder for workspace in self.workspaces()]:
+                    shelf.remove()
+        return vanished, self.embedder.vault.keep_only(np.concatenate(keys))
+
+    def apply_settings(self) -> None:
+        if (current := self.settings.current()) is not self._applied:
+            self._applied = current
+            self.embedder.check_power()
+            self._advance()
+            self.activity.announce()
+
+    def buffers_changed(self) -> None:
+        self._typed.set()
+
+    def is_working(self) -> bool:
+        return not self.embedder.is_resting or not all(workspace.is_level for workspace in self.workspaces())
+
+    def settle(self) -> None:
+        """After a build, end its workers at once."""
+        if not self.is_working():
+            self._bulk.rest()
+            _release_memory()
+
+    def upkeep(self, followed: set[Path]) -> None:
+        """Give back what idleness has made needless."""
+        self.embedder.check_power()
+        self.activity.announce()
+        self._bulk.rest(_BULK_IDLE_SECONDS)
+        self._prompt.rest(_PROMPT_IDLE_SECONDS)
+        self.embedder.vault.pool.rest(_STORE_IDLE_SECONDS)
+        if self.is_working():
+            return
+        idle_since = time.monotonic() - 60 * self.settings.current().daemon.idle_minutes
+        with self._lock:
+            for workspace in self.workspaces():
+                if workspace.used_at < idle_since and workspace.root not in followed:
+                    self._unload(workspace.root)
+        _release_memory()
+
+    def close(self) -> None:
+        self._closed = True
+        self.embedder.failure = "The daemon is stopping."
+        for workspace in self.workspaces():
+            workspace.closed = True
+        self._bulk.close()
+        self._prompt.close()
+        for workspace in self.workspaces():
+            workspace.close()
+        self.embedder.vault.flush()
+        self.embedder.vault.pool.close()
+
+    def _unload(self, root: Path) -> None:
+        if workspace := self._loaded.pop(root, None):
+            workspace.close()
+
+    def _advance(self) -> bool:
+        if not self._closed:
+            try:
+                for workspace in self.workspaces():
+                    status.note_completion(workspace, self.embedder)
+                self.embedder.advance()
+            except Exception:
+                log.exception("Scheduling failed.")
+        return self._closed
+
+    def _follow_typing(self) -> None:
+        """Parse and embed buffers in the pauses, so that a request finds that done."""
+        while self._typed.wait():
+            self._typed.clear()
+            time.sleep(_TYPING_PAUSE_SECONDS)
+            self.activity.announce()
+            for workspace in self.workspaces():
+                try:
+                    while not self._typed.is_set() and not self._closed:
+                        drafts = self.buffers.every_draft(workspace)
+                        if not self.embedder.embed_buffers(workspace, drafts, _BUFFER_TEXTS_AT_ONCE):
+                            break
+                except Exception:
+                    log.exception("A buffer of workspace %s could not be indexed.", workspace.id)
+
+
+def _release_memory() -> None:
+    """glibc keeps what is freed unless it is asked."""
+    if sys.platform == "linux":
+        with contextlib.suppress(AttributeError):
+            ctypes.CDLL(None).malloc_trim(0)

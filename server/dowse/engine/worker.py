@@ -1,0 +1,41 @@
+"""A worker process: runs the functions that the daemon names, and ends when the daemon does."""
+
+import importlib
+import os
+import pickle
+import sys
+import threading
+import time
+
+_BACKGROUND_NICENESS = 10
+
+
+def _end_with(parent: int) -> None:
+    # A closed pipe ends an idle worker; this ends one that is stuck.
+    while os.getppid() == parent:
+        time.sleep(2)
+    os._exit(1)
+
+
+def main() -> None:
+    requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    if sys.platform != "win32" and "background" in sys.argv:
+        os.nice(_BACKGROUND_NICENESS)
+    threading.Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
+    try:
+        while True:
+            name, arguments = pickle.load(requests)
+            module, _, function = name.rpartition(".")
+            try:
+                reply = True, getattr(importlib.import_module(module), function)(*arguments)
+            except Exception as error:
+                reply = False, f"{type(error).__name__}: {error}"
+            pickle.dump(reply, replies, pickle.HIGHEST_PROTOCOL)
+            replies.flush()
+    except (EOFError, OSError, pickle.UnpicklingError):
+        os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

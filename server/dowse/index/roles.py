@@ -1,0 +1,29 @@
+"""What a file is for, judged by its path."""
+
+import re
+from enum import IntEnum
+
+
+class Role(IntEnum):
+    SOURCE = 0
+    TEST = 1
+    EXAMPLE = 2
+    PROSE = 3
+    DATA = 4
+    HEADER = 5
+
+
+_PATTERNS = {
+    Role.TEST: re.compile(
+        r"(^|/)([Tt]ests?|__tests__|specs?|testdata|test_suite|fixtures|e2e|\w+[a-z.]Tests?)/"
+        r"|(^|/)(test_[^/]*|conftest\.py|tests?\.\w+)$|[._-](test|spec|tests|unittest)\.\w+$|[a-z](Tests?|Spec)\.\w+$|\.bats$"
+    ),
+    Role.EXAMPLE: re.compile(r"(?i)(^|/)_?(examples?|samples?|demos?|bench(mark)?e?s?|docs_src)/|_benchmark\.\w+$"),
+    Role.PROSE: re.compile(r"(?i)\.(md|mdx|markdown|rst|txt|adoc)$|(^|/)(licen[cs]e|copying|notice|authors|changes)$"),
+    Role.DATA: re.compile(r"(?i)\.(json|ya?ml|toml|xml|ini|cfg|csv|tsv|svg|html?|snap|stderr|po|\w*proj|mod)$"),
+    Role.HEADER: re.compile(r"\.(h|pyi|d\.ts)$"),
+}
+
+
+def role_of(path: str) -> Role:
+    return next((role for role, pattern in _PATTERNS.items() if pattern.search(path)), Role.SOURCE)

@@ -1,0 +1,235 @@
+"""A segment: the files, units, definitions and postings of some files. It never changes, and holds no source text."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from dowse.index import container, postings
+from dowse.index.container import Array
+from dowse.index.vectors import Vectors
+
+# Raise it when the layout, or the rules that fill it, change: older segments are then rebuilt.
+SEGMENT_VERSION = 1
+SHAPE_WIDTH = 32
+
+FILE = np.dtype(
+    [
+        ("content_hash", "<u8"),
+        ("size", "<i8"),
+        ("modified_ns", "<i8"),  # 0 when the time was too recent to prove that the file is unchanged.
+        ("vector_key", "<u8"),  # 0 when there is nothing to embed; likewise for a unit.
+        ("units", "<i4"),
+        ("definitions", "<i4"),
+        ("length", "<i4"),  # In terms, as are all lengths here.
+        ("stem_length", "<i4"),
+        ("stem_term", "<u8"),
+        ("depth", "u1"),
+        ("role", "u1"),
+    ]
+)
+UNIT = np.dtype(
+    [
+        ("start_line", "<i4"),
+        ("end_line", "<i4"),
+        ("start", "<i4"),  # Offsets into the file's text, in characters.
+        ("end", "<i4"),
+        ("definition", "<i4"),  # Counted within the file; -1 for none.
+        ("length", "<i4"),
+        ("vector_key", "<u8"),
+        ("name_length", "u1"),
+        ("form", "u1"),
+        ("secret", "?"),
+        ("shape", "u1", SHAPE_WIDTH),
+    ]
+)
+DEFINITION = np.dtype(
+    [
+        ("start_line", "<i4"),
+        ("end_line", "<i4"),
+        ("name_line", "<i4"),
+        ("name_column", "<i4"),
+        ("doc_start", "<i4"),
+        ("doc_end", "<i4"),
+        ("unit", "<i4"),  # The one that holds its name, counted within the file.
+        ("kind", "u1"),
+    ]
+)
+
+
+class Form:
+    """What a unit is."""
+
+    LOOSE_CODE, FUNCTION, FUNCTION_REST, TYPE, FILE_HEAD = range(5)
+
+
+_TABLES = {"files": FILE, "units": UNIT, "definitions": DEFINITION}
+# Each list of texts and each inverted index, and the table whose rows it describes.
+_TEXTS = {"paths": "files", "reasons": "files", "names": "definitions"}
+FIELDS = {
+    "unit_words": "units",
+    "unit_name": "units",
+    "file_words": "files",
+    "file_names": "files",
+    "file_stem": "files",
+    "file_folders": "files",
+    "exact_name": "definitions",
+}
+
+
+def _starts(counts: Array) -> Array:
+    return np.concatenate([[0], np.cumsum(counts, dtype=np.int64)])
+
+
+class Segment:
+    def __init__(self, arrays: dict[str, Array]) -> None:
+        self.arrays = arrays
+        self.files = arrays["files"].view(FILE)
+        self.units = arrays["units"].view(UNIT)
+        self.definitions = arrays["definitions"].view(DEFINITION)
+        self.fields = {name: arrays[name].view(np.uint64) for name in FIELDS}
+        self.paths = container.unpack_texts(arrays["paths"])
+        self.unit_starts = _starts(self.files["units"])
+        self.definition_starts = _starts(self.files["definitions"])
+        # The one part that changes: rows are filled in as they are embedded. Units come first, then files.
+        self.vectors: Vectors | None = None
+        # The name under which it is on disk, if it is.
+        self.saved_as = ""
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Segment":
+        return cls(container.unpack(data, SEGMENT_VERSION))
+
+    def to_bytes(self) -> bytes:
+        return container.pack(self.arrays, SEGMENT_VERSION)
+
+    @cached_property
+    def reasons(self) -> list[str]:
+        """Why each file's content was refused; empty for one that is indexed."""
+        return container.unpack_texts(self.arrays["reasons"])
+
+    @cached_property
+    def file_numbers(self) -> dict[str, int]:
+        return {path: number for number, path in enumerate(self.paths)}
+
+    @cached_property
+    def admitted(self) -> Array:
+        return np.array([not reason for reason in self.reasons], bool)
+
+    @cached_property
+    def names(self) -> list[str]:
+        return container.unpack_texts(self.arrays["names"])
+
+    @cached_property
+    def distinct_names(self) -> tuple[list[str], Array]:
+        """Unqualified and in lower case, with the number of each definition's among them."""
+        numbers: dict[str, int] = {}
+        rows = [numbers.setdefault(name.rpartition(".")[2].lower(), len(numbers)) for name in self.names]
+        return list(numbers), np.array(rows, np.int64)
+
+    @cached_property
+    def unit_files(self) -> Array:
+        return np.repeat(np.arange(len(self.files)), self.files["units"])
+
+    @cached_property
+    def definition_files(self) -> Array:
+        return np.repeat(np.arange(len(self.files)), self.files["definitions"])
+
+    @cached_property
+    def unit_lengths(self) -> Array:
+        return self.units["length"].astype(np.float32)
+
+    @cached_property
+    def vector_keys(self) -> Array:
+        return np.concatenate([self.units["vector_key"], self.files["vector_key"]])
+
+    @cached_property
+    def vector_files(self) -> Array:
+        return np.concatenate([self.unit_files, np.arange(len(self.files))])
+
+    def unit_range(self, file: int) -> range:
+        return range(self.unit_starts[file], self.unit_starts[file + 1])
+
+    def definition_range(self, file: int) -> range:
+        return range(self.definition_starts[file], self.definition_starts[file + 1])
+
+    def vector_rows(self, file: int) -> Array:
+        return np.append(np.arange(self.unit_starts[file], self.unit_starts[file + 1]), len(self.units) + file)
+
+    def definition_of(self, unit: int) -> int | None:
+        within_file = int(self.units["definition"][unit])
+        return None if within_file < 0 else int(self.definition_starts[self.unit_files[unit]]) + within_file
+
+    def unit_at(self, file: int, line: int) -> int | None:
+        """The unit that holds a line, or for a blank line the next one."""
+        units = self.unit_range(file)
+        if not units:
+            return None
+        return units[min(int(self.units["end_line"][units.start : units.stop].searchsorted(line)), len(units) - 1)]
+
+    def vectors_for(self, fingerprint: str) -> Vectors | None:
+        return vectors if (vectors := self.vectors) and vectors.fingerprint == fingerprint else None
+
+    def inherit_vectors(self, file: int, earlier: "Place") -> None:
+        """Take over the vectors of whatever has not changed since an earlier version of the file."""
+        source = earlier.segment.vectors
+        if source is None or (self.vectors and self.vectors.fingerprint != source.fingerprint):
+            return
+        self.vectors = self.vectors or Vectors.empty(source.fingerprint, len(self.vector_keys), source.width)
+        rows, old_rows = self.vector_rows(file), earlier.segment.vector_rows(earlier.file)
+        old_rows = old_rows[source.scales[old_rows] > 0]
+        if len(old_rows):
+            old_rows = old_rows[earlier.segment.vector_keys[old_rows].argsort()]
+            old_keys = earlier.segment.vector_keys[old_rows]
+            nearest = old_keys.searchsorted(self.vector_keys[rows]).clip(max=len(old_rows) - 1)
+            same = old_keys[nearest] == self.vector_keys[rows]
+            self.vectors.copy_rows(rows[same], source, old_rows[nearest[same]])
+
+
+class Place(NamedTuple):
+    """Where one version of a file is indexed."""
+
+    segment: Segment
+    file: int
+
+    @property
+    def path(self) -> str:
+        return self.segment.paths[self.file]
+
+    @property
+    def content_hash(self) -> int:
+        return int(self.segment.files["content_hash"][self.file])
+
+
+def merge(parts: list[tuple[Segment, Array]]) -> Segment:
+    """One segment from the files that each part's mask keeps, in order."""
+    kept = [
+        {"files": live, "units": live[segment.unit_files], "definitions": live[segment.definition_files]}
+        for segment, live in parts
+    ]
+    pairs = list(zip((segment for segment, _ in parts), kept, strict=True))
+    arrays, new_rows = {}, {}
+    for table in _TABLES:
+        arrays[table] = np.concatenate([getattr(segment, table)[masks[table]] for segment, masks in pairs])
+        offsets = _starts(np.array([masks[table].sum() for masks in kept]))
+        new_rows[table] = [
+            np.where(masks[table], offset + np.cumsum(masks[table]) - 1, -1)
+            for masks, offset in zip(kept, offsets, strict=False)
+        ]
+    for name, table in _TEXTS.items():
+        texts = [
+            np.array(container.unpack_texts(segment.arrays[name]), object)[masks[table]] for segment, masks in pairs
+        ]
+        arrays[name] = container.pack_texts(np.concatenate(texts).tolist())
+    for name, table in FIELDS.items():
+        entries = [segment.fields[name] for segment, _ in pairs]
+        arrays[name] = postings.merge(list(zip(entries, new_rows[table], strict=True)))
+
+    merged = Segment(arrays)
+    for (segment, _), units, files in zip(pairs, new_rows["units"], new_rows["files"], strict=True):
+        if source := segment.vectors:
+            merged.vectors = merged.vectors or Vectors.empty(source.fingerprint, len(merged.vector_keys), source.width)
+            if merged.vectors.fingerprint == source.fingerprint:
+                rows = np.concatenate([units, np.where(files < 0, -1, files + len(merged.units))])
+                merged.vectors.copy_rows(rows[rows >= 0], source, np.flatnonzero(rows >= 0))
+    return merged

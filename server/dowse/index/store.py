@@ -1,0 +1,98 @@
+"""The durable vectors: one LanceDB table per model, of keys and vectors alone.
+
+LanceDB takes seconds to import and much memory to keep, so only a worker process imports this module.
+"""
+
+import errno
+import os
+import shutil
+from collections.abc import Callable
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+import lancedb
+import numpy as np
+import pyarrow as pa
+
+from dowse.index.container import Array
+
+_FORMAT = "v1"
+_MOST_VERSIONS = 32
+_KEYS_PER_FILTER = 4_096
+# A fault of the machine is no reason to throw vectors away.
+_NOT_DAMAGE = [os.strerror(code) for code in (errno.ENOSPC, errno.EACCES, errno.EROFS, errno.EMFILE, errno.EFBIG)]
+
+
+class Table:
+    def __init__(self, location: str, fingerprint: str) -> None:
+        self._database = lancedb.connect(location)
+        self._name = f"{_FORMAT}-{fingerprint}"
+        self._table = None
+        if self._name in self._database.list_tables().tables:
+            self._table = self._database.open_table(self._name)
+
+    def find(self, keys: Array) -> tuple[Array, Array]:
+        if self._table is None:
+            return keys[:0], np.zeros((0, 0), np.float32)
+        found = self._table.search().where(_among(keys)).limit(None).to_arrow()
+        width = found.schema.field("vector").type.list_size
+        vectors = found["vector"].combine_chunks().flatten().to_numpy().reshape(-1, width)
+        return found["key"].to_numpy().astype(np.uint64), vectors.astype(np.float32)
+
+    def add(self, keys: Array, vectors: Array) -> None:
+        column = pa.FixedSizeListArray.from_arrays(vectors.astype(np.float16).reshape(-1), vectors.shape[1])
+        rows = pa.table({"key": keys.astype(np.int64), "vector": column})
+        if self._table is None:
+            self._table = self._database.create_table(self._name, schema=rows.schema, exist_ok=True)
+        self._table.add(rows)
+        if self._table.version % _MOST_VERSIONS == 0:
+            self.compact()
+
+    def keys(self) -> Array:
+        if self._table is None:
+            return np.zeros(0, np.uint64)
+        return np.asarray(self._table.search().select(["key"]).limit(None).to_arrow()["key"].to_numpy(), np.uint64)
+
+    def keep_only(self, wanted: Array) -> int:
+        """Returns how many vectors were dropped."""
+        unwanted = np.setdiff1d(self.keys(), wanted)
+        if self._table is not None:
+            for start in range(0, len(unwanted), _KEYS_PER_FILTER):
+                self._table.delete(_among(unwanted[start : start + _KEYS_PER_FILTER]))
+            self.compact()
+        return len(unwanted)
+
+    def compact(self) -> None:
+        if self._table is not None:
+            self._table.optimize(cleanup_older_than=timedelta(0))
+
+
+def _among(keys: Array) -> str:
+    # Filters are SQL text, so nothing but numbers ever goes into one.
+    return f"key IN ({','.join(map(str, keys.astype(np.int64).tolist()))})"
+
+
+def _healing(folder: Path, fingerprint: str, action: Callable[[Table], Any]) -> tuple[Any, bool]:
+    """The action's result, and whether a damaged table had to be started afresh for it."""
+    try:
+        return action(Table(str(folder), fingerprint)), False
+    except (OSError, RuntimeError, ValueError) as error:
+        if any(cause in str(error) for cause in _NOT_DAMAGE):
+            raise
+    shutil.rmtree(folder / f"{_FORMAT}-{fingerprint}.lance", ignore_errors=True)
+    return action(Table(str(folder), fingerprint)), True
+
+
+def find(folder: Path, fingerprint: str, keys: Array) -> tuple[tuple[Array, Array], bool]:
+    return _healing(folder, fingerprint, lambda table: table.find(keys))
+
+
+def add(folder: Path, fingerprint: str, keys: Array, vectors: Array) -> tuple[None, bool]:
+    return _healing(folder, fingerprint, lambda table: table.add(keys, vectors))
+
+
+def keep_only(folder: Path, wanted: Array) -> tuple[int, bool]:
+    fingerprints = [table.stem.removeprefix(f"{_FORMAT}-") for table in folder.glob(f"{_FORMAT}-*.lance")]
+    outcomes = [_healing(folder, fingerprint, lambda table: table.keep_only(wanted)) for fingerprint in fingerprints]
+    return sum(dropped for dropped, _ in outcomes), any(healed for _, healed in outcomes)
