@@ -32,7 +32,7 @@ def lacking_in(view: View, paths: list[str], fingerprint: str) -> Array:
     numbers = view.segment.file_numbers
     rows = [view.segment.vector_rows(numbers[path]) for path in dict.fromkeys(paths) if path in numbers]
     joined = np.concatenate([np.zeros(0, np.int64), *rows])
-    return joined[view.lacking_vectors(fingerprint)[joined]]
+    return np.asarray(joined[view.lacking_vectors(fingerprint)[joined]])
 
 
 def next_job(snapshot: Snapshot, urgent: list[str], only_urgent: bool, fingerprint: str, width: int) -> Job | None:

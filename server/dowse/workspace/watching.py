@@ -29,7 +29,7 @@ class _Source(Protocol):
 class Watcher:
     """Calls `on_change`, on its own thread, with hints: a file, a folder with all below it, or "" for everything."""
 
-    def __init__(self, root: Path, on_change: Callable[[set[str]], None]) -> None:
+    def __init__(self, root: Path, on_change: Callable[[set[str]], object]) -> None:
         self.note: str | None = None
         self._root = root
         self._on_change = on_change
