@@ -19,7 +19,6 @@ _NOISE = frozenset(
     "the then this to true typedef unsigned val var void with".split()
 )
 _DOC_MARKUP = re.compile(r"<[^<>\n]{1,40}>|[@\\]\w+|[^\w\s.,'()]+")
-_LICENCE = re.compile(r"(?i)copyright|licen[cs]e|spdx")
 
 
 class Passage(NamedTuple):
@@ -35,8 +34,12 @@ class Passage(NamedTuple):
         return xxhash.xxh3_64_intdigest("\0".join(self).encode(), seed=_RECIPE) >> 1 or 1
 
     def digest(self) -> str:
-        doc = "" if _LICENCE.search(self.doc[:600]) else " ".join(_DOC_MARKUP.sub(" ", self.doc[:600]).split())
-        head = f"{' '.join(split_words(self.place))}: {' '.join(split_words(self.name))}. {doc[:_DOC_CHARACTERS]}"
+        doc = " ".join(_DOC_MARKUP.sub(" ", self.doc[:600]).split())
+        doc = doc if len(doc) <= _DOC_CHARACTERS else doc[:_DOC_CHARACTERS].rpartition(" ")[0]
+        place, name = split_words(self.place), split_words(self.name)
+        # A class that is named after its file need not be named twice.
+        title = name if name[: len(place)] == place else [*place, ":", *name]
+        head = f"{' '.join(title)}. {doc}"
         said = set(split_words(head)) | _NOISE
         words = dict.fromkeys(split_words(self.body[:_LONGEST_BODY]))
         fresh = [word for word in words if word not in said and len(word) > 1 and not word.isdigit()]

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from dowse.index import container, postings, terms
-from dowse.index.passages import file_passage, stem_of, unit_passage
+from dowse.index.passages import doc_lines, file_passage, stem_of, unit_passage
 from dowse.index.roles import role_of
 from dowse.index.segment import DEFINITION, FIELDS, FILE, SEGMENT_VERSION, UNIT, Form
 from dowse.index.shapes import mark_counts
@@ -25,7 +25,7 @@ _UNSETTLED_NS = 2_000_000_000
 _WITHHELD_NAME = "(withheld)"
 _FUNCTIONS = {"function", "method", "macro"}
 _KIND_NUMBERS = {kind: number for number, kind in enumerate(KINDS)}
-_FEWEST_TERMS_TO_EMBED = 3
+_SHORTEST_LOOSE_CODE = 60
 
 
 def index_files(root: Path, paths: list[str], parse: bool = True) -> bytes:
@@ -130,10 +130,10 @@ class _Builder:
             words = terms.text_terms(encoded)
             self._terms["unit_words"].append(words + name_words)
             self._terms["unit_name"].append(terms.text_terms((short := name.rpartition(".")[2]).encode()))
-            vector_key = 0
-            if len(words) >= 8 * _FEWEST_TERMS_TO_EMBED:
-                doc = (owner.doc_start, owner.doc_end) if owner and form in (Form.FUNCTION, Form.TYPE) else (0, 0)
-                vector_key = unit_passage(stem, name, body, unit.start_line, *doc).key()
+            doc = doc_lines(unit.start_line, *((owner.doc_start, owner.doc_end) if owner else (0, 0)))
+            passage = unit_passage(stem, name, form, body, doc)
+            says_little = len(passage.body) < _SHORTEST_LOOSE_CODE and form not in (Form.FUNCTION, Form.TYPE)
+            vector_key = 0 if is_secret or says_little else passage.key()
             length, name_length = (len(words) + len(name_words)) // 8, min(len(terms.part_terms(short)) // 8, 255)
             self._units.append(
                 (*unit[:2], start, end, unit.definition, length, vector_key, name_length, form, is_secret, 0)

@@ -7,8 +7,17 @@ from dowse.embedding.digests import Passage
 from dowse.index.segment import Form, Segment
 
 _MOST_NAMES = 60
+_PATH_PARTS = 3
 _GENERIC_STEMS = {"__init__", "index", "mod", "init", "lib", "main"}
-_LEADING_COMMENT = re.compile(r'(?:#!.*\n)?\s*(?:(?s:""".*?"""|/\*.*?\*/|\{-.*?-\})|(?:(?://|# |#$|--).*\n?)+)', re.M)
+_LEADING_COMMENT = re.compile(
+    r'(?:#!.*\n)?\s*(?:(?s:""".*?"""|/\*.*?\*/|\{-.*?-\})|(?:(?://|# |#$|--).*\n?)+)', re.MULTILINE
+)
+_LICENCE = re.compile(r"(?i)copyright|licen[cs]e|spdx")
+_IMPORTS = re.compile(
+    r"^[ \t]*(?:from \S+ )?(?:import|use|using|package|namespace|require|# *(?:include|if\w*|endif|pragma))\b"
+    r"(?:[^\n({]*[({][^)}]*[)}])?.*",
+    re.MULTILINE,
+)
 
 
 def stem_of(path: str) -> str:
@@ -18,18 +27,31 @@ def stem_of(path: str) -> str:
     return posixpath.basename(folder) if folder and stem in _GENERIC_STEMS else stem
 
 
-def unit_passage(stem: str, name: str, text: str, first_line: int, doc_start: int, doc_end: int) -> Passage:
-    if doc_start < first_line:
+def _without_licence(head: str) -> str:
+    comment = _LEADING_COMMENT.match(head)
+    return head[comment.end() :] if comment and _LICENCE.search(comment[0]) else head
+
+
+def unit_passage(stem: str, name: str, form: int, text: str, doc: slice) -> Passage:
+    """`doc` is where the lines of the definition's doc comment lie, counted from the unit's first."""
+    if form == Form.FILE_HEAD:
+        return Passage(stem, name, "", _IMPORTS.sub("", _without_licence(text)).strip())
+    if form not in (Form.FUNCTION, Form.TYPE) or doc.start < 0:
         return Passage(stem, name, "", text)
-    lines = text.split("\n", doc_end - first_line + 1)
-    doc = slice(doc_start - first_line, doc_end - first_line + 1)
-    return Passage(stem, name, "\n".join(lines[doc]), "\n".join(lines[: doc.start] + lines[doc.stop :]))
+    lines = text.split("\n", doc.stop)
+    return Passage(
+        stem, name, _without_licence("\n".join(lines[doc])), "\n".join(lines[: doc.start] + lines[doc.stop :])
+    )
 
 
 def file_passage(path: str, head: str, names: list[str]) -> Passage:
-    comment = _LEADING_COMMENT.match(head)
-    body = " ".join(names[:_MOST_NAMES]) or head
-    return Passage(posixpath.splitext(path)[0], "", comment[0] if comment else "", body)
+    comment = _LEADING_COMMENT.match(head := _without_licence(head))
+    place = "/".join(posixpath.splitext(path)[0].split("/")[-_PATH_PARTS:])
+    return Passage(place, "", comment[0] if comment else "", " ".join(names[:_MOST_NAMES]) or head)
+
+
+def doc_lines(first_line: int, doc_start: int, doc_end: int) -> slice:
+    return slice(doc_start - first_line, doc_end - first_line + 1)
 
 
 def passage_at(segment: Segment, row: int, text: str) -> Passage:
@@ -44,6 +66,6 @@ def passage_at(segment: Segment, row: int, text: str) -> Passage:
     name, doc = "", (0, 0)
     if number is not None:
         name = segment.names[number]
-        if unit["form"] in (Form.FUNCTION, Form.TYPE):
-            doc = int(segment.definitions["doc_start"][number]), int(segment.definitions["doc_end"][number])
-    return unit_passage(stem_of(path), name, text[unit["start"] : unit["end"]], int(unit["start_line"]), *doc)
+        doc = int(segment.definitions["doc_start"][number]), int(segment.definitions["doc_end"][number])
+    body = text[unit["start"] : unit["end"]]
+    return unit_passage(stem_of(path), name, unit["form"], body, doc_lines(int(unit["start_line"]), *doc))
