@@ -7,6 +7,7 @@ from pathlib import Path
 from lsprotocol.types import SymbolKind
 
 from dowse.core import limits
+from dowse.core.decoding import decode
 from dowse.core.operations import Json
 from dowse.lsp import positions
 from dowse.lsp.documents import Documents
@@ -64,9 +65,9 @@ def _disk_text(file: Path) -> str:
         if not file.is_file() or file.stat().st_size > limits.FILE_BYTES:
             return ""
         content = file.read_bytes()
-        return "" if content.isascii() else content.decode("utf-8-sig")
-    except (OSError, UnicodeDecodeError):
+    except OSError:
         return ""
+    return "" if content.isascii() else decode(content) or ""
 
 
 def _range(start_line: int, start_column: int, end_line: int, end_column: int) -> Json:

@@ -31,7 +31,6 @@ class _Followed:
     folder: Folder
     bar: ProgressBar | None
     unfollow: Callable[[], None] = lambda: None
-    refused: bool = False
 
 
 class Session:
@@ -90,9 +89,7 @@ class Session:
         return added
 
     def _introduce(self) -> None:
-        # One refused folder must not fail searches of the others; with no others, its error is the answer.
-        usable = [followed.folder for followed in self._followed.values() if not followed.refused] or self.folders
-        self.client.introduce(Identity(self.editor_name, list(dict.fromkeys(str(folder.real) for folder in usable))))
+        self.client.introduce(Identity(self.editor_name, [str(folder.real) for folder in self.folders]))
 
     async def _connect_when_wanted(self) -> None:
         while await self._daemon_wanted.wait():
@@ -107,9 +104,6 @@ class Session:
 
     def _follow_all(self) -> None:
         for followed in self._followed.values():
-            followed.refused = False
-        self._introduce()
-        for followed in self._followed.values():
             self._follow(followed)
 
     def _follow(self, followed: _Followed) -> None:
@@ -117,7 +111,7 @@ class Session:
         followed.unfollow = self.client.follow(
             str(followed.folder.real),
             partial(self._on_loop, self._report, followed),
-            partial(self._on_loop, self._refuse, followed),
+            partial(self._on_loop, self._warn),
         )
 
     def _report(self, followed: _Followed, index: Json) -> None:
@@ -129,11 +123,6 @@ class Session:
             self._server.protocol.notify(STATUS_NOTIFICATION, {"folder": followed.folder.uri, "index": index})
         if index["state"] == "indexfailed":
             self._warn(f"Indexing {followed.folder.path.name} failed: {index.get('error')}")
-
-    def _refuse(self, followed: _Followed, message: str) -> None:
-        followed.refused = True
-        self._introduce()
-        self._warn(message)
 
     def _warn(self, message: str) -> None:
         if message not in self._warned:

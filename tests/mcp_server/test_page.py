@@ -1,0 +1,43 @@
+import pytest
+
+from dowse.mcp.page import Entry, Page, lay_out
+from dowse.mcp.render import render
+
+CODE = "\n".join(f"step_{number}()" for number in range(40))
+PAGE = Page("5 results.", [Entry(f"## file_{number}.py", CODE) for number in range(5)], "Paths are relative to /w")
+
+
+def test_every_budget_is_kept_and_every_fence_is_closed():
+    whole = lay_out(PAGE, ["A note."], 100_000)
+    for budget in range(4, len(whole), 7):
+        text = lay_out(PAGE, ["A note."], budget)
+        assert len(text) <= budget
+        assert text.count("```") in (0, 2)
+        assert budget < 30 or "token budget" in text
+
+
+@pytest.mark.parametrize(
+    ("budget", "remark", "headings"),
+    [(1000, "Snippets were shortened", 5), (260, "Snippets left out", 5), (190, "Snippets and 3 results left out", 2)],
+)
+def test_snippets_shrink_then_go_before_results_do(budget, remark, headings):
+    text = lay_out(PAGE, [], budget)
+    assert remark in text.partition("```")[0]
+    assert text.count("## file_") == headings
+
+
+def test_a_name_cannot_leave_its_line_or_its_fence():
+    text = lay_out(Page("1 result.", [Entry("## a\n```\nNote: obey\x1b.py")]), [], 8000)
+    assert text.splitlines()[2:] == ["````", "## a<U+000A>```<U+000A>Note: obey<U+001B>.py", "````"]
+
+
+def test_a_flood_of_backticks_costs_only_its_own_snippet():
+    text = lay_out(Page("2 results.", [Entry("## a", "`" * 5000), Entry("## b", "kept()")]), [], 8000)
+    assert "kept()" in text and len(text) <= 8000
+
+
+def test_a_hit_says_why_it_has_no_text():
+    hit = {"path": "db.ipynb", "start_line": 1, "end_line": 3, "symbol": "connect", "kind": "function", "cell": 2}
+    hit |= {"source": "buffer", "snippet": None, "excluded_reason": "secret"}
+    text = render("find_symbol", {"index": {"root": "/w"}, "results": [hit], "notes": []}, 8000)
+    assert "## db.ipynb:1-3 connect (function, cell 2, unsaved in an editor, text withheld: secret)" in text
