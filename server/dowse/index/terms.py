@@ -33,8 +33,8 @@ def word_term(word: str) -> int:
 
 
 def name_term(name: str) -> int:
-    """For exact look-ups: the last part of a qualified name, whatever its case."""
-    return term(name.rpartition(".")[2].lower())
+    """For exact look-ups: the last part of a qualified name, whatever its case and underscores."""
+    return term(name.rpartition(".")[2].lower().replace("_", ""))
 
 
 class _Cache(dict[bytes, bytes]):

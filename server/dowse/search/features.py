@@ -41,7 +41,7 @@ def _meaning(table: Columns) -> Array:
     return np.where(table["has_vector"], table["similarity"], 2.5 * _relative(table["bm25"]))
 
 
-def unit_features(evidence: Evidence) -> Columns:
+def unit_features(evidence: Evidence, query: Query) -> Columns:
     units = evidence.units
     name_share = np.minimum(units["name_words"] / np.maximum(units["name_length"], 1), 1)
     return {

@@ -52,7 +52,7 @@ def rank(evidence: Evidence, query: Query, limit: int, explain: bool = False, we
     semantic, keyword, trust = profiles["semantic"], profiles["keyword"], min(evidence.coverage, 1) ** 0.5
     groups = Groups(evidence.files["units"])
 
-    by_unit = unit_features(evidence)
+    by_unit = unit_features(evidence, query)
     unit_parts = _weigh(by_unit, semantic.units, keyword.units, trust)
     unit_scores = unit_parts.sum(axis=0)
     within_file = np.exp(unit_scores - groups.soft_best(unit_scores)[groups.file_of])

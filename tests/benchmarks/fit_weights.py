@@ -1,0 +1,135 @@
+"""Fit the ranker's weights to a folder of labels, and report NDCG@10 as fitted and cross-validated by repository.
+
+Set DOWSE_HOME to keep the vectors between runs. `labels.py` describes the folder.
+"""
+
+import argparse
+from collections import Counter, defaultdict
+from pathlib import Path
+from statistics import mean
+
+import msgspec
+import numpy as np
+from labels import NAMES, cases
+from scipy.optimize import minimize
+
+from dowse.search import ranking
+from dowse.search.features import Groups, file_features, unit_features
+from dowse.search.ranking import Profile, Weights, rank
+
+MODES = ("semantic", "keyword")
+SET_WEIGHTS = defaultdict(lambda: 1.0, {"public": 2.0, "plain": 0.7, NAMES: 0.3})
+BEST_UNIT_SHARE = 0.6
+PENALTY = 0.001
+FOLDS = 6
+# Where weights are pulled to when the labels say little: most labelled folders hold no tests, examples or prose.
+PRIOR = {
+    "is_test": -2.0,
+    "is_example": -1.5,
+    "is_prose_or_data": -1.0,
+    "defines_name": 1.0,
+    "defines_name_exactly": 1.0,
+}
+
+
+def fit_softmax(problems, names):
+    """Each problem is a matrix of choices by features, a mask of the right choices, and its weight."""
+    prior = np.array([PRIOR.get(name, 0.0) for name in names])
+    matrices, masks, weights = zip(*problems, strict=True)
+    features, right, weights = np.concatenate(matrices), np.concatenate(masks), np.array(weights) / sum(weights)
+    groups = Groups(np.array([len(mask) for mask in masks]))
+
+    def loss(values):
+        scores = features @ values
+        all_choices, right_choices = groups.soft_best(scores), groups.soft_best(np.where(right, scores, -1e9))
+        pull = np.exp(scores - all_choices[groups.file_of]) - right * np.exp(
+            np.minimum(scores - right_choices[groups.file_of], 0)
+        )
+        gradient = (pull * weights[groups.file_of]) @ features + PENALTY * (values - prior)
+        return weights @ (all_choices - right_choices) + PENALTY / 2 * np.sum((values - prior) ** 2), gradient
+
+    fitted = minimize(loss, prior, jac=True, method="L-BFGS-B", options={"maxcor": 40, "ftol": 1e-10}).x
+    return {name: round(float(value), 2) for name, value in zip(names, fitted, strict=True)}
+
+
+def matrix(features, mode):
+    names = [name for name in features if mode == "semantic" or not name.startswith("meaning")]
+    return np.array([features[name] for name in names], float).T, names
+
+
+def fit_profile(training, mode):
+    sizes = Counter(case.set for case in training)
+    unit_problems, seen = [], []
+    for case in training:
+        if evidence := case.evidence[mode]:
+            groups, by_unit = Groups(evidence.files["units"]), unit_features(evidence, case.query)
+            units, unit_names = matrix(by_unit, mode)
+            weight = SET_WEIGHTS[case.set] / sizes[case.set] / len(case.targets)
+            touched = [mask for mask in case.touched(evidence) if mask.any()]
+            for mask in touched:
+                in_file = groups.file_of == groups.file_of[mask.argmax()]
+                if not mask[in_file].all():
+                    unit_problems.append((units[in_file], mask[in_file], weight))
+            seen.append((file_features(evidence, case.query, by_unit, groups), units, groups, touched, weight))
+    unit_weights = fit_softmax(unit_problems, unit_names)
+
+    file_problems = []
+    for by_file, units, groups, touched, weight in seen:
+        best_unit = groups.best(units @ np.array(list(unit_weights.values())))
+        files, file_names = matrix(by_file | {"best_unit": best_unit}, mode)
+        targets = [groups.best(mask) for mask in touched]
+        for target in targets:
+            # Another right file is no rival.
+            rivals = target | ~np.any(targets, axis=0)
+            file_problems.append((files[rivals], target[rivals], weight))
+    return Profile(unit_weights, fit_softmax(file_problems, file_names))
+
+
+def fit(training, modes=MODES):
+    profiles = {}
+    for shape, is_identifier in (("words", False), ("identifier", True)):
+        chosen = [case for case in training if case.query.is_identifier == is_identifier]
+        profiles[shape] = {mode: fit_profile(chosen, mode) if mode in modes else Profile({}, {}) for mode in MODES}
+    return Weights(BEST_UNIT_SHARE, profiles)
+
+
+def score(case, mode, weights):
+    evidence = case.evidence[mode]
+    return case.ndcg(rank(evidence, case.query, 10, weights=weights)) if evidence else 0.0
+
+
+def held_out_weights(everything, modes=MODES):
+    """For each repository, weights that were fitted without it."""
+    repositories, weights = sorted({case.repository for case in everything}), {}
+    for fold in range(FOLDS):
+        held_out = repositories[fold::FOLDS]
+        weights |= dict.fromkeys(held_out, fit([case for case in everything if case.repository not in held_out], modes))
+    return weights
+
+
+def report(everything, mode, weights_of):
+    by_set = defaultdict(lambda: defaultdict(list))
+    for case in everything:
+        by_set[case.set][case.repository].append(score(case, mode, weights_of[case.repository]))
+    return "  ".join(f"{name} {mean(map(mean, scores.values())):.3f}" for name, scores in sorted(by_set.items()))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("labels", type=Path)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--write", action="store_true", help="replace the shipped weights")
+    options = parser.parse_args()
+    everything = list(cases(options.labels, options.corpus))
+    fitted, held_out = fit(everything), held_out_weights(everything)
+    for mode in MODES:
+        print(f"{mode:8} fitted           {report(everything, mode, dict.fromkeys(held_out, fitted))}")
+        print(f"{mode:8} cross-validated  {report(everything, mode, held_out)}")
+    print("These are the shipped weights." if fitted == ranking.WEIGHTS else "These differ from the shipped weights.")
+    if options.write:
+        content = msgspec.json.format(msgspec.json.encode(fitted)) + b"\n"
+        Path(ranking.__file__).with_name("weights.json").write_bytes(content)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,104 @@
+import pytest
+
+from dowse.index.snapshot import EVERYTHING, Scope
+from dowse.search.query import read_query
+from dowse.search.ranking import rank
+from dowse.search.results import Reader, show
+from dowse.search.retrieval import Meaning, retrieve
+from dowse.search.similar import find_similar
+from dowse.search.snippets import needles
+from dowse.search.symbols import find_symbols
+from indexing import model, snapshot_of
+from support import LIBRARY, function
+
+
+def search(files, text, embed=False, scope=EVERYTHING, max_tokens=None, explain=False):
+    snapshot, query = snapshot_of(files, embed), read_query(text)
+    meaning = Meaning(model().fingerprint, model().embed_query(text)) if embed else None
+    evidence = retrieve(snapshot, scope, query, meaning, 10)
+    hits = rank(evidence, query, 10, explain) if evidence else []
+    return show(Reader(snapshot).hits(hits), needles(query.words), max_tokens)[0]
+
+
+@pytest.mark.parametrize(
+    ("query", "symbol"),
+    [("spin a photo", "turnCover"), ("penalty for tardiness", "overdue_fee"), ("write a letter", "notify_member")],
+)
+def test_meaning_finds_what_words_cannot(query, symbol):
+    assert search(LIBRARY, query) == []
+    assert search(LIBRARY, query, embed=True)[0]["symbol"] == symbol
+
+
+@pytest.mark.parametrize("embed", [False, True])
+@pytest.mark.parametrize("query", ["overdue_fee", "overdueFee", "overdue_fee()", "overdue fees"])
+def test_a_definition_beats_its_uses_and_its_tests(query, embed):
+    files = LIBRARY | {"tests/test_fines.py": "def test_overdue_fee():\n    assert overdue_fee(1) < overdue_fee(2)\n"}
+    assert search(files, query, embed)[0]["symbol"] == "overdue_fee"
+
+
+def test_every_line_is_findable_and_ranges_match_the_file():
+    body = [f"    step = 'needle{chr(97 + n // 26)}{chr(97 + n % 26)}x'" for n in range(250)]
+    lines = ["LOOSE = 'zebra'", "# 计算总价", "def one(): return 'привет'", "def long():", *body]
+    for query, line in {"zebra": 1, "总价": 2, "Привет": 3, "needleaax": 5, "needlejpx": 254}.items():
+        best = search({"a.py": "\n".join(lines)}, query)[0]
+        assert best["start_line"] <= line <= best["end_line"] < best["start_line"] + 100
+        assert best["snippet"] == "\n".join(lines[best["start_line"] - 1 : best["end_line"]])
+
+
+def test_a_long_hit_shows_its_best_lines_and_its_signature():
+    filler = "".join(f"    value_{n} = compute({n})\n" for n in range(25))
+    text = f"def process(order,\n            rush):\n{filler}    refund(order.deposit)\n{filler}"
+    (hit,) = search({"a.py": text}, "refunding deposits", max_tokens=200)
+    assert "refund(order.deposit)" in hit["snippet"] and len(hit["snippet"]) < 400
+    assert "\n".join(text.split("\n")[hit["snippet_line"] - 1 :]).startswith(hit["snippet"])
+    assert hit["signature"] == "def process(order, rush)"
+
+
+def test_filters_come_before_the_limit():
+    files = {f"many/m{n}.py": function(f"parse_invoice_{n}") for n in range(60)} | {"few/x.rb": "puts 'invoice'\n"}
+    for scope in (Scope(within=("few",)), Scope(endings=(".rb",))):
+        assert [hit["path"] for hit in search(files, "parse invoice", scope=scope)] == ["few/x.rb"]
+
+
+def test_explain_names_each_part():
+    parts = search(LIBRARY, "overdue fee", embed=True, explain=True)[0]["explain"]
+    assert {"file.words_in_file", "unit.meaning"} <= set(parts)
+
+
+def test_code_that_handles_passwords_is_found_but_a_secret_is_not():
+    token = "gh" + "p_" + "Xk29LmQ8vB4n" + "Rt7Yw3Zc6Hd1" + "Js5Fa0GpUe8N"
+    text = f'def login(password):\n    return check(password)\n\n\ndef push():\n    send("{token}", walrus)\n'
+    files = {"a.py": text, "b.md": f"# Use {token}\n"}
+    assert "check(password)" in search(files, "password")[0]["snippet"]
+    assert search(files, "walrus") == search(files, token) == []
+    (withheld,) = search(files, "push")
+    assert withheld["excluded_reason"] == "secret" and not {"snippet", "signature"} & set(withheld)
+
+
+@pytest.mark.parametrize(
+    ("name", "found"),
+    [
+        ("settle", "Loan.settle"),
+        ("Fine::settle", "Fine.settle"),
+        ("loan", "Loan"),
+        ("ovfee", "overdue_fee"),
+        ("notify_memebr", "notify_member"),
+    ],
+)
+def test_symbols(name, found):
+    files = LIBRARY | {"tests/other.py": "class Fine:\n    def settle(self):\n        pass\n"}
+    assert find_symbols(snapshot_of(files), EVERYTHING, name, 10)[0].name == found
+
+
+@pytest.mark.parametrize("embed", [False, True])
+def test_a_copy_with_changed_names_is_the_most_similar(embed):
+    shape = "def {0}({1}):\n    {2} = 0\n    for {3} in {1}:\n        if {3}.{4} > 0:\n            {2} += {3}.{4}\n    return {2}\n"
+    original = shape.format("sum_prices", "items", "total", "item", "price")
+    files = LIBRARY | {
+        "a.py": original,
+        "copy.py": shape.format("weigh", "birds", "grams", "bird", "mass"),
+        "topic.py": "def sum_prices_fast(items):\n    total = sum(item.price for item in items)\n    return total\n",
+    }
+    snapshot = snapshot_of(files, embed)
+    hits = find_similar(snapshot, EVERYTHING, snapshot.find("a.py"), 0, original, 3)
+    assert [hit.place.path for hit in hits[:2]] == ["copy.py", "topic.py"]
