@@ -129,7 +129,7 @@ def show(findings: list[Finding], wanted: list[str], max_tokens: int | None) -> 
         overhead = _REPLY_OVERHEAD + _RESULT_OVERHEAD * len(findings) + sum(map(len, labels))
         shared = share_budget(allowances, max(0, max_tokens * limits.CHARACTERS_PER_TOKEN - overhead))
         if shared != allowances:
-            notes.append("Snippets were shortened to fit maxTokens.")
+            notes.append("Snippets were shortened or left out to fit maxTokens.")
         allowances = shared
     if not notes and any(len(finding.text) > limits.SNIPPET_CHARACTERS for finding in findings):
         notes.append(f"A snippet was cut to {limits.SNIPPET_CHARACTERS:,} characters.")

@@ -17,8 +17,10 @@ class Excerpt(NamedTuple):
 def share_budget(lengths: list[int], budget: int) -> list[int]:
     """Characters for each snippet. Better hits get more, and what a short one leaves goes to the others."""
     allowances, weights = [0] * len(lengths), [1 / (rank + 1.5) for rank in range(len(lengths))]
-    weight_left = sum(weights)
-    for rank in sorted(range(len(lengths)), key=lambda rank: lengths[rank] / weights[rank]):
+    # A small budget goes to the first few, since scraps of every hit help nobody.
+    shown = range(min(len(lengths), 1 + budget // (3 * _FEWEST_CHARACTERS)))
+    weight_left = sum(weights[: len(shown)])
+    for rank in sorted(shown, key=lambda rank: lengths[rank] / weights[rank]):
         allowance = min(lengths[rank], int(budget * weights[rank] / weight_left + 1e-6))
         if allowance >= min(_FEWEST_CHARACTERS, lengths[rank]):
             allowances[rank] = allowance
