@@ -20,6 +20,7 @@ FILES = LIBRARY | {
     "logo.png": bytes(range(256)) * 8,
     "post/a:1.py": ORIGINAL,
     "post/crates.py": RENAMED,
+    "post/rounds.py": "def deliver(van):\n" + "    van.drive()\n" * 25 + "    van.refuel(diesel=True)\n",
     "post/login.py": f'def courier_login():\n    return "{TOKEN}"\n',
     "odd/[red]\x1b[31m.py": 'def shout():\n    return "[bold]größe[/oops] \x1b]0;title\x07 \u202e"\n',
 }

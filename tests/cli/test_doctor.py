@@ -15,6 +15,7 @@ def faults(installation):
 
 
 def test_a_healthy_installation(dowse, project):
+    dowse.json("prune")  # A workspace that another test deleted would count as a fault.
     done = dowse.run("doctor")
     assert done.returncode == 0, done.stdout
     assert all(check in done.stdout for check in ("state folder", "dependencies", "daemon", "settings", "model"))

@@ -18,6 +18,12 @@ def test_a_pipe_gets_plain_numbered_lines(dowse, project):
     ]
 
 
+def test_a_long_hit_shows_the_lines_that_match_unless_full(dowse, project):
+    preview = dowse.run("search", "refuel with diesel", project).stdout
+    assert "  27      van.refuel(diesel=True)\n      ... 15 more lines with --full\n" in preview
+    assert dowse.run("search", "refuel with diesel", project, "--full").stdout.count("van.drive()") == 25
+
+
 def test_printed_paths_open_from_the_current_folder(dowse, project, tmp_path):
     for here in (project / "lending", project / "web", project.parent, tmp_path):
         printed = dowse.run("symbol", "overdue_fee", project, cwd=here).stdout.split(":")[0]

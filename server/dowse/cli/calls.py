@@ -1,6 +1,7 @@
 """The two steps of most commands: ask the daemon, then present its reply."""
 
 import contextlib
+import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable
@@ -19,6 +20,12 @@ def ask(operation: str, arguments: Json, options: Options = _DEFAULTS) -> Json:
     given = {name: value for name, value in arguments.items() if value is not None}
     with contextlib.closing(Client(TERMINAL_USER)) as client, Waiting() as waiting:
         return client.call(operation, given, options, waiting.update)
+
+
+def workspace_of(file: str) -> str:
+    """Only the daemon knows where a workspace begins. Asking starts no indexing."""
+    root: str = ask("get_indexing_status", {"path": os.path.dirname(file)})["index"]["root"]
+    return root
 
 
 def present(arguments: Namespace, reply: Json, render: Callable[[Output, Json], None]) -> None:

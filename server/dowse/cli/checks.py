@@ -1,5 +1,6 @@
 """The doctor's checks that must work without a daemon, joined with the daemon's own."""
 
+import contextlib
 import os
 import re
 import shlex
@@ -18,31 +19,28 @@ from dowse.core.text import counted
 
 _DISTRIBUTION = "dowse-search"
 _REINSTALL = "Install Dowse again, from its clone or its git URL."
+_EMPTY_REPLY: Json = {
+    "schema": "dowse.v1",
+    "contract": {"local_only": True, "read_only": True, "untrusted_content": True},
+    "index": None,
+    "results": [],
+    "notes": [],
+}
 
 
 def examine() -> Json:
     """A reply whose results are `{check, ok, detail, cure}`."""
     # Folders come first, since a daemon that starts changes them.
     results = [*map(_check_folder, dict.fromkeys([places.cache_folder(), places.data_folder()]))]
-    results.append(dependencies := _check_dependencies())
-    reply: Json = {
-        "schema": "dowse.v1",
-        "contract": {"local_only": True, "read_only": True, "untrusted_content": True},
-        "index": None,
-        "results": [],
-        "notes": [],
-    }
-    try:
-        results.append(_check_daemon())
-        reply = ask("diagnose", {})
-    except DowseError as error:
-        first = "Mend the other faults first." if any(not result["ok"] for result in results) else ""
-        cure = first or "Mend what the message or the log names, then run `dowse doctor` again."
-        results = [result for result in results if result["check"] != "daemon"]
-        results.append(_fault("daemon", str(error), cure))
-    if dependencies["ok"] and not any(result["check"] == "settings" for result in reply["results"]):
+    results.append(_check_dependencies())
+    with contextlib.suppress(ImportError):  # The check above has named what is missing.
         results.append(_check_settings())
-    return reply | {"results": results + reply["results"]}
+    try:
+        daemon, reply = _check_daemon(), ask("diagnose", {})
+    except DowseError as error:
+        suspects = "the cause" if all(result["ok"] for result in results) else "the other faults"
+        daemon, reply = _fault("daemon", str(error), f"Mend {suspects}, then run `dowse doctor` again."), _EMPTY_REPLY
+    return reply | {"results": [*results, daemon, *reply["results"]]}
 
 
 def _sound(check: str, detail: str) -> Json:

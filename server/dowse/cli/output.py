@@ -30,12 +30,13 @@ class Output:
                 parts += [cell, " " * (width + 2 - len(visible_line(cell.text)))]
             self.line(*parts[:-1])
 
-    def snippet(self, code: str, first_line: int, language: str | None, path: str) -> None:
+    def snippet(self, code: str, first_line: int, shown: range, language: str | None, path: str) -> None:
+        """Takes all the code, since a part that starts inside a string would be highlighted wrongly."""
         lines = self._highlight(visible(code), language, path)
-        width = max(4, len(str(first_line + len(lines) - 1)))
-        for number, spans in enumerate(lines, first_line):
-            gap = "  " if any(span.text for span in spans) else ""
-            self._write([Span(f"{number:>{width}}{gap}", "dim"), *spans])
+        width = max(4, len(str(first_line + shown[-1])))
+        for offset in shown:
+            gap = "  " if any(span.text for span in lines[offset]) else ""
+            self._write([Span(f"{first_line + offset:>{width}}{gap}", "dim"), *lines[offset]])
 
     def _highlight(self, code: str, language: str | None, path: str) -> list[list[Span]]:
         return [[Span(line)] for line in code.split("\n")]

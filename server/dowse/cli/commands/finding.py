@@ -1,12 +1,12 @@
-"""Commands that find code, and how their hits look."""
+"""Commands that find code."""
 
 from argparse import ArgumentTypeError, Namespace
-from pathlib import Path
+from functools import partial
 
 from dowse.cli import paths
-from dowse.cli.calls import ask, present
+from dowse.cli.calls import ask, present, workspace_of
 from dowse.cli.command import NOTHING_FOUND, PATH, SUCCESS, argument, command, counting_number, flag
-from dowse.cli.output import Output, Span, remark
+from dowse.cli.hits import PREVIEW_LINES, render_hits
 from dowse.client.protocol import Options
 from dowse.core import limits
 from dowse.core.operations import Json
@@ -14,6 +14,7 @@ from dowse.core.operations import Json
 _LIMIT = argument(
     "--limit", f"most results (default: 10, up to {limits.SEARCH_RESULTS})", type=counting_number, metavar="N"
 )
+_FULL = flag("--full", f"show whole snippets, not only {PREVIEW_LINES} lines of each")
 _WAIT = flag("--wait", "wait for the vectors too, not only for names and words")
 
 
@@ -23,6 +24,7 @@ _WAIT = flag("--wait", "wait for the vectors too, not only for names and words")
     argument("query", "plain words or a name, in quotes if several", metavar="QUERY"),
     PATH,
     _LIMIT,
+    _FULL,
     argument("--ext", "only files with this ending, such as .py; may be repeated", action="append"),
     _WAIT,
     flag("--explain", "show the parts of each score"),
@@ -35,7 +37,7 @@ def search(arguments: Namespace) -> int:
         "extensionFilter": arguments.ext,
     }
     options = Options(wait="semantic" if arguments.wait else "keyword", explain=arguments.explain)
-    return _present_hits(arguments, ask("search_code", request, options))
+    return _present_hits(arguments, ask("search_code", request, options), arguments.query)
 
 
 @command(
@@ -44,6 +46,7 @@ def search(arguments: Namespace) -> int:
     argument("name", "an exact, qualified (Cart.total) or approximate name", metavar="NAME"),
     PATH,
     _LIMIT,
+    _FULL,
 )
 def symbol(arguments: Namespace) -> int:
     request = {"name": arguments.name, "path": paths.absolute(arguments.path), "limit": arguments.limit}
@@ -63,57 +66,17 @@ def _file_and_line(text: str) -> tuple[str, int]:
     argument("place", "any line of the code to compare", type=_file_and_line, metavar="FILE:LINE"),
     PATH,
     _LIMIT,
+    _FULL,
     _WAIT,
 )
 def similar(arguments: Namespace) -> int:
     named_file, line = arguments.place
     file, folder = paths.locate(named_file, arguments.path)
-    request = {"file": file, "line": line, "path": folder, "limit": arguments.limit}
+    request = {"file": file, "line": line, "path": folder or workspace_of(file), "limit": arguments.limit}
     options = Options(wait="semantic" if arguments.wait else "keyword")
     return _present_hits(arguments, ask("find_similar", request, options))
 
 
-def _present_hits(arguments: Namespace, reply: Json) -> int:
-    present(arguments, reply, _render_hits)
+def _present_hits(arguments: Namespace, reply: Json, query: str = "") -> int:
+    present(arguments, reply, partial(render_hits, query=query, full=arguments.full))
     return SUCCESS if reply["results"] else NOTHING_FOUND
-
-
-def _render_hits(out: Output, reply: Json) -> None:
-    if not reply["results"]:
-        remark("Nothing found.")
-    for position, hit in enumerate(reply["results"]):
-        if position:
-            out.line()
-        out.line(*_heading(hit, hit.get("root") or reply["index"]["root"]))
-        if parts := hit.get("explain"):
-            out.line(Span(f"      score {hit['score']:.3f}", "bold"))
-            strongest_first = sorted(parts.items(), key=lambda part: -abs(part[1]))
-            for feature, contribution in strongest_first:
-                out.line(Span(f"      {contribution:+7.3f}", "green" if contribution >= 0 else "red"), f"  {feature}")
-        _render_code(out, hit)
-
-
-def _heading(hit: Json, root: str) -> list[str | Span]:
-    line = hit["start_line"]
-    link = f"{Path(root, hit['path']).as_uri()}#{line}"
-    heading: list[str | Span] = [Span(f"{paths.from_here(root, hit['path'])}:{line}", "bold magenta", link)]
-    if hit.get("symbol"):
-        heading += ["  ", Span(hit["symbol"], "bold")]
-    facts = [
-        hit.get("kind") if hit.get("symbol") else None,
-        f"cell {hit['cell']}" if hit.get("cell") else None,
-        f"lines {line}-{hit['end_line']}" if hit["end_line"] > line else None,
-        "unsaved" if hit.get("source") == "buffer" else None,
-    ]
-    if any(facts):
-        heading += ["  ", Span(f"({', '.join(filter(None, facts))})", "dim")]
-    return heading
-
-
-def _render_code(out: Output, hit: Json) -> None:
-    if reason := hit.get("excluded_reason"):
-        out.line(Span(f"      withheld: {'it holds a likely secret' if reason == 'secret' else reason}", "yellow"))
-    elif snippet := hit.get("snippet"):
-        out.snippet(snippet, hit.get("snippet_line") or hit["start_line"], hit.get("language"), hit["path"])
-    elif signature := hit.get("signature"):
-        out.snippet(signature, hit.get("name_line") or hit["start_line"], hit.get("language"), hit["path"])

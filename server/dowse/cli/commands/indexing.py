@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from dowse.cli import paths
-from dowse.cli.calls import ask, present
+from dowse.cli.calls import ask, present, workspace_of
 from dowse.cli.command import NOTHING_FOUND, PATH, SUCCESS, argument, command, flag
 from dowse.cli.output import Output, Span, remark, size
 from dowse.client.protocol import Options
@@ -79,6 +79,7 @@ def _render_status(out: Output, reply: Json) -> None:
 def files(arguments: Namespace) -> int:
     if arguments.why:
         file, folder = paths.locate(arguments.why, arguments.path)
+        folder = folder or workspace_of(file)
     else:
         file, folder = None, paths.absolute(arguments.path)
     reply = ask("files", {"path": folder, "why": file}, Options(wait="keyword"))
