@@ -26,5 +26,5 @@ $(BIN)/uv:
 	$(BIN)/pip install -q 'uv>=0.9,<0.14'
 
 $(READY): $(BIN)/uv pyproject.toml requirements.lock
-	$(BIN)/uv pip install -q --python .venv -r requirements.lock -e .
+	$(BIN)/uv pip install -q --compile-bytecode --python .venv -r requirements.lock -e .
 	touch $@
