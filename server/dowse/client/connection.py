@@ -108,7 +108,7 @@ class Client:
         with self._order:
             if identity != self._identity:
                 self._identity = identity
-                self._tell(identity)
+                self._replay()
 
     def set_buffer(self, path: str, text: str, edited: bool) -> None:
         """Call with `edited` false when the file is opened or saved. Never waits for a daemon to start."""
@@ -135,9 +135,10 @@ class Client:
                 return
             with self._order:
                 self._channel = link.channel
-                for message in (self._identity, *self._buffers.values()):
-                    self._tell(message)
+                self._replay()
             threading.Thread(target=self._listen, args=[link.channel], daemon=True).start()
+            if self._closed.is_set():
+                link.channel.hang_up()
         if self._on_connect:
             self._on_connect()
 
@@ -145,6 +146,11 @@ class Client:
         self._closed.set()
         if channel := self._channel:
             channel.hang_up()
+
+    def _replay(self) -> None:
+        """The daemon keeps only the buffers inside the roots that it was last told of."""
+        for message in (self._identity, *self._buffers.values()):
+            self._tell(message)
 
     def _cancel(self, number: int) -> None:
         self._calls.pop(number, None)
@@ -184,7 +190,9 @@ class Client:
             while message := channel.receive():
                 if isinstance(message, Progress):
                     if (call := self._calls.get(message.id)) and call.on_progress:
-                        call.on_progress(message.index)
+                        # A report that cannot be shown must not leave every call unanswered.
+                        with contextlib.suppress(Exception):
+                            call.on_progress(message.index)
                 elif isinstance(message, Reply | Failure) and (call := self._calls.pop(message.id, None)):
                     call.on_outcome(message)
         channel.hang_up()

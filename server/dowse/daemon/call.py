@@ -66,6 +66,11 @@ class Call:
 
         self.engine.activity.wait(is_over, seconds)
 
+    def catch_up(self, workspace: Workspace, seconds: float = _CATCH_UP_SECONDS) -> None:
+        """Wait a little for the changes that have been reported so far."""
+        reported = workspace.requested
+        self.wait(workspace, lambda: workspace.finished >= reported, seconds)
+
     def prepare(self, targets: list[Target], uses_meaning: bool = False) -> list[Workspace]:
         """Start indexing if need be, and wait for the layer that the caller asked for."""
         workspaces = [self.engine.open(target.root) for target in targets]
@@ -78,13 +83,13 @@ class Call:
     def _await_layers(self, workspace: Workspace, deadline: float, uses_meaning: bool) -> None:
         embedder, wait, reported = self.engine.embedder, self.options.wait, workspace.requested
         if workspace.keyword_ready:
-            self.wait(workspace, lambda: workspace.finished >= reported, _CATCH_UP_SECONDS)
+            self.catch_up(workspace)
         else:
             self.wait(
                 workspace, lambda: workspace.keyword_ready, deadline - time.monotonic() if wait == "briefly" else None
             )
         if wait == "semantic":
-            self.wait(workspace, lambda: status.is_caught_up(workspace, embedder))
+            self.wait(workspace, lambda: status.is_caught_up(workspace, embedder, reported))
         elif wait == "keyword" and uses_meaning and workspace.record.has_vectors:
             # After a restart, a moment's wait gives the terminal the same answer as before it.
             models = embedder.models

@@ -38,6 +38,8 @@ class Connection:
         self._channel, self._engine, self._audit, self._on_stop = channel, engine, audit, on_stop
         self._access = Access(Identity("", roots=[]), engine.root_of)
         self._calls: dict[int, Call] = {}
+        # The file behind each path that the client has open, which links and roots may no longer lead to.
+        self._open_files: dict[str, Path] = {}
         self._executor = ThreadPoolExecutor(_REQUESTS_AT_ONCE, "request")
 
     def followed_roots(self) -> set[Path]:
@@ -79,28 +81,41 @@ class Connection:
             case Cancel() if call := self._calls.get(message.id):
                 call.ticket.cancelled = True
                 self._engine.activity.announce()
-            case Buffer() | Close():
+            case Buffer():
                 # A stray file, outside the client's roots, starts nothing.
                 with contextlib.suppress(DowseError):
-                    self._take_buffer(message, self._access.locate(message.path))
+                    self._set_buffer(message, self._access.locate(message.path))
+            case Close():
+                self._close_buffer(message.path)
             case Identity():
                 self._access = Access(message, self._engine.root_of)
+                for path in [path for path, file in self._open_files.items() if not self._access.holds(file)]:
+                    self._close_buffer(path)
             case Stop():
                 self._on_stop()
 
-    def _take_buffer(self, message: Buffer | Close, file: Path) -> None:
-        buffers = self._engine.buffers
-        if isinstance(message, Close):
-            buffers.close(self, file)
-        else:
-            is_unsaved = message.edited or not _is_on_disk(file, message.text)
-            buffers.set(self, file, Draft(message.text, message.changed_ns, message.disk_ns) if is_unsaved else None)
-        if isinstance(message, Close) or not message.edited:
-            # The disk's text takes over, and the watcher may not have told of it yet.
-            for workspace in self._engine.workspaces():
-                if workspace.root in file.parents:
-                    workspace.notice({file.relative_to(workspace.root).as_posix()})
+    def _set_buffer(self, message: Buffer, file: Path) -> None:
+        if self._open_files.get(message.path, file) != file:
+            self._close_buffer(message.path)
+        self._open_files[message.path] = file
+        draft = Draft(message.text, message.changed_ns, message.disk_ns)
+        # A replay of a file that was only opened must not hide what has been written to it since.
+        is_unsaved = message.edited or not (draft.is_overwritten(file) or _is_on_disk(file, message.text))
+        self._engine.buffers.set(self, file, draft if is_unsaved else None)
+        if not message.edited:
+            self._look_at_disk(file)
         self._engine.buffers_changed()
+
+    def _close_buffer(self, path: str) -> None:
+        if file := self._open_files.pop(path, None):
+            self._engine.buffers.close(self, file)
+            self._look_at_disk(file)
+
+    def _look_at_disk(self, file: Path) -> None:
+        """The disk's text takes over, and the watcher may not have told of it yet."""
+        for workspace in self._engine.workspaces():
+            if workspace.root in file.parents:
+                workspace.notice({file.relative_to(workspace.root).as_posix()})
 
     def _accept(self, request: Request) -> None:
         if len(self._calls) >= limits.WAITING_REQUESTS:

@@ -18,6 +18,7 @@ from dowse.daemon.logs import AuditLog, start_logging
 from dowse.engine.engine import Engine
 
 _UPKEEP_SECONDS = 10
+_SHORTEST_IDLE_SECONDS = 1
 # A query gives up the interpreter at each system call, and must get it back soon from background work.
 _SWITCH_SECONDS = 0.0005
 
@@ -60,7 +61,7 @@ class Daemon:
         log.info("Stopped.")
 
     def _idle_seconds(self) -> float:
-        return 60 * self._settings.current().daemon.idle_minutes
+        return max(_SHORTEST_IDLE_SECONDS, 60 * self._settings.current().daemon.idle_minutes)
 
     def _accept(self) -> None:
         while True:

@@ -23,6 +23,7 @@ from dowse.index.container import Array
 from dowse.index.passages import passage_at
 from dowse.index.segment import Place, Segment
 from dowse.index.snapshot import Snapshot, View
+from dowse.index.vectors import Vectors
 
 if TYPE_CHECKING:
     from dowse.embedding.model import Model
@@ -105,11 +106,12 @@ class Embedder:
     def _claim(self) -> "tuple[Workspace, Model, Job] | None":
         model, workspaces = self.models.model, self._workspaces()
         # Names and words come first, for every workspace.
-        if model is None or self.paused_by_user or self.failure or any(each.to_parse for each in workspaces):
+        if model is None or self.paused_by_user or self.failure or any(each.is_parsing_many for each in workspaces):
             return None
         for workspace in sorted(workspaces, key=lambda workspace: -workspace.used_at):
+            # A save that is due merges segments, and vectors filled in meanwhile would miss the merged one.
             if workspace.keyword_ready and workspace.is_saved and not workspace.closed:
-                urgent = [*self._buffers.open_paths(workspace.root), *reversed(list(workspace.recently_edited))]
+                urgent = [*self._buffers.open_paths(workspace.root), *workspace.recently_edited()]
                 snapshot = workspace.catalog.snapshot
                 if job := next_job(snapshot, urgent, self.saving_battery, model.fingerprint, model.width):
                     self._current = workspace.root
@@ -117,25 +119,31 @@ class Embedder:
         return None
 
     def _lane(self, workspace: Workspace, model: "Model", job: Job) -> None:
-        while True:
-            self._attempt(workspace, model, job)
+        work: tuple[Workspace, Model, Job] | None = workspace, model, job
+        try:
+            while work:
+                self._attempt(*work)
+                self._activity.announce()
+                with self._lock:
+                    work = self._claim() if self._lanes <= self._pool.size() else None
+        finally:
+            self._leave_lane()
             self._activity.announce()
+
+    def _leave_lane(self) -> None:
+        """The last lane to go stores what all have made, even those that came and went while it was storing."""
+        has_cleared_up = False
+        while True:
             with self._lock:
-                work = self._claim() if self._lanes <= self._pool.size() else None
-                if work is None and self._lanes > 1:
+                if self._lanes > 1 or (has_cleared_up and self.vault.is_flushed):
                     self._lanes -= 1
                     return
-            if work is None:
-                break
-            workspace, model, job = work
-        self.vault.flush()
-        if self._used_workers and not any(each.to_parse for each in self._workspaces()):
-            self._used_workers = False
-            self._pool.rest()
-            self.vault.pool.rest()
-        with self._lock:
-            self._lanes -= 1
-        self._activity.announce()
+            self.vault.flush()
+            if self._used_workers and not any(each.is_parsing_many for each in self._workspaces()):
+                self._used_workers = False
+                self._pool.rest()
+                self.vault.pool.rest()
+            has_cleared_up = True
 
     def _attempt(self, workspace: Workspace, model: "Model", job: Job) -> None:
         rows = job.rows
@@ -167,7 +175,7 @@ class Embedder:
         rows, passages, stale = _passages(snapshot, job.segment, job.rows)
         if stale:
             workspace.notice(stale)
-            threading.Timer(1, self._release, [job]).start()
+            threading.Timer(1, self._release, [job.vectors, np.setdiff1d(job.rows, rows)]).start()
         if passages:
             if snapshot.count_lacking(model.fingerprint) <= _FEW and not self._used_workers:
                 vectors = model.embed(passages)
@@ -179,8 +187,8 @@ class Embedder:
             workspace.embedded += len(rows)
         return rows
 
-    def _release(self, job: Job) -> None:
-        job.vectors.claimed[job.rows] = False
+    def _release(self, vectors: Vectors, rows: Array) -> None:
+        vectors.claimed[rows] = False
         self._activity.announce()
 
     def embed_buffers(self, workspace: Workspace, snapshot: Snapshot, most: int) -> int:

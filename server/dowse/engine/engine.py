@@ -46,6 +46,7 @@ class Engine:
         self._roots = {Path(record.root) for shelf in Shelf.each() if (record := shelf.record())}
         self._typed = threading.Event()
         self._closed = False
+        self._embeds_buffers_with: object = None
         if self._roots:
             self.embedder.models.want()
         threading.Thread(target=self.activity.wait, args=[self._advance], daemon=True, name="scheduler").start()
@@ -64,11 +65,13 @@ class Engine:
         return self._loaded.get(root)
 
     def open(self, root: Path) -> Workspace:
-        with self._lock:
-            if root not in self._loaded:
-                self._loaded[root] = Workspace(root, self.parser, self.activity)
-                self._roots.add(root)
-            workspace = self._loaded[root]
+        # Without the lock if possible, since clearing another workspace holds it until that one's parser is done.
+        if (workspace := self._loaded.get(root)) is None:
+            with self._lock:
+                if root not in self._loaded:
+                    self._loaded[root] = Workspace(root, self.parser, self.activity)
+                    self._roots.add(root)
+                workspace = self._loaded[root]
         workspace.use()
         return workspace
 
@@ -79,8 +82,9 @@ class Engine:
         return status.at_rest(root, Shelf.of(root).record(), self.embedder)
 
     def notes_on(self, index: Json) -> list[str]:
-        workspace = self.loaded(Path(index["root"]))
-        return status.notes(workspace, self.embedder, index) if workspace else []
+        if workspace := self.loaded(root := Path(index["root"])):
+            return status.notes(workspace, self.embedder, index)
+        return status.notes_at_rest(Shelf.of(root).record(), self.embedder)
 
     def clear(self, root: Path) -> None:
         with self._lock:
@@ -142,9 +146,10 @@ class Engine:
 
     def close(self) -> None:
         self._closed = True
-        self.embedder.failure = "The daemon is stopping."
+        # First, or a half-done build would be recorded as being as complete as it can get.
         for workspace in self.workspaces():
             workspace.closed = True
+        self.embedder.failure = "The daemon is stopping."
         self._bulk.close()
         self._prompt.close()
         for workspace in self.workspaces():
@@ -162,9 +167,18 @@ class Engine:
                 for workspace in self.workspaces():
                     status.note_completion(workspace, self.embedder)
                 self.embedder.advance()
+                self._revisit_buffers()
             except Exception:
                 log.exception("Scheduling failed.")
         return self._closed
+
+    def _revisit_buffers(self) -> None:
+        """Buffers need vectors without a keystroke too: when a model or a workspace arrives, or a pause ends."""
+        model, ready = self.embedder.models.model, [each.root for each in self.workspaces() if each.keyword_ready]
+        means = model and model.fingerprint, self.embedder.paused_by_user, ready
+        if means != self._embeds_buffers_with:
+            self._embeds_buffers_with = means
+            self.buffers_changed()
 
     def _follow_typing(self) -> None:
         """Parse and embed buffers in the pauses, so that a request finds that done."""

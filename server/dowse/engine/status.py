@@ -6,6 +6,7 @@ from dowse.core import limits
 from dowse.core.operations import Json
 from dowse.core.text import counted
 from dowse.engine.embedder import Embedder
+from dowse.engine.plan import lacking_in
 from dowse.engine.workspace import Workspace
 from dowse.index.shelf import Record
 
@@ -44,37 +45,54 @@ def lacking_vectors(workspace: Workspace, embedder: Embedder) -> int | None:
     return workspace.catalog.snapshot.count_lacking(model.fingerprint) if model else None
 
 
-def is_caught_up(workspace: Workspace, embedder: Embedder) -> bool:
-    """Whether every layer is as complete as it can get."""
-    if not (workspace.keyword_ready and workspace.is_level):
+def _has_vectors(workspace: Workspace, embedder: Embedder, since: int) -> bool | None:
+    """Restless files aside. None while there is no model to tell by."""
+    if (model := embedder.models.model) is None:
+        return None
+    snapshot = workspace.catalog.snapshot
+    lacking = snapshot.count_lacking(model.fingerprint)
+    if lacking and (restless := workspace.restless(since)):
+        lacking -= sum(len(lacking_in(view, restless, model.fingerprint)) for view in snapshot.views)
+    return lacking <= 0
+
+
+def is_caught_up(workspace: Workspace, embedder: Embedder, since: int) -> bool:
+    """Whether every layer is as complete as it can get, as of a hint's number."""
+    if not workspace.keyword_ready or workspace.finished < since or workspace.closed:
         return False
-    return embedder.paused or bool(embedder.problem) or lacking_vectors(workspace, embedder) == 0
+    return embedder.paused or bool(embedder.problem or _has_vectors(workspace, embedder, since))
 
 
 def note_completion(workspace: Workspace, embedder: Embedder) -> None:
-    if is_caught_up(workspace, embedder):
-        record, lacking = workspace.record, lacking_vectors(workspace, embedder)
-        has_vectors = record.has_vectors if lacking is None else lacking == 0
-        if (record.complete, record.has_vectors) != (True, has_vectors):
-            record.complete, record.has_vectors = True, has_vectors
+    record, since = workspace.record, workspace.last_scan
+    is_settled = record.complete and record.has_vectors and not embedder.paused and not embedder.failure
+    if not is_settled and is_caught_up(workspace, embedder, since):
+        has_vectors = _has_vectors(workspace, embedder, since)
+        state = True, record.has_vectors if has_vectors is None else has_vectors
+        if (record.complete, record.has_vectors) != state:
+            record.complete, record.has_vectors = state
             workspace.save(now=True)
 
 
 def live(workspace: Workspace, embedder: Embedder) -> Json:
     note_completion(workspace, embedder)
-    record, lacking = workspace.record, lacking_vectors(workspace, embedder)
-    is_whole = record.complete and not workspace.is_rebuilding
-    has_vectors = lacking is not None and lacking <= (_NEGLIGIBLE_VECTORS if record.has_vectors else 0)
-    semantic = "unavailable" if embedder.problem else "ready" if has_vectors and workspace.keyword_ready else "building"
+    # Flags are read before counts, so that a build that ends meanwhile is not taken for an empty, finished one.
+    record, has_keywords = workspace.record, workspace.keyword_ready
+    is_whole, phase = record.complete and not workspace.is_rebuilding, workspace.phase
+    lacking = lacking_vectors(workspace, embedder)
+    negligible = min(_NEGLIGIBLE_VECTORS, workspace.catalog.snapshot.count_embeddable() - 1) if is_whole else 0
+    has_vectors = lacking is not None and lacking <= (max(0, negligible) if record.has_vectors else 0)
+    semantic = "unavailable" if embedder.problem else "ready" if has_vectors and has_keywords else "building"
     is_embedding = semantic == "building" and not embedder.paused and not (lacking is None and is_whole)
-    phase = workspace.phase or ("embedding" if is_embedding else "scanning" if not is_whole else None)
+    if phase is None and (is_embedding or not is_whole):
+        phase = "scanning" if workspace.is_rebuilding else "embedding"
     if workspace.error:
         phase = None
     files, chunks, skipped = workspace.counts() if workspace.phase != "scanning" else _last_counts(record)
     index = at_rest(workspace.root, None, embedder) | {
         "state": "indexfailed" if workspace.error else "indexed" if is_whole else "indexing",
         "progress": _progress(workspace, phase, lacking),
-        "keyword": "ready" if workspace.keyword_ready else "building",
+        "keyword": "ready" if has_keywords else "building",
         "semantic": semantic,
         "files": files,
         "chunks": chunks,
@@ -97,9 +115,11 @@ def _last_counts(record: Record) -> tuple[int, int, int]:
 
 
 def _progress(workspace: Workspace, phase: str | None, lacking: int | None) -> int:
+    if workspace.error:
+        return workspace.progress
     if phase is None:
-        reached, workspace.progress = workspace.progress, 0
-        return reached if workspace.error else 100
+        workspace.progress = 0
+        return 100
     share = 0.0
     if phase == "parsing":
         share = _PARSING_SHARE * workspace.parsed / max(1, workspace.to_parse)
@@ -110,6 +130,15 @@ def _progress(workspace: Workspace, phase: str | None, lacking: int | None) -> i
     return workspace.progress
 
 
+def _limit_note() -> str:
+    return f"Indexing stopped at the limit of {limits.WORKSPACE_CHUNKS:,} chunks: some files are missing."
+
+
+def notes_at_rest(record: Record | None, embedder: Embedder) -> list[str]:
+    said = [embedder.problem, _limit_note() if record.is_full else None] if record else []
+    return [note for note in said if note]
+
+
 def notes(workspace: Workspace, embedder: Embedder, index: Json) -> list[str]:
     """Notices of damage are given once; the rest for as long as they hold."""
     said = [workspace.error, workspace.save_problem, workspace.watcher.note, embedder.problem, embedder.vault.problem]
@@ -118,7 +147,7 @@ def notes(workspace: Workspace, embedder: Embedder, index: Json) -> list[str]:
         said += notices
         notices.clear()
     if workspace.is_full:
-        said.append(f"Indexing stopped at the limit of {limits.WORKSPACE_CHUNKS:,} chunks: some files are missing.")
+        said.append(_limit_note())
     if index["keyword"] == "building" and not workspace.error:
         said.append(f"The index is partial: {counted(index['files'], 'file')} so far.")
     elif index["pending_files"]:

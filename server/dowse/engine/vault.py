@@ -70,5 +70,5 @@ class Vault:
             return None
         self.problem = None
         if healed:
-            self.notices.append("The vector store was damaged, and is being refilled.")
+            self.notices.append("The vector store was damaged and has been started afresh; code is embedded as needed.")
         return result

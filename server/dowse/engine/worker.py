@@ -3,6 +3,7 @@
 import importlib
 import os
 import pickle
+import signal
 import sys
 import threading
 import time
@@ -17,6 +18,12 @@ def _end_with(parent: int) -> None:
     os._exit(1)
 
 
+def _end_after(seconds: float) -> None:
+    # No thread runs while a grammar hangs, so only the system can end that worker once the daemon has been killed.
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+
+
 def main() -> None:
     requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
@@ -25,12 +32,14 @@ def main() -> None:
     threading.Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
     try:
         while True:
-            name, arguments = pickle.load(requests)
+            name, arguments, seconds = pickle.load(requests)
+            _end_after(seconds)
             module, _, function = name.rpartition(".")
             try:
                 reply = True, getattr(importlib.import_module(module), function)(*arguments)
             except Exception as error:
                 reply = False, f"{type(error).__name__}: {error}"
+            _end_after(0)
             pickle.dump(reply, replies, pickle.HIGHEST_PROTOCOL)
             replies.flush()
     except (EOFError, OSError, pickle.UnpicklingError):

@@ -17,7 +17,7 @@ class WorkError(Exception):
 
 
 class WorkerLostError(WorkError):
-    """The process crashed, or was ended for taking too long."""
+    """The process crashed or was killed, which may be no fault of the work."""
 
 
 class _Worker:
@@ -38,15 +38,18 @@ class _Worker:
         assert self.process.stdin and self.process.stdout
         alarm = threading.Timer(seconds, self.process.kill)
         alarm.daemon = True
+        deadline = time.monotonic() + seconds
         alarm.start()
         try:
-            pickle.dump((function, arguments), self.process.stdin, pickle.HIGHEST_PROTOCOL)
+            pickle.dump((function, arguments, seconds), self.process.stdin, pickle.HIGHEST_PROTOCOL)
             self.process.stdin.flush()
             reply: tuple[bool, Any] = pickle.load(self.process.stdout)
             return reply
         except (EOFError, OSError, ValueError, pickle.UnpicklingError) as error:
             self.end()
-            raise WorkerLostError(f"its process crashed or took over {seconds:.0f} s") from error
+            if time.monotonic() >= deadline:
+                raise WorkError(f"its process took over {seconds:.0f} s") from error
+            raise WorkerLostError("its process crashed") from error
         finally:
             alarm.cancel()
             self.used_at = time.monotonic()
@@ -88,7 +91,10 @@ class Pool:
             if self._closed:
                 raise WorkError("the daemon is stopping")
             self._idle = [worker for worker in self._idle if worker.process.poll() is None]
-            worker = self._idle.pop() if self._idle else _Worker(self._background)
+            try:
+                worker = self._idle.pop() if self._idle else _Worker(self._background)
+            except OSError as error:
+                raise WorkError(f"a worker process cannot start ({error.strerror})") from error
             self._busy.add(worker)
             return worker
 

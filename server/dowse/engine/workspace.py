@@ -4,7 +4,7 @@ import contextlib
 import logging
 import threading
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
@@ -39,21 +39,21 @@ class Workspace:
         self.catalog = Catalog(root, self.shelf.views(self.record))
         self.survey = Survey(root)
         self.notices: list[str] = []
-        if len(self.catalog.snapshot.views) < len(self.record.segments) or (not saved and self.shelf.folder.exists()):
+        if self.shelf.met_damage or (not saved and self.shelf.folder.exists()):
             self.notices.append("Part of the index was damaged or from another release, and is being rebuilt.")
             self.record.complete = False
 
         self.error: str | None = None
         self.save_problem: str | None = None
         self.keyword_ready = False
-        self.is_full = False
         self.is_rebuilding = False
         self.phase: str | None = "scanning"
         self.to_parse = self.parsed = 0
         self.progress = 0
         self.embedded = 0
-        self.recently_edited: deque[str] = deque(maxlen=_RECENT_FILES)
-        self.used_at = self._scanned_at = time.monotonic()
+        # Each with the number of the hint that it was parsed for.
+        self._edits: deque[tuple[int, str]] = deque(maxlen=2 * _RECENT_FILES)
+        self.used_at = self._scanned_at = self._changed_at = time.monotonic()
 
         self._rebuilds: deque[float] = deque(maxlen=limits.REBUILDS_PER_MINUTE)
         self._lock = threading.Condition()
@@ -61,6 +61,7 @@ class Workspace:
         self._force = self._unsaved = self._save_now = self.closed = False
         # Each hint is numbered, so that a request can wait for just those that came before it.
         self.requested, self.finished = 1, 0
+        self.last_scan = 1
         self.watcher = Watcher(root, self.notice)
         self._thread = threading.Thread(target=self._work, daemon=True, name="workspace")
         self._thread.start()
@@ -76,6 +77,23 @@ class Workspace:
     @property
     def is_saved(self) -> bool:
         return not self._save_now
+
+    @property
+    def is_full(self) -> bool:
+        return self.record.is_full
+
+    @property
+    def is_parsing_many(self) -> bool:
+        return self.to_parse > _RECENT_FILES
+
+    def recently_edited(self) -> list[str]:
+        """The latest first."""
+        return [path for _, path in reversed(self._edits.copy())]
+
+    def restless(self, since: int) -> list[str]:
+        """Files that have kept changing after a hint. Waiting for them might never end."""
+        edits = Counter(path for number, path in self._edits.copy() if number > since)
+        return [path for path, count in edits.items() if count > 1]
 
     def notice(self, paths: set[str]) -> int:
         """Have these paths looked at. It is done once `finished` reaches the number returned."""
@@ -100,14 +118,15 @@ class Workspace:
                 self._force = self.is_rebuilding = True
                 self.progress = 0
             if ignore_patterns is not None and ignore_patterns != self.record.ignore_patterns:
-                self.record.ignore_patterns, self._unsaved = ignore_patterns, True
+                self.record.ignore_patterns = ignore_patterns
+                self.save()
             if self.error:
                 self.error, self.phase = None, "scanning"
-            self.notice({EVERYWHERE})
+            self.last_scan = self.notice({EVERYWHERE})
 
     def save(self, now: bool = False) -> None:
         with self._lock:
-            self._unsaved = True
+            self._unsaved, self._changed_at = True, time.monotonic()
             self._save_now |= now
             self._lock.notify()
 
@@ -123,77 +142,105 @@ class Workspace:
         self._store(lambda: self.shelf.save_record(self.record))
         while not self.closed:
             with self._lock:
-                if self.is_level and not self._save_now:
-                    woken = self._lock.wait(_QUIET_SECONDS if self._unsaved else None)
-                    self._save_now |= not woken
-                hints, force, number = self._hints, self._force, self.requested
+                if self.is_level and not self._save_now and not self.closed:
+                    self._lock.wait(self._until_quiet() if self._unsaved else None)
+                self._save_now |= self._unsaved and self._until_quiet() <= 0
+                hints, force, number, is_due = self._hints, self._force, self.requested, self._save_now
                 self._hints, self._force = set(), False
             if number > self.finished and not self.closed:
-                self._take_in(hints, force)
+                self._take_in(hints, force, number)
                 self.finished = number
-            elif self._save_now:
+                self._activity.announce()
+            # Even if more hints have come, since they may never stop.
+            if is_due and not self.closed:
                 self._tidy()
-            self._activity.announce()
+                self._activity.announce()
         if self._unsaved:
             self._store(self._write)
 
-    def _take_in(self, hints: set[str], force: bool) -> None:
+    def _until_quiet(self) -> float:
+        return self._changed_at + _QUIET_SECONDS - time.monotonic()
+
+    def _take_in(self, hints: set[str], force: bool, number: int) -> None:
         try:
             if not self.root.is_dir():
                 self.catalog.update([], self.catalog.paths())
                 raise DowseError("The folder no longer exists.")
-            if not self.keyword_ready:
+            # A run that failed took its hints with it.
+            if not self.keyword_ready or self.error:
                 hints.add(EVERYWHERE)
             changes = self.survey.changes(hints, self.catalog.snapshot, self.record.ignore_patterns, force)
             self.watcher.watch(self.survey.folders)
+            changes = changes if force else self._within_limit(changes)
             if changes.stale or changes.removed:
+                if self.keyword_ready and len(changes.stale) <= _RECENT_FILES:
+                    self._edits.extend((number, path) for path in changes.stale)
                 self._apply(changes, force)
+            if self.is_full and self._has_room():
+                self._set_full(False)
+                self.notice({EVERYWHERE})
             self.keyword_ready, self.error = not self.closed, None
         except Exception as error:
-            log.exception("Indexing of workspace %s failed.", self.id)
+            if not self.closed:
+                log.exception("Indexing of workspace %s failed.", self.id)
             self.error = str(error) if isinstance(error, DowseError | WorkError) else f"{type(error).__name__}."
         finally:
             with self._lock:
                 self.phase, self.to_parse, self.parsed, self.is_rebuilding = None, 0, 0, self._force
 
+    def _has_room(self) -> bool:
+        return self.counts()[1] < limits.WORKSPACE_CHUNKS
+
+    def _set_full(self, is_full: bool) -> None:
+        if is_full != self.record.is_full:
+            self.record.is_full = is_full
+            self.save()
+
+    def _within_limit(self, changes: Changes) -> Changes:
+        """A full index takes no new files, but keeps those that it has current."""
+        if self._has_room():
+            return changes
+        known = {path: size for path, size in changes.stale.items() if self.catalog.snapshot.find(path)}
+        self._set_full(self.is_full or len(known) < len(changes.stale))
+        return Changes(known, changes.removed)
+
     def _apply(self, changes: Changes, force: bool) -> None:
-        self.phase, self.to_parse, self._unsaved = "parsing", len(changes.stale), True
-        if self.keyword_ready and len(changes.stale) <= _RECENT_FILES:
-            self.recently_edited.extend(changes.stale)
+        self.phase, self.to_parse = "parsing", len(changes.stale)
+        self.save()
         held: list[Segment] = []
         # Files go once their successors are in, so that a forced rebuild or a move leaves no gap.
         gone = list(changes.removed)
-        self.is_full &= not gone and not force
+        may_fill = force or self._has_room()
         if changes.stale:
             with contextlib.closing(self._parser.files(self.root, changes.stale)) as batches:
                 for paths, segments in batches:
                     if self.closed:
                         return
                     gone += set(paths).difference(*(segment.paths for segment in segments))
-                    self.parsed += len(paths)
                     if force:
                         held += segments
                     else:
                         self.catalog.update(segments, [])
+                    self.parsed += len(paths)
                     self._activity.announce()
-                    chunks = sum(len(segment.units) for segment in held)
-                    if (
-                        chunks or sum(view.unit_count for view in self.catalog.snapshot.views)
-                    ) >= limits.WORKSPACE_CHUNKS:
-                        self.is_full = True
+                    chunks = sum(len(segment.units) for segment in held) if force else self.counts()[1]
+                    if may_fill and chunks >= limits.WORKSPACE_CHUNKS and self.parsed < self.to_parse:
+                        self._set_full(True)
+                        # Some of the rest may be files that it already has.
+                        self.notice({EVERYWHERE})
                         break
         self.catalog.update(held, gone)
         self.record.updated_at = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-        if len(changes.stale) > _RECENT_FILES:
-            self._save_now = True
-        else:
+        self.save(now=self.is_parsing_many)
+        if not self.is_parsing_many:
             self.catalog.merge_recent()
 
     def _tidy(self) -> None:
         self._unsaved = False
-        self.catalog.merge_all()
+        self._store(self.catalog.merge_all)
         self._store(self._write)
         with self._lock:
+            # What was asked for meanwhile may have been missed.
             self._save_now &= self._unsaved
 
     def _write(self) -> None:
@@ -205,8 +252,8 @@ class Workspace:
         try:
             write()
             self.save_problem = None
-        except (OSError, DowseError) as error:
-            cause = error.strerror if isinstance(error, OSError) else error
+        except Exception as error:  # Whatever it is, this thread must go on.
+            cause = getattr(error, "strerror", None) or str(error) or type(error).__name__
             self.save_problem = f"The index cannot be saved ({cause}), so it lasts only until the daemon stops."
 
     def counts(self) -> tuple[int, int, int]:

@@ -22,15 +22,18 @@ from dowse.index.snapshot import View
 from dowse.index.vectors import Vectors
 
 _RECORD = "workspace.json"
+_FORMAT = 1
 
 
 class Record(msgspec.Struct, kw_only=True):
-    format: int = 1
+    format: int = _FORMAT
     root: str
     ignore_patterns: list[str] = []
     # Whether a whole build has finished, and whether it had vectors.
     complete: bool = False
     has_vectors: bool = False
+    # Whether files were left out for the limit on chunks.
+    is_full: bool = False
     files: int = 0
     chunks: int = 0
     skipped: int = 0
@@ -58,6 +61,7 @@ def _all_shelves() -> Path:
 class Shelf:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.met_damage = False
 
     @classmethod
     def of(cls, root: Path) -> "Shelf":
@@ -65,27 +69,35 @@ class Shelf:
 
     @classmethod
     def each(cls) -> Iterator["Shelf"]:
-        return map(cls, sorted(_all_shelves().glob("*")))
+        return map(cls, sorted(_all_shelves().glob("*/")))
 
     def record(self) -> Record | None:
         try:
-            return msgspec.json.decode((self.folder / _RECORD).read_bytes(), type=Record)
+            record = msgspec.json.decode((self.folder / _RECORD).read_bytes(), type=Record)
         except (OSError, ValueError, msgspec.DecodeError):
             return None
+        return record if record.format == _FORMAT else None
 
     def views(self, record: Record) -> list[View]:
         """The segments that can be read; the files of any other are simply indexed again."""
         views = []
         for name, masked in record.segments.items():
-            with contextlib.suppress(DamagedError, IndexError):
+            try:
                 views.append(View.whole(self._load(name)).without(masked))
+            except (DamagedError, IndexError):
+                self.met_damage = True
         return views
 
     def _load(self, name: str) -> Segment:
         segment = Segment(container.load(self.folder / f"{name}.segment", SEGMENT_VERSION))
         segment.saved_as = name
-        with contextlib.suppress(DamagedError):
-            segment.vectors = Vectors.load(self.folder / f"{name}.vectors")
+        if (file := self.folder / f"{name}.vectors").exists():
+            try:
+                segment.vectors = Vectors.load(file)
+            except DamagedError:
+                self.met_damage = True
+                with contextlib.suppress(OSError):
+                    file.unlink()
         return segment
 
     def save(self, record: Record, catalog: Catalog) -> None:

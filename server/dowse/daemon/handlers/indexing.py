@@ -37,9 +37,15 @@ def _start(call: Call, arguments: Index, ignore_patterns: list[str] | None = Non
 def index(call: Call, arguments: Index) -> Json:
     workspace, embedder = _start(call, arguments), call.engine.embedder
     if call.options.wait == "semantic":
-        call.wait(workspace, lambda: status.is_caught_up(workspace, embedder))
+        since = workspace.last_scan
+        call.wait(workspace, lambda: status.is_caught_up(workspace, embedder, since))
+        call.catch_up(workspace)
         if not embedder.paused:
-            call.wait(workspace, lambda: embedder.is_resting or embedder.is_busy_elsewhere(workspace))
+            # The store is written once the embedder rests, which it may never do if a file keeps changing.
+            call.wait(
+                workspace,
+                lambda: embedder.is_resting or embedder.is_busy_elsewhere(workspace) or workspace.restless(since),
+            )
         status.note_completion(workspace, embedder)
         workspace.save(now=True)
         call.wait(workspace, lambda: workspace.is_saved)
@@ -58,15 +64,10 @@ def index_codebase(call: Call, arguments: IndexCodebase) -> Json:
 
 def get_status(call: Call, arguments: InFolder) -> Json:
     for target in call.aim(arguments.path):
-        if workspace := call.engine.loaded(target.root):
-            _catch_up(call, workspace)
+        workspace = call.engine.loaded(target.root)
+        if workspace and workspace.keyword_ready and not workspace.is_rebuilding:
+            call.catch_up(workspace, _CATCH_UP_SECONDS)
     return call.reply()
-
-
-def _catch_up(call: Call, workspace: Workspace) -> None:
-    reported = workspace.requested
-    if workspace.keyword_ready and not workspace.is_rebuilding:
-        call.wait(workspace, lambda: workspace.finished >= reported, _CATCH_UP_SECONDS)
 
 
 def clear_index(call: Call, arguments: InFolder) -> Json:
