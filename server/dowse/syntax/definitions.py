@@ -118,6 +118,11 @@ def _take_in_preamble(entry: Entry, language: Language, marks: Marks, lines: lis
             entry.top_line = first
             if entry.doc[0] in (0, line + 1):
                 entry.doc = (first, entry.doc[1] or line)
+        elif entry.top_line == entry.start_line == line + 2 and (
+            first := _detached_doc(language, lines, line, taken_line)
+        ):
+            entry.top_line, entry.doc = first, (first, line)
+            break
         else:
             break
         line = first - 1
@@ -136,6 +141,12 @@ def _comment_start(language: Language, lines: list[str], line: int, text: str, t
             if (f" {opener}" in above) if first == line else above.endswith(closer):
                 break
     return 0
+
+
+def _detached_doc(language: Language, lines: list[str], line: int, taken_line: int) -> int:
+    """Some styles leave a blank line under a `/** */` comment. At the top of a file, such a one is the file's."""
+    first = _comment_start(language, lines, line, lines[line - 1].strip(), taken_line)
+    return first if first > 1 and lines[first - 1].split()[0] == "/**" else 0
 
 
 def _continues(previous: Entry, entry: Entry, marks: Marks) -> bool:
