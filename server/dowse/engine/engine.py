@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import gc
 import logging
 import sys
 import threading
@@ -45,7 +46,7 @@ class Engine:
         self._loaded: dict[Path, Workspace] = {}
         self._roots = {Path(record.root) for shelf in Shelf.each() if (record := shelf.record())}
         self._typed = threading.Event()
-        self._closed = False
+        self._closed = self._has_unloaded = False
         self._embeds_buffers_with: object = None
         if self._roots:
             self.embedder.models.want()
@@ -139,9 +140,14 @@ class Engine:
             return
         idle_since = time.monotonic() - 60 * self.settings.current().daemon.idle_minutes
         with self._lock:
-            for workspace in self.workspaces():
-                if workspace.used_at < idle_since and workspace.root not in followed:
-                    self._unload(workspace.root)
+            idle = [root for root, each in self._loaded.items() if each.used_at < idle_since and root not in followed]
+            for root in idle:
+                self._unload(root)
+        if self._has_unloaded:
+            # A workspace and its watcher refer to each other, and an idle process never collects by itself.
+            gc.collect()
+            # Once more next time, when the threads of those just unloaded have ended.
+            self._has_unloaded = bool(idle)
         _release_memory()
 
     def close(self) -> None:
@@ -160,6 +166,7 @@ class Engine:
     def _unload(self, root: Path) -> None:
         if workspace := self._loaded.pop(root, None):
             workspace.close()
+            self._has_unloaded = True
 
     def _advance(self) -> bool:
         if not self._closed:
@@ -186,14 +193,17 @@ class Engine:
             self._typed.clear()
             time.sleep(_TYPING_PAUSE_SECONDS)
             self.activity.announce()
-            for workspace in self.workspaces():
-                try:
-                    while not self._typed.is_set() and not self._closed:
-                        drafts = self.buffers.every_draft(workspace)
-                        if not self.embedder.embed_buffers(workspace, drafts, _BUFFER_TEXTS_AT_ONCE):
-                            break
-                except Exception:
-                    log.exception("A buffer of workspace %s could not be indexed.", workspace.id)
+            self._index_buffers()
+
+    def _index_buffers(self) -> None:
+        for workspace in self.workspaces():
+            try:
+                while not self._typed.is_set() and not self._closed:
+                    drafts = self.buffers.every_draft(workspace)
+                    if not self.embedder.embed_buffers(workspace, drafts, _BUFFER_TEXTS_AT_ONCE):
+                        break
+            except Exception:
+                log.exception("A buffer of workspace %s could not be indexed.", workspace.id)
 
 
 def _release_memory() -> None:
