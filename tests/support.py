@@ -5,13 +5,20 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
+from unittest import mock
+
+import psutil
+
+from dowse.client.connection import Client
+from dowse.client.protocol import Identity, Options
 
 DOWSE = str(Path(sys.executable).with_name("dowse"))
 
 LIBRARY = {
-    "lending/loans.py": '''from lending.fines import overdue_fee
+    "lending/loans.py": """from lending.fines import overdue_fee
 
 
 class Loan:
@@ -20,7 +27,7 @@ class Loan:
 
     def settle(self):
         return overdue_fee(self.days_late)
-''',
+""",
     "lending/fines.py": '''def overdue_fee(days):
     """Money owed for returning a book late."""
     return min(days * 0.25, 10)
@@ -65,6 +72,58 @@ def until(condition, seconds=60):
     return value
 
 
+def has_ended(process):
+    try:
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def many_functions(files, each=1):
+    """Files whose every function needs a vector of its own."""
+    body = "def step_{0}_{1}(parcel):\n    return parcel.weight * rate_{0}_{1}\n\n\n"
+    return {f"part{file}.py": "".join(body.format(file, n) for n in range(each)) for file in range(files)}
+
+
+class Asking:
+    """Short forms of the operations, for whatever has a `call`."""
+
+    def do(self, operation, path=None, wait="keyword", **arguments):
+        return self.call(operation, {"path": path and str(path), **arguments}, Options(wait=wait))
+
+    def index(self, path, **arguments):
+        return self.do("index", path, "semantic", **arguments)
+
+    def search(self, path, query, **arguments):
+        return self.do("search_code", path, query=query, **arguments)
+
+    def status(self, path):
+        return self.do("get_indexing_status", path)["index"]
+
+    def sources(self, path, name):
+        """Where each definition with exactly this name was read from."""
+        return [hit["source"] for hit in self.do("find_symbol", path, name=name)["results"] if hit["symbol"] == name]
+
+
+class InstalledClient(Asking, Client):
+    """A client of one installation, in the tests' own process."""
+
+    _environment_lock = threading.Lock()
+
+    def __init__(self, env, identity):
+        super().__init__(identity)
+        self._env = env
+
+    def connect(self, start=True):
+        with self._environment_lock, mock.patch.dict(os.environ, self._env):
+            super().connect(start)
+
+    def edit(self, file, text, edited=True):
+        """Returns once the daemon has it."""
+        self.set_buffer(str(file), text, edited)
+        self.status(file.parent)
+
+
 class Installation:
     def __init__(self, home, **environment):
         self.home = home
@@ -78,6 +137,12 @@ class Installation:
         done = self.run(*arguments, "--json", **options)
         assert done.returncode in (0, 1), done.stderr
         return json.loads(done.stdout)
+
+    def client(self, name="test", roots=None, read_only=False):
+        return InstalledClient(self.env, Identity(name, roots and [str(root) for root in roots], read_only))
+
+    def daemon(self):
+        return psutil.Process(self.json("daemon", "status")["pid"])
 
     def without_model(self):
         self.env |= {"HF_HUB_CACHE": str(self.home / "no-models"), "HF_HUB_OFFLINE": "1"}

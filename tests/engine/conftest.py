@@ -1,0 +1,62 @@
+import psutil
+import pytest
+
+from dowse.client.protocol import Identity
+from dowse.core.operations import OPERATIONS
+from dowse.core.settings import SettingsFile
+from dowse.daemon.access import Access
+from dowse.daemon.call import Call
+from dowse.daemon.handlers import HANDLERS
+from dowse.engine.activity import Ticket
+from dowse.engine.engine import Engine
+from support import Asking, write
+
+
+class Host(Asking):
+    """A real engine, with its workers, in this process: it restarts quickly, and its limits can be lowered."""
+
+    def __init__(self, home):
+        self.home = home
+        self.progress = []
+        self.engine = Engine(SettingsFile())
+
+    def call(self, operation, arguments, options):
+        ticket = Ticket()
+        ticket.allow(90)
+        access = Access(Identity("test"), self.engine.root_of)
+        self.engine.apply_settings()
+        call = Call(self.engine, access, self, options, ticket, self.progress.append)
+        return HANDLERS[operation](call, OPERATIONS[operation].check(arguments))
+
+    def configure(self, settings):
+        write(self.home, {"config.toml": settings})
+
+    def restart(self, meanwhile=lambda: None):
+        self.engine.close()
+        meanwhile()
+        self.engine = Engine(SettingsFile())
+
+    def workers(self, kind):
+        found = []
+        for child in psutil.Process().children():
+            try:
+                found += [child] if child.cmdline()[-2:] == ["dowse.engine.worker", kind] else []
+            except psutil.Error:
+                continue
+        return found
+
+
+@pytest.fixture
+def host(tmp_path, monkeypatch):
+    (home := tmp_path / "home").mkdir()
+    monkeypatch.setenv("DOWSE_HOME", str(home))
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
+    host = Host(home)
+    yield host
+    host.engine.close()
+
+
+@pytest.fixture
+def keyword_host(host):
+    host.configure('[embedding]\nmodel = "none"\n')
+    return host
