@@ -20,7 +20,7 @@ from dowse.search.ranking import Profile, Weights, rank
 MODES = ("semantic", "keyword")
 SET_WEIGHTS = defaultdict(lambda: 1.0, {"public": 2.0, "plain": 0.7, NAMES: 0.3})
 BEST_UNIT_SHARE = 0.6
-PENALTY = 0.001
+PENALTY = 0.002
 FOLDS = 6
 # Where weights are pulled to when the labels say little: most labelled folders hold no tests, examples or prose.
 PRIOR = {
@@ -28,6 +28,7 @@ PRIOR = {
     "is_example": -1.5,
     "is_prose_or_data": -1.0,
     "defines_name": 1.0,
+    "file_defines_name": 3.0,
     "defines_name_exactly": 1.0,
 }
 
