@@ -5,7 +5,7 @@ READY := .venv/.ready
 .PHONY: demo test lint lock
 
 demo: $(READY)
-	$(BIN)/dowse search "keep passwords and keys out of the index" server --wait --limit 3
+	$(BIN)/dowse search "stop credentials from leaking" server --wait --limit 3
 
 test: $(READY)
 	$(BIN)/pytest -q -n 2

@@ -92,7 +92,13 @@ def test_symbols(name, found):
 
 @pytest.mark.parametrize("embed", [False, True])
 def test_a_copy_with_changed_names_is_the_most_similar(embed):
-    shape = "def {0}({1}):\n    {2} = 0\n    for {3} in {1}:\n        if {3}.{4} > 0:\n            {2} += {3}.{4}\n    return {2}\n"
+    shape = """def {0}({1}):
+    {2} = 0
+    for {3} in {1}:
+        if {3}.{4} > 0:
+            {2} += {3}.{4}
+    return {2}
+"""
     original = shape.format("sum_prices", "items", "total", "item", "price")
     files = LIBRARY | {
         "a.py": original,
