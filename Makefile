@@ -1,20 +1,35 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+EDITORS := .tools/code-server/.ready .tools/nvim/.ready
+NODE_READY := vscode-extension/node_modules/.ready
 
-.PHONY: demo test lint lock
+.PHONY: demo test test-editors lint lint-editors extension screenshots chromium lock
 
 demo: $(READY)
 	$(BIN)/dowse search "stop credentials from leaking" server --wait --limit 3
 
 test: $(READY)
-	$(BIN)/pytest -q -n 2
+	$(BIN)/pytest -q -n 2 --ignore tests/editors
+
+test-editors: $(READY) $(EDITORS) chromium extension
+	$(BIN)/pytest -q tests/editors
 
 lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+lint-editors: $(NODE_READY)
+	cd vscode-extension && npm run check
+	$(MAKE) -C editors/nvim lint
+
+extension: $(READY) $(NODE_READY)
+	cd vscode-extension && npm run package
+
+screenshots: $(READY) $(EDITORS) chromium extension
+	PYTHONPATH=tests $(BIN)/python -m editors.vscode.screenshots docs/images
 
 lock: $(BIN)/uv
 	$(BIN)/uv pip compile -q pyproject.toml --group dev --universal --python-version 3.11 \
@@ -28,3 +43,18 @@ $(BIN)/uv:
 $(READY): $(BIN)/uv pyproject.toml requirements.lock
 	$(BIN)/uv pip install -q --compile-bytecode --python .venv -r requirements.lock -e .
 	touch $@
+
+$(NODE_READY): vscode-extension/package-lock.json
+	cd vscode-extension && npm ci --no-audit --no-fund
+	touch $@
+
+.tools/code-server/.ready: PACKAGE := code-server=4.114
+.tools/nvim/.ready: PACKAGE := nvim=0.12.2
+.tools/%/.ready:
+	@command -v micromamba >/dev/null || { echo "The editor tests need micromamba on PATH, to install $(PACKAGE)." >&2; exit 1; }
+	test -x $(@D)/bin/$* || micromamba create -q -y -p $(abspath $(@D)) -c conda-forge $(PACKAGE)
+	touch $@
+
+chromium:
+	@command -v chromium >/dev/null || { apt-get update -qq && apt-get install -qq -y chromium; } \
+		|| { echo "The editor tests need chromium on PATH. On Debian: sudo apt-get install chromium" >&2; exit 1; }
