@@ -1,0 +1,61 @@
+import * as vscode from "vscode";
+import { connectAgent, registerMcpServer } from "./agent";
+import { SideView } from "./results/sideView";
+import { Environment } from "./server/environment";
+import { PATH_SETTING } from "./server/locate";
+import { Server } from "./server/server";
+import { messageOf, plain } from "./text";
+import { showMenu } from "./ui/menu";
+import { findSimilar, searchByMeaning } from "./ui/search";
+import { showStatus } from "./ui/status";
+import { clearIndex, explainActiveFile, reindex } from "./ui/upkeep";
+
+let active: Server | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  const log = vscode.window.createOutputChannel("Dowse", { log: true });
+  const server = new Server(new Environment(context, log), log);
+  const sideView = new SideView();
+  active = server;
+
+  // The language client registers the server's own `dowse.*` commands, so these take another prefix.
+  const commands: Record<string, () => unknown> = {
+    "dowse.ui.search": () => searchByMeaning(server, sideView),
+    "dowse.ui.similar": () => findSimilar(server, sideView),
+    "dowse.ui.closeResults": () => sideView.close(),
+    "dowse.ui.menu": () => showMenu(server),
+    "dowse.ui.reindex": () => reindex(server),
+    "dowse.ui.pause": () => server.ask("dowse.pause"),
+    "dowse.ui.resume": () => server.ask("dowse.resume"),
+    "dowse.ui.clear": () => clearIndex(server),
+    "dowse.ui.why": () => explainActiveFile(server),
+    "dowse.ui.setup": () => connectAgent(server),
+    "dowse.ui.log": () => log.show(),
+    "dowse.ui.restart": () => server.restart(),
+  };
+
+  context.subscriptions.push(
+    log,
+    sideView,
+    showStatus(server),
+    registerMcpServer(server, context.extension.packageJSON.version),
+    ...Object.entries(commands).map(([id, run]) => vscode.commands.registerCommand(id, () => reportingErrors(run))),
+    vscode.workspace.onDidChangeWorkspaceFolders(() => server.foldersChanged()),
+    vscode.workspace.onDidChangeConfiguration((change) => {
+      if (change.affectsConfiguration(PATH_SETTING)) void server.restart();
+    }),
+  );
+  void server.restart();
+}
+
+export async function deactivate(): Promise<void> {
+  await active?.dispose();
+}
+
+async function reportingErrors(run: () => unknown): Promise<void> {
+  try {
+    await run();
+  } catch (error) {
+    void vscode.window.showErrorMessage(`Dowse: ${plain(messageOf(error))}`);
+  }
+}

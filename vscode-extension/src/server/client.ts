@@ -1,0 +1,44 @@
+import type { LogOutputChannel } from "vscode";
+import {
+  CloseAction,
+  ErrorAction,
+  type InitializeParams,
+  LanguageClient,
+  RevealOutputChannelOn,
+} from "vscode-languageclient/node";
+import { neutralFolder } from "./programs";
+
+/** A language client that raises no pop-ups and leaves restarts to its owner. */
+export class QuietClient extends LanguageClient {
+  constructor(executable: string, log: LogOutputChannel, onClosed: () => void) {
+    super(
+      "dowse",
+      "Dowse",
+      { command: executable, args: ["lsp", "--stdio"], options: { cwd: neutralFolder } },
+      {
+        documentSelector: [{ scheme: "file" }],
+        initializationOptions: { statusNotifications: true },
+        outputChannel: log,
+        revealOutputChannelOn: RevealOutputChannelOn.Never,
+        initializationFailedHandler: () => false,
+        errorHandler: {
+          error: () => ({ action: ErrorAction.Continue, handled: true }),
+          closed: () => {
+            onClosed();
+            return { action: CloseAction.DoNotRestart, handled: true };
+          },
+        },
+      },
+    );
+  }
+
+  override error(message: string, data?: unknown): void {
+    super.error(message, data, false);
+  }
+
+  protected override fillInitializeParams(params: InitializeParams): void {
+    super.fillInitializeParams(params);
+    // The status bar item already shows progress.
+    params.capabilities.window = { ...params.capabilities.window, workDoneProgress: false };
+  }
+}

@@ -1,0 +1,47 @@
+// The parts of the server's replies that the extension reads; docs/reference.md describes them all.
+import type { Range } from "vscode-languageclient";
+
+export interface Index {
+  state: "not_found" | "indexing" | "indexed" | "indexfailed";
+  keyword: "building" | "ready";
+  semantic: "building" | "ready" | "unavailable";
+  progress: number;
+  phase?: string | null;
+  download?: { done: number; total: number | null } | null;
+  files: number;
+  paused: boolean;
+  error?: string | null;
+}
+
+export interface Hit {
+  uri: string;
+  range: Range;
+  selectionRange?: Range;
+  start_line: number;
+  end_line: number;
+  cell?: number | null;
+  symbol: string | null;
+  kind?: string | null;
+  snippet?: string | null;
+  excluded_reason?: string;
+}
+
+export interface FileVerdict {
+  path: string;
+  status: "indexed" | "skipped";
+  reason?: string | null;
+}
+
+export interface Reply<Result = Hit> {
+  results: Result[];
+  notes: string[];
+}
+
+export const STATUS_NOTIFICATION = "dowse/status";
+
+export interface FolderStatus {
+  folder: string;
+  index: Index;
+}
+
+export const MAX_QUERY_LENGTH = 2000;

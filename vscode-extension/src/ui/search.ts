@@ -1,0 +1,54 @@
+import * as vscode from "vscode";
+import { pickPlace } from "../results/picker";
+import { placesOf } from "../results/place";
+import type { SideView } from "../results/sideView";
+import { MAX_QUERY_LENGTH } from "../server/protocol";
+import type { Server } from "../server/server";
+
+const LIMIT = 25;
+
+export function searchByMeaning(server: Server, sideView: SideView): Promise<void> {
+  const editor = vscode.window.activeTextEditor;
+  const selected = editor?.document.getText(editor.selection) ?? "";
+  return pickPlace(
+    {
+      title: "Search by Meaning",
+      placeholder: "Describe the code, or type a name",
+      query: selected.replace(/\s+/g, " ").trim().slice(0, MAX_QUERY_LENGTH),
+      onDidImprove: (listener) => onLayerReady(server, listener),
+      find: async (query, token) =>
+        placesOf(await server.ask("dowse.search", { query, limit: LIMIT }, token), `“${query}”`, query),
+    },
+    sideView,
+  );
+}
+
+export function findSimilar(server: Server, sideView: SideView): Promise<void> {
+  const editor = vscode.window.activeTextEditor;
+  if (editor?.document.uri.scheme !== "file") throw new Error("Put the cursor in a file of the workspace first.");
+  const { uri } = editor.document;
+  const line = editor.selection.start.line + 1;
+  const title = `Like ${vscode.workspace.asRelativePath(uri)}:${line}`;
+  return pickPlace(
+    {
+      title: "Similar Code",
+      placeholder: "Filter the results",
+      find: async (_query, token) =>
+        placesOf(await server.ask("dowse.similar", { uri: uri.toString(), line, limit: LIMIT }, token), title),
+    },
+    sideView,
+  );
+}
+
+/** Calls back when names and words, or vectors, become searchable. */
+function onLayerReady(server: Server, listener: () => void): vscode.Disposable {
+  const readyLayers = () =>
+    server.folders.flatMap(({ index }) => [index?.keyword, index?.semantic]).filter((layer) => layer === "ready")
+      .length;
+  let known = readyLayers();
+  return server.onDidChange(() => {
+    const before = known;
+    known = readyLayers();
+    if (known > before) listener();
+  });
+}
