@@ -36,7 +36,9 @@ export class Preview {
     clearTimeout(this.timer);
     await this.showing;
     this.highlight?.dispose();
-    const opened = this.group.tabs.filter((tab) => {
+    // VS Code replaces its tab objects when it rebuilds their model, and refuses to close the old ones.
+    const group = vscode.window.tabGroups.all.find(({ viewColumn }) => viewColumn === this.group.viewColumn);
+    const opened = (group?.tabs ?? []).filter((tab) => {
       const uri = uriOf(tab)?.toString() ?? "";
       return this.shown.has(uri) && !this.openBefore.has(uri) && !tab.isDirty && uri !== kept?.uri.toString();
     });
