@@ -1,0 +1,116 @@
+"""Starts the browser, and a code-server that has the packaged extension installed."""
+
+import contextlib
+import json
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+from urllib.parse import urlencode
+
+import psutil
+from playwright.sync_api import sync_playwright
+
+from editors.vscode.window import Window
+from support import DOWSE, until, write
+
+REPOSITORY = Path(__file__).resolve().parents[3]
+TOOLS = REPOSITORY / ".tools/code-server/bin"
+VSIX = REPOSITORY / "vscode-extension/dowse.vsix"
+
+UTILITIES = "bash dirname env ps readlink realpath sh uname".split()
+BROWSER_FLAGS = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update".split()
+SERVER_FLAGS = """--bind-addr 127.0.0.1:0 --auth none --disable-telemetry --disable-update-check --disable-proxy
+    --disable-workspace-trust --disable-getting-started-override --ignore-last-opened""".split()
+SETTINGS = {
+    "files.autoSave": "off",
+    "files.hotExit": "off",
+    # What is typed must reach the buffer exactly.
+    "editor.autoClosingBrackets": "never",
+    "editor.autoClosingQuotes": "never",
+    "editor.autoIndent": "none",
+    "editor.quickSuggestions": {"other": "off"},
+    "editor.suggestOnTriggerCharacters": False,
+    "editor.minimap.enabled": False,
+    "git.enabled": False,
+    "remote.autoForwardPorts": False,
+    "extensions.ignoreRecommendations": True,
+    "workbench.startupEditor": "none",
+    "workbench.tips.enabled": False,
+    "workbench.secondarySideBar.defaultVisibility": "hidden",
+    "workbench.colorTheme": "Dark Modern",
+}
+
+
+@contextlib.contextmanager
+def chromium():
+    executable = shutil.which("chromium")
+    assert executable and TOOLS.is_dir() and VSIX.is_file(), "Run `make test-editors`, which installs what this needs."
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=executable, args=BROWSER_FLAGS)
+        yield browser
+        browser.close()
+
+
+class CodeServer:
+    """An editor whose state is all in `folder`. Its PATH holds `programs` and its own Node, and no more."""
+
+    def __init__(self, browser, folder, dowse, programs=(DOWSE,), settings=None):
+        self.browser, self.folder = browser, folder
+        (folder / "bin").mkdir(parents=True)
+        for program in map(Path, [*programs, *filter(None, map(shutil.which, UTILITIES))]):
+            (folder / "bin" / program.name).symlink_to(program)
+        self._env = dowse.env | {
+            "PATH": os.pathsep.join([str(folder / "bin"), str(TOOLS)]),
+            "EXTENSIONS_GALLERY": "{}",
+            # Otherwise the editor takes its PATH from a login shell.
+            "VSCODE_CLI": "1",
+        }
+        self._command = [TOOLS / "code-server", "--config", folder / "config.yaml"]
+        self._command += ["--user-data-dir", folder / "data", "--extensions-dir", folder / "extensions"]
+        write(folder, {"data/User/settings.json": json.dumps(SETTINGS | (settings or {}))})
+        self.install(VSIX)
+
+    def install(self, vsix):
+        done = subprocess.run([*self._command, "--install-extension", vsix], env=self._env, capture_output=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+
+    def __enter__(self):
+        log = self.folder / "code-server.log"
+        with log.open("w") as output:
+            self._process = psutil.Popen(
+                self._command + SERVER_FLAGS, env=self._env, stdin=subprocess.DEVNULL, stdout=output, stderr=output
+            )
+        try:
+            self._url = until(lambda: re.search(r"listening on (http://127\.0\.0\.1:\d+)", log.read_text()))[1]
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *details):
+        for process in [self._process, *self._process.children(recursive=True)]:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.kill()
+        self._process.wait()
+
+    @contextlib.contextmanager
+    def open(self, path, width=1280, height=800):
+        """A window on a folder or a `.code-workspace` file."""
+        with self.browser.new_context(viewport={"width": width, "height": height}) as context:
+            context.set_default_timeout(60_000)
+            page = context.new_page()
+            page.goto(f"{self._url}/?{urlencode({'folder' if path.is_dir() else 'workspace': path})}")
+            window = Window(page)
+            window.status.wait_for()
+            yield window
+
+    def language_servers(self):
+        """The command line of each running `dowse lsp`, by its process."""
+        found = {}
+        for process in self._process.children(recursive=True):
+            with contextlib.suppress(psutil.Error):
+                if "lsp" in (command := process.cmdline()):
+                    found[process] = command
+        return found

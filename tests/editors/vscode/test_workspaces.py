@@ -1,0 +1,30 @@
+import json
+
+from support import LIBRARY, until, write
+
+
+def test_a_workspace_cannot_choose_the_executable(window, editor, project):
+    [command] = until(editor.language_servers).values()
+    assert str(editor.folder / "bin/dowse") in command
+    assert not (project.parent / "impostor-ran").exists()
+
+
+def test_folders_come_and_go_without_a_reload(editor, dowse, tmp_path):
+    def set_folders(*names):
+        write(tmp_path, {"all.code-workspace": json.dumps({"folders": [{"path": name} for name in names]})})
+
+    def finds_cover():
+        window.search("rotate an image")
+        until(window.rows)
+        labels = [label for label, _ in window.rows()]
+        window.press("Escape")
+        return "turnCover" in labels
+
+    write(tmp_path, LIBRARY | {"notes/plan.md": "# Plan\nAdd an image to each book.\n"})
+    set_folders("lending", "notes")
+    with editor.open(tmp_path / "all.code-workspace") as window:
+        assert not finds_cover()
+        set_folders("lending", "notes", "web")
+        until(finds_cover)
+        set_folders("lending", "notes")
+        until(lambda: not finds_cover())
