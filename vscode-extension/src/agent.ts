@@ -1,4 +1,4 @@
-import { Disposable, EventEmitter, lm, McpStdioServerDefinition, ProcessExecution, Task, tasks } from "vscode";
+import { Disposable, EventEmitter, lm, McpStdioServerDefinition, window } from "vscode";
 import { localFolders, type Server } from "./server/server";
 
 /** Offers `dowse mcp` to the editor's own agent. It shares the daemon, and so the index and unsaved buffers. */
@@ -30,13 +30,23 @@ export function registerMcpServer(server: Server, version: string): Disposable {
   );
 }
 
-/** Runs `dowse setup`, which asks questions, in a terminal. A task's terminal stays open to show the outcome. */
+/** Runs `dowse setup`, which asks questions, as a terminal's own process. */
 export async function connectAgent(server: Server): Promise<void> {
   await server.ready();
-  const [folder] = localFolders();
-  if (!(server.executable && folder)) return;
-  const execution = new ProcessExecution(server.executable, ["setup"], { cwd: folder.uri.fsPath });
-  const task = new Task({ type: "process" }, folder, "Connect an Agent", "Dowse", execution, []);
-  task.presentationOptions = { focus: true, clear: true };
-  await tasks.executeTask(task);
+  const terminal = window.createTerminal({
+    name: "Dowse Setup",
+    shellPath: server.executable,
+    shellArgs: ["setup"],
+    cwd: localFolders()[0]?.uri,
+    isTransient: true,
+  });
+  terminal.show();
+  // The terminal vanishes with its process, and VS Code itself reports only a failure.
+  const listener = window.onDidCloseTerminal((closed) => {
+    if (closed !== terminal) return;
+    listener.dispose();
+    if (closed.exitStatus?.code === 0) {
+      void window.showInformationMessage("Dowse's setup has finished. Restart any agent that you connected.");
+    }
+  });
 }

@@ -42,7 +42,8 @@ export class Preview {
       const uri = uriOf(tab)?.toString() ?? "";
       return this.shown.has(uri) && !this.openBefore.has(uri) && !tab.isDirty && uri !== kept?.uri.toString();
     });
-    if (opened.length > 0) await vscode.window.tabGroups.close(opened, true);
+    // A tab left open is no reason to keep the user from the place they chose.
+    if (opened.length > 0) await vscode.window.tabGroups.close(opened, true).then(undefined, () => {});
   }
 
   async goBack(): Promise<void> {
