@@ -3,11 +3,16 @@ import sys
 
 import pytest
 
+from cli.scratch_user import as_scratch_user
 from support import Installation, write
 
 
+def doctor(installation, *flags):
+    return installation.run("doctor", *flags, **as_scratch_user(installation, installation.home.with_name("user")))
+
+
 def faults(installation):
-    done = installation.run("doctor", "--json")
+    done = doctor(installation, "--json")
     assert (done.returncode, done.stderr.count("\n")) == (2, 1), done.stderr
     found = {result["check"]: result for result in json.loads(done.stdout)["results"] if not result["ok"]}
     assert all(fault["cure"] for fault in found.values())
@@ -16,7 +21,7 @@ def faults(installation):
 
 def test_a_healthy_installation(dowse, project):
     dowse.json("prune")  # A workspace that another test deleted would count as a fault.
-    done = dowse.run("doctor")
+    done = doctor(dowse)
     assert done.returncode == 0, done.stdout
     assert all(check in done.stdout for check in ("state folder", "dependencies", "daemon", "settings", "model"))
 
@@ -32,7 +37,7 @@ def test_several_faults_are_all_named(own_dowse, tmp_path):
     assert "rich 1.0" in found["dependencies"]["detail"]
     assert "config.toml" in found["settings"]["detail"]
     assert "model" in found
-    assert f"Cure: {found['settings']['cure']}" in own_dowse.run("doctor").stdout
+    assert f"Cure: {found['settings']['cure']}" in doctor(own_dowse).stdout
 
 
 def test_a_state_folder_that_is_a_file(tmp_path):

@@ -19,7 +19,7 @@ from dowse.core.text import counted
 
 _DISTRIBUTION = "dowse-search"
 _REINSTALL = "Install Dowse again, from its clone or its git URL."
-_EMPTY_REPLY: Json = {
+EMPTY_REPLY: Json = {
     "schema": "dowse.v1",
     "contract": {"local_only": True, "read_only": True, "untrusted_content": True},
     "index": None,
@@ -35,11 +35,12 @@ def examine() -> Json:
     results.append(_check_dependencies())
     with contextlib.suppress(ImportError):  # The check above has named what is missing.
         results.append(_check_settings())
+        results += _check_agents()
     try:
         daemon, reply = _check_daemon(), ask("diagnose", {})
     except DowseError as error:
         suspects = "the cause" if all(result["ok"] for result in results) else "the other faults"
-        daemon, reply = _fault("daemon", str(error), f"Mend {suspects}, then run `dowse doctor` again."), _EMPTY_REPLY
+        daemon, reply = _fault("daemon", str(error), f"Mend {suspects}, then run `dowse doctor` again."), EMPTY_REPLY
     return reply | {"results": [*results, daemon, *reply["results"]]}
 
 
@@ -106,6 +107,13 @@ def _check_settings() -> Json:
         return _fault("settings", settings.problem, "Correct the file, or delete it to use the defaults.")
     file = places.config_file()
     return _sound("settings", f"{file} is valid." if file.exists() else f"There is no {file}; the defaults apply.")
+
+
+def _check_agents() -> list[Json]:
+    from dowse.cli.agents.health import examine_registrations  # As above.
+
+    findings = examine_registrations()
+    return [_fault(check, detail, cure) if cure else _sound(check, detail) for check, detail, cure in findings]
 
 
 def _check_daemon() -> Json:

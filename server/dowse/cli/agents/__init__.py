@@ -1,0 +1,1 @@
+"""Registering `dowse mcp` with coding agents, by editing their own settings files."""

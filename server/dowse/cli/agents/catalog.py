@@ -1,0 +1,164 @@
+"""The agents, and where each keeps its settings. To add one, add a row."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from dowse.core.errors import DowseError
+
+
+class Files(NamedTuple):
+    settings: Path
+    rule: Path | None = None
+
+
+class Agent(NamedTuple):
+    name: str
+    title: str
+    folder: Path
+    program: str | None
+    user: Files
+    project: Files | None = None  # Relative to the project's folder.
+    servers_key: str = "mcpServers"
+    names_transport: bool = False
+    needs_root: bool = False  # It gives no roots and starts in no project.
+
+    def is_installed(self) -> bool:
+        if os.path.exists(self.folder) or os.path.exists(self.user.settings):
+            return True
+        return bool(self.program and shutil.which(self.program))
+
+    def files(self, project: Path | None) -> Files | None:
+        if project is None:
+            return self.user
+        return self.project and Files(
+            project / self.project.settings, self.project.rule and project / self.project.rule
+        )
+
+
+def known_agents() -> list[Agent]:
+    home = Path.home()
+    claude = _override("CLAUDE_CONFIG_DIR") or home / ".claude"
+    desktop = _claude_desktop_folder()
+    codex = _override("CODEX_HOME") or home / ".codex"
+    gemini = (_override("GEMINI_CLI_HOME") or home) / ".gemini"
+    vscode = _vscode_folder()
+    windsurf = home / ".codeium/windsurf"
+    return [
+        Agent(
+            "claude-code",
+            "Claude Code",
+            folder=claude,
+            program="claude",
+            user=Files((_override("CLAUDE_CONFIG_DIR") or home) / ".claude.json", claude / "CLAUDE.md"),
+            project=Files(Path(".mcp.json"), Path("CLAUDE.md")),
+            names_transport=True,
+        ),
+        Agent(
+            "claude-desktop",
+            "Claude Desktop",
+            folder=desktop,
+            program=None,
+            user=Files(desktop / "claude_desktop_config.json"),
+            needs_root=True,
+        ),
+        Agent(
+            "codex",
+            "Codex",
+            folder=codex,
+            program="codex",
+            user=Files(codex / "config.toml", codex / "AGENTS.md"),
+            project=Files(Path(".codex/config.toml"), Path("AGENTS.md")),
+            servers_key="mcp_servers",
+        ),
+        Agent(
+            "cursor",
+            "Cursor",
+            folder=home / ".cursor",
+            program="cursor",
+            user=Files(home / ".cursor/mcp.json"),
+            project=Files(Path(".cursor/mcp.json"), Path(".cursor/rules/dowse.mdc")),
+            names_transport=True,
+        ),
+        Agent(
+            "gemini",
+            "Gemini CLI",
+            folder=gemini,
+            program="gemini",
+            user=Files(gemini / "settings.json", gemini / "GEMINI.md"),
+            project=Files(Path(".gemini/settings.json"), Path("GEMINI.md")),
+        ),
+        Agent(
+            "vscode",
+            "VS Code",
+            folder=vscode,
+            program=None,  # In a remote terminal, `code` belongs to an editor whose settings are on another machine.
+            user=Files(vscode / "User/mcp.json"),
+            project=Files(Path(".vscode/mcp.json"), Path(".github/copilot-instructions.md")),
+            servers_key="servers",
+            names_transport=True,
+        ),
+        Agent(
+            "windsurf",
+            "Windsurf",
+            folder=windsurf,
+            program="windsurf",
+            user=Files(windsurf / "mcp_config.json", windsurf / "memories/global_rules.md"),
+            needs_root=True,
+        ),
+    ]
+
+
+def agent_named(name: str) -> Agent:
+    agents = known_agents()
+    for agent in agents:
+        if name.lower().replace(" ", "-") in (agent.name, agent.title.lower().replace(" ", "-")):
+            return agent
+    raise DowseError(f"There is no agent `{name}`. Choose from {', '.join(agent.name for agent in agents)}.")
+
+
+def current_project() -> Path | None:
+    """The nearest marked folder, else the current one; None where no project can be."""
+    try:
+        here = Path.cwd()
+    except FileNotFoundError:
+        return None
+    if is_too_wide(here):
+        return None
+    folders = (folder for folder in (here, *here.parents) if not is_too_wide(folder))
+    marked = (folder for folder in folders if any(os.path.exists(folder / mark) for mark in (".git", ".dowse.toml")))
+    return next(marked, here)
+
+
+def is_too_wide(folder: Path) -> bool:
+    real = folder.resolve()
+    return real in (real.parent, Path.home().resolve())
+
+
+def _override(variable: str) -> Path | None:
+    value = os.environ.get(variable)
+    return Path(os.path.abspath(os.path.expanduser(value))) if value else None
+
+
+def _application_data() -> Path:
+    """Electron's `appData`, which on macOS ignores the XDG variables."""
+    usual = {
+        "win32": _override("APPDATA") or Path.home() / "AppData/Roaming",
+        "darwin": Path.home() / "Library/Application Support",
+    }
+    return usual.get(sys.platform) or _override("XDG_CONFIG_HOME") or Path.home() / ".config"
+
+
+def _claude_desktop_folder() -> Path:
+    """A packaged (MSIX) Windows build reads a private copy of the usual folder."""
+    local = _override("LOCALAPPDATA")
+    packaged = sorted(local.glob("Packages/Claude_*/LocalCache/Roaming/Claude")) if local else []
+    return packaged[0] if packaged else _application_data() / "Claude"
+
+
+def _vscode_folder() -> Path:
+    if portable := _override("VSCODE_PORTABLE"):
+        return portable / "user-data"
+    return (_override("VSCODE_APPDATA") or _application_data()) / "Code"

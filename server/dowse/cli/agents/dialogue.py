@@ -1,0 +1,172 @@
+"""One run of `dowse setup`: choose the agents, ask what is missing, show the change, then make it."""
+
+import os
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from dowse.cli import paths
+from dowse.cli.agents.catalog import Agent, Files, agent_named, current_project, is_too_wide, known_agents
+from dowse.cli.agents.draft import mentions_dowse
+from dowse.cli.agents.plan import Plan, SkippedError, Step
+from dowse.cli.agents.rule import RULE
+from dowse.cli.checks import EMPTY_REPLY
+from dowse.cli.command import NOTHING_FOUND, SUCCESS
+from dowse.cli.output import Span, output_to, print_json, remark
+from dowse.core.errors import DowseError
+from dowse.core.text import counted
+
+_DIFF_STYLES = {"+": "green", "-": "red", "@": "dim"}
+
+
+class Dialogue:
+    def __init__(self, arguments: Namespace) -> None:
+        if arguments.remove and (arguments.root or arguments.rule):
+            raise DowseError("--remove takes neither --root nor --rule: it removes both the entry and the rule.")
+        self._arguments = arguments
+        self._roots = [*dict.fromkeys(map(_checked_root, arguments.root))]
+        self._project = current_project() if arguments.project else None
+        if arguments.project and self._project is None:
+            raise DowseError("--project needs a project. Change to its folder first.")
+        self._may_ask = bool(sys.stdin) and sys.stdin.isatty() and not (arguments.yes or arguments.dry_run)
+        self._out = output_to(sys.stderr if arguments.json else sys.stdout)
+        self._plan = Plan(self._project)
+        self._notes: list[str] = []
+
+    def run(self) -> int:
+        chosen = self._choose()
+        if self._arguments.remove:
+            self._plan_removal(chosen)
+        else:
+            self._plan_registration(chosen)
+        steps = self._plan.steps
+        if self._may_ask or not self._arguments.json:
+            for step in steps:
+                self._show(step)
+        pending = [step for step in steps if step.draft]
+        if pending and self._is_approved(len(pending)):
+            for step in pending:
+                step.carry_out()
+        self._report(pending)
+        if errors := [step.error for step in steps if step.error]:
+            raise DowseError(" ".join(errors))
+        if pending and not (self._may_ask or self._arguments.yes or self._arguments.dry_run):
+            raise DowseError("Nothing was written, as there is no terminal to ask on. Add --yes to make this change.")
+        return SUCCESS if steps else NOTHING_FOUND
+
+    def _choose(self) -> dict[Agent, Files]:
+        named = [*map(agent_named, self._arguments.agents)]
+        agents = named or [agent for agent in known_agents() if self._is_in_use(agent)]
+        if not agents:
+            names = ", ".join(agent.name for agent in known_agents())
+            self._notes.append(f"No agent was found. To choose one anyway, name it: {names}.")
+        chosen = {}
+        for agent in agents:
+            if files := agent.files(self._project):
+                chosen[agent] = files
+                continue
+            reason = f"{agent.title} has no project settings. Run `dowse setup {agent.name}` without --project."
+            if named:
+                raise DowseError(reason)
+            self._notes.append(reason)
+        return chosen
+
+    def _is_in_use(self, agent: Agent) -> bool:
+        files = agent.files(self._project)
+        return agent.is_installed() or bool(files and os.path.exists(files.settings))
+
+    def _plan_removal(self, chosen: dict[Agent, Files]) -> None:
+        for agent, files in chosen.items():
+            self._plan.unregister(agent, files.settings)
+            if files.rule and mentions_dowse(files.rule):
+                self._plan.remove_rule(agent, files.rule)
+
+    def _plan_registration(self, chosen: dict[Agent, Files]) -> None:
+        for agent, files in chosen.items():
+            # A root would tie an agent that follows the open project to one folder, so it has to be named.
+            roots = self._roots if agent.needs_root or self._arguments.agents else []
+            self._plan.register(agent, files.settings, roots, self._ask_for_root)
+        if self._roots and not self._arguments.agents and not any(agent.needs_root for agent in chosen):
+            self._notes.append("No agent found here needs --root. To tie one to that folder, name the agent.")
+        sound = [step for step in self._plan.steps if not step.error]
+        is_new = any(step.action == "add" for step in sound)
+        if self._arguments.rule or (is_new and self._offer_rule()):
+            for agent in [step.agent for step in sound]:
+                if file := chosen[agent].rule:
+                    self._plan.add_rule(agent, file)
+                else:
+                    self._notes.append(
+                        f"Paste the rule into {agent.title}'s own instructions: {' '.join(RULE.split())}"
+                    )
+        if is_new and self._project:
+            self._notes.append("The entry holds this machine's paths, so it will not work in other people's clones.")
+
+    def _ask_for_root(self, agent: Agent) -> list[str]:
+        if not self._may_ask:
+            reason = f"{agent.title} opens no project by itself. Run `dowse setup {agent.name} --root DIR`."
+            if self._arguments.agents:
+                raise DowseError(reason)
+            self._notes.append(reason)
+            raise SkippedError
+        while answer := _ask(f"Which folder may {agent.title} search? (Enter skips it)"):
+            try:
+                return [_checked_root(answer)]
+            except DowseError as error:
+                remark(str(error))
+        raise SkippedError
+
+    def _offer_rule(self) -> bool:
+        if not self._may_ask:
+            self._notes.append("--rule also adds three lines that tell the agent when Dowse beats grep.")
+            return False
+        for line in RULE.splitlines():
+            self._out.line(Span(f"  {line}", "dim"))
+        return _agrees("Agents tend to keep using grep. Add this rule to their instructions?")
+
+    def _show(self, step: Step) -> None:
+        if step.error:
+            verdict = "left alone"
+        elif step.draft:
+            verdict = f"{step.action} the {step.kind}"
+        else:
+            verdict = "not registered" if self._arguments.remove else "up to date"
+        self._out.line(Span(step.agent.title, "bold"), f"  {step.file}: {verdict}")
+        for line in step.diff:
+            self._out.line(Span(line.expandtabs(4), _DIFF_STYLES[line[0]]))
+
+    def _is_approved(self, files: int) -> bool:
+        sys.stdout.flush()
+        if self._may_ask:
+            return _agrees(f"Change {counted(files, 'file')}?")
+        return bool(self._arguments.yes and not self._arguments.dry_run)
+
+    def _report(self, pending: list[Step]) -> None:
+        if self._arguments.json:
+            print_json(EMPTY_REPLY | {"results": [step.as_json() for step in self._plan.steps], "notes": self._notes})
+            return
+        if written := [step for step in pending if step.written]:
+            titles = ", ".join(dict.fromkeys(step.agent.title for step in written))
+            self._out.line(f"Changed {counted(len(written), 'file')}. Restart {titles} for it to take effect.")
+        elif pending and (self._may_ask or self._arguments.dry_run):
+            self._out.line("Nothing was written.")
+        for note in self._notes:
+            remark(f"note: {note}")
+
+
+def _checked_root(path: str) -> str:
+    root = os.path.normpath(paths.absolute(path))
+    if not os.path.isdir(root):
+        raise DowseError(f"The root {root} {'is not a folder' if os.path.exists(root) else 'does not exist'}.")
+    if is_too_wide(Path(root)):
+        raise DowseError(f"{root} is too wide to be a root; name a project folder in it.")
+    return root
+
+
+def _ask(question: str) -> str:
+    sys.stdout.flush()
+    print(question, end=" ", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip()
+
+
+def _agrees(question: str) -> bool:
+    return _ask(f"{question} [y/N]").lower() in ("y", "yes")

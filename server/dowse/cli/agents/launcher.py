@@ -1,0 +1,56 @@
+"""How an agent starts this installation's `dowse mcp`, with none of the shell's environment."""
+
+import os
+import sys
+from argparse import ArgumentError, ArgumentParser
+from pathlib import Path
+
+from dowse.cli.agents.catalog import Agent
+from dowse.core.operations import Json
+
+_STATE_VARIABLES = ("XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME")
+_MODEL_VARIABLES = ("HF_HOME", "HF_HUB_CACHE")
+
+
+def entry_for(agent: Agent, existing: Json, roots: list[str]) -> Json:
+    """The keys that Dowse sets. Earlier roots stay unless there are new ones, and other options always do."""
+    program, *start = _command_line()
+    earlier_roots, options = server_options(existing)
+    arguments = [*start, "mcp", *(word for root in roots or earlier_roots for word in ("--root", root)), *options]
+    entry: Json = {"type": "stdio"} if agent.names_transport else {}
+    entry |= {"command": program, "args": arguments}
+    if environment := _folder_variables():
+        entry["env"] = environment
+    return entry
+
+
+def server_options(entry: Json) -> tuple[list[str], list[str]]:
+    """The roots, and the other words after `mcp`."""
+    words = entry.get("args")
+    if not isinstance(words, list) or "mcp" not in words:
+        return [], []
+    parser = ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
+    parser.add_argument("--root", action="append", default=[])
+    try:
+        known, others = parser.parse_known_args([*map(str, words[words.index("mcp") + 1 :])])
+    except ArgumentError:
+        return [], []
+    return known.root, others
+
+
+def _command_line() -> list[str]:
+    """Links are not followed: an installer's link outlives the folder that it points to."""
+    name = "dowse.exe" if sys.platform == "win32" else "dowse"
+    for neighbour in (sys.argv[0], sys.executable):
+        script = Path(os.path.abspath(neighbour)).with_name(name)
+        if script.is_file() and os.access(script, os.X_OK):
+            return [str(script)]
+    return [sys.executable, "-P", "-m", "dowse"]
+
+
+def _folder_variables() -> dict[str, str]:
+    """Without them the agent would get a daemon, an index and a model of its own."""
+    state = ("DOWSE_HOME",) if os.environ.get("DOWSE_HOME") else _STATE_VARIABLES
+    cache = ("XDG_CACHE_HOME",) if not any(map(os.environ.get, _MODEL_VARIABLES)) else ()
+    names = (*state, *cache, *_MODEL_VARIABLES)
+    return {name: os.path.abspath(os.path.expanduser(os.environ[name])) for name in names if os.environ.get(name)}

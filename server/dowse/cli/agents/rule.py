@@ -1,0 +1,29 @@
+"""The three lines that tell an agent when Dowse beats grep, kept between marks in its instructions."""
+
+import re
+
+from dowse.cli.agents.draft import Draft
+
+RULE = """\
+To find code by what it does, or when you don't know its name, call Dowse's `search_code` before grep.
+Use `find_symbol` for a definition, and `find_similar` for code like a given function. All three see unsaved edits.
+Use grep for an exact string or pattern, or when you need every occurrence."""
+
+_START, _END = "<!-- dowse:start -->", "<!-- dowse:end -->"
+_BLOCK = re.compile(rf"(?:^\n)?{_START}(?:(?!{_START}).)*?{_END}\n?", re.DOTALL | re.MULTILINE)
+# Without it, Cursor applies a rule only when it is mentioned.
+_CURSOR_HEADER = "---\nalwaysApply: true\n---\n"
+
+
+def add(draft: Draft) -> None:
+    """A rule that is already there stays as the user has worded it."""
+    if _BLOCK.search(draft.text):
+        return
+    text = draft.text or (_CURSOR_HEADER if draft.file.suffix == ".mdc" else "")
+    gap = "" if not text else "\n" if text.endswith("\n") else "\n\n"
+    draft.text = f"{text}{gap}{_START}\n{RULE}\n{_END}\n"
+
+
+def remove(draft: Draft) -> None:
+    text, found = _BLOCK.subn("", draft.text)
+    draft.text = "" if found and text == _CURSOR_HEADER else text

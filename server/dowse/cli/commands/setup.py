@@ -1,0 +1,33 @@
+"""The command that connects coding agents."""
+
+from argparse import Namespace
+
+from dowse.cli.command import argument, command, flag
+
+
+@command(
+    "setup",
+    "register Dowse with your coding agents",
+    argument(
+        "agents",
+        "claude-code, claude-desktop, codex, cursor, gemini, vscode or windsurf (default: those installed)",
+        nargs="*",
+        metavar="AGENT",
+    ),
+    flag("--project", "change the current project's settings instead of the user's"),
+    argument(
+        "--root",
+        "a folder to search, for the named agents or those that open no project; may be repeated",
+        action="append",
+        default=[],
+        metavar="DIR",
+    ),
+    flag("--rule", "also add three lines that tell the agent when Dowse beats grep"),
+    flag("--remove", "take the entry and the rule out again"),
+    flag("--dry-run", "show the change and write nothing"),
+    flag("--yes", "make the change without asking"),
+)
+def setup(arguments: Namespace) -> int:
+    from dowse.cli.agents.dialogue import Dialogue
+
+    return Dialogue(arguments).run()
