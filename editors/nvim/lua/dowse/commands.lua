@@ -1,0 +1,204 @@
+--- `:Dowse`. Each subcommand is one row of `SUBCOMMANDS`.
+local dowse = require("dowse")
+local executable = require("dowse.executable")
+local projects = require("dowse.projects")
+local results = require("dowse.results")
+local servers = require("dowse.servers")
+local status = require("dowse.status")
+local text = require("dowse.text")
+
+local M = {}
+
+local QUERY_CHARACTERS = 2000
+local COMPLETION_WAIT_MS = 500
+
+local cancel_latest = function() end
+
+local function selection(call)
+  local mode = vim.fn.mode()
+  if mode:find("^[vV\22]") then -- A <Cmd> mapping stays in Visual mode, and gives no range.
+    local lines = vim.fn.getregion(vim.fn.getpos("v"), vim.fn.getpos("."), { type = mode })
+    vim.cmd("normal! \27")
+    return lines
+  elseif call.range == 0 then
+    return {}
+  elseif call.line1 == vim.fn.line("'<") and call.line2 == vim.fn.line("'>") and vim.fn.visualmode() ~= "" then
+    return vim.fn.getregion(vim.fn.getpos("'<"), vim.fn.getpos("'>"), { type = vim.fn.visualmode() })
+  end
+  return vim.fn.getline(call.line1, call.line2)
+end
+
+-- What a subcommand is about. Each calls `use(subject, label)`, unless the user backs out.
+
+local function query(call, use)
+  local given = call.words ~= "" and call.words or vim.trim(table.concat(selection(call), "\n"))
+  if given ~= "" then
+    return use(vim.fn.strcharpart(given, 0, QUERY_CHARACTERS), given)
+  end
+  vim.ui.input({ prompt = ("Dowse %s: "):format(call.subcommand) }, function(typed)
+    if typed and typed:find("%S") then
+      use(typed, typed)
+    end
+  end)
+end
+
+local function name(call, use)
+  local word = vim.fn.expand("<cword>")
+  if call.words == "" and call.range == 0 and vim.fn.mode() == "n" and word ~= "" then
+    return use(word, word)
+  end
+  query(call, use)
+end
+
+local function line(call, use)
+  use(call.line1, ("%s:%d"):format(vim.fn.expand("%:t"), call.line1))
+end
+
+local function say_notes(reply)
+  if #reply.notes > 0 then
+    text.say(table.concat(reply.notes, " "))
+  end
+end
+
+--- A subcommand that lists the places which `find(subject, opts, callback)` gives.
+local function listing(subject_of, find)
+  return function(call)
+    subject_of(call, function(subject, label)
+      local title = text.visible(("Dowse %s: %s"):format(call.subcommand, (label:gsub("%s+", " "))))
+      cancel_latest()
+      cancel_latest = find(subject, nil, function(problem, items, reply)
+        if problem then
+          return text.say(problem, vim.log.levels.ERROR)
+        elseif #items == 0 then
+          return text.say(table.concat({ "Nothing found.", unpack(reply.notes) }, " "))
+        end
+        say_notes(reply)
+        local show = call.bang and results.to_quickfix or results.pick
+        show(text.fit(title, vim.o.columns - 1), items)
+      end)
+    end)
+  end
+end
+
+--- Runs a server command, and says what `describe` makes of the reply.
+local function report(command, argument, describe)
+  servers.ask(command, argument, function(problem, reply)
+    if problem then
+      return text.say(problem, vim.log.levels.ERROR)
+    end
+    text.say(table.concat({ describe(reply), unpack(reply.notes) }, " "))
+  end)
+end
+
+local function reporting_status(command)
+  return function()
+    report(command, {}, function(reply)
+      return ("%s: %s."):format(vim.fs.basename(reply.index.root), status.full(reply.index))
+    end)
+  end
+end
+
+local function confirming(command, message)
+  return function()
+    report(command, {}, function()
+      return message
+    end)
+  end
+end
+
+local function clear(call)
+  local root, delete = servers.current_root(), confirming("dowse.clear", "The index is deleted.")
+  if call.bang then
+    return delete()
+  end
+  local prompt = ("Delete the index of %s?"):format(text.visible(vim.fn.fnamemodify(root, ":~")))
+  vim.ui.select({ "Delete it", "Keep it" }, { prompt = prompt }, function(_, choice)
+    if choice == 1 and servers.current_root() == root then
+      delete()
+    end
+  end)
+end
+
+local function why()
+  local file = projects.file_of(vim.api.nvim_get_current_buf())
+  if not file then
+    return text.say("This buffer is not a file.", vim.log.levels.ERROR)
+  end
+  report("dowse.why", { uri = vim.uri_from_bufnr(0) }, function(reply)
+    local verdict = reply.results[1]
+    return ("%s is %s%s"):format(verdict.path, verdict.status, verdict.reason and ": " .. verdict.reason or ".")
+  end)
+end
+
+local function install()
+  executable.install(servers.attach_all)
+end
+
+local function symbol_names(word)
+  local names
+  if word == "" or not servers.client_of(servers.current_root()) then
+    return {}
+  end
+  local cancel = dowse.symbol(word, nil, function(_, items)
+    names = {}
+    for _, item in ipairs(items) do
+      local symbol = item.hit.symbol and text.visible(item.hit.symbol)
+      if symbol and not vim.list_contains(names, symbol) then
+        table.insert(names, symbol)
+      end
+    end
+  end)
+  vim.wait(COMPLETION_WAIT_MS, function()
+    return names ~= nil
+  end, 5)
+  cancel()
+  return names or {}
+end
+
+local SUBCOMMANDS = {
+  { "search", listing(query, dowse.search), takes_words = true },
+  { "symbol", listing(name, dowse.symbol), takes_words = true, complete = symbol_names },
+  { "similar", listing(line, dowse.similar) },
+  { "status", reporting_status("dowse.status") },
+  { "why", why },
+  { "reindex", confirming("dowse.reindex", "Rebuilding the index. The old one answers meanwhile.") },
+  { "clear", clear },
+  { "pause", confirming("dowse.pause", "Embedding is paused. Names and words stay up to date.") },
+  { "resume", confirming("dowse.resume", "Embedding has resumed.") },
+  { "install", install },
+}
+
+local NAMES = vim.tbl_map(function(row)
+  return row[1]
+end, SUBCOMMANDS)
+
+local function row_of(subcommand)
+  return vim.iter(SUBCOMMANDS):find(function(row)
+    return row[1] == subcommand
+  end)
+end
+
+function M.run(call)
+  local subcommand, bang, words = vim.trim(call.args):match("^([^%s!]*)(!?)%s*(.*)$")
+  subcommand = subcommand == "" and "search" or subcommand
+  local row = row_of(subcommand)
+  if not row then
+    return text.say("Use one of " .. table.concat(NAMES, ", ") .. ".", vim.log.levels.ERROR)
+  elseif words ~= "" and not row.takes_words then
+    return text.say(("`%s` takes no argument."):format(subcommand), vim.log.levels.ERROR)
+  end
+  row[2](vim.tbl_extend("force", call, { subcommand = subcommand, words = words, bang = call.bang or bang == "!" }))
+end
+
+function M.complete(word, before_cursor)
+  local subcommand = before_cursor:match("Do%a*!?%s+(%a+)!?%s")
+  if subcommand then
+    local row = row_of(subcommand)
+    return row and row.complete and row.complete(word) or {}
+  end
+  return vim.tbl_filter(function(candidate)
+    return vim.startswith(candidate, word)
+  end, NAMES)
+end
+
+return M

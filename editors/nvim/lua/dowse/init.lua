@@ -1,0 +1,59 @@
+--- The public functions. See `:help dowse-lua`.
+local options = require("dowse.options")
+local projects = require("dowse.projects")
+local results = require("dowse.results")
+local servers = require("dowse.servers")
+local status = require("dowse.status")
+
+local M = {}
+
+M.setup = options.set
+M.open = results.open
+
+local function find(command, argument, opts, callback)
+  argument = vim.tbl_extend("force", { limit = options.get().limit }, opts or {}, argument)
+  return servers.ask(command, argument, function(problem, reply)
+    callback(problem, reply and results.items(reply) or {}, reply)
+  end)
+end
+
+---@alias dowse.Callback fun(problem: string?, items: dowse.Item[], reply: table?)
+
+---@param opts? {limit?: integer, extensions?: string[]}
+---@param callback dowse.Callback
+---@return function cancel
+function M.search(query, opts, callback)
+  return find("dowse.search", { query = query }, opts, callback)
+end
+
+---@param opts? {limit?: integer}
+---@param callback dowse.Callback
+---@return function cancel
+function M.symbol(name, opts, callback)
+  return find("dowse.symbol", { name = name }, opts, callback)
+end
+
+--- Code like that at a line of the current buffer.
+---@param opts? {limit?: integer}
+---@param callback dowse.Callback
+---@return function cancel
+function M.similar(line, opts, callback)
+  local file = projects.file_of(vim.api.nvim_get_current_buf())
+  if not file then
+    callback("This buffer is not a file.", {})
+    return function() end
+  end
+  return find("dowse.similar", { uri = vim.uri_from_fname(file), line = line }, opts, callback)
+end
+
+--- Plain text for the current buffer, or "" if Dowse is not attached to it. It touches neither disk nor server.
+function M.statusline()
+  for _, server in pairs(servers.by_root) do
+    if server.client_id and vim.lsp.buf_is_attached(0, server.client_id) then
+      return "Dowse: " .. (server.index and status.brief(server.index) or "starting")
+    end
+  end
+  return ""
+end
+
+return M

@@ -1,0 +1,38 @@
+--- The user's options, from `vim.g.dowse` or `setup()`.
+local text = require("dowse.text")
+
+local M = {}
+
+local TYPES = { path = "string", limit = "number", autostart = "boolean", workspace_symbols = "boolean" }
+local DEFAULTS = { limit = 20, autostart = true, workspace_symbols = false }
+
+--- A bad option gives way to its default.
+---@return table options
+---@return string[] problems
+function M.get()
+  local options, problems = vim.deepcopy(DEFAULTS), {}
+  local given = vim.g.dowse or {}
+  if type(given) ~= "table" then
+    return options, { "The options must be a table." }
+  end
+  for name, value in pairs(given) do
+    if not TYPES[name] then
+      table.insert(problems, ("There is no option `%s`."):format(name))
+    elseif type(value) ~= TYPES[name] then
+      table.insert(problems, ("The option `%s` must be a %s."):format(name, TYPES[name]))
+    else
+      options[name] = value
+    end
+  end
+  return options, problems
+end
+
+function M.set(given)
+  vim.g.dowse = given or vim.g.dowse
+  local _, problems = M.get()
+  for _, problem in ipairs(problems) do
+    text.say(problem, vim.log.levels.WARN)
+  end
+end
+
+return M

@@ -1,0 +1,117 @@
+--- Turns a reply's hits into items, and shows them in `vim.ui.select` or the quickfix list.
+local text = require("dowse.text")
+
+local M = {}
+
+local PREVIEW_WIDTH = 200
+
+---@class dowse.Item
+---@field filename string
+---@field lnum integer
+---@field col integer In bytes, from 1.
+---@field text string One line, safe to show.
+---@field hit table As the server gave it.
+
+local function snippet_line(hit, number)
+  return vim.split(hit.snippet or "", "\n")[number - (hit.snippet_line or hit.start_line) + 1]
+end
+
+local function column(hit, line)
+  if line and hit.name_line then
+    return vim.str_byteindex(line, "utf-32", hit.name_column or 0, false) + 1
+  end
+  return line and line:find("%S") or 1
+end
+
+local function label(hit)
+  local parts = {}
+  parts[#parts + 1] = hit.cell and ("cell %d, line %d"):format(hit.cell, hit.start_line)
+  parts[#parts + 1] = hit.symbol
+  parts[#parts + 1] = hit.source == "buffer" and "[unsaved]" or nil
+  return text.visible(table.concat(parts, "  "))
+end
+
+--- The first line that says something: not a decorator, a lone bracket or `try:`.
+local function preview(hit)
+  if hit.excluded_reason then
+    return "[holds a secret]"
+  end
+  local lines = vim.tbl_map(vim.trim, vim.split(hit.snippet or "", "\n"))
+  local telling = vim.iter(lines):find(function(line)
+    return line:find("%w%W+%w") and not line:find("^@")
+  end)
+  return text.fit(text.visible(((telling or lines[1]):gsub("\t", " "))), PREVIEW_WIDTH)
+end
+
+---@return dowse.Item[]
+function M.items(reply)
+  return vim.tbl_map(function(hit)
+    local number = hit.name_line or hit.start_line
+    local line = snippet_line(hit, number)
+    -- A notebook's lines count within a cell, so only the file can be opened.
+    return {
+      filename = vim.uri_to_fname(hit.uri),
+      lnum = hit.cell and 1 or number,
+      col = hit.cell and 1 or column(hit, line),
+      text = vim.trim(label(hit) .. "  " .. preview(hit)),
+      hit = hit,
+    }
+  end, reply.results)
+end
+
+---@param item dowse.Item
+function M.open(item)
+  if vim.bo.buftype == "quickfix" then
+    vim.cmd.wincmd("p")
+  end
+  -- By number, so that nothing in the file's name is read as a pattern or a command.
+  local buffer = vim.fn.bufadd(item.filename)
+  vim.cmd("normal! m'")
+  local opened, problem = pcall(vim.cmd.buffer, buffer)
+  if not opened then
+    return text.say(problem:match("E%d+:.*") or problem, vim.log.levels.ERROR)
+  end
+  vim.bo.buflisted = true
+  vim.api.nvim_win_set_cursor(0, { math.min(item.lnum, vim.api.nvim_buf_line_count(0)), item.col - 1 })
+  vim.cmd("normal! zvzz")
+end
+
+local function place(item)
+  return text.visible(item.hit.cell and item.hit.path or ("%s:%d"):format(item.hit.path, item.lnum))
+end
+
+--- Gives `cell_of(item)` padded to line up, unless that would take over a third of the screen.
+local function aligned(items, cell_of)
+  local width = 0
+  for _, item in ipairs(items) do
+    width = math.max(width, vim.api.nvim_strwidth(cell_of(item)))
+  end
+  width = math.min(width, math.floor(vim.o.columns / 3))
+  return function(item)
+    local cell = cell_of(item)
+    return cell .. (" "):rep(width - vim.api.nvim_strwidth(cell)) .. "  "
+  end
+end
+
+function M.pick(title, items)
+  local place_cell = aligned(items, place)
+  local label_cell = aligned(items, function(item)
+    return label(item.hit)
+  end)
+  local function format_item(item)
+    -- Neovim's own list numbers the rows, and a wrapped row is hard to scan.
+    return text.fit(place_cell(item) .. label_cell(item) .. preview(item.hit), vim.o.columns - 5)
+  end
+  vim.ui.select(items, { prompt = title, kind = "dowse", format_item = format_item }, function(item)
+    if item then
+      M.open(item)
+    end
+  end)
+end
+
+function M.to_quickfix(title, items)
+  vim.fn.setqflist({}, " ", { title = title, items = items })
+  vim.cmd("botright copen")
+end
+
+return M

@@ -1,0 +1,74 @@
+"""The manual's install lines, the help page, and `:Dowse install`."""
+
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from editors.nvim.driver import BARE_PATH, CHECKOUT, NVIM, PLUGIN
+from support import DOWSE, until, write
+
+
+def documented(marker):
+    blocks = re.findall(r"```lua\n(.*?)```", (CHECKOUT / "docs/editors.md").read_text(), re.DOTALL)
+    return next(block for block in blocks if marker in block)
+
+
+@pytest.fixture
+def clone(tmp_path):
+    folder = tmp_path / "home/src/dowse"
+    shutil.copytree(PLUGIN, folder / "editors/nvim")
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
+    for step in (["init", "-q"], ["add", "."], [*identity, "commit", "-qm", "Add the plugin"]):
+        subprocess.run(["git", *step], cwd=folder, check=True)
+    return folder
+
+
+@pytest.mark.parametrize("marker", ["~/src/dowse", "vim.pack.add"])
+def test_the_documented_install_lines(neovim, project, clone, marker):
+    if marker == "vim.pack.add" and "v0.11" in subprocess.check_output([NVIM, "--version"], text=True):
+        pytest.skip("vim.pack came with Neovim 0.12")
+    lines = documented(marker).replace("URL", clone.as_uri()) + documented("statusline")
+    nvim = neovim(project, "lending/loans.py", init=lines, HOME=str(clone.parents[1])).wait_until_ready()
+    assert "Dowse: ready" in nvim.lua("return vim.api.nvim_eval_statusline(vim.o.statusline, {}).str")
+    nvim.command("help :Dowse-search")
+    assert nvim.call("expand", "%:t") == "dowse.txt"
+
+
+def test_help_has_current_tags_and_every_subcommand(neovim, tmp_path):
+    # Plugin managers make no tags for a subfolder, so they are committed.
+    fresh = write(tmp_path / "doc", {"dowse.txt": (PLUGIN / "doc/dowse.txt").read_text()})
+    nvim = neovim(tmp_path)
+    nvim.command("helptags doc")
+    tags = (PLUGIN / "doc/tags").read_text()
+    assert (fresh / "tags").read_text() == tags
+    assert all(f":Dowse-{name}\t" in tags for name in nvim.call("getcompletion", "Dowse ", "cmdline"))
+
+
+def test_a_missing_command_gives_one_message_and_install_builds_it(neovim, project, tmp_path):
+    tools = tmp_path / "tools"
+    tools.mkdir()
+    for tool in ("uv", "python3"):
+        (tools / tool).symlink_to(Path(DOWSE).with_name(tool).resolve())
+    nvim = neovim(project, "lending/loans.py", PATH=f"{tools}:{BARE_PATH}")
+    nvim.edit("lending/fines.py")
+    nvim.edit("web/covers.ts")
+    assert until(nvim.messages) == ["Dowse: The `dowse` command is missing. Run :Dowse install"]
+
+    nvim.command("Dowse install")
+    assert until(lambda: nvim.messages()[2:], seconds=600) == ["Dowse: Installed."]
+    assert "overdue_fee" in nvim.wait_until_ready().picker(":Dowse symbol overdue_fee<CR>")["rows"][0]
+    assert str(tmp_path / "neovim/data/nvim/dowse/venv") in " ".join(nvim.servers()[0].cmdline())
+
+
+def test_install_names_what_it_lacks_or_why_it_failed(neovim, tmp_path):
+    nvim = neovim(tmp_path, PATH=str(tmp_path / "tools"))
+    assert "Install uv, or Python 3.11" in nvim.next_message("Dowse install")
+
+    write(tmp_path, {"tools/uv": "#!/bin/sh\necho no network >&2\nexit 2\n"})
+    (tmp_path / "tools/uv").chmod(0o755)
+    nvim.next_message("Dowse install")
+    [failure] = until(lambda: nvim.messages()[1:])
+    assert "no network" in Path(failure.partition("See ")[2]).read_text()
