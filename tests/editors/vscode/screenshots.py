@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from editors.vscode.launch import REPOSITORY, CodeServer, chromium
 from support import Installation, until
 
+QUERY = "start the daemon if it is not running"
 SETTINGS = {"window.title": "${rootName}", "workbench.layoutControl.enabled": False, "chat.disableAIFeatures": True}
 
 
@@ -19,14 +20,14 @@ def take(window, output):
         window.page.wait_for_timeout(2000)  # Syntax colours and fades give no sign that they have finished.
         window.page.screenshot(path=output / name)
 
-    window.open_file("gate.py")
-    window.search("stop credentials from leaking")
+    window.run("View: Toggle Primary Side Bar Visibility")
+    window.search(QUERY)
     until(lambda: len(window.rows()) > 3)
-    window.press("ArrowDown")
-    window.press("ArrowUp")
+    expect(window.tab).to_be_visible()
     save("vscode-picker.png")
     window.keep_button.click()
-    expect(window.input).to_be_hidden()
+    expect(window.side_view).to_contain_text(QUERY)
+    window.widen_side_view(130)
     window.side_rows.and_(window.page.locator("[aria-level='2']")).first.click()
     save("vscode-side-view.png")
 
@@ -37,7 +38,8 @@ def main():
     output = parser.parse_args().output
     with tempfile.TemporaryDirectory() as temporary, chromium() as browser:
         scratch = Path(temporary)
-        project = shutil.copytree(REPOSITORY / "server/dowse", scratch / "dowse")
+        caches = shutil.ignore_patterns("__pycache__")
+        project = shutil.copytree(REPOSITORY / "server/dowse", scratch / "dowse", ignore=caches)
         dowse = Installation(scratch / "home")
         try:
             dowse.json("index", project)

@@ -55,6 +55,7 @@ def test_a_killed_server_comes_back_with_the_unsaved_text(window, editor, dowse,
     [killed] = editor.language_servers()
     killed.kill()
     until(lambda: set(editor.language_servers()) - {killed})
+    until(lambda: agent_sees(dowse, project).get("shrink_archive") == "buffer")
     window.search(QUERY)
     window.expect_first_row("shrink_archive")
     expect(window.notifications).to_have_count(0)

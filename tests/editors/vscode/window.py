@@ -30,7 +30,8 @@ class Window:
         self.tab = page.locator(".tabs-container .tab.active .label-name")
         self.cursor = page.locator("[id='status.editor.selection']")
         self.text = page.locator(".editor-instance .view-lines").first
-        self.side_rows = page.locator(".sidebar .monaco-list-row")
+        self.side_view = page.locator(".part.sidebar")
+        self.side_rows = self.side_view.locator(".monaco-list-row")
         self.notifications = page.locator(".notifications-toasts .notification-list-item")
 
     def rows(self):
@@ -94,6 +95,14 @@ class Window:
         if name:
             expect(self.tab).to_have_text(name)
         expect(self.cursor).to_contain_text(f"Ln {line},")
+
+    def widen_side_view(self, pixels):
+        box, mouse = self.side_view.bounding_box(), self.page.mouse
+        x, y = box["x"] + box["width"], box["y"] + box["height"] / 2
+        mouse.move(x, y)
+        mouse.down()
+        mouse.move(x + pixels, y)
+        mouse.up()
 
     def tidy(self):
         """Leaves no picker, editor or unsaved text."""
