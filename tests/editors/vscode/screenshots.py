@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from editors.vscode.launch import REPOSITORY, CodeServer, chromium
 from support import Installation, until
 
-QUERY = "start the daemon if it is not running"
+QUERY = "split source code into chunks"
 SETTINGS = {"window.title": "${rootName}", "workbench.layoutControl.enabled": False, "chat.disableAIFeatures": True}
 
 
