@@ -29,6 +29,7 @@ PRIOR = {
     "is_prose_or_data": -1.0,
     "defines_name": 1.0,
     "file_defines_name": 3.0,
+    "query_covered_by_file": 2.0,
     "defines_name_exactly": 1.0,
 }
 

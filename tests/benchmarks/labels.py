@@ -10,6 +10,7 @@ import random
 import subprocess
 import sys
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -18,8 +19,9 @@ from dowse.embedding.files import locate
 from dowse.embedding.model import Model
 from dowse.index.shelf import Shelf
 from dowse.index.snapshot import EVERYTHING, Snapshot
+from dowse.index.vectors import Probe
 from dowse.search.query import Query, read_query
-from dowse.search.retrieval import Evidence, Meaning, retrieve
+from dowse.search.retrieval import Evidence, retrieve
 
 # Labels say little about identifiers, so each repository's own definitions are added as queries of this set.
 NAMES = "names"
@@ -109,6 +111,9 @@ def cases(labels, corpus, snapshot_of=indexed):
         snapshot = snapshot_of(root)
         for name, text, targets in rows + _name_rows(snapshot):
             case = Case(repository, name, read_query(text), targets, {})
-            meanings = {"semantic": Meaning(model.fingerprint, model.embed_query(text)), "keyword": None}
+            meanings = {
+                "semantic": partial(Probe.of, model.fingerprint, model.embed_query(text)),
+                "keyword": lambda: None,
+            }
             found = {mode: retrieve(snapshot, EVERYTHING, case.query, meanings[mode], 10) for mode in meanings}
             yield replace(case, evidence=found)

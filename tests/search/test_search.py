@@ -1,10 +1,11 @@
 import pytest
 
 from dowse.index.snapshot import EVERYTHING, Scope
+from dowse.index.vectors import Probe
 from dowse.search.query import read_query
 from dowse.search.ranking import rank
 from dowse.search.results import Reader, show
-from dowse.search.retrieval import Meaning, retrieve
+from dowse.search.retrieval import retrieve
 from dowse.search.similar import find_similar
 from dowse.search.snippets import needles
 from dowse.search.symbols import find_symbols
@@ -14,8 +15,8 @@ from support import LIBRARY, function
 
 def search(files, text, embed=False, scope=EVERYTHING, max_tokens=None, explain=False):
     snapshot, query = snapshot_of(files, embed), read_query(text)
-    meaning = Meaning(model().fingerprint, model().embed_query(text)) if embed else None
-    evidence = retrieve(snapshot, scope, query, meaning, 10)
+    probe = Probe.of(model().fingerprint, model().embed_query(text)) if embed else None
+    evidence = retrieve(snapshot, scope, query, lambda: probe, 10)
     hits = rank(evidence, query, 10, explain) if evidence else []
     return show(Reader(snapshot).hits(hits), needles(query.words), max_tokens)[0]
 
@@ -34,6 +35,11 @@ def test_meaning_finds_what_words_cannot(query, symbol):
 def test_a_definition_beats_its_uses_and_its_tests(query, embed):
     files = LIBRARY | {"tests/test_fines.py": "def test_overdue_fee():\n    assert overdue_fee(1) < overdue_fee(2)\n"}
     assert search(files, query, embed)[0]["symbol"] == "overdue_fee"
+
+
+def test_the_only_use_of_a_word_beats_what_merely_sounds_like_it():
+    animals = "".join(function(name) for name in ("striped_horse", "lion", "giraffe", "antelope") * 20)
+    assert search({"animals.py": animals, "deep/in/here/x.py": "print('zebra')\n"}, "zebra", True)[0]["symbol"] is None
 
 
 def test_every_line_is_findable_and_ranges_match_the_file():
@@ -68,7 +74,7 @@ def test_explain_names_each_part():
 def test_code_that_handles_passwords_is_found_but_a_secret_is_not():
     token = "gh" + "p_" + "Xk29LmQ8vB4n" + "Rt7Yw3Zc6Hd1" + "Js5Fa0GpUe8N"
     text = f'def login(password):\n    return check(password)\n\n\ndef push():\n    send("{token}", walrus)\n'
-    files = {"a.py": text, "b.md": f"# Use {token}\n"}
+    files = {"a.py": text, "notes.md": f"# Use {token}\n"}
     assert "check(password)" in search(files, "password")[0]["snippet"]
     assert search(files, "walrus") == search(files, token) == []
     (withheld,) = search(files, "push")

@@ -9,16 +9,29 @@ from dowse.core.words import split_words
 
 # Part of every key. Raise it when a digest's wording changes, so that old and new vectors never mix.
 _RECIPE = 1
-_DOC_CHARACTERS = 160
-_WORDS = 80
+_LONGEST_DOC = 600
 _LONGEST_BODY = 6_000
 _NOISE = frozenset(
-    "a an and are as at be bool boolean by case char class const def define do elif else end endif false final fn "
-    "for from fun func function if ifdef ifndef import in include int is it let local long mut new nil none not "
-    "null of on or override param private protected pub public return returns self static str string struct that "
-    "the then this to true typedef unsigned val var void with".split()
+    "a an and are as at be bool boolean by case char class const def define do elif else end endif false final fn for "
+    "from fun func function if ifdef ifndef import in include int is it let local long mut new nil none not null of on "
+    "or override param private protected pub public return returns self static str string struct that the then this "
+    "to true typedef unsigned val var void with".split()
 )
 _DOC_MARKUP = re.compile(r"<[^<>\n]{1,40}>|[@\\]\w+|[^\w\s.,'()]+")
+# Comments, and strings of three words or more: what a body says in a person's own words.
+_REMARKS = re.compile(r'\s(?://+|#|--) (.*)|/\*(.{1,300}?)\*/|"([^"\n ]*+ [^"\n ]*+ [^"\n]*+)"')
+
+
+class Size(NamedTuple):
+    """How much of a passage goes into its digest. Embedding time is in proportion to it."""
+
+    sentence_characters: int
+    words: int
+
+
+FULL = Size(160, 50)
+BRIEF = Size(80, 22)
+PROSE = Size(260, 56)
 
 
 class Passage(NamedTuple):
@@ -28,19 +41,29 @@ class Passage(NamedTuple):
     name: str
     doc: str
     body: str
+    size: Size = FULL
 
     def key(self) -> int:
         """Stands for the digest, which is too slow to make for every unit before the first answer."""
-        return xxhash.xxh3_64_intdigest("\0".join(self).encode(), seed=_RECIPE) >> 1 or 1
+        seed = _RECIPE << 32 | self.size.sentence_characters << 16 | self.size.words
+        return xxhash.xxh3_64_intdigest("\0".join(self[:4]).encode(), seed=seed) >> 1 or 1
 
     def digest(self) -> str:
-        doc = " ".join(_DOC_MARKUP.sub(" ", self.doc[:600]).split())
-        doc = doc if len(doc) <= _DOC_CHARACTERS else doc[:_DOC_CHARACTERS].rpartition(" ")[0]
+        body, longest = self.body[:_LONGEST_BODY], self.size.sentence_characters
+        remarks = " ".join(map("".join, _REMARKS.findall(body)))
+        sentences = " ".join(_DOC_MARKUP.sub(" ", f"{self.doc} {remarks}"[:_LONGEST_DOC]).split())
+        if len(sentences) > longest:
+            sentences = sentences[:longest].rpartition(" ")[0] or sentences[:longest]
         place, name = split_words(self.place), split_words(self.name)
         # A class that is named after its file need not be named twice.
-        title = name if name[: len(place)] == place else [*place, ":", *name]
-        head = f"{' '.join(title)}. {doc}"
-        said = set(split_words(head)) | _NOISE
-        words = dict.fromkeys(split_words(self.body[:_LONGEST_BODY]))
-        fresh = [word for word in words if word not in said and len(word) > 1 and not word.isdigit()]
-        return f"{head} {' '.join(fresh[:_WORDS])}"
+        title = name if name[: len(place)] == place else [*place, ":", *name] if name else place
+        head = f"{' '.join(title)}. {sentences}"
+        said = split_words(head)
+        needless = _NOISE.union(said)
+        fresh = [word for word in dict.fromkeys(split_words(body)) if word not in needless and _tells(word)]
+        return f"{head} {' '.join(fresh[: max(0, self.size.words - len(said))])}"
+
+
+def _tells(word: str) -> bool:
+    # Of numbers, only the likes of status codes mean something to a model.
+    return len(word) == 3 if word.isdigit() else len(word) > 1

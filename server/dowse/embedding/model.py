@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from dowse.embedding.digests import Passage
 from dowse.embedding.files import ModelFiles
 
-_MOST_TOKENS = 96
+_MOST_TOKENS = 80
 
 
 class Model:

@@ -2,11 +2,14 @@
 
 import logging
 import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
 from dowse.core.errors import DowseError
 from dowse.core.settings import SettingsFile
 from dowse.engine.activity import Activity
+from dowse.index.vectors import Probe
 
 if TYPE_CHECKING:
     from dowse.embedding.model import Model
@@ -20,6 +23,7 @@ class ModelHost:
         self._lock = threading.Lock()
         # Slow imports happen under it, one thread at a time.
         self._loading = threading.Lock()
+        self._queries = ThreadPoolExecutor(2, "query")
         self._name: str | None = None
         self.model: Model | None = None
         self.problem: str | None = None
@@ -32,6 +36,12 @@ class ModelHost:
             if name != self._name or (retry and self.problem):
                 self._name, self.model, self.problem = name, None, None
                 threading.Thread(target=self._load, args=[name], daemon=True, name="model").start()
+
+    def probe(self, query: str) -> Callable[[], Probe | None]:
+        """Start embedding a query on another core. The result waits for it."""
+        if (model := self.model) is None:
+            return lambda: None
+        return self._queries.submit(lambda: Probe.of(model.fingerprint, model.embed_query(query.strip()))).result
 
     def _load(self, name: str) -> None:
         model = problem = None

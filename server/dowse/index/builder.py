@@ -10,9 +10,10 @@ from typing import Any
 
 import numpy as np
 
+from dowse.embedding.digests import BRIEF
 from dowse.index import container, postings, terms
-from dowse.index.passages import doc_lines, file_passage, stem_of, unit_passage
-from dowse.index.roles import role_of
+from dowse.index.passages import Setting, doc_lines, file_passage, stem_of, unit_passage
+from dowse.index.roles import Role, role_of
 from dowse.index.segment import DEFINITION, FIELDS, FILE, SEGMENT_VERSION, UNIT, Form
 from dowse.index.shapes import mark_counts
 from dowse.syntax.outline import outline, outline_by_lines
@@ -25,7 +26,7 @@ _UNSETTLED_NS = 2_000_000_000
 _WITHHELD_NAME = "(withheld)"
 _FUNCTIONS = {"function", "method", "macro"}
 _KIND_NUMBERS = {kind: number for number, kind in enumerate(KINDS)}
-_SHORTEST_LOOSE_CODE = 60
+_SHORTEST_LOOSE_CODE = 160
 
 
 def index_files(root: Path, paths: list[str], parse: bool = True) -> bytes:
@@ -64,11 +65,11 @@ class _Builder:
     def add(self, path: str, source: Source | Refusal, parse: bool) -> None:
         first_unit, first_definition = len(self._units), len(self._definitions)
         content_hash = vector_key = 0
-        stem = stem_of(path)
+        stem, role = stem_of(path), role_of(path)
         if isinstance(source, Source):
             content_hash = source.content_hash
             found = outline(path, source.text) if parse else outline_by_lines(source.text)
-            vector_key = self._add_outline(path, stem, source.text, found)
+            vector_key = self._add_outline(path, stem, role, source.text, found)
 
         words = b"".join(self._terms["unit_words"][first_unit:])
         self._terms["file_words"].append(words)
@@ -90,14 +91,14 @@ class _Builder:
                 len(terms.part_terms(stem)) // 8,
                 terms.word_term("".join(filter(str.isalnum, stem.lower()))),
                 min(path.count("/"), 255),
-                role_of(path),
+                role,
             )
         )
 
     def _short_names(self, first: int) -> list[str]:
         return [name.rpartition(".")[2] for name in self._texts["names"][first:]]
 
-    def _add_outline(self, path: str, stem: str, text: str, found: Outline) -> int:
+    def _add_outline(self, path: str, stem: str, role: Role, text: str, found: Outline) -> int:
         """Returns the key of the file's own vector."""
         if not found.units:
             return 0
@@ -114,7 +115,7 @@ class _Builder:
 
         # Without the line ends, which are added back by counting lines.
         offsets = [0, *accumulate(map(len, text.split("\n")))]
-        head = ""
+        head, setting = "", Setting(stem, role == Role.PROSE, bool(names))
         for unit in found.units:
             start, end = offsets[unit.start_line - 1] + unit.start_line - 1, offsets[unit.end_line] + unit.end_line - 1
             is_secret = bisect_left(secrets, unit.start_line) < bisect_left(secrets, unit.end_line + 1)
@@ -131,8 +132,8 @@ class _Builder:
             self._terms["unit_words"].append(words + name_words)
             self._terms["unit_name"].append(terms.text_terms((short := name.rpartition(".")[2]).encode()))
             doc = doc_lines(unit.start_line, *((owner.doc_start, owner.doc_end) if owner else (0, 0)))
-            passage = unit_passage(stem, name, form, body, doc)
-            says_little = len(passage.body) < _SHORTEST_LOOSE_CODE and form not in (Form.FUNCTION, Form.TYPE)
+            passage = unit_passage(setting, name, form, body, doc)
+            says_little = passage.size == BRIEF and len(passage.body) < _SHORTEST_LOOSE_CODE
             vector_key = 0 if is_secret or says_little else passage.key()
             length, name_length = (len(words) + len(name_words)) // 8, min(len(terms.part_terms(short)) // 8, 255)
             self._units.append(

@@ -2,15 +2,19 @@
 
 import posixpath
 import re
+from typing import NamedTuple
 
-from dowse.embedding.digests import Passage
+from dowse.embedding.digests import BRIEF, FULL, PROSE, Passage
+from dowse.index.roles import Role
 from dowse.index.segment import Form, Segment
 
 _MOST_NAMES = 60
 _PATH_PARTS = 3
 _GENERIC_STEMS = {"__init__", "index", "mod", "init", "lib", "main"}
 _LEADING_COMMENT = re.compile(
-    r'(?:#!.*\n)?\s*(?:(?s:""".*?"""|/\*.*?\*/|\{-.*?-\})|(?:(?://|# |#$|--).*\n?)+)', re.MULTILINE
+    r"(?:(?:#!|#ifndef |#define |#pragma |<\?php).*\n){0,2}\s*"
+    r'(?:(?s:""".*?"""|/\*.*?\*/|\{-.*?-\})|(?:(?://|# |#$|--).*\n?)+)',
+    re.MULTILINE,
 )
 _LICENCE = re.compile(r"(?i)copyright|licen[cs]e|spdx")
 _IMPORTS = re.compile(
@@ -27,21 +31,34 @@ def stem_of(path: str) -> str:
     return posixpath.basename(folder) if folder and stem in _GENERIC_STEMS else stem
 
 
+class Setting(NamedTuple):
+    """What a unit's passage takes from its file."""
+
+    stem: str
+    is_prose: bool
+    has_definitions: bool
+
+
 def _without_licence(head: str) -> str:
     comment = _LEADING_COMMENT.match(head)
     return head[comment.end() :] if comment and _LICENCE.search(comment[0]) else head
 
 
-def unit_passage(stem: str, name: str, form: int, text: str, doc: slice) -> Passage:
+def unit_passage(setting: Setting, name: str, form: int, text: str, doc: slice) -> Passage:
     """`doc` is where the lines of the definition's doc comment lie, counted from the unit's first."""
+    stem = setting.stem
+    if setting.is_prose:
+        return Passage(stem, name, text, text, PROSE)
     if form == Form.FILE_HEAD:
-        return Passage(stem, name, "", _IMPORTS.sub("", _without_licence(text)).strip())
-    if form not in (Form.FUNCTION, Form.TYPE) or doc.start < 0:
+        text = _IMPORTS.sub("", _without_licence(text)).strip()
+    if form not in (Form.FUNCTION, Form.TYPE):
+        # Beside definitions, such code is seldom what a question is about.
+        return Passage(stem, name, "", text, BRIEF if setting.has_definitions else FULL)
+    if doc.start < 0:
         return Passage(stem, name, "", text)
     lines = text.split("\n", doc.stop)
-    return Passage(
-        stem, name, _without_licence("\n".join(lines[doc])), "\n".join(lines[: doc.start] + lines[doc.stop :])
-    )
+    body = "\n".join(lines[: doc.start] + lines[doc.stop :])
+    return Passage(stem, name, _without_licence("\n".join(lines[doc])), body)
 
 
 def file_passage(path: str, head: str, names: list[str]) -> Passage:
@@ -68,4 +85,5 @@ def passage_at(segment: Segment, row: int, text: str) -> Passage:
         name = segment.names[number]
         doc = int(segment.definitions["doc_start"][number]), int(segment.definitions["doc_end"][number])
     body = text[unit["start"] : unit["end"]]
-    return unit_passage(stem_of(path), name, unit["form"], body, doc_lines(int(unit["start_line"]), *doc))
+    setting = Setting(stem_of(path), segment.files["role"][file] == Role.PROSE, bool(segment.definition_range(file)))
+    return unit_passage(setting, name, unit["form"], body, doc_lines(int(unit["start_line"]), *doc))

@@ -60,3 +60,27 @@ def find(entries: Array, term_bounds: Array) -> Matches:
     spans = entries.searchsorted(term_bounds)
     found = np.concatenate([entries[:0], *(entries[start:end] for start, end in spans.tolist() if end > start)])
     return Matches(_rows(found), found.astype(np.uint8), spans[:, 1] - spans[:, 0])
+
+
+def holds(entries: Array, term_bounds: Array, rows: Array) -> Array:
+    """Whether each of a few rows has each term: a matrix of terms by rows."""
+    wanted = term_bounds[:, :1] | rows.astype(np.uint64) << _COUNT_BITS
+    if not len(entries):
+        return np.zeros(wanted.shape, bool)
+    return np.asarray(entries.take(entries.searchsorted(wanted), mode="clip") - wanted <= _MOST_COUNTED)
+
+
+def holds_in_runs(entries: Array, term_bounds: Array, firsts: Array, lengths: Array) -> Array:
+    """The same for runs of rows, at a cost that follows the matches within them."""
+    edges = np.stack([firsts, firsts + lengths]).astype(np.uint64) << _COUNT_BITS
+    starts, ends = entries.searchsorted(term_bounds[:, :1] + edges[:, None, :]).reshape(2, -1)
+    total = int(lengths.sum())
+    shifts = (np.arange(len(term_bounds))[:, None] * total + (np.cumsum(lengths) - lengths - firsts)).ravel()
+    matrix = np.zeros(len(term_bounds) * total, bool)
+    matrix[_rows(entries[runs(starts, ends - starts)]) + np.repeat(shifts, ends - starts)] = True
+    return matrix.reshape(len(term_bounds), total)
+
+
+def runs(firsts: Array, lengths: Array) -> Array:
+    """The numbers of each run, one run after another."""
+    return np.asarray(np.arange(lengths.sum()) + np.repeat(firsts - (np.cumsum(lengths) - lengths), lengths))

@@ -10,7 +10,7 @@ from dowse.index.container import Array
 from dowse.index.vectors import Vectors
 
 # Raise it when the layout, or the rules that fill it, change: older segments are then rebuilt.
-SEGMENT_VERSION = 3
+SEGMENT_VERSION = 4
 SHAPE_WIDTH = 32
 
 FILE = np.dtype(
@@ -138,6 +138,14 @@ class Segment:
     @cached_property
     def unit_lengths(self) -> Array:
         return self.units["length"].astype(np.float32)
+
+    @cached_property
+    def file_lengths(self) -> Array:
+        return self.files["length"].astype(np.float32)
+
+    @cached_property
+    def filled_files(self) -> Array:
+        return np.asarray(self.files["units"] > 0)
 
     @cached_property
     def vector_keys(self) -> Array:

@@ -55,6 +55,9 @@ class View:
             held = self._scopes[scope] = np.fromiter(map(scope.holds, self.segment.paths), bool)
         return np.asarray(held & self.live)
 
+    def vector_rows_in(self, scope: Scope) -> Array:
+        return self.embeddable if scope == EVERYTHING else np.asarray(self.files_in(scope)[self.segment.vector_files])
+
     @cached_property
     def file_count(self) -> int:
         return int(np.count_nonzero(self.live & self.segment.admitted))

@@ -16,6 +16,7 @@ _NAME = re.compile(r"[\w$]+(?:(?:\.|::|->|#|:|\\)[\w$]+)*[?!]?")
 _QUALIFIER = re.compile(r"::|->|#|:|\\")
 _LOOKS_LIKE_CODE = re.compile(r"\w[._]\w|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|^_")
 _MOST_WORDS = 64
+_ABBREVIATION_LENGTHS = range(3, 7)
 
 
 @dataclass(frozen=True)
@@ -25,9 +26,13 @@ class Query:
     word_terms: list[int]
     # Neighbouring words and split identifiers, joined as code would join them.
     phrase_terms: list[int]
+    # The starts of words, by which code abbreviates them.
+    abbreviation_terms: list[int]
     # Each name that a definition might have, and whether it is written as only code is.
     names: dict[str, bool]
     is_identifier: bool
+    # In words, with those that are left out.
+    length: int
 
 
 def dotted(name: str) -> str:
@@ -53,4 +58,6 @@ def read_query(text: str) -> Query:
     phrases += [first + second for first, second in pairwise(every_word[:_MOST_WORDS]) if first not in _STOP_WORDS]
     word_terms = list(dict.fromkeys(map(word_term, words)))
     phrase_terms = [term for term in dict.fromkeys(map(word_term, phrases)) if term not in word_terms]
-    return Query(text, words, word_terms, phrase_terms, names, is_identifier)
+    starts = (word[:length] for word in words for length in _ABBREVIATION_LENGTHS if length < len(word) - 1)
+    abbreviation_terms = [term for term in dict.fromkeys(map(word_term, starts)) if term not in word_terms]
+    return Query(text, words, word_terms, phrase_terms, abbreviation_terms, names, is_identifier, len(every_word))

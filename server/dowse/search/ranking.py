@@ -71,7 +71,7 @@ def rank(evidence: Evidence, query: Query, limit: int, explain: bool = False, we
     scores = likelihood[groups.file_of] * share * is_relevant
 
     units = evidence.units
-    confidence = float(units["cover"].max() * evidence.files["known_words"][0] + units["cosine"].max()) ** 4
+    confidence = float(units["cover"].max() + units["cosine"].max()) ** 4
     hits = []
     leaders = np.argpartition(-scores, limit)[:limit] if len(scores) > limit else np.arange(len(scores))
     for position in sorted(leaders[scores[leaders] > 0].tolist(), key=lambda position: -scores[position]):

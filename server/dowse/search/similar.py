@@ -10,7 +10,7 @@ from dowse.index.shapes import skeleton
 from dowse.index.snapshot import Scope, Snapshot
 from dowse.index.terms import text_terms
 from dowse.search.ranking import Hit
-from dowse.search.retrieval import TermWeights, bm25
+from dowse.search.weighting import TermWeights, bm25
 
 _CANDIDATES_PER_MEASURE = 20
 _MOST_TERMS = 200
@@ -29,8 +29,7 @@ def find_similar(snapshot: Snapshot, scope: Scope, origin: Place, unit: int, tex
     own_terms = np.unique(np.frombuffer(text_terms(own_text.encode()), np.uint64))[:_MOST_TERMS]
     terms = TermWeights(snapshot, own_terms.tolist(), [])
     own_shape = origin.segment.units["shape"][unit].astype(np.int16)
-    own_vectors = origin.segment.vectors
-    own_vector = own_vectors.vector(unit) if own_vectors else None
+    probe = origin.segment.vectors and origin.segment.vectors.probe(unit)
 
     measures: list[Array] = []
     for view in snapshot.views:
@@ -38,12 +37,14 @@ def find_similar(snapshot: Snapshot, scope: Scope, origin: Place, unit: int, tex
         matches = postings.find(segment.fields["unit_words"], terms.bounds)
         words = bm25(matches, terms.in_units, segment.unit_lengths, terms.unit_length)
         outline = 1 / (1 + np.abs(segment.units["shape"] - own_shape).sum(axis=1))
-        vectors = own_vectors and segment.vectors_for(own_vectors.fingerprint)
-        meaning = vectors.similarities(own_vector)[: len(words)] if vectors and own_vector is not None else 0 * words
+        meaning = np.zeros(len(segment.vector_keys))
+        if probe and (vectors := segment.vectors_for(probe.fingerprint)):
+            rows, similarities = vectors.nearest(probe, view.vector_rows_in(scope))
+            meaning[rows] = similarities
         allowed = view.files_in(scope)[segment.unit_files] & ~segment.units["secret"]
         if segment is origin.segment:
             allowed[unit] = False
-        measures.append(np.array([outline, words, meaning]) * allowed)
+        measures.append(np.array([outline, words, meaning[: len(words)]]) * allowed)
     scores = np.concatenate(measures, axis=1)
     count = min(max(limit, _CANDIDATES_PER_MEASURE), scores.shape[1])
     candidates = np.unique(np.argpartition(-scores, count - 1)[:, :count])
@@ -60,6 +61,6 @@ def find_similar(snapshot: Snapshot, scope: Scope, origin: Place, unit: int, tex
         other_skeleton = skeleton(_text_of(hit.segment, hit.unit, texts[hit.place]))
         shape = Indel.normalized_similarity(own_skeleton, other_skeleton) ** 4
         _, words, meaning = scores[:, candidate]
-        content = (words + max(meaning, 0)) / 2 if meaning else words
+        content = (words + max(meaning, 0)) / 2 if probe else words
         hits.append(hit._replace(score=float(_SHAPE_WEIGHT * shape + (1 - _SHAPE_WEIGHT) * content)))
     return sorted(hits, key=lambda hit: -hit.score)[:limit]

@@ -14,7 +14,7 @@ from dowse.search import similar
 from dowse.search.query import read_query
 from dowse.search.ranking import rank
 from dowse.search.results import Finding, Reader
-from dowse.search.retrieval import Meaning, retrieve
+from dowse.search.retrieval import retrieve
 from dowse.search.snippets import needles
 from dowse.search.symbols import find_symbols
 
@@ -23,11 +23,11 @@ _FRESH_TEXTS = 3
 
 
 def search_code(call: Call, arguments: Search) -> Json:
-    query, limit = read_query(arguments.query), call.clamp("limit", arguments.limit, limits.SEARCH_RESULTS)
+    limit = call.clamp("limit", arguments.limit, limits.SEARCH_RESULTS)
     endings = tuple(_ending(extension) for extension in arguments.extension_filter)
     workspaces = call.prepare(call.aim(arguments.path), uses_meaning=True)
-    model = call.engine.embedder.models.model
-    meaning = Meaning(model.fingerprint, model.embed_query(query.text)) if model else None
+    meaning = call.engine.embedder.models.probe(arguments.query)
+    query = read_query(arguments.query)
 
     def search(target: Target, workspace: Workspace, reader: Reader) -> list[Finding]:
         call.engine.embedder.embed_buffers(workspace, reader.snapshot, _FRESH_TEXTS)

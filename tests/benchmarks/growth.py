@@ -1,0 +1,67 @@
+"""Larger workspaces made from a real one: copies with changed names, and vectors that are the real ones plus noise."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+
+from dowse.index.catalog import Catalog
+from dowse.index.shelf import Shelf
+from dowse.index.vectors import Probe, Vectors
+from dowse.workspace.gate import Gate
+
+# Names of several words, which are seldom a language's keywords.
+_COMPOUND_NAME = re.compile(rb"\b(?:[a-z][a-z0-9]*_[a-z]\w*|[A-Za-z][a-z0-9]+[A-Z]\w*)")
+# Leaves a copy at a cosine of about 0.9 from its original.
+_NOISE = 0.5
+
+
+def write_copies(folder, target, copies):
+    for path in Gate(folder).scan().files:
+        content = (folder / path).read_bytes()
+        for copy in range(copies):
+            file = Path(target, f"copy{copy}", path)
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(_COMPOUND_NAME.sub(rb"\g<0>%d" % copy, content) + b"\n" * copy)
+
+
+def saved_views(root):
+    shelf = Shelf.of(root)
+    return shelf.views(shelf.record())
+
+
+def floats(vectors, rows):
+    return vectors.codes[rows] * vectors.scales[rows, None]
+
+
+def plant_vectors(real_root, grown_root):
+    """Give each row of the grown workspace a real vector plus noise. The daemon must not be running."""
+    real_views = saved_views(real_root)
+    real = np.concatenate([floats(view.segment.vectors, view.embeddable) for view in real_views])
+    fingerprint, width = real_views[0].segment.vectors.fingerprint, real.shape[1]
+    catalog, random, planted = Catalog(grown_root, saved_views(grown_root)), np.random.default_rng(0), 0
+    for view in catalog.snapshot.views:
+        rows = np.flatnonzero(view.embeddable)
+        noise = random.standard_normal((len(rows), width), np.float32) * np.float32(_NOISE / width**0.5)
+        view.segment.vectors = Vectors.empty(fingerprint, len(view.embeddable), width)
+        view.segment.vectors.fill(rows, real[(planted + np.arange(len(rows))) % len(real)] + noise)
+        planted += len(rows)
+    shelf = Shelf.of(grown_root)
+    record = shelf.record()
+    record.complete = record.has_vectors = True
+    shelf.save(record, catalog)
+    return planted
+
+
+def recall_at_ten(root, fingerprint, query_vectors):
+    """The share of the exact ten nearest, by a float scan of every row, that the quantised scan puts in its ten."""
+    views, shares = saved_views(root), []
+    exact = np.concatenate([floats(view.segment.vectors, slice(None)) @ query_vectors.T for view in views])
+    firsts = np.cumsum([0, *(len(view.embeddable) for view in views)])
+    for number, vector in enumerate(query_vectors):
+        found = [view.segment.vectors.nearest(Probe.of(fingerprint, vector), view.embeddable) for view in views]
+        rows = np.concatenate([first + rows for first, (rows, _) in zip(firsts, found, strict=False)])
+        chosen = rows[np.argsort(-np.concatenate([similarities for _, similarities in found]))[:10]]
+        # By value, since identical code has identical vectors.
+        shares.append(np.mean(exact[chosen, number] >= np.partition(exact[:, number], -10)[-10]))
+    return float(np.mean(shares))
