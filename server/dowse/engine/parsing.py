@@ -24,7 +24,7 @@ class Parser:
 
     def buffer(self, path: str, source: Source | Refusal) -> Segment:
         try:
-            return self._run(self._prompt, "index_text", path, source, seconds=_SECONDS_FOR_ONE)
+            return self._run(self._prompt, "index_buffer", path, source, seconds=_SECONDS_FOR_ONE)
         except WorkError:
             return self._run(self._prompt, "index_text", path, source, False, seconds=_SECONDS_FOR_ONE)
 

@@ -4,9 +4,11 @@ import posixpath
 import time
 from array import array
 from bisect import bisect_left
+from collections.abc import Callable
+from functools import lru_cache
 from itertools import accumulate
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,8 +18,10 @@ from dowse.index.passages import Setting, doc_lines, file_passage, stem_of, unit
 from dowse.index.roles import Role, role_of
 from dowse.index.segment import DEFINITION, FIELDS, FILE, SEGMENT_VERSION, UNIT, Form
 from dowse.index.shapes import mark_counts
+from dowse.syntax import grammars
 from dowse.syntax.outline import outline, outline_by_lines
 from dowse.syntax.records import KINDS, Definition, Outline, Unit
+from dowse.syntax.reparsing import Reparser
 from dowse.workspace.reading import Refusal, Source, read_source
 from dowse.workspace.secrets import secret_lines
 
@@ -27,6 +31,8 @@ _WITHHELD_NAME = "(withheld)"
 _FUNCTIONS = {"function", "method", "macro"}
 _KIND_NUMBERS = {kind: number for number, kind in enumerate(KINDS)}
 _SHORTEST_LOOSE_CODE = 160
+_RECENT_BUFFERS = 4
+_RECENT_UNITS = 4096
 
 
 def index_files(root: Path, paths: list[str], parse: bool = True) -> bytes:
@@ -44,6 +50,44 @@ def index_text(path: str, source: Source | Refusal, parse: bool = True) -> bytes
     return builder.finish()
 
 
+def index_buffer(path: str, source: Source | Refusal) -> bytes:
+    """As `index_text`, but quicker for a text like the last one at this path, which it remembers in memory only."""
+    builder = _Builder(_recall_unit, _reparser_for(path))
+    builder.add(path, source, parse=True)
+    return builder.finish()
+
+
+@lru_cache(_RECENT_BUFFERS)
+def _reparser_for(_path: str) -> Reparser:
+    return Reparser()
+
+
+class _Reading(NamedTuple):
+    """What a unit gives wherever in its file it lies."""
+
+    encoded: bytes
+    words: bytes
+    name_words: bytes
+    name_length: int
+    vector_key: int
+
+
+def _read_unit(setting: Setting, name: str, form: int, body: str, doc: tuple[int, int]) -> _Reading:
+    encoded, short = body.encode(), name.rpartition(".")[2]
+    passage = unit_passage(setting, name, form, body, slice(*doc))
+    says_little = passage.size == BRIEF and len(passage.body) < _SHORTEST_LOOSE_CODE
+    return _Reading(
+        encoded,
+        terms.text_terms(encoded) + terms.text_terms(name.encode()),
+        terms.text_terms(short.encode()),
+        min(len(terms.part_terms(short)) // 8, 255),
+        0 if says_little else passage.key(),
+    )
+
+
+_recall_unit = lru_cache(_RECENT_UNITS)(_read_unit)
+
+
 def _form(unit: Unit, definition: Definition | None, is_first: bool) -> int:
     if definition is None:
         return Form.FILE_HEAD if is_first else Form.LOOSE_CODE
@@ -54,7 +98,9 @@ def _form(unit: Unit, definition: Definition | None, is_first: bool) -> int:
 
 
 class _Builder:
-    def __init__(self) -> None:
+    def __init__(self, read_unit: Callable[..., _Reading] = _read_unit, reparser: Reparser | None = None) -> None:
+        self._read_unit = read_unit
+        self._parse = reparser.parse if reparser else grammars.parse
         self._files: list[tuple[Any, ...]] = []
         self._units: list[tuple[Any, ...]] = []
         self._definitions: list[tuple[Any, ...]] = []
@@ -68,7 +114,7 @@ class _Builder:
         stem, role = stem_of(path), role_of(path)
         if isinstance(source, Source):
             content_hash = source.content_hash
-            found = outline(path, source.text) if parse else outline_by_lines(source.text)
+            found = outline(path, source.text, self._parse) if parse else outline_by_lines(source.text)
             vector_key = self._add_outline(path, stem, role, source.text, found)
 
         words = b"".join(self._terms["unit_words"][first_unit:])
@@ -126,16 +172,14 @@ class _Builder:
             if is_first:
                 head = body
 
-            self._unit_texts.append(encoded := body.encode())
-            name_words = terms.text_terms(name.encode())
-            words = terms.text_terms(encoded)
-            self._terms["unit_words"].append(words + name_words)
-            self._terms["unit_name"].append(terms.text_terms((short := name.rpartition(".")[2]).encode()))
             doc = doc_lines(unit.start_line, *((owner.doc_start, owner.doc_end) if owner else (0, 0)))
-            passage = unit_passage(setting, name, form, body, doc)
-            says_little = passage.size == BRIEF and len(passage.body) < _SHORTEST_LOOSE_CODE
-            vector_key = 0 if is_secret or says_little else passage.key()
-            length, name_length = (len(words) + len(name_words)) // 8, min(len(terms.part_terms(short)) // 8, 255)
+            # One value for "no doc comment here", so that a unit that has only moved is recalled.
+            doc_span = (doc.start, doc.stop) if doc.start >= 0 else (-1, -1)
+            encoded, words, name_words, name_length, key = self._read_unit(setting, name, form, body, doc_span)
+            self._unit_texts.append(encoded)
+            self._terms["unit_words"].append(words)
+            self._terms["unit_name"].append(name_words)
+            length, vector_key = len(words) // 8, 0 if is_secret else key
             self._units.append(
                 (*unit[:2], start, end, unit.definition, length, vector_key, name_length, form, is_secret, 0)
             )

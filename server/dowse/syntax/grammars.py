@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 import tree_sitter
 from tree_sitter_language_pack import SupportedLanguage, get_language
@@ -25,15 +25,27 @@ def parse(
     language: Language, source: bytes, deadline: float, ranges: Sequence[tree_sitter.Range] = ()
 ) -> tree_sitter.Node:
     """The root of the tree of `source`, or of only its `ranges`. `deadline` is a `time.thread_time()`."""
+    return parse_tree(language, source, deadline, ranges).root_node
+
+
+def parse_tree(
+    language: Language,
+    source: bytes,
+    deadline: float,
+    ranges: Sequence[tree_sitter.Range] = (),
+    earlier: tree_sitter.Tree | None = None,
+) -> tree_sitter.Tree:
+    """`earlier` is a tree to reuse, which has been told of the edits that led to `source`."""
     parser = tree_sitter.Parser(_grammar(language), included_ranges=list(ranges) or None)
+    reuse: dict[str, Any] = {"old_tree": earlier} if earlier else {}  # The binding refuses None.
     try:
-        tree = parser.parse(
+        return parser.parse(
             lambda offset, _point: source[offset : offset + _READ_BYTES],
             progress_callback=lambda _offset, _has_error: time.thread_time() > deadline,
+            **reuse,
         )
     except ValueError as error:
         raise OutOfTime from error
-    return tree.root_node
 
 
 def matches(language: Language, queries: str, root: tree_sitter.Node, deadline: float) -> list[Match]:

@@ -2,6 +2,9 @@
 
 import re
 import time
+from collections.abc import Callable
+
+from tree_sitter import Node
 
 from dowse.syntax import grammars
 from dowse.syntax.definitions import nest
@@ -16,7 +19,7 @@ _BASE_SECONDS = 1.0
 _SECONDS_PER_BYTE = 2e-6
 
 
-def outline(path: str, text: str) -> Outline:
+def outline(path: str, text: str, parse: Callable[[Language, bytes, float], Node] = grammars.parse) -> Outline:
     """Outlines `text`, whose lines end in "\\n" only. With no grammar, or too slow a parse, it goes by lines."""
     language = parsed_language(path, text)
     if language is None:
@@ -24,7 +27,7 @@ def outline(path: str, text: str) -> Outline:
     source = _source(language, text)
     deadline = time.thread_time() + _BASE_SECONDS + len(source) * _SECONDS_PER_BYTE
     try:
-        root = grammars.parse(language, source, deadline)
+        root = parse(language, source, deadline)
         marks = read_marks(language, source, root, deadline)
     except grammars.OutOfTime:
         return outline_by_lines(text)
