@@ -191,15 +191,18 @@ class Embedder:
         vectors.claimed[rows] = False
         self._activity.announce()
 
-    def embed_buffers(self, workspace: Workspace, snapshot: Snapshot, most: int) -> int:
-        """In this process and never stored, so that nothing of a buffer reaches the disk. Returns how many."""
+    def embed_buffers(self, workspace: Workspace, snapshot: Snapshot, most: int, *, in_part: bool = True) -> int:
+        """In this process and never stored, so that nothing of a buffer reaches the disk. Returns how many.
+
+        Unless `in_part`, a buffer that lacks more than can be done now is left alone.
+        """
         done = 0
         if (model := self.models.model) is None or self.paused_by_user:
             return done
         for segment in snapshot.buffers:
-            lacking = np.flatnonzero(View.whole(segment).lacking_vectors(model.fingerprint))[: most - done]
-            if len(lacking):
-                rows, passages, _ = _passages(snapshot, segment, lacking)
+            lacking = np.flatnonzero(View.whole(segment).lacking_vectors(model.fingerprint))
+            if len(chosen := lacking[: most - done]) and (in_part or len(chosen) == len(lacking)):
+                rows, passages, _ = _passages(snapshot, segment, chosen)
                 vectors_of(segment, model.fingerprint, model.width).fill(rows, model.embed(passages))
                 done += len(rows)
         workspace.embedded += done

@@ -30,7 +30,7 @@ def search_code(call: Call, arguments: Search) -> Json:
     query = read_query(arguments.query)
 
     def search(target: Target, workspace: Workspace, reader: Reader) -> list[Finding]:
-        call.engine.embedder.embed_buffers(workspace, reader.snapshot, _FRESH_TEXTS)
+        call.engine.embedder.embed_buffers(workspace, reader.snapshot, _FRESH_TEXTS, in_part=False)
         evidence = retrieve(reader.snapshot, replace(target.scope, endings=endings), query, meaning, limit)
         return reader.hits(rank(evidence, query, limit, call.options.explain)) if evidence else []
 
