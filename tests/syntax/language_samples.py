@@ -217,6 +217,63 @@ SAMPLES = {
         setup() { local n=1; }  « function setup
         function shop::pay { :; }  « function shop::pay
     """,
+    "a.dart": """
+        const limit = 3;  « constant limit
+        typedef Rule = bool Function(int);  « type Rule
+        int add(int a) {  « function add
+          int twice() => a;  « function add.twice
+        }
+        class Cart {  « class Cart
+          const Cart(this.n);  « method Cart.Cart
+          factory Cart.empty() => Cart(0);  « method Cart.empty
+          @override
+          int get total => n;  « method Cart.total
+        }
+        mixin Priced { void pay(); }  « trait Priced « method Priced.pay
+        enum Size { small }  « enum Size
+    """,
+    "a.mm": """
+        typedef NS_ENUM(NSInteger, Size) { Small, Large };  « enum Size
+        @protocol Priced <NSObject>  « interface Priced
+        - (int)price;  « method Priced.price
+        @end
+        @interface Cart : NSObject  « class Cart
+        @property (copy) NSString *name UI_APPEARANCE_SELECTOR;  « variable Cart.name
+        @end
+        @implementation Cart (Paying)
+        - (void)pay:(int)sum with:(id)card { }  « method Cart.pay
+        @end
+        static int add(int a) { return a; }  « function add
+    """,
+    "a.sql": """
+        CREATE TABLE IF NOT EXISTS shop.carts (id int);  « struct carts
+        -- costs $$
+        create view "totals" as select 1;  « struct totals
+        CREATE INDEX by_id ON carts (id);  « variable by_id
+        CREATE FUNCTION pay(OUT sum int) RETURNS SETOF record AS $x$  « function pay
+        BEGIN RAISE NOTICE 'paid'; END;
+        $x$ LANGUAGE plpgsql;
+        CREATE PROCEDURE tidy(days int) LANGUAGE plpgsql AS $$ BEGIN END $$;  « function tidy
+    """,
+    "a.vue": """
+        <template><p>function é() {}</p></template>
+        <script setup lang="ts" generic="T extends Array<string>">
+        interface Props { n: number }  « interface Props
+        function pay(sum: number) {}  « function pay
+        </script>
+    """,
+    "jsx.vue": """
+        <script lang="tsx">
+        const Badge = () => <b>1</b>;  « function Badge
+        </script>
+    """,
+    "a.svelte": """
+        <script module>export function load() {}</script>  « function load
+        <script>
+          function pay() {}  « function pay
+        </script>
+        {#if paid}<p>class Cart {}</p>{/if}
+    """,
     "a.md": """
         # Install  « heading Install
         ```sh

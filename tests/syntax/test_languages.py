@@ -25,6 +25,20 @@ def test_language_of(path, name):
     assert language_of(path) == name
 
 
+@pytest.mark.parametrize(
+    ("path", "text", "name"),
+    [
+        ("a.h", "int f(void);", "c"),
+        ("a.h", "namespace a {}", "cpp"),
+        ("a.h", "@interface A\n@end", "objc"),
+        ("a.m", '#import "a.h"', "objc"),
+        ("a.m", "function y = f(x)", "text"),
+    ],
+)
+def test_the_text_settles_a_shared_extension(path, text, name):
+    assert language_of(path, text) == name
+
+
 def test_records_and_languages_load_no_parser():
     program = "import sys, dowse.syntax.records, dowse.syntax.languages; sys.exit('tree_sitter' in sys.modules)"
     subprocess.run([sys.executable, "-c", program], check=True)

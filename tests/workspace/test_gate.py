@@ -85,7 +85,7 @@ def test_include_only_widens_and_an_agent_only_narrows(tree, tmp_path, rules, in
 
 
 def test_what_is_left_out_and_why(tree):
-    listed = {"prod.env": "secret", "id_rsa": "secret", "a.json": "JSON", "uv.lock": "lock", "a.ipynb": "notebook"}
+    listed = {"prod.env": "secret", "id_rsa": "secret", "a.json": "JSON", "uv.lock": "lock"}
     unlisted = {".env": "secret", ".a/b.py": "hidden", "web/node_modules/a.js": "dependency", "py/a.py": "virtual"}
     unlisted |= {"tree/a.py": "worktree", "src/out/a.py": "'out/' in src/.gitignore, line 2", ".git/config": "git"}
     kept = {".github/ci.yml", "config/a.json", "src/env.py", "src/secrets.py", "a.zzq"}

@@ -9,6 +9,7 @@ from dowse.index.snapshot import Snapshot
 from dowse.search.ranking import Hit
 from dowse.search.snippets import excerpt, share_budget
 from dowse.search.symbols import Symbol
+from dowse.syntax import cells
 from dowse.syntax.languages import language_of
 
 _LONGEST_NAME = 300
@@ -29,6 +30,8 @@ class Finding:
     text: str = ""
     first_line: int = 0
     name_line: int = 0
+    # The index counts a notebook's lines through all its cells; a result counts them within one.
+    lines_above: int = 0
 
 
 class Reader:
@@ -59,23 +62,27 @@ class Reader:
         start_line, end_line, start, end, _, _, _, _, form, is_secret, _ = segment.units[hit.unit].item()
         number = segment.definition_of(hit.unit)
         symbol = None if number is None else Symbol(segment, number)
+        cell, above = cells.locate(text, start) if cells.is_notebook(place.path) else (0, 0)
+        start_line, end_line = start_line - above, end_line - above
         result = {
             "path": place.path,
             "start_line": start_line,
             "end_line": end_line,
-            "language": language_of(place.path),
+            "language": cells.language_at(text, start) if cell else language_of(place.path, text),
             "symbol": symbol and symbol.name[:_LONGEST_NAME],
             "kind": symbol.kind if symbol else "code",
             "score": float(f"{hit.score:.3g}"),
             "source": "buffer" if segment in self.snapshot.buffers else "disk",
         }
+        if cell:
+            result["cell"] = cell
         if hit.parts is not None:
             result["explain"] = hit.parts
         if is_secret:
-            return Finding(result | {"excluded_reason": "secret"}, hit.score * hit.confidence)
-        finding = Finding(result, hit.score * hit.confidence, text[start:end], start_line, start_line)
+            return Finding(result | {"excluded_reason": "secret"}, hit.score * hit.confidence, lines_above=above)
+        finding = Finding(result, hit.score * hit.confidence, text[start:end], start_line, start_line, above)
         if symbol and form != Form.LOOSE_CODE:
-            finding.name_line = int(segment.definitions["name_line"][symbol.row])
+            finding.name_line = int(segment.definitions["name_line"][symbol.row]) - above
             if symbol.kind != "heading" and (signature := _signature(symbol, text)):
                 result["signature"] = signature
         return finding
@@ -86,6 +93,7 @@ class Reader:
         start_line, end_line, name_line, name_column, _, _, unit, _ = segment.definitions[symbol.row].item()
         if (finding := self.hit(Hit(segment, int(segment.unit_starts[file]) + unit, symbol.score))) is None:
             return None
+        start_line, end_line, name_line = (line - finding.lines_above for line in (start_line, end_line, name_line))
         finding.result.pop("signature", None)
         finding.result |= {
             "start_line": start_line,

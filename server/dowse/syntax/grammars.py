@@ -60,7 +60,7 @@ def matches(language: Language, queries: str, root: tree_sitter.Node, deadline: 
 
 @cache
 def _grammar(language: Language) -> tree_sitter.Language:
-    return get_language(cast(SupportedLanguage, language.name))
+    return get_language(cast(SupportedLanguage, language.grammar or language.name))
 
 
 @cache

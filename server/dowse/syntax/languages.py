@@ -1,6 +1,7 @@
 """The one table of languages. A language is a row here and a query file in `queries/`."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -15,7 +16,11 @@ class Language(NamedTuple):
     unnamed_owners: tuple[str, ...] = ()  # left out of qualified names
     noise: tuple[bytes, ...] = ()  # patterns whose group, if any, the grammar cannot read; blanked before parsing
     prologue: bytes = b""  # code counts only after it
-    claims: tuple[str, str] | None = None  # another row's extension, and a pattern for the texts that are this row's
+    claims: tuple[str, str] | None = None  # shared extensions, and a pattern for the texts that are this row's
+    grammar: str = ""  # when not its name
+    islands: bytes = b""  # a pattern whose group is code; the rest of the file is blanked before parsing
+    # A pattern whose group the grammar cannot read, and the start and end of what it is given in the same room.
+    stand_ins: tuple[tuple[bytes, bytes, bytes], ...] = ()
 
 
 _HASH = ("#",)
@@ -40,6 +45,21 @@ _CONDITIONAL_DIRECTIVE = rb"\n[ \t]*(#[ \t]*(?:if|el|endif)[^\n\\/]*)(?=[\n/])"
 # A few hundred nested quotes or lists crash the Markdown grammar.
 _DEEP_MARKDOWN = rb"\n((?:[ \t>]|[-*+][ \t]|\d{1,9}[.)][ \t]){40}.*)"
 _CPP_SIGNS = r"\n[ \t]*(?:namespace\s|class\s+\w|template\s*<|using\s+\w+\s*[=:]|#include <\w+>)|::~?\w+\("
+_OBJC_SIGNS = r"\n(?:@(?:interface|implementation|protocol|import)[ \t]+\w|#import[ \t]*[<\"].*\.h)"
+_OBJC_NOISE = rb"[ )]((?:NS|UI|API|CF)_(?!ENUM|OPTIONS)[A-Z_]+(?:\((?:[^()\n]|\([^()\n]*\))*\))?)(?=[ ;\n])"
+_OBJC_ENUMS = (
+    (rb"NS_(?:ENUM|OPTIONS) ?\([^()\n]*(\))", b"", b""),
+    (rb"(typedef NS_(?:ENUM|OPTIONS) ?\([^,\n]*,)", b"enum", b""),
+)
+# The grammar knows few dialects, so it is shown no routine's body, and procedures as functions.
+_SQL_ROUTINES = (
+    (rb"(?is)\b(?:as|do)\s*(\$(\w{0,40})\$.*?(?:\$\2\$|\Z))", b"'", b"'"),
+    (rb"(?i)create\s+(?:or\s+replace\s+)?(procedure)", b"function", b""),
+    (rb"(?is)create\s+(?:or\s+replace\s+)?function\s+[\w.\"]+\s*(\([^;']{15,4000}?\bas)\s*'", b"(", b")returns int as"),
+)
+_SCRIPT = rb"(?ms)^[ \t]*<script\b(?:\"[^\"]{0,500}\"|[^<>\"]){0,500}>(.*?)(?:</script|\Z)"
+_JSX_SCRIPT = r"<script\b[^<>]*lang=.[jt]sx"
+_COMPONENT = Language("", "", "ecmascript typescript", unnamed_owners=_JS_OWNERS, grammar="typescript", islands=_SCRIPT)
 
 LANGUAGES = (
     Language("python", ".py .pyi .pyw sconstruct sconscript", line_comments=_HASH, block_comment=None),
@@ -52,6 +72,15 @@ LANGUAGES = (
     Language("kotlin", ".kt .kts", depth=14),
     Language("scala", ".scala .sc .sbt", depth=14),
     Language("c", ".c .h", depth=12, noise=(_CONDITIONAL_DIRECTIVE, *_C_NOISE)),
+    Language(
+        "objc",
+        ".mm",
+        queries="objc c",
+        depth=12,
+        noise=(_CONDITIONAL_DIRECTIVE, *_C_NOISE, _OBJC_NOISE),
+        claims=(".m .h", _OBJC_SIGNS),
+        stand_ins=_OBJC_ENUMS,
+    ),
     Language(
         "cpp",
         ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl .cu .cuh",
@@ -73,6 +102,11 @@ LANGUAGES = (
     Language("elixir", ".ex .exs", line_comments=_HASH, block_comment=None, depth=14, has_clauses=True),
     Language("haskell", ".hs", line_comments=_DASHES, block_comment=("{-", "-}"), depth=10, has_clauses=True),
     Language("zig", ".zig", block_comment=None),
+    Language("dart", ".dart", depth=10),
+    Language("sql", ".sql", line_comments=_DASHES, depth=6, stand_ins=_SQL_ROUTINES),
+    _COMPONENT._replace(name="svelte", files=".svelte"),
+    _COMPONENT._replace(name="vue", files=".vue"),
+    _COMPONENT._replace(name="vue", grammar="tsx", claims=(".vue", _JSX_SCRIPT)),
     Language("bash", ".sh .bash .bats .zsh .bashrc .bash_profile .zshrc", line_comments=_HASH, block_comment=None),
     Language("markdown", ".md .markdown .mdx", line_comments=(), block_comment=None, noise=(_DEEP_MARKDOWN,)),
 )
@@ -82,7 +116,6 @@ _WITHOUT_GRAMMAR = {
     "cmake": ".cmake cmakelists.txt",
     "css": ".css .scss .less",
     "cython": ".pyx .pxd",
-    "dart": ".dart",
     "dockerfile": ".dockerfile dockerfile containerfile",
     "erlang": ".erl .hrl",
     "graphql": ".graphql .gql",
@@ -99,13 +132,10 @@ _WITHOUT_GRAMMAR = {
     "protobuf": ".proto",
     "r": ".r",
     "rst": ".rst",
-    "sql": ".sql",
     "starlark": ".bzl .bazel",
-    "svelte": ".svelte",
     "terraform": ".tf",
     "toml": ".toml",
     "vim": ".vim",
-    "vue": ".vue",
     "xml": ".xml .csproj",
     "yaml": ".yaml .yml",
 }
@@ -114,18 +144,27 @@ _ROWS = {key: language for language in LANGUAGES for key in language.files.split
 _NAMES = {key: name for name, keys in _WITHOUT_GRAMMAR.items() for key in keys.split()} | {
     key: language.name for key, language in _ROWS.items()
 }
+_CLAIMS = [(key, row.claims[1], row) for row in LANGUAGES if row.claims for key in row.claims[0].split()]
+_SHARED = {key for key, _, row in _CLAIMS if row.name != _NAMES.get(key)}
 
 
-def language_of(path: str) -> str:
-    """The name of a file's language, or "text"."""
-    return _NAMES.get(_key(path), "text")
+def language_of(path: str, text: str = "") -> str:
+    """The name of a file's language, or "text". Only its text tells whose a shared extension is."""
+    key = _key(path)
+    return _shared_name(key, text) if key in _SHARED else _NAMES.get(key, "text")
+
+
+@lru_cache(maxsize=64)
+def _shared_name(key: str, text: str) -> str:
+    language = parsed_language(key, text)
+    return language.name if language else "text"
 
 
 def parsed_language(path: str, text: str) -> Language | None:
     """The row to parse a file with, if it has a grammar."""
     key = _key(path)
-    for language in LANGUAGES:
-        if language.claims and language.claims[0] == key and re.search(language.claims[1], f"\n{text}"):
+    for claimed, signs, language in _CLAIMS:
+        if claimed == key and re.search(signs, f"\n{text}"):
             return language
     return _ROWS.get(key)
 

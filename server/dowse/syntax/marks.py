@@ -9,6 +9,7 @@ The captures that a query file may use:
     @name                   the name, as written
     @path                   a name that may be qualified (`Cart<T>::total`)
     @owner                  a qualifier written apart from the name (a receiver)
+    @end                    the last node of a definition that is several siblings
     @attribute              belongs to the definition that follows it
     @doc                    documents the definition that follows it
     @docstring              documents the definition that holds it
@@ -109,9 +110,13 @@ def _add_named(marks: Marks, language: Language, source: bytes, role: str, captu
         row, column = row + line_breaks, offset - written.rfind(b"\n", 0, offset) - 1
     else:
         column += offset
-    marks.named[name_byte] = Mark(
-        node.start_byte, node.end_byte, *_lines(source, node), role, name, row + 1, column, node.has_error
-    )
+    mark = Mark(node.start_byte, node.end_byte, *_lines(source, node), role, name, row + 1, column, node.has_error)
+    if "end" in captures:
+        end = captures["end"][0]
+        mark = mark._replace(
+            end_byte=end.end_byte, end_line=_lines(source, end)[1], broken=mark.broken or end.has_error
+        )
+    marks.named[name_byte] = mark
 
 
 def _segments(path: bytes) -> tuple[list[bytes], int]:

@@ -36,8 +36,6 @@ def name_refusal(name: str, *, json_allowed: bool) -> str | None:
         return "minified"
     if name.endswith(_JSON_ENDINGS) and not json_allowed:
         return "JSON outside the json_paths of .dowse.toml"
-    if name.endswith(".ipynb"):
-        return "notebooks are not indexed yet"
     return None
 
 

@@ -10,7 +10,9 @@ from xxhash import xxh3_64_intdigest
 
 from dowse.core import limits
 from dowse.core.decoding import decode
+from dowse.syntax.cells import is_notebook
 from dowse.workspace.contents import BINARY, content_refusal
+from dowse.workspace.notebooks import BROKEN, cell_text
 from dowse.workspace.opening import LinkError, open_inside
 
 LINK = "link"
@@ -26,7 +28,10 @@ class Stamp(NamedTuple):
 
 
 class Source(NamedTuple):
-    """Text with no BOM and only `\\n` line ends. A buffer and a file with the same text have the same hash."""
+    """Text with no BOM and only `\\n` line ends. A buffer and a file with the same text have the same hash.
+
+    A notebook's text is that of its source cells (see `syntax.cells`).
+    """
 
     text: str
     content_hash: int
@@ -61,7 +66,8 @@ def admit_text(path: str, text: str) -> Source | Refusal:
         text = _SURROGATE.sub("\ufffd", text)
         size = len(text.encode())
     stamp = Stamp(size, 0)
-    return Refusal(TOO_LARGE, stamp) if size > limits.FILE_BYTES else _checked(path, _normalised(text, stamp))
+    source = Refusal(TOO_LARGE, stamp) if size > limits.FILE_BYTES else _source(path, text, stamp)
+    return _checked(path, source) if isinstance(source, Source) else source
 
 
 def read_any_kind(root: Path, path: str) -> Source | Refusal | None:
@@ -69,7 +75,7 @@ def read_any_kind(root: Path, path: str) -> Source | Refusal | None:
     try:
         descriptor = open_inside(root, path)
         try:
-            return _read(descriptor)
+            return _read(path, descriptor)
         finally:
             os.close(descriptor)
     except (FileNotFoundError, NotADirectoryError, UnicodeEncodeError):
@@ -85,7 +91,7 @@ def unreadable(error: OSError) -> str:
     return f"unreadable ({(error.strerror or 'unknown cause').lower()})"
 
 
-def _read(descriptor: int) -> Source | Refusal:
+def _read(path: str, descriptor: int) -> Source | Refusal:
     status = os.fstat(descriptor)
     stamp = Stamp(status.st_size, status.st_mtime_ns)
     if not stat.S_ISREG(status.st_mode):
@@ -97,16 +103,21 @@ def _read(descriptor: int) -> Source | Refusal:
         data += more
     if (text := decode(data)) is None:
         return Refusal(BINARY if b"\0" in data else "binary, or not in UTF-8, UTF-16 or Windows-1252", stamp)
-    return _normalised(text, stamp)
+    return _source(path, text, stamp)
 
 
-def _normalised(text: str, stamp: Stamp) -> Source:
+def _source(path: str, text: str, stamp: Stamp) -> Source | Refusal:
     text = text.removeprefix("\ufeff")
+    if is_notebook(path):
+        if (sources := cell_text(text)) is None:
+            return Refusal(BROKEN, stamp)
+        text = _SURROGATE.sub("\ufffd", sources)
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     return Source(text, xxh3_64_intdigest(text.encode()), stamp)
 
 
 def _checked(path: str, source: Source) -> Source | Refusal:
-    reason = content_refusal(path, source.text, source.stamp.size)
+    # A notebook's outputs do not count towards its size.
+    reason = content_refusal(path, source.text, len(source.text) if is_notebook(path) else source.stamp.size)
     return Refusal(reason, source.stamp) if reason else source
