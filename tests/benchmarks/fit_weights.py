@@ -18,9 +18,10 @@ from dowse.search.features import Groups, file_features, unit_features
 from dowse.search.ranking import Profile, Weights, rank
 
 MODES = ("semantic", "keyword")
-SET_WEIGHTS = defaultdict(lambda: 1.0, {"public": 2.0, "plain": 0.7, NAMES: 0.3})
-BEST_UNIT_SHARE = 0.6
-PENALTY = 0.002
+SET_WEIGHTS = defaultdict(lambda: 1.0, {"public": 2.0, "plain": 0.9, NAMES: 0.3})
+BEST_UNIT_SHARE = 0.85
+DEPTH_FOR_LONG_QUERIES = 0.35
+PENALTY = 0.003
 FOLDS = 6
 # Where weights are pulled to when the labels say little: most labelled folders hold no tests, examples or prose.
 PRIOR = {
@@ -30,6 +31,7 @@ PRIOR = {
     "defines_name": 1.0,
     "file_defines_name": 3.0,
     "query_covered_by_file": 2.0,
+    "lacks_the_identifier": -8.0,
     "defines_name_exactly": 1.0,
 }
 
@@ -92,7 +94,7 @@ def fit(training, modes=MODES):
     for shape, is_identifier in (("words", False), ("identifier", True)):
         chosen = [case for case in training if case.query.is_identifier == is_identifier]
         profiles[shape] = {mode: fit_profile(chosen, mode) if mode in modes else Profile({}, {}) for mode in MODES}
-    return Weights(BEST_UNIT_SHARE, profiles)
+    return Weights(BEST_UNIT_SHARE, DEPTH_FOR_LONG_QUERIES, profiles)
 
 
 def score(case, mode, weights):

@@ -28,7 +28,7 @@ USER = Identity("benchmark")
 AS_AGENT = Options(wait="keyword", snippets="budget")
 LONG_FILE = "".join(
     f'def handle_order_{n}(order, stock):\n    """Reserve stock for step {n}."""\n    total = 0\n'
-    f"    for item in order.items:\n        if stock.has(item.sku, {n}):\n            total += item.price * item.count\n"
+    f"    for item in order.items:\n        if stock.has(item.sku, {n}):\n            total += item.price\n"
     "    log.info('reserved %s', total)\n    return total\n\n\n"
     for n in range(500)
 )

@@ -43,7 +43,7 @@ def _meaning(table: Columns) -> Array:
     return np.where(table["has_vector"], table["similarity"], 2.5 * _relative(table["bm25"]))
 
 
-def _wordiness(query: Query) -> float:
+def wordiness(query: Query) -> float:
     """0 for a query of usual length. A long one is more often a question about one place than a topic."""
     return float(np.log(np.clip(query.length, 3, 20) / _USUAL_QUERY_WORDS) * 2)
 
@@ -53,10 +53,10 @@ def unit_features(evidence: Evidence, query: Query) -> Columns:
     name_share = np.minimum(units["name_words"] / np.maximum(units["name_length"], 1), 1)
     return {
         "meaning": (meaning := _meaning(units)),
-        "meaning_if_long_query": meaning * _wordiness(query),
+        "meaning_if_long_query": meaning * wordiness(query),
         "words": _relative(units["bm25"]),
         "query_covered": units["cover"],
-        "query_covered_if_long": units["cover"] * _wordiness(query),
+        "query_covered_if_long": units["cover"] * wordiness(query),
         "phrase": np.minimum(units["phrase"], 1),
         "query_in_name": np.minimum(units["name_cover"], 1),
         "name_in_query": name_share,
@@ -83,7 +83,7 @@ def file_features(evidence: Evidence, query: Query, units: Columns, groups: Grou
         "meaning_of_file": _meaning(files),
         "meaning_of_best_unit": groups.best(units["meaning"]),
         "meaning_of_top_units": groups.soft_best(2 * units["meaning"]) / 2,
-        "file_name_if_long_query": stem_share * _wordiness(query),
+        "file_name_if_long_query": stem_share * wordiness(query),
         "words_in_file": _relative(files["bm25"]),
         "words_in_best_unit": groups.best(units["words"]),
         "words_in_top_units": groups.soft_best(8 * units["words"]) / 8,
@@ -103,6 +103,7 @@ def file_features(evidence: Evidence, query: Query, units: Columns, groups: Grou
         "file_defines_name_at_top": groups.best(evidence.units["defines_at_top"]),
         "file_defines_type": groups.best(units["defines_name"] * units["is_type"]),
         "file_defines_word": groups.best(units["defines_word"]),
+        "lacks_the_identifier": query.is_identifier & (files["bm25"] == 0) & (files["stem_cover"] == 0),
         "is_test": (role == Role.TEST) & said.isdisjoint(_TEST_WORDS),
         "is_example": (role == Role.EXAMPLE) & said.isdisjoint(_EXAMPLE_WORDS),
         "is_prose_or_data": ((role == Role.PROSE) | (role == Role.DATA)) & said.isdisjoint(_PROSE_WORDS),

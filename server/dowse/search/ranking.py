@@ -8,7 +8,7 @@ import numpy as np
 
 from dowse.index.container import Array
 from dowse.index.segment import Place, Segment
-from dowse.search.features import Groups, file_features, unit_features
+from dowse.search.features import Groups, file_features, unit_features, wordiness
 from dowse.search.query import Query
 from dowse.search.retrieval import Columns, Evidence
 
@@ -21,6 +21,8 @@ class Profile(msgspec.Struct):
 class Weights(msgspec.Struct):
     # The share of a file's probability that goes to its best unit outright. More gives variety; less gives depth.
     best_unit_share: float
+    # By how much that falls as a query gets longer.
+    depth_for_long_queries: float
     # By "identifier" or "words", then by "semantic" or "keyword".
     profiles: dict[str, dict[str, Profile]]
 
@@ -67,7 +69,8 @@ def rank(evidence: Evidence, query: Query, limit: int, explain: bool = False, we
     ordered = unit_scores - 1e-9 * np.arange(len(unit_scores))
     is_best = ordered == groups.best(ordered)[groups.file_of]
     is_relevant = is_best | (evidence.units["bm25"] > 0) | evidence.units["has_vector"]
-    share = weights.best_unit_share * is_best + (1 - weights.best_unit_share) * within_file
+    outright = min(max(weights.best_unit_share - weights.depth_for_long_queries * wordiness(query), 0.3), 0.95)
+    share = outright * is_best + (1 - outright) * within_file
     scores = likelihood[groups.file_of] * share * is_relevant
 
     units = evidence.units

@@ -17,6 +17,7 @@ from dowse.search.results import Finding, Reader
 from dowse.search.retrieval import retrieve
 from dowse.search.snippets import needles
 from dowse.search.symbols import find_symbols
+from dowse.syntax.cells import is_notebook
 
 # What was typed a moment ago is embedded before the search, if it is this little.
 _FRESH_TEXTS = 3
@@ -52,6 +53,8 @@ def find_similar(call: Call, arguments: FindSimilar) -> Json:
     limit = call.clamp("limit", arguments.limit, limits.SEARCH_RESULTS)
     target, path = call.access.file_in(call.aim(arguments.path), arguments.file)
     call.targets = [target]
+    if is_notebook(path):
+        raise DowseError("Similar code cannot be found from a notebook: search for the cell's code instead.")
 
     def search(target: Target, workspace: Workspace, reader: Reader) -> list[Finding]:
         place = reader.snapshot.find(path)

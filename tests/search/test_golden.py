@@ -1,0 +1,52 @@
+"""Rankings on real code, the locked version of `requests`, so that a change to ranking shows in review.
+
+Run with DOWSE_UPDATE_GOLDEN=1 to accept a change.
+"""
+
+import os
+from importlib import metadata
+from pathlib import Path
+
+import numpy as np
+
+from dowse.index.segment import merge
+from dowse.index.snapshot import EVERYTHING, Snapshot, View
+from dowse.index.vectors import Probe
+from dowse.search.query import read_query
+from dowse.search.ranking import rank
+from dowse.search.retrieval import retrieve
+from indexing import model, segment_of
+
+GOLDEN = Path(__file__).with_name("golden.txt")
+QUERIES = [
+    "HTTPAdapter",
+    "Session.send",
+    "digest authentication challenge",
+    "decode the response body as JSON",
+    "throw an exception for an error status",
+    "read the download piece by piece",
+    "look up a login in the netrc file",
+    "dictionary that ignores upper and lower case",
+]
+
+
+def test_rankings_are_the_accepted_ones():
+    files = sorted(file for file in metadata.files("requests") if file.suffix == ".py")
+    segments = [segment_of(file.name, file.read_text(), embed=True) for file in files]
+    snapshot = Snapshot(None, (View.whole(merge([(segment, np.ones(1, bool)) for segment in segments])),))
+
+    def best(text, probe, count):
+        query = read_query(text)
+        for hit in rank(retrieve(snapshot, EVERYTHING, query, lambda: probe, 10), query, count):
+            definition = hit.segment.definition_of(hit.unit)
+            yield f"{hit.place.path} {'' if definition is None else hit.segment.names[definition]}".strip()
+
+    lines = []
+    for text in QUERIES:
+        # Vectors differ a little between processors, so only the first hit by meaning is pinned.
+        probe = Probe.of(model().fingerprint, model().embed_query(text))
+        lines += [text, *(f"  semantic  {hit}" for hit in best(text, probe, 1))]
+        lines += [f"  keyword   {hit}" for hit in best(text, None, 3)]
+    if os.environ.get("DOWSE_UPDATE_GOLDEN"):
+        GOLDEN.write_text("\n".join(lines) + "\n")
+    assert lines == GOLDEN.read_text().splitlines()
