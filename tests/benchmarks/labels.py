@@ -10,7 +10,6 @@ import random
 import subprocess
 import sys
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
@@ -21,7 +20,7 @@ from dowse.index.shelf import Shelf
 from dowse.index.snapshot import EVERYTHING, Snapshot
 from dowse.index.vectors import Probe
 from dowse.search.query import Query, read_query
-from dowse.search.retrieval import Evidence, retrieve
+from dowse.search.retrieval import Evidence, Retrieval
 
 # Labels say little about identifiers, so each repository's own definitions are added as queries of this set.
 NAMES = "names"
@@ -111,9 +110,6 @@ def cases(labels, corpus, snapshot_of=indexed):
         snapshot = snapshot_of(root)
         for name, text, targets in rows + _name_rows(snapshot):
             case = Case(repository, name, read_query(text), targets, {})
-            meanings = {
-                "semantic": partial(Probe.of, model.fingerprint, model.embed_query(text)),
-                "keyword": lambda: None,
-            }
-            found = {mode: retrieve(snapshot, EVERYTHING, case.query, meanings[mode], 10) for mode in meanings}
-            yield replace(case, evidence=found)
+            retrieval = Retrieval(snapshot, EVERYTHING, case.query, 10)
+            probe = Probe.of(model.fingerprint, model.embed_query(text))
+            yield replace(case, evidence={"keyword": retrieval.evidence(None), "semantic": retrieval.evidence(probe)})

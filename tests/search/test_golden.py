@@ -14,7 +14,7 @@ from dowse.index.snapshot import EVERYTHING, Snapshot, View
 from dowse.index.vectors import Probe
 from dowse.search.query import read_query
 from dowse.search.ranking import rank
-from dowse.search.retrieval import retrieve
+from dowse.search.retrieval import Retrieval
 from indexing import model, segment_of
 
 GOLDEN = Path(__file__).with_name("golden.txt")
@@ -37,7 +37,7 @@ def test_rankings_are_the_accepted_ones():
 
     def best(text, probe, count):
         query = read_query(text)
-        for hit in rank(retrieve(snapshot, EVERYTHING, query, lambda: probe, 10), query, count):
+        for hit in rank(Retrieval(snapshot, EVERYTHING, query, 10).evidence(probe), query, count):
             definition = hit.segment.definition_of(hit.unit)
             yield f"{hit.place.path} {'' if definition is None else hit.segment.names[definition]}".strip()
 

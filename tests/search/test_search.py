@@ -5,7 +5,7 @@ from dowse.index.vectors import Probe
 from dowse.search.query import read_query
 from dowse.search.ranking import rank
 from dowse.search.results import Reader, show
-from dowse.search.retrieval import retrieve
+from dowse.search.retrieval import Retrieval
 from dowse.search.similar import find_similar
 from dowse.search.snippets import needles
 from dowse.search.symbols import find_symbols
@@ -16,7 +16,7 @@ from support import LIBRARY, function
 def search(files, text, embed=False, scope=EVERYTHING, max_tokens=None, explain=False):
     snapshot, query = snapshot_of(files, embed), read_query(text)
     probe = Probe.of(model().fingerprint, model().embed_query(text)) if embed else None
-    evidence = retrieve(snapshot, scope, query, lambda: probe, 10)
+    evidence = Retrieval(snapshot, scope, query, 10).evidence(probe)
     hits = rank(evidence, query, 10, explain) if evidence else []
     return show(Reader(snapshot).hits(hits), needles(query.words), max_tokens)[0]
 

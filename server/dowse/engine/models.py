@@ -2,8 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
 from dowse.core.errors import DowseError
@@ -37,11 +36,11 @@ class ModelHost:
                 self._name, self.model, self.problem = name, None, None
                 threading.Thread(target=self._load, args=[name], daemon=True, name="model").start()
 
-    def probe(self, query: str) -> Callable[[], Probe | None]:
-        """Start embedding a query on another core. The result waits for it."""
+    def start_embedding(self, query: str) -> Future[Probe] | None:
+        """On another core, since it takes as long as all the rest of a search."""
         if (model := self.model) is None:
-            return lambda: None
-        return self._queries.submit(lambda: Probe.of(model.fingerprint, model.embed_query(query.strip()))).result
+            return None
+        return self._queries.submit(lambda: Probe.of(model.fingerprint, model.embed_query(query.strip())))
 
     def _load(self, name: str) -> None:
         model = problem = None

@@ -1,13 +1,13 @@
 """The first pass: score every unit and file with array work alone, and gather evidence on the few that stand out."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from dowse.index import postings
 from dowse.index.container import Array
-from dowse.index.segment import Segment
+from dowse.index.segment import Place, Segment
 from dowse.index.snapshot import Scope, Snapshot, View
 from dowse.index.terms import name_term
 from dowse.index.vectors import Probe, Vectors
@@ -16,6 +16,7 @@ from dowse.search.weighting import TermWeights, bm25
 
 _FILES_BY_WORDS = 30
 _FILES_BY_MEANING = 12
+_LIKELY_FILES = 10
 _MOST_NAMESAKES = 2_000
 _ABBREVIATION_WEIGHT = 0.2
 
@@ -153,37 +154,49 @@ def _joined(parts: list[Columns]) -> Columns:
     return parts[0] if len(parts) == 1 else {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
-def retrieve(
-    snapshot: Snapshot, scope: Scope, query: Query, meaning: Callable[[], Probe | None], limit: int
-) -> Evidence | None:
-    """`meaning` is called as late as can be, so that the query can be embedded meanwhile."""
-    terms = TermWeights(snapshot, query.word_terms, query.phrase_terms)
-    scans = [_Scan(view, scope, query, terms) for view in snapshot.views if view.unit_count]
-    if not scans:
-        return None
-    by_words = np.concatenate([scan.by_names for scan in scans])
-    for parts in ([scan.file_bm25 for scan in scans], [scan.best_unit_bm25 for scan in scans]):
-        scores = np.concatenate(parts)
-        by_words += scores / (scores.max() or 1)
-    shortlist = _leaders(by_words, max(limit, _FILES_BY_WORDS))
-    if probe := meaning():
-        by_meaning = np.concatenate([scan.best_similarities(probe) for scan in scans])
-        shortlist = np.append(shortlist, _leaders(by_meaning, _FILES_BY_MEANING))
-    if not len(shortlist := np.unique(shortlist)):
-        return None
+class Retrieval:
+    """Scores by words when made, and by meaning only when asked, so that the query can be embedded meanwhile."""
 
-    firsts = np.cumsum([0, *(len(scan.allowed) for scan in scans)])
-    by_scan = zip(scans, np.split(shortlist, shortlist.searchsorted(firsts[1:-1])), firsts, strict=False)
-    chosen = [(scan, files - first) for scan, files, first in by_scan if len(files)]
-    files = _joined([scan.about_files(files, probe) for scan, files in chosen])
-    units = _joined([scan.about_units(files, probe) for scan, files in chosen])
-    files["mentions"] = terms.frequencies("file_words", postings.bounds(files["stem_term"])) / terms.files
-    mean, deviation = _usual_similarity(snapshot, probe)
-    for table in (files, units):
-        table["similarity"] = (table["cosine"] - mean) / deviation
-        table["has_vector"] = table["cosine"] != 0
-    coverage = 1 - snapshot.count_lacking(probe.fingerprint) / max(1, snapshot.count_embeddable()) if probe else 0
-    return Evidence([scan.segment for scan, files in chosen for _ in files], files, units, coverage)
+    def __init__(self, snapshot: Snapshot, scope: Scope, query: Query, limit: int) -> None:
+        self._snapshot, self._limit = snapshot, limit
+        self._terms = TermWeights(snapshot, query.word_terms, query.phrase_terms)
+        self._scans = scans = [_Scan(view, scope, query, self._terms) for view in snapshot.views if view.unit_count]
+        self._firsts = np.cumsum([0, *(len(scan.allowed) for scan in scans)])
+        self._by_words = _end_to_end(scan.by_names for scan in scans)
+        for parts in ([scan.file_bm25 for scan in scans], [scan.best_unit_bm25 for scan in scans]):
+            scores = _end_to_end(parts)
+            self._by_words += scores / (scores.max(initial=0) or 1)
+
+    def _by_scan(self, files: Array) -> list[tuple[_Scan, Array]]:
+        parts = np.split(files := np.unique(files), files.searchsorted(self._firsts[1:-1]))
+        placed = zip(self._scans, parts, self._firsts, strict=False)
+        return [(scan, part - first) for scan, part, first in placed if len(part)]
+
+    def likely_files(self) -> list[Place]:
+        leaders = self._by_scan(_leaders(self._by_words, _LIKELY_FILES))
+        return [Place(scan.segment, file) for scan, files in leaders for file in files.tolist()]
+
+    def evidence(self, probe: Probe | None) -> Evidence | None:
+        snapshot, terms = self._snapshot, self._terms
+        shortlist = _leaders(self._by_words, max(self._limit, _FILES_BY_WORDS))
+        if probe:
+            by_meaning = _end_to_end(scan.best_similarities(probe) for scan in self._scans)
+            shortlist = np.append(shortlist, _leaders(by_meaning, _FILES_BY_MEANING))
+        if not (chosen := self._by_scan(shortlist)):
+            return None
+        files = _joined([scan.about_files(files, probe) for scan, files in chosen])
+        units = _joined([scan.about_units(files, probe) for scan, files in chosen])
+        files["mentions"] = terms.frequencies("file_words", postings.bounds(files["stem_term"])) / terms.files
+        mean, deviation = _usual_similarity(snapshot, probe)
+        for table in (files, units):
+            table["similarity"] = (table["cosine"] - mean) / deviation
+            table["has_vector"] = table["cosine"] != 0
+        coverage = 1 - snapshot.count_lacking(probe.fingerprint) / max(1, snapshot.count_embeddable()) if probe else 0
+        return Evidence([scan.segment for scan, files in chosen for _ in files], files, units, coverage)
+
+
+def _end_to_end(parts: Iterable[Array]) -> Array:
+    return np.concatenate([np.zeros(0), *parts])
 
 
 def _usual_similarity(snapshot: Snapshot, probe: Probe | None) -> tuple[float, float]:

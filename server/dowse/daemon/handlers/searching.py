@@ -14,7 +14,7 @@ from dowse.search import similar
 from dowse.search.query import read_query
 from dowse.search.ranking import rank
 from dowse.search.results import Finding, Reader
-from dowse.search.retrieval import retrieve
+from dowse.search.retrieval import Retrieval
 from dowse.search.snippets import needles
 from dowse.search.symbols import find_symbols
 from dowse.syntax.cells import is_notebook
@@ -24,15 +24,20 @@ _FRESH_TEXTS = 3
 
 
 def search_code(call: Call, arguments: Search) -> Json:
-    limit = call.clamp("limit", arguments.limit, limits.SEARCH_RESULTS)
+    models = call.engine.embedder.models
+    embedding = models.start_embedding(arguments.query)
+    query, limit = read_query(arguments.query), call.clamp("limit", arguments.limit, limits.SEARCH_RESULTS)
     endings = tuple(_ending(extension) for extension in arguments.extension_filter)
     workspaces = call.prepare(call.aim(arguments.path), uses_meaning=True)
-    meaning = call.engine.embedder.models.probe(arguments.query)
-    query = read_query(arguments.query)
+    embedding = embedding or models.start_embedding(arguments.query)
 
     def search(target: Target, workspace: Workspace, reader: Reader) -> list[Finding]:
         call.engine.embedder.embed_buffers(workspace, reader.snapshot, _FRESH_TEXTS, in_part=False)
-        evidence = retrieve(reader.snapshot, replace(target.scope, endings=endings), query, meaning, limit)
+        retrieval = Retrieval(reader.snapshot, replace(target.scope, endings=endings), query, limit)
+        for place in retrieval.likely_files():
+            if embedding and not embedding.done():
+                reader.text(place)
+        evidence = retrieval.evidence(embedding.result() if embedding else None)
         return reader.hits(rank(evidence, query, limit, call.options.explain)) if evidence else []
 
     findings = _across(call, workspaces, search, limit)
