@@ -65,7 +65,9 @@ class Run:
 
     def saved_edit(self, name):
         (self.root / f"{name}.py").write_text(f"def {name}():\n    return 1\n")
-        while not self.finds(name):
+        # By name, so that the time is the edit's and not that of the searches that wait for it.
+        arguments = {"name": name, "path": str(self.root), "limit": 1}
+        while [hit["symbol"] for hit in self.client.call("find_symbol", arguments)["results"]] != [name]:
             time.sleep(0.005)
 
     def unsaved_edit(self, name):
@@ -78,11 +80,13 @@ class Run:
         names = [f"probe_{letter * 5}" for letter in "abcdefghi"]
         figures = {"saved edit, ms": 1000 * median(timed(self.saved_edit, name) for name in names)}
         unsaved = []
+        (self.root / "long_file.py").write_text(LONG_FILE)
+        self.settle()
         for name in names:
             unsaved.append(timed(self.unsaved_edit, f"typed_{name}"))
             time.sleep(1)
         self.client.close_buffer(str(self.root / "long_file.py"))
-        for name in names:
+        for name in [*names, "long_file"]:
             (self.root / f"{name}.py").unlink()
         return figures | {"unsaved edit in 5,000 lines, ms": 1000 * median(unsaved)}
 

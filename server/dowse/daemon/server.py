@@ -1,5 +1,6 @@
 """The daemon's life: accept clients, keep house, and exit when asked or when idle."""
 
+import gc
 import logging
 import os
 import signal
@@ -39,6 +40,8 @@ class Daemon:
 
     def serve(self) -> None:
         sys.setswitchinterval(_SWITCH_SECONDS)
+        # What is imported by now lives for ever, and a collection that walks it would stall a query.
+        gc.freeze()
         signal.signal(signal.SIGTERM, lambda *_: self._stopping.set())
         log.info("Dowse %s started as process %d.", __version__, os.getpid())
         threading.Thread(target=self._accept, daemon=True, name="listener").start()

@@ -2,7 +2,6 @@
 
 import logging
 import threading
-from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
 from dowse.core.errors import DowseError
@@ -22,7 +21,6 @@ class ModelHost:
         self._lock = threading.Lock()
         # Slow imports happen under it, one thread at a time.
         self._loading = threading.Lock()
-        self._queries = ThreadPoolExecutor(2, "query")
         self._name: str | None = None
         self.model: Model | None = None
         self.problem: str | None = None
@@ -36,11 +34,9 @@ class ModelHost:
                 self._name, self.model, self.problem = name, None, None
                 threading.Thread(target=self._load, args=[name], daemon=True, name="model").start()
 
-    def start_embedding(self, query: str) -> Future[Probe] | None:
-        """On another core, since it takes as long as all the rest of a search."""
-        if (model := self.model) is None:
-            return None
-        return self._queries.submit(lambda: Probe.of(model.fingerprint, model.embed_query(query.strip())))
+    def probe(self, query: str) -> Probe | None:
+        model = self.model
+        return Probe.of(model.fingerprint, model.embed_query(query)) if model else None
 
     def _load(self, name: str) -> None:
         model = problem = None

@@ -7,7 +7,7 @@ import numpy as np
 
 from dowse.index import postings
 from dowse.index.container import Array
-from dowse.index.segment import Place, Segment
+from dowse.index.segment import Segment
 from dowse.index.snapshot import Scope, Snapshot, View
 from dowse.index.terms import name_term
 from dowse.index.vectors import Probe, Vectors
@@ -16,7 +16,6 @@ from dowse.search.weighting import TermWeights, bm25
 
 _FILES_BY_WORDS = 30
 _FILES_BY_MEANING = 12
-_LIKELY_FILES = 10
 _MOST_NAMESAKES = 2_000
 _ABBREVIATION_WEIGHT = 0.2
 
@@ -155,7 +154,7 @@ def _joined(parts: list[Columns]) -> Columns:
 
 
 class Retrieval:
-    """Scores by words when made, and by meaning only when asked, so that the query can be embedded meanwhile."""
+    """One query's scores by words, from which evidence can be drawn with or without its vector."""
 
     def __init__(self, snapshot: Snapshot, scope: Scope, query: Query, limit: int) -> None:
         self._snapshot, self._limit = snapshot, limit
@@ -171,10 +170,6 @@ class Retrieval:
         parts = np.split(files := np.unique(files), files.searchsorted(self._firsts[1:-1]))
         placed = zip(self._scans, parts, self._firsts, strict=False)
         return [(scan, part - first) for scan, part, first in placed if len(part)]
-
-    def likely_files(self) -> list[Place]:
-        leaders = self._by_scan(_leaders(self._by_words, _LIKELY_FILES))
-        return [Place(scan.segment, file) for scan, files in leaders for file in files.tolist()]
 
     def evidence(self, probe: Probe | None) -> Evidence | None:
         snapshot, terms = self._snapshot, self._terms

@@ -24,20 +24,14 @@ _FRESH_TEXTS = 3
 
 
 def search_code(call: Call, arguments: Search) -> Json:
-    models = call.engine.embedder.models
-    embedding = models.start_embedding(arguments.query)
     query, limit = read_query(arguments.query), call.clamp("limit", arguments.limit, limits.SEARCH_RESULTS)
     endings = tuple(_ending(extension) for extension in arguments.extension_filter)
     workspaces = call.prepare(call.aim(arguments.path), uses_meaning=True)
-    embedding = embedding or models.start_embedding(arguments.query)
+    probe = call.engine.embedder.models.probe(query.text)
 
     def search(target: Target, workspace: Workspace, reader: Reader) -> list[Finding]:
         call.engine.embedder.embed_buffers(workspace, reader.snapshot, _FRESH_TEXTS, in_part=False)
-        retrieval = Retrieval(reader.snapshot, replace(target.scope, endings=endings), query, limit)
-        for place in retrieval.likely_files():
-            if embedding and not embedding.done():
-                reader.text(place)
-        evidence = retrieval.evidence(embedding.result() if embedding else None)
+        evidence = Retrieval(reader.snapshot, replace(target.scope, endings=endings), query, limit).evidence(probe)
         return reader.hits(rank(evidence, query, limit, call.options.explain)) if evidence else []
 
     findings = _across(call, workspaces, search, limit)
