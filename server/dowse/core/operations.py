@@ -81,6 +81,48 @@ class Files(InFolder, frozen=True, kw_only=True):
     why: File = ""
 
 
+SymbolName = Annotated[str, _text("A name, a qualified name or FILE:LINE.")]
+
+
+class TraceCalls(InFolder, frozen=True, kw_only=True):
+    symbol: SymbolName
+    direction: Literal["callers", "callees"] = "callers"
+    to: Annotated[str, _text("Another symbol: gives the call paths that lead to it.")] = ""
+    depth: Annotated[int, Meta(ge=0, description=f"Levels, up to {limits.CALL_DEPTH}; 1, or the most with `to`.")] = 0
+    limit: Annotated[int, Meta(ge=1, description=f"Most call sites, up to {limits.CALL_SITES}.")] = 25
+
+    def __post_init__(self) -> None:
+        _require_text("symbol", self.symbol)
+
+
+class Lines(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    path: Short
+    start_line: Annotated[int, Meta(ge=1)]
+    end_line: Annotated[int, Meta(ge=1)]
+
+
+class AnalyzeImpact(InFolder, frozen=True, kw_only=True):
+    symbol: SymbolName = ""
+    diff: Annotated[str, _text("A unified diff.", limits.INPUT_CHARACTERS)] = ""
+    targets: Annotated[list[Lines], _items("Changed ranges.")] = []
+    depth: Annotated[int, Meta(ge=1, description=f"Levels of callers, up to {limits.CALL_DEPTH}.")] = 3
+
+
+class GetContext(InFolder, frozen=True, kw_only=True):
+    symbol: SymbolName
+    max_tokens: Tokens = limits.DEFAULT_REPLY_TOKENS
+
+    def __post_init__(self) -> None:
+        _require_text("symbol", self.symbol)
+
+
+class DebugContext(InFolder, frozen=True, kw_only=True):
+    input: Annotated[str, _text("A stack trace or test log.", limits.INPUT_CHARACTERS)]
+
+    def __post_init__(self) -> None:
+        _require_text("input", self.input)
+
+
 @dataclass(frozen=True)
 class Operation:
     name: str
@@ -132,6 +174,30 @@ _DECLARED = [
         description="Reports a folder's index: its state, progress, counts and files still to be taken in.",
     ),
     Operation("clear_index", InFolder, writes=True, description="Deletes a folder's index. Its files are untouched."),
+    Operation(
+        "trace_calls",
+        TraceCalls,
+        description="Lists the call sites of a function, the calls that it makes, or the call paths between two. "
+        "Unlike grep, it tells namesakes apart, and marks each site exact, likely, ambiguous or unresolved.",
+    ),
+    Operation(
+        "analyze_impact",
+        AnalyzeImpact,
+        description="Shows what a change may break: the changed definitions, their callers and the tests that reach "
+        "them. The change is a symbol, a diff or ranges; with none, the unsaved editor buffers.",
+    ),
+    Operation(
+        "get_context",
+        GetContext,
+        description="Gives a definition with its callers, callees, tests and similar code, most useful first, within "
+        "a token budget. It replaces several reads before an edit.",
+    ),
+    Operation(
+        "debug_context",
+        DebugContext,
+        description="Maps a stack trace or test log, even from another machine, to the workspace's functions and "
+        "their lines, innermost first. The input is never stored.",
+    ),
     Operation("index", Index, writes=True),
     Operation("follow", InFolder),
     Operation("files", Files),

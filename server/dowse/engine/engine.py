@@ -17,6 +17,7 @@ from dowse.engine import status
 from dowse.engine.activity import Activity
 from dowse.engine.buffers import Buffers
 from dowse.engine.embedder import Embedder
+from dowse.engine.facts_cache import FactsCache
 from dowse.engine.parsing import Parser
 from dowse.engine.workers import Pool
 from dowse.engine.workspace import Workspace
@@ -40,6 +41,7 @@ class Engine:
         self._prompt = Pool(lambda: 2, background=False)
         self._bulk = Pool(lambda: settings.current().indexing.threads, background=True)
         self.parser = Parser(self._prompt, self._bulk)
+        self.facts = FactsCache(self._prompt, self._bulk)
         self.buffers = Buffers(self.parser)
         self.embedder = Embedder(self.workspaces, settings, self.activity, self.buffers, self._bulk)
         self._lock = threading.RLock()
@@ -166,6 +168,7 @@ class Engine:
     def _unload(self, root: Path) -> None:
         if workspace := self._loaded.pop(root, None):
             workspace.close()
+            self.facts.clear()
             self._has_unloaded = True
 
     def _advance(self) -> bool:

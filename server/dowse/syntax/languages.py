@@ -21,6 +21,7 @@ class Language(NamedTuple):
     islands: bytes = b""  # a pattern whose group is code; the rest of the file is blanked before parsing
     # A pattern whose group the grammar cannot read, and the start and end of what it is given in the same room.
     stand_ins: tuple[tuple[bytes, bytes, bytes], ...] = ()
+    calls: str = ""  # stems of its query files in `queries/calls`, if calls are followed
 
 
 _HASH = ("#",)
@@ -62,13 +63,27 @@ _JSX_SCRIPT = r"<script\b[^<>]*lang=.[jt]sx"
 _COMPONENT = Language("", "", "ecmascript typescript", unnamed_owners=_JS_OWNERS, grammar="typescript", islands=_SCRIPT)
 
 LANGUAGES = (
-    Language("python", ".py .pyi .pyw sconstruct sconscript", line_comments=_HASH, block_comment=None),
-    Language("javascript", ".js .jsx .mjs .cjs", queries="ecmascript javascript", unnamed_owners=_JS_OWNERS),
-    Language("typescript", ".ts .mts .cts", queries="ecmascript typescript", unnamed_owners=_JS_OWNERS),
-    Language("tsx", ".tsx", queries="ecmascript typescript", unnamed_owners=_JS_OWNERS),
-    Language("go", ".go", depth=5),
-    Language("rust", ".rs", depth=14),
-    Language("java", ".java", depth=14),
+    Language("python", ".py .pyi .pyw sconstruct sconscript", line_comments=_HASH, block_comment=None, calls="python"),
+    Language(
+        "javascript",
+        ".js .jsx .mjs .cjs",
+        queries="ecmascript javascript",
+        unnamed_owners=_JS_OWNERS,
+        calls="ecmascript javascript jsx",
+    ),
+    Language(
+        "typescript",
+        ".ts .mts .cts",
+        queries="ecmascript typescript",
+        unnamed_owners=_JS_OWNERS,
+        calls="typescript ecmascript",
+    ),
+    Language(
+        "tsx", ".tsx", queries="ecmascript typescript", unnamed_owners=_JS_OWNERS, calls="typescript ecmascript jsx"
+    ),
+    Language("go", ".go", depth=5, calls="go"),
+    Language("rust", ".rs", depth=14, calls="rust"),
+    Language("java", ".java", depth=14, calls="java"),
     Language("kotlin", ".kt .kts", depth=14),
     Language("scala", ".scala .sc .sbt", depth=14),
     Language("c", ".c .h", depth=12, noise=(_CONDITIONAL_DIRECTIVE, *_C_NOISE)),
@@ -158,6 +173,11 @@ def language_of(path: str, text: str = "") -> str:
 def _shared_name(key: str, text: str) -> str:
     language = parsed_language(key, text)
     return language.name if language else "text"
+
+
+def has_calls(path: str) -> bool:
+    key = _key(path)
+    return key in _SHARED or (key in _ROWS and bool(_ROWS[key].calls))
 
 
 def parsed_language(path: str, text: str) -> Language | None:

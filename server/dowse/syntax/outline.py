@@ -28,7 +28,7 @@ def outline(path: str, text: str, parse: Callable[[Language, bytes, float], Node
     language = parsed_language(path, text)
     if language is None:
         return outline_by_lines(text)
-    source = _source(language, text)
+    source = source_to_parse(language, text)
     deadline = time.thread_time() + _BASE_SECONDS + len(source) * _SECONDS_PER_BYTE
     try:
         root = parse(language, source, deadline)
@@ -70,7 +70,7 @@ def _outline_cells(text: str, parse: bool) -> Outline:
     return whole
 
 
-def _source(language: Language, text: str) -> bytes:
+def source_to_parse(language: Language, text: str) -> bytes:
     """The bytes to parse. Blanking keeps every position, and some grammars need the last line ended."""
     source = text.encode(errors="replace")
     if language.islands:

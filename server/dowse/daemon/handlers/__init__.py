@@ -5,12 +5,13 @@ from typing import Any
 
 from dowse.core.operations import Json
 from dowse.daemon.call import Call
-from dowse.daemon.handlers import health, indexing, searching
+from dowse.daemon.handlers import health, indexing, searching, tracing
 
 HANDLERS: dict[str, Callable[[Call, Any], Json]] = {
     "search_code": searching.search_code,
     "find_symbol": searching.find_symbol,
     "find_similar": searching.find_similar,
+    "trace_calls": tracing.trace_calls,
     "index_codebase": indexing.index_codebase,
     "get_indexing_status": indexing.get_status,
     "clear_index": indexing.clear_index,

@@ -1,0 +1,1 @@
+"""Who calls what, worked out from names, scopes, imports and written types. Nothing is ever run."""

@@ -1,0 +1,49 @@
+"""How names are scoped in each language. A language with no row gets the default: scope, then name."""
+
+from typing import NamedTuple
+
+
+class Dialect(NamedTuple):
+    # Languages of one family call each other's code.
+    family: str
+    self_names: tuple[str, ...] = ("this", "self")
+    super_names: tuple[str, ...] = ("super",)
+    # A constructor may also be named after its class.
+    constructors: tuple[str, ...] = ()
+    # A bare name may be a member of the enclosing type.
+    implicit_self: bool = False
+    # The files of a folder see each other's top-level names.
+    shares_folder: bool = False
+    # A type's methods may lie in other files than the type.
+    open_types: bool = False
+    # A type fits an interface without saying so.
+    structural: bool = False
+    # Namesakes in one scope are different functions, not signatures of one.
+    overloads: bool = False
+    # The module in `locators`. With one, a name that is neither in scope nor imported is not the workspace's.
+    locator: str = ""
+
+
+_JAVASCRIPT = Dialect("javascript", ("this",), constructors=("constructor",), structural=True, locator="javascript")
+_C = Dialect("c", implicit_self=True, open_types=True, overloads=True)
+
+_DIALECTS = {
+    "python": Dialect("python", ("self", "cls"), constructors=("__init__", "__new__"), locator="python"),
+    **dict.fromkeys(("javascript", "typescript", "tsx", "vue", "svelte"), _JAVASCRIPT),
+    "go": Dialect("go", (), (), shares_folder=True, open_types=True, structural=True, locator="go"),
+    "rust": Dialect("rust", ("self", "Self"), (), open_types=True, locator="rust"),
+    "java": Dialect("jvm", ("this",), implicit_self=True, shares_folder=True, overloads=True, locator="java"),
+    **dict.fromkeys(("kotlin", "scala"), Dialect("jvm", implicit_self=True, open_types=True, overloads=True)),
+    **dict.fromkeys(("c", "cpp", "objc"), _C),
+    "csharp": Dialect("csharp", super_names=("base",), implicit_self=True, open_types=True, overloads=True),
+    "swift": Dialect("swift", ("self", "Self"), ("super",), ("init",), True, open_types=True, overloads=True),
+    "ruby": Dialect("ruby", constructors=("initialize",), implicit_self=True, open_types=True),
+    "php": Dialect("php", ("$this", "self", "static"), ("parent",), ("__construct",)),
+    "elixir": Dialect("elixir", ("__MODULE__",), implicit_self=True),
+    "zig": Dialect("zig", ("self", "Self"), implicit_self=True),
+    "dart": Dialect("dart", implicit_self=True),
+}
+
+
+def dialect_of(language: str) -> Dialect:
+    return _DIALECTS.get(language) or Dialect(language)

@@ -1,0 +1,78 @@
+"""What a file says about calls: its call sites, bindings, imports and inheritance. The daemon imports this.
+
+A point is a line, from 1, and a column in one number, so that points compare as places in the file do.
+"""
+
+import msgspec
+
+_COLUMNS = 1 << 16
+WHOLE_FILE = (0, 1 << 62)
+# In an import: every name of the module.
+EVERY_NAME = "*"
+
+
+def point(line: int, column: int) -> int:
+    return line * _COLUMNS + min(column, _COLUMNS - 1)
+
+
+def line_of(at: int) -> int:
+    return at // _COLUMNS
+
+
+def column_of(at: int) -> int:
+    return at % _COLUMNS
+
+
+class Record(msgspec.Struct, array_like=True, frozen=True, gc=False):
+    pass
+
+
+class Call(Record, frozen=True):
+    at: int
+    # The chain before the called name, if any.
+    receiver: str = ""
+    # -1 where the language does not count them.
+    arguments: int = -1
+
+
+class Binding(Record, frozen=True):
+    """A variable, parameter or field, with its written type or the chain of its value, if it has either."""
+
+    at: int
+    scope: tuple[int, int]
+    type: str = ""
+    value: str = ""
+
+
+class Import(Record, frozen=True):
+    # Empty for a name of this file that is exported under another.
+    module: str
+    # Empty for the module itself.
+    name: str = ""
+
+
+class Function(Record, frozen=True):
+    returns: str = ""
+    # -1 if any number will do.
+    parameters: int = -1
+
+
+class Base(Record, frozen=True):
+    line: int
+    type: str
+    # The type that inherits, where it is not the one around the line.
+    owner: str = ""
+
+
+class Facts(msgspec.Struct, array_like=True, gc=False):
+    # The first four are by name.
+    calls: dict[str, list[Call]] = {}
+    bindings: dict[str, list[Binding]] = {}
+    fields: dict[str, list[Binding]] = {}
+    imports: dict[str, list[Import]] = {}
+    # By the line of the function's name.
+    functions: dict[int, Function] = {}
+    # Values that are returned, each with the scope that returns it.
+    returned: list[Binding] = []
+    bases: list[Base] = []
+    scopes: list[tuple[int, int]] = []

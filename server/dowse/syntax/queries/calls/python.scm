@@ -1,0 +1,35 @@
+[(function_definition) (lambda) (list_comprehension) (set_comprehension) (dictionary_comprehension) (generator_expression)] @scope
+
+(call function: (identifier) @call)
+(call function: (attribute object: (_) @receiver attribute: (identifier) @call))
+(decorator (identifier) @call)
+(decorator (attribute object: (_) @receiver attribute: (identifier) @call))
+
+(class_definition body: (block (assignment left: (identifier) @field type: (_)? @type right: (_)? @value)))
+(assignment
+  left: (attribute object: (identifier) @_self attribute: (identifier) @field) type: (_)? @type right: (_)? @value
+  (#any-of? @_self "self" "cls"))
+(assignment left: (identifier) @bind right: (assignment right: (_) @value))
+(assignment left: (identifier) @bind type: (_)? @type right: (_)? @value)
+(named_expression name: (identifier) @bind value: (_) @value)
+(with_item value: (as_pattern . (_) @value alias: (as_pattern_target (identifier) @bind)))
+(as_pattern . (_) @type alias: (as_pattern_target (identifier) @bind))
+(for_statement left: (identifier) @bind right: (_) @each)
+(for_in_clause left: (identifier) @bind right: (_) @each)
+(typed_parameter . (identifier) @bind type: (_) @type)
+(typed_default_parameter name: (identifier) @bind type: (_) @type)
+(default_parameter name: (identifier) @bind)
+(parameters (identifier) @bind)
+(lambda_parameters (identifier) @bind)
+(pattern_list (identifier) @bind)
+(tuple_pattern (identifier) @bind)
+
+(function_definition name: (identifier) @function return_type: (_) @returns)
+(return_statement (_) @returned)
+(class_definition superclasses: (argument_list [(identifier) (attribute) (subscript)] @base))
+
+(import_statement name: (aliased_import name: (_) @module alias: (_) @alias))
+(import_statement name: (dotted_name) @module @import.first)
+(import_from_statement module_name: (_) @module name: (aliased_import name: (_) @imported alias: (_) @alias))
+(import_from_statement module_name: (_) @module name: (dotted_name) @imported)
+(import_from_statement module_name: (_) @module (wildcard_import) @import.all)

@@ -1,0 +1,29 @@
+[(function_type) (method_signature) (abstract_method_signature) (function_signature)] @scope
+
+(call_expression function: (non_null_expression (member_expression object: (_) @receiver property: (_) @call)))
+
+(public_field_definition name: (_) @field type: (_)? @type value: (_)? @value)
+(interface_body (property_signature name: (_) @field type: (_) @type))
+(type_alias_declaration value: (object_type (property_signature name: (_) @field type: (_) @type)))
+(required_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @field type: (_) @type)
+(variable_declarator name: (identifier) @bind type: (_) @type)
+(required_parameter pattern: (identifier) @bind type: (_) @type)
+(required_parameter pattern: (object_pattern (shorthand_property_identifier_pattern) @bind) type: (_) @from.type)
+(call_expression
+  function: (member_expression object: (_) @each property: (_) @_method)
+  arguments: (arguments . (arrow_function parameters: (formal_parameters . (required_parameter pattern: (identifier) @bind))))
+  (#any-of? @_method "map" "forEach" "filter" "find" "some" "every" "flatMap"))
+(required_parameter pattern: (identifier) @bind value: (_)? @value)
+(optional_parameter pattern: (identifier) @bind type: (_)? @type)
+
+(function_declaration name: (_) @function return_type: (_) @returns)
+(function_signature name: (_) @function return_type: (_) @returns)
+(method_definition name: (_) @function return_type: (_) @returns)
+(method_signature name: (_) @function return_type: (_) @returns)
+(abstract_method_signature name: (_) @function return_type: (_) @returns)
+(variable_declarator name: (_) @function value: (arrow_function return_type: (_) @returns))
+
+(extends_clause value: (_) @base)
+(implements_clause (_) @base)
+(extends_type_clause type: (_) @base)
+(type_alias_declaration value: (_) @base)

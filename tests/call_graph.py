@@ -1,0 +1,43 @@
+"""Checks of call resolution on a small project that is written as one dict of files.
+
+A comment that holds `=> TARGET` says what the first call of that name on its line must confidently reach, as `FILE:NAME`
+or a unique `NAME`; `=> ?NAME` says that the call is ambiguous, and `=> !NAME` that it reaches nothing in the project.
+"""
+
+import re
+from dataclasses import replace
+
+from dowse.graph.calls import CallGraph
+from dowse.syntax.calls import read_facts
+from indexing import snapshot_of
+from support import write
+
+_EXPECTED = re.compile(r"=> ([?!]?)(?:(\S+):)?(\S+)(?: as (\S+))?$")
+
+
+def graph_of(root, files):
+    snapshot = replace(snapshot_of(files), root=write(root, files))
+    return CallGraph(snapshot, lambda places: [read_facts(place.path, files[place.path]) for place in places])
+
+
+def check(root, files):
+    """`=> TARGET as ALIAS` is for a call that spells another name than its target's."""
+    graph, checked = graph_of(root, files), 0
+    for path, text in files.items():
+        for number, line in enumerate(text.split("\n"), 1):
+            if expected := _EXPECTED.search(line):
+                doubt, home, name, alias = expected.groups()
+                sites = graph.calls_in(graph.files.at(path), number, number)
+                site = next((each for each in sites if each.name == (alias or name.rpartition(".")[2])), None)
+                assert site, f"no call in {path}: {line}"
+                seen = (
+                    f"{path}: {line}: {site.resolution} {[(t.file.path, t.name) for t in site.targets]} {site.reasons}"
+                )
+                if doubt:
+                    assert site.resolution == {"?": "ambiguous", "!": "unresolved"}[doubt], seen
+                else:
+                    targets = [each for each in site.targets if each.name == name and home in (None, each.file.path)]
+                    assert site.is_confident and targets, seen
+                    assert site in graph.callers(targets[0]), seen
+                checked += 1
+    assert checked
