@@ -123,6 +123,23 @@ class DebugContext(InFolder, frozen=True, kw_only=True):
         _require_text("input", self.input)
 
 
+class InFile(InFolder, frozen=True, kw_only=True):
+    file: File
+
+
+class AtPosition(InFile, frozen=True, kw_only=True):
+    line: Annotated[int, Meta(ge=1, le=2**31)]
+    # In code points, from 0.
+    column: Annotated[int, Meta(ge=0, lt=2**31)] | None = None
+
+
+class CallsAt(AtPosition, frozen=True, kw_only=True):
+    direction: Literal["callers", "callees"] = "callers"
+    # If the position names no definition, take the one around it.
+    or_around: bool = False
+    limit: Annotated[int, Meta(ge=1)] = limits.CALL_SITES
+
+
 @dataclass(frozen=True)
 class Operation:
     name: str
@@ -201,6 +218,9 @@ _DECLARED = [
     Operation("index", Index, writes=True),
     Operation("follow", InFolder),
     Operation("files", Files),
+    Operation("outline", InFile),
+    Operation("definitions_at", AtPosition),
+    Operation("calls_at", CallsAt),
     Operation("list", Arguments, is_global=True),
     Operation("prune", Arguments, writes=True, is_global=True),
     Operation("pause", Arguments, writes=True),
