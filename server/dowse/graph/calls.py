@@ -1,5 +1,6 @@
 """Call sites, each with what it may reach and how sure that is."""
 
+import posixpath
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
@@ -9,6 +10,7 @@ from dowse.graph.resolver import Resolver
 from dowse.graph.values import Instance, Module, Outside, Value
 from dowse.index.passages import stem_of
 from dowse.index.snapshot import Snapshot
+from dowse.syntax.expressions import MACRO
 from dowse.syntax.facts import Call, column_of, line_of
 
 Resolution = Literal["exact", "likely", "ambiguous", "unresolved"]
@@ -110,7 +112,9 @@ class CallGraph:
 
     def _spellings(self, target: Definition) -> list[str]:
         dialect, names = target.file.dialect, [target.short]
-        if target.short in dialect.constructors:
+        if target.short == target.owner.rpartition(".")[2]:
+            names += [*dialect.self_names[:1], *dialect.super_names]
+        elif target.short in dialect.constructors:
             names += [target.owner.rpartition(".")[2], *dialect.super_names, "new", *dialect.self_names[1:]]
         if any(
             each.name == names[-1] or each.name == target.short for each in target.file.facts.imports.get("default", ())
@@ -147,6 +151,8 @@ class CallGraph:
 
     def _judge(self, file: File, name: str, call: Call) -> _Verdict:
         resolver = self.resolver
+        if call.receiver == MACRO:
+            return self._macro(file, name, call)
         if call.receiver:
             first, *steps = call.receiver.split()
             receivers = resolver.chain(file, call.receiver, call.at)
@@ -155,16 +161,31 @@ class CallGraph:
                 values = [each for each in receivers if isinstance(each, Definition)]
             how = f"receiver's {'type, followed through members' if steps else resolver.name(file, first, call.at)[1]}"
         else:
-            values, how = resolver.name(file, name, call.at)
+            values, how = resolver.name(file, name, call.at, is_called=True)
         if targets := list(
             dict.fromkeys(found for value in values for found in self._reached(value, not call.receiver))
         ):
             return self._among(targets, call, how)
         if values and all(isinstance(value, Outside) for value in values):
             return _Verdict([], "unresolved", 0, "belongs to the language or a library")
+        if call.receiver and values and not any(isinstance(value, Definition) for value in values):
+            return _Verdict([], "unresolved", 0, "a field or variant, not a function")
         if not call.receiver and how in ("written type", "assigned value"):
             return _Verdict([], "unresolved", 0, "a local variable or parameter")
         return self._by_name(file, name, call)
+
+    def _macro(self, file: File, name: str, call: Call) -> _Verdict:
+        """Macros reach other files without an import, so the nearest in the tree is taken."""
+        macros = [each for each in self.files.named(name, file.dialect.family) if each.kind == "macro"]
+        if not macros:
+            return _Verdict([], "unresolved", 0, "belongs to the language or a library")
+        shared = {each: len(posixpath.commonpath((file.path, each.file.path))) for each in macros}
+        nearest = [each for each in macros if shared[each] == max(shared.values())]
+        if nearest[0].file is file:
+            return self._among([it for it in nearest if it.name_line <= line_of(call.at)][-1:] or nearest, call, "same file")
+        if len(nearest) > 1:
+            return self._among(nearest, call, "the nearest macros")
+        return _Verdict(nearest, "likely", 0.8, "the nearest macro with this name")
 
     def _reached(self, value: Value, is_bare: bool) -> list[Definition]:
         """To call a type is to call its constructor too."""
@@ -180,13 +201,16 @@ class CallGraph:
         if not isinstance(value, Definition) and not (isinstance(value, Instance) and is_bare):
             return []
         instance = value if isinstance(value, Instance) else Instance(value.file, value.name)
+        if instance.is_super and not value.file.dialect.constructors:
+            bases = self.resolver.bases(instance._replace(is_super=False))
+            return [found for base in bases for found in self._reached(base, is_bare)]
         names = (*value.file.dialect.constructors, value.name.rpartition(".")[2])
         members = (found for name in names for found in self.resolver.member(instance, name))
         constructors = [each for each in members if isinstance(each, Definition) and each.kind in FUNCTION_KINDS]
         return [*constructors, value] if isinstance(value, Definition) else constructors
 
     def _among(self, targets: list[Definition], call: Call, how: str) -> _Verdict:
-        targets = _fitting(targets, call)
+        targets = _fitting(self._with_inherited(targets, call), call)
         functions = [each for each in targets if each.kind not in TYPE_KINDS] or targets
         if len({(each.file, each.name, each.file.dialect.overloads and each.row) for each in functions}) > 1:
             is_overloaded = len({each.name for each in functions}) == 1 and functions[0].file.dialect.overloads
@@ -195,6 +219,13 @@ class CallGraph:
                 return _Verdict(targets, "ambiguous", round(min(0.5, 1 / len(functions)), 2), f"{how}; {doubt}")
         is_inferred = how.endswith(("assigned value", "members"))
         return _Verdict(targets, "likely", 0.9, how) if is_inferred else _Verdict(targets, "exact", 1.0, how)
+
+    def _with_inherited(self, targets: list[Definition], call: Call) -> list[Definition]:
+        """A base type's overloads too, if none of these takes as many arguments as the call gives."""
+        if call.arguments < 0 or any(_takes(each) in (call.arguments, -1, None) for each in targets):
+            return targets
+        inherited = [each for each in self._overridden(targets[0]) if isinstance(each, Definition)]
+        return targets + sorted(inherited, key=lambda each: (each.file.path, each.row))
 
     def _by_name(self, file: File, name: str, call: Call) -> _Verdict:
         """Nothing is known of the receiver, or the language's imports are not followed."""
@@ -243,16 +274,16 @@ def _is_one(definitions: list[Definition]) -> bool:
     return len({(each.file, each.name, each.file.dialect.overloads and each.row) for each in definitions}) == 1
 
 
+def _takes(definition: Definition) -> int | None:
+    function = definition.file.facts.functions.get(definition.name_line)
+    return function.parameters if function else None
+
+
 def _fitting(definitions: list[Definition], call: Call) -> list[Definition]:
     """Of overloads, those that take as many arguments as the call gives."""
     if call.arguments < 0 or not 1 < len(definitions) <= 50:
         return definitions
-
-    def takes(definition: Definition) -> int | None:
-        function = definition.file.facts.functions.get(definition.name_line)
-        return function.parameters if function else None
-
     for wanted in (call.arguments, -1):
-        if any(takes(each) == wanted for each in definitions):
-            return [each for each in definitions if takes(each) in (wanted, None)]
+        if any(_takes(each) == wanted for each in definitions):
+            return [each for each in definitions if _takes(each) in (wanted, None)]
     return definitions

@@ -20,6 +20,8 @@ class Dialect(NamedTuple):
     structural: bool = False
     # Namesakes in one scope are different functions, not signatures of one.
     overloads: bool = False
+    # A variable hides a function of the same name.
+    variables_hide: bool = True
     # The module in `locators`. With one, a name that is neither in scope nor imported is not the workspace's.
     locator: str = ""
 
@@ -31,8 +33,10 @@ _DIALECTS = {
     "python": Dialect("python", ("self", "cls"), constructors=("__init__", "__new__"), locator="python"),
     **dict.fromkeys(("javascript", "typescript", "tsx", "vue", "svelte"), _JAVASCRIPT),
     "go": Dialect("go", (), (), shares_folder=True, open_types=True, structural=True, locator="go"),
-    "rust": Dialect("rust", ("self", "Self"), (), open_types=True, locator="rust"),
-    "java": Dialect("jvm", ("this",), implicit_self=True, shares_folder=True, overloads=True, locator="java"),
+    "rust": Dialect("rust", ("self", "Self"), (), open_types=True, overloads=True, locator="rust"),
+    "java": Dialect(
+        "jvm", ("this",), implicit_self=True, shares_folder=True, overloads=True, variables_hide=False, locator="java"
+    ),
     **dict.fromkeys(("kotlin", "scala"), Dialect("jvm", implicit_self=True, open_types=True, overloads=True)),
     **dict.fromkeys(("c", "cpp", "objc"), _C),
     "csharp": Dialect("csharp", super_names=("base",), implicit_self=True, open_types=True, overloads=True),

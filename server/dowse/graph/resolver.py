@@ -59,7 +59,8 @@ class Resolver:
 
     def chain(self, file: File, chain: str, at: int) -> list[Value]:
         first, *steps = chain.split()
-        values = OUTSIDE if first == LITERAL else [] if first == UNKNOWN else self.name(file, first, at)[0]
+        is_called = steps[:1] == [CALL]
+        values = OUTSIDE if first == LITERAL else [] if first == UNKNOWN else self.name(file, first, at, is_called)[0]
         return self.follow(values, steps)
 
     def follow(self, values: list[Value], steps: list[str]) -> list[Value]:
@@ -81,15 +82,17 @@ class Resolver:
                     values = found
         return values
 
-    def name(self, file: File, name: str, at: int) -> tuple[list[Value], str]:
+    def name(self, file: File, name: str, at: int, is_called: bool = False) -> tuple[list[Value], str]:
         """The values, and how they were found."""
         dialect, line = file.dialect, line_of(at)
+        if dialect.locator and (module := self.locators[dialect.locator].relative(file, name, line)):
+            return [module], "module"
         around = file.around(line)
         if name in dialect.self_names or name in dialect.super_names:
             own = self.own_type(file, around)
             if own or not dialect.locator or name not in file.facts.bindings:
                 return [each._replace(is_super=name in dialect.super_names) for each in own], "enclosing type"
-        bindings = self._in_scope(file, name, at)
+        bindings = self._in_scope(file, name, at) if dialect.variables_hide or not is_called else []
         scope_line = line_of(bindings[0].scope[0]) if bindings else 0
         for holder in around:
             if holder.name_line < scope_line and holder.start_line < scope_line:
@@ -114,6 +117,10 @@ class Resolver:
         if dialect.implicit_self:
             for depth in range(len(around)):
                 members = _each(self.own_type(file, around[depth:]), lambda own: self.member(own, name))
+                # A constructor's name stands for its type.
+                members = [
+                    it for it in members if not (isinstance(it, Definition) and f".{it.owner}".endswith(f".{name}"))
+                ]
                 if members and members != OUTSIDE:
                     return members, "enclosing type"
         return self._visible(
@@ -150,7 +157,8 @@ class Resolver:
     def _visible(self, file: File, name: str) -> list[Value]:
         """A name that no function binds."""
         dialect = file.dialect
-        if (found := self.top_level(file, name)) or name in file.facts.imports or name in file.facts.bindings:
+        is_bound = any(each.scope == WHOLE_FILE for each in file.facts.bindings.get(name, ()))
+        if (found := self.top_level(file, name)) or name in file.facts.imports or is_bound:
             return found
         if dialect.shares_folder and (found := self._in_package(file.folder, name, dialect.family)):
             return found
@@ -180,9 +188,8 @@ class Resolver:
         ]
 
     def _in_package(self, folder: str, name: str, family: str) -> list[Value]:
-        return list(
-            self.files.named(name, family, lambda it: it.name == name and self.files.of(it.place).folder == folder)
-        )
+        named = self.files.named(name, family, lambda it: it.name == name and self.files.of(it.place).folder == folder)
+        return _each(named, lambda each: self.top_level(each.file, name))
 
     @_remembered
     def _imported(self, file: File, imported: Import) -> list[Value]:
@@ -282,8 +289,17 @@ class Resolver:
                 return list(self.own_type(file, file.around(line_of(at))))
             named: list[Value] = OUTSIDE
             if written.path and last not in _OPAQUE:
-                start = self._visible(file, written.path[0]) if as_base else self._type_named(file, written.path[0], at)
+                if parameter := self._in_scope(file, f"<{written.path[0]}>", at):
+                    start = self._bound(file, tuple(parameter))
+                    if len(written.path) == 1:
+                        return start
+                elif written.path[0] == "Self":
+                    start = list(self.own_type(file, file.around(line_of(at))))
+                else:
+                    start = self._type_named(file, written.path[0], at, as_base)
                 named = self.follow(start, list(written.path[1:]))
+            if arguments and last in _WRAPPERS and any(getattr(it, "kind", "") == "type" for it in named):
+                return arguments[0]  # An alias such as `type Result<T>`.
             if own := [
                 Instance(it.file, it.name) for it in named if isinstance(it, Definition) and it.kind in TYPE_KINDS
             ]:
@@ -304,9 +320,13 @@ class Resolver:
 
         return _each(types, values_of)
 
-    def _type_named(self, file: File, name: str, at: int) -> list[Value]:
-        for holder in file.around(line_of(at)):
-            if nested := [each for each in file.by_name.get(f"{holder.name}.{name}", []) if each.kind in TYPE_KINDS]:
+    def _type_named(self, file: File, name: str, at: int, as_base: bool = False) -> list[Value]:
+        around = file.around(line_of(at))
+        # A type's bases are named outside it.
+        heir = around[:1] if as_base and around and around[0].kind in TYPE_KINDS - {"module"} else []
+        for holder in around[len(heir) :]:
+            nested = file.by_name.get(f"{holder.name}.{name}", [])
+            if nested := [each for each in nested if each.kind in TYPE_KINDS and each not in heir]:
                 return list(nested)
         return self._visible(file, name) or ([] if file.dialect.locator else OUTSIDE)
 

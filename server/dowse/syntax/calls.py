@@ -3,9 +3,13 @@
 The captures that such a query may use, each with those that may go with it:
 
     @call      the called name            @receiver, @arguments (the list, where overloads go by count)
+    @macro     a macro that is called, where macros have names of their own
+    @tokens    a macro's arguments, left as bare tokens
     @scope     a function or block, whose bindings are not seen outside it
     @bind      a variable or parameter    @type, @value, @each (what it runs over), or @from or @from.type (the
                value or type that has it as a member)
+               @declaration, if the name is seen only after that node
+    @generic   a type parameter           @type (its bounds)
     @field     a field of the type        @type or @value
     @function  a function's name          @returns, @parameters
     @returned  a value that is returned
@@ -28,9 +32,10 @@ import msgspec
 from tree_sitter import Node
 
 from dowse.syntax import grammars
-from dowse.syntax.expressions import INDEX, chain_of
+from dowse.syntax.expressions import INDEX, MACRO, chain_of
 from dowse.syntax.facts import EVERY_NAME, WHOLE_FILE, Base, Binding, Call, Facts, Function, Import, line_of, point
 from dowse.syntax.languages import parsed_language
+from dowse.syntax.macros import calls_among
 from dowse.syntax.outline import source_to_parse
 from dowse.workspace.reading import read_text
 from dowse.workspace.secrets import secret_lines
@@ -83,7 +88,10 @@ class _Reader:
         self._parents = _parents(self.facts.scopes)
         readers = {
             "call": self._call,
+            "macro": self._macro,
+            "tokens": self._tokens,
             "bind": self._bind,
+            "generic": self._generic,
             "field": self._field,
             "function": self._function,
             "returned": self._returned,
@@ -136,8 +144,27 @@ class _Reader:
         call = Call(self._point(node.start_point, node.start_byte), receiver, _count(captures.get("arguments")))
         self.facts.calls.setdefault(self._text(node, _LONGEST_NAME), []).append(call)
 
+    def _macro(self, node: Node, _: Captures) -> None:
+        self._add_call(node, MACRO)
+
+    def _tokens(self, node: Node, _: Captures) -> None:
+        for name, before, is_macro in calls_among(node, self._source):
+            receiver = chain_of(self._source[before].decode(errors="ignore")) if before else ""
+            self._add_call(name, MACRO if is_macro else receiver)
+
+    def _add_call(self, node: Node, receiver: str) -> None:
+        call = Call(self._point(node.start_point, node.start_byte), receiver)
+        self.facts.calls.setdefault(self._text(node, _LONGEST_NAME), []).append(call)
+
     def _bind(self, node: Node, captures: Captures) -> None:
-        self.facts.bindings.setdefault(self._text(node, _LONGEST_NAME), []).append(self._binding(node, captures))
+        binding = self._binding(node, captures)
+        if "declaration" in captures:
+            scope = self._span(captures["declaration"][0])[1], binding.scope[1]
+            binding = msgspec.structs.replace(binding, scope=scope)
+        self.facts.bindings.setdefault(self._text(node, _LONGEST_NAME), []).append(binding)
+
+    def _generic(self, node: Node, captures: Captures) -> None:
+        self.facts.bindings.setdefault(f"<{self._text(node, _LONGEST_NAME)}>", []).append(self._binding(node, captures))
 
     def _field(self, node: Node, captures: Captures) -> None:
         self.facts.fields.setdefault(self._text(node, _LONGEST_NAME), []).append(self._binding(node, captures))

@@ -10,6 +10,8 @@ from typing import NamedTuple
 CALL, INDEX = "()", "[]"
 # First steps: a literal, whose type is the language's own, and anything that cannot be followed.
 LITERAL, UNKNOWN = '"', "?"
+# In place of a receiver: what is called is a macro.
+MACRO = "!"
 
 _LONGEST = 3_000
 _DEEPEST = 8

@@ -65,7 +65,7 @@ class Base(Record, frozen=True):
 
 
 class Facts(msgspec.Struct, array_like=True, gc=False):
-    # The first four are by name.
+    # The first four are by name. A type parameter is bound as `<T>`.
     calls: dict[str, list[Call]] = {}
     bindings: dict[str, list[Binding]] = {}
     fields: dict[str, list[Binding]] = {}

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
 from dowse.graph.files import File, Files
-from dowse.graph.values import Module
+from dowse.graph.values import Module, Value
 from dowse.workspace.reading import read_text
 
 # A module, or None to start from the importing file's own names, and the members to follow from there.
@@ -36,6 +36,10 @@ class Locator(ABC):
 
     def ambient(self, file: File, name: str) -> Module | None:
         """A module that a name stands for with no import."""
+        return None
+
+    def relative(self, file: File, name: str, line: int) -> Value | None:
+        """The module that a keyword stands for at a line, where modules nest within a file."""
         return None
 
     def settings(self, path: str) -> str:

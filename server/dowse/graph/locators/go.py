@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 
 from dowse.graph.files import File
-from dowse.graph.locators.base import Located, Locator, join
+from dowse.graph.locators.base import Located, Locator, folders_upward, join
 from dowse.graph.values import Module
 
 _MODULE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.MULTILINE)
@@ -12,14 +12,19 @@ _MODULE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.MULTILINE)
 
 class GoLocator(Locator):
     @cached_property
-    def _modules(self) -> list[tuple[str, str]]:
-        """Each module's path and folder, the longest path first."""
-        files = (file for file in self.files.with_term("file_stem", "go") if file.path == join(file.folder, "go.mod"))
-        found = [(match[1], file.folder) for file in files if (match := _MODULE.search(self.settings(file.path)))]
-        return sorted(found, key=lambda module: -len(module[0]))
+    def _module_folders(self) -> list[str]:
+        files = self.files.with_term("file_stem", "go")
+        return sorted(file.folder for file in files if file.path == join(file.folder, "go.mod"))
 
     def locate(self, importer: File, module: str) -> Located | None:
-        for path, folder in self._modules:
-            if f"{module}/".startswith(f"{path}/"):
-                return Module(None, join(folder, module[len(path) + 1 :]), "go"), []
-        return None
+        # The longest module path wins, and of copies of one module, the importer's own.
+        fitting = [
+            (match[1], folder)
+            for folder in (*folders_upward(importer.folder), *self._module_folders)
+            if (match := _MODULE.search(self.settings(join(folder, "go.mod"))))
+            and f"{module}/".startswith(f"{match[1]}/")
+        ]
+        if not fitting:
+            return None
+        path, folder = max(fitting, key=lambda found: len(found[0]))
+        return Module(None, join(folder, module[len(path) + 1 :]), "go"), []

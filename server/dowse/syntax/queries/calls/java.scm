@@ -1,0 +1,50 @@
+[
+  (class_declaration) (interface_declaration) (record_declaration) (method_declaration) (constructor_declaration)
+  (lambda_expression) (block) (switch_block) (for_statement) (enhanced_for_statement) (catch_clause)
+  (try_with_resources_statement)
+] @scope
+
+(method_invocation object: (_) @receiver name: (_) @call arguments: (_) @arguments)
+(method_invocation !object name: (_) @call arguments: (_) @arguments)
+(object_creation_expression
+  type: [
+    (type_identifier) @call
+    (scoped_type_identifier (_) @receiver . (type_identifier) @call .)
+    (generic_type . [(type_identifier) @call (scoped_type_identifier (_) @receiver . (type_identifier) @call .)])
+  ]
+  arguments: (_) @arguments)
+(explicit_constructor_invocation constructor: (_) @call arguments: (_) @arguments)
+(method_reference . (_) @receiver "::" (identifier) @call)
+(method_reference . [(identifier) (type_identifier)] @call "new")
+
+(type_parameter (type_identifier) @generic (type_bound)? @type)
+(field_declaration type: (_) @type declarator: (variable_declarator name: (_) @field))
+(constant_declaration type: (_) @type declarator: (variable_declarator name: (_) @field))
+(record_declaration parameters: (formal_parameters (formal_parameter type: (_) @type name: (_) @field)))
+(enum_declaration name: (_) @type body: (enum_body (enum_constant name: (_) @field)))
+(local_variable_declaration
+  type: (_) @_type declarator: (variable_declarator name: (_) @bind value: (_) @value) @declaration (#eq? @_type "var"))
+(local_variable_declaration type: (_) @type declarator: (variable_declarator name: (_) @bind @declaration))
+(formal_parameter type: (_) @type name: (_) @bind)
+(spread_parameter (variable_declarator name: (_) @bind))
+(catch_formal_parameter (catch_type) @type name: (_) @bind)
+(resource type: (_) @type name: (_) @bind value: (_) @value)
+(enhanced_for_statement type: (_) @type name: (_) @bind value: (_) @each @declaration)
+(instanceof_expression right: (_) @type name: (_) @bind) @declaration
+(type_pattern . (_) @type (identifier) @bind)
+(method_invocation
+  object: (_) @each name: (_) @_method arguments: (argument_list . (lambda_expression parameters: (identifier) @bind))
+  (#any-of? @_method "map" "forEach" "filter" "anyMatch" "allMatch" "noneMatch" "flatMap" "removeIf"))
+(lambda_expression parameters: [(identifier) @bind (inferred_parameters (identifier) @bind)])
+
+(method_declaration type: (_) @returns name: (_) @function parameters: (_) @parameters)
+(constructor_declaration name: (_) @function parameters: (_) @parameters)
+
+(superclass (_) @base)
+(super_interfaces (type_list (_) @base))
+(extends_interfaces (type_list (_) @base))
+
+; A package may span folders, as its code and its tests do.
+(package_declaration [(identifier) (scoped_identifier)] @module) @import.all
+(import_declaration [(identifier) (scoped_identifier)] @module (asterisk) @import.all)
+(import_declaration (scoped_identifier) @module)

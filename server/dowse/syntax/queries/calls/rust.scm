@@ -1,0 +1,66 @@
+[
+  (function_item) (function_signature_item) (closure_expression) (block) (match_arm) (for_expression) (if_expression)
+  (while_expression) (impl_item) (trait_item) (struct_item) (enum_item) (type_item)
+] @scope
+
+(call_expression
+  function: [
+    (scoped_identifier
+      path: [(generic_type type: (_) @receiver) (bracketed_type (qualified_type alias: (type_identifier) @receiver))]
+      name: (_) @call)
+    (generic_function function: (scoped_identifier path: (generic_type type: (_) @receiver) name: (_) @call))
+  ])
+(call_expression
+  function: [
+    (identifier) @call
+    (field_expression value: (_) @receiver field: (field_identifier) @call)
+    (scoped_identifier path: (_) @receiver name: (_) @call)
+  ])
+(generic_function
+  function: [
+    (identifier) @call
+    (field_expression value: (_) @receiver field: (field_identifier) @call)
+    (scoped_identifier path: (_) @receiver name: (_) @call)
+  ])
+(macro_invocation macro: [(identifier) @macro (scoped_identifier name: (_) @macro)])
+; What is quoted runs in another program, or never.
+(macro_invocation macro: (_) @_name (token_tree) @tokens (#not-match? @_name "quote|stringify"))
+(macro_rule right: (_) @tokens)
+
+(type_parameter name: (_) @generic @bind bounds: (_)? @type)
+(where_predicate left: (type_identifier) @generic @bind bounds: (_) @type)
+(parameter pattern: (identifier) @bind type: (_) @type)
+(closure_parameters (identifier) @bind)
+(let_declaration pattern: (identifier) @bind type: (_)? @type value: (_)? @value) @declaration
+(let_declaration
+  pattern: (tuple_struct_pattern type: (_) @_variant (identifier) @bind) value: (_) @value
+  (#any-of? @_variant "Some" "Ok")) @declaration
+(let_condition
+  pattern: (tuple_struct_pattern type: (_) @_variant (identifier) @bind) value: (_) @value
+  (#any-of? @_variant "Some" "Ok") (#not-any-of? @bind "Some" "Ok")) @declaration
+(for_expression pattern: (identifier) @bind value: (_) @each @declaration)
+(let_declaration pattern: (tuple_pattern (identifier) @bind)) @declaration
+(tuple_struct_pattern "(" (identifier) @bind (#match? @bind "^[a-z_]"))
+(match_pattern . (identifier) @bind (#match? @bind "^[a-z_]"))
+(tuple_pattern (identifier) @bind (#match? @bind "^[a-z_]"))
+(slice_pattern (identifier) @bind)
+(ref_pattern (identifier) @bind)
+(mut_pattern (identifier) @bind)
+(reference_pattern (identifier) @bind)
+(field_pattern [name: (shorthand_field_identifier) @bind pattern: (identifier) @bind])
+(const_item name: (_) @bind type: (_) @type)
+(static_item name: (_) @bind type: (_) @type)
+
+(struct_item body: (field_declaration_list (field_declaration name: (_) @field type: (_) @type)))
+(enum_item name: (_) @type body: (enum_variant_list (enum_variant name: (_) @field)))
+
+(function_item name: (_) @function return_type: (_) @returns)
+(function_signature_item name: (_) @function return_type: (_) @returns)
+
+(impl_item trait: (_) @base type: (_) @owner)
+(trait_item bounds: (_) @base)
+(associated_type bounds: (_) @base)
+(type_item type: (_) @base)
+
+(use_declaration argument: (_) @module @import.tree)
+(extern_crate_declaration name: (_) @module alias: (_) @alias)
