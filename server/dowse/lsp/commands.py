@@ -10,9 +10,10 @@ from dowse.client.connection import Client
 from dowse.client.protocol import Identity, Options
 from dowse.core import limits
 from dowse.core.errors import DowseError
-from dowse.core.operations import OPERATIONS, Json
+from dowse.core.operations import OPERATIONS, AtPosition, Json
 from dowse.lsp import results
 from dowse.lsp.session import Session
+from dowse.lsp.texts import Texts
 from dowse.lsp.uris import Folder, path_of, resolved
 
 _NAMES_ONLY = Options(snippets="none")
@@ -32,6 +33,13 @@ COMMANDS = {
     ),
     "dowse.symbol": Command("find_symbol", {"name": "name", "limit": "limit"}, ("name",)),
     "dowse.similar": Command("find_similar", {"uri": "file", "line": "line", "limit": "limit"}, ("uri", "line")),
+    "dowse.callers": Command(
+        "calls_at",
+        {"uri": "file", "line": "line", "character": "column", "limit": "limit"},
+        ("uri", "line"),
+        fixed=(("orAround", True),),
+    ),
+    "dowse.impact": Command("analyze_impact", {"depth": "depth"}),
     "dowse.why": Command("files", {"uri": "why"}, ("uri",)),
     "dowse.status": Command("get_indexing_status", {}),
     "dowse.reindex": Command("index", {}, fixed=(("force", True),)),
@@ -46,7 +54,7 @@ async def workspace_symbols(session: Session, params: types.WorkspaceSymbolParam
     if not (query and session.folders):
         return []
     operation, key = ("search_code", "query") if len(query.split()) > 1 else ("find_symbol", "name")
-    reply = await _ask(session.client, operation, {key: query, "limit": limits.SEARCH_RESULTS}, _NAMES_ONLY)
+    reply = await ask(session.client, operation, {key: query, "limit": limits.SEARCH_RESULTS}, _NAMES_ONLY)
     located = results.locate(reply, session.folders, session.documents)
     return [results.symbol_information(hit) for hit in located["results"]]
 
@@ -74,12 +82,15 @@ async def execute(session: Session, params: types.ExecuteCommandParams) -> Json:
         elif operation.writes or "uri" in given:
             arguments["path"] = str(folders[0].real)
     try:
-        operation.check(arguments)
+        checked = operation.check(arguments)
     except DowseError as error:
         raise JsonRpcInvalidParams(_in_command_terms(str(error), command)) from None
+    if isinstance(checked, AtPosition) and checked.column:
+        texts = Texts(session.documents)
+        arguments["column"] = texts.code_points(resolved(Path(checked.file)), checked.line - 1, checked.column)
     if operation.writes:
         return await _ask_as_owner(session, operation.name, arguments)
-    return results.locate(await _ask(session.client, operation.name, arguments, Options()), folders, session.documents)
+    return results.locate(await ask(session.client, operation.name, arguments, Options()), folders, session.documents)
 
 
 def _given(params: types.ExecuteCommandParams, command: Command) -> Json:
@@ -123,7 +134,7 @@ def _in_command_terms(message: str, command: Command) -> str:
     return message
 
 
-async def _ask(client: Client, operation: str, arguments: Json, options: Options) -> Json:
+async def ask(client: Client, operation: str, arguments: Json, options: Options) -> Json:
     try:
         return await client.ask(operation, arguments, options)
     except DowseError as error:
@@ -134,6 +145,6 @@ async def _ask_as_owner(session: Session, operation: str, arguments: Json) -> Js
     """Unlike an agent, the user may rebuild or clear a workspace of which only a subfolder is open."""
     client = Client(Identity(session.editor_name))
     try:
-        return await _ask(client, operation, arguments, Options())
+        return await ask(client, operation, arguments, Options())
     finally:
         client.close()

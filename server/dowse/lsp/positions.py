@@ -23,6 +23,10 @@ def width(text: str, encoding: str) -> int:
     return len(text.encode(codec, "surrogatepass")) // unit
 
 
+def lines(text: str) -> list[str]:
+    return _LINE_END.split(text)
+
+
 def line_span(text: str, line: int) -> tuple[int, int]:
     """Where a line, counted from 0, starts and ends. One past the last is empty, at the end of the text."""
     line_ends, start = _LINE_END.finditer(text), 0

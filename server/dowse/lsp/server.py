@@ -16,7 +16,7 @@ from pygls.protocol import default_converter
 
 from dowse import __version__
 from dowse.core.operations import Json
-from dowse.lsp import commands
+from dowse.lsp import commands, navigation
 from dowse.lsp.session import Session
 from dowse.lsp.stdio import Stdio
 
@@ -65,12 +65,16 @@ class DowseServer(LanguageServer):
             types.WORKSPACE_SYMBOL: partial(commands.workspace_symbols, session),
             types.WORKSPACE_EXECUTE_COMMAND: partial(commands.execute, session),
         }
+        capabilities = _capabilities(session)
+        if navigation.is_wanted(params):
+            self._handlers |= navigation.Navigation(self, session, params).handlers()
+            navigation.offer(capabilities)
         # The handshake forgives; after it, null must not turn into the text "None".
         self._converter.register_structure_hook(str, _require_text)
         # An id that names no process from the start belongs to another machine or container.
         if params.process_id and psutil.pid_exists(params.process_id):
             self._watch_editor(params.process_id)
-        return types.InitializeResult(_capabilities(session), types.ServerInfo(self.name, self.version))
+        return types.InitializeResult(capabilities, types.ServerInfo(self.name, self.version))
 
     def _watch_editor(self, process_id: int) -> None:
         if psutil.pid_exists(process_id):
