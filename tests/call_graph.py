@@ -1,7 +1,7 @@
 """Checks of call resolution on a small project that is written as one dict of files.
 
-A comment that holds `=> TARGET` says what the first call of that name on its line must confidently reach, as `FILE:NAME`
-or a unique `NAME`; `=> ?NAME` says that the call is ambiguous, and `=> !NAME` that it reaches nothing in the project.
+A comment that holds `=> TARGET` says what the first call of that name on its line must confidently reach, as
+`FILE:NAME` or `NAME`; `=> ?NAME` says that the call is ambiguous, and `=> !NAME` that it reaches nothing here.
 """
 
 import re

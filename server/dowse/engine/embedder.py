@@ -201,6 +201,8 @@ class Embedder:
             return done
         for segment in snapshot.buffers:
             lacking = np.flatnonzero(View.whole(segment).lacking_vectors(model.fingerprint))
+            if not in_part:  # A search waits for this, and the file's own vector is the longest to make.
+                lacking = lacking[lacking < len(segment.units)]
             if len(chosen := lacking[: most - done]) and (in_part or len(chosen) == len(lacking)):
                 rows, passages, _ = _passages(snapshot, segment, chosen)
                 vectors_of(segment, model.fingerprint, model.width).fill(rows, model.embed(passages))

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from dowse.core.words import split_words
@@ -16,12 +17,14 @@ from dowse.syntax.facts import Call, column_of, line_of
 Resolution = Literal["exact", "likely", "ambiguous", "unresolved"]
 
 _MOST_ALIASES = 8
+_MOST_HEIRS = 20
+_HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh")
 # Methods of the standard libraries' strings, collections and streams: a namesake in the workspace proves little.
 _COMMON_METHODS = frozenset(
     "add all any append apply assign at bind call cancel catch clear clone close collect concat contains copy count "
     "debug decode delete done emit encode end entries equals error exec exists extend fill filter find first flush "
-    "fmt forEach format from get group has hash hashCode includes index indexOf info insert into isEmpty is_empty items "
-    "iter join keys last len length log lower map match name new next now off on once open parse pop push put read "
+    "fmt forEach format from get group has hash hashCode includes index indexOf info insert into isEmpty is_empty "
+    "items iter join keys last len length log lower map match name new next now off on once open parse pop push put read "
     "readline reduce reject release remove replace reset resolve result run search seek send set shift size slice some "
     "sort split start strip tell test then toString to_string trim update upper value values wait warn write "
     "Close Error Get Len Lock Read Set String Write".split()
@@ -115,11 +118,25 @@ class CallGraph:
         if target.short == target.owner.rpartition(".")[2]:
             names += [*dialect.self_names[:1], *dialect.super_names]
         elif target.short in dialect.constructors:
-            names += [target.owner.rpartition(".")[2], *dialect.super_names, "new", *dialect.self_names[1:]]
+            names += [*self._with_heirs(target), *dialect.super_names, "new", *dialect.self_names[1:]]
         if any(
             each.name == names[-1] or each.name == target.short for each in target.file.facts.imports.get("default", ())
         ):
             names.append(stem_of(target.file.path))
+        return names
+
+    def _with_heirs(self, constructor: Definition) -> list[str]:
+        """The name of its type, and of those that may inherit it."""
+        names = [constructor.owner.rpartition(".")[2]]
+        for name in islice(names, _MOST_HEIRS):
+            files = [
+                file for file in self.files.with_term("file_words", name) if file.dialect is constructor.file.dialect
+            ]
+            self.files.load_facts(files)
+            for file in files:
+                bases = (base for base in file.facts.bases if name in base.type)
+                heirs = {heir.short for base in bases for heir in file.around(base.line)[:1]}
+                names += sorted(heirs.difference(names))
         return names
 
     def _overridden(self, method: Definition) -> set[Value]:
@@ -159,7 +176,9 @@ class CallGraph:
             values = list(dict.fromkeys(found for each in receivers for found in resolver.member(each, name)))
             if name == "new" and not values:  # Ruby's way to construct.
                 values = [each for each in receivers if isinstance(each, Definition)]
-            how = f"receiver's {'type, followed through members' if steps else resolver.name(file, first, call.at)[1]}"
+            how = "receiver's " + (
+                "type, followed through members" if steps else resolver.name(file, first, call.at)[1]
+            )
         else:
             values, how = resolver.name(file, name, call.at, is_called=True)
         if targets := list(
@@ -182,7 +201,9 @@ class CallGraph:
         shared = {each: len(posixpath.commonpath((file.path, each.file.path))) for each in macros}
         nearest = [each for each in macros if shared[each] == max(shared.values())]
         if nearest[0].file is file:
-            return self._among([it for it in nearest if it.name_line <= line_of(call.at)][-1:] or nearest, call, "same file")
+            return self._among(
+                [it for it in nearest if it.name_line <= line_of(call.at)][-1:] or nearest, call, "same file"
+            )
         if len(nearest) > 1:
             return self._among(nearest, call, "the nearest macros")
         return _Verdict(nearest, "likely", 0.8, "the nearest macro with this name")
@@ -212,9 +233,9 @@ class CallGraph:
     def _among(self, targets: list[Definition], call: Call, how: str) -> _Verdict:
         targets = _fitting(self._with_inherited(targets, call), call)
         functions = [each for each in targets if each.kind not in TYPE_KINDS] or targets
-        if len({(each.file, each.name, each.file.dialect.overloads and each.row) for each in functions}) > 1:
+        if not _is_one(functions):
             is_overloaded = len({each.name for each in functions}) == 1 and functions[0].file.dialect.overloads
-            if is_overloaded or len(functions) > 1 and not any(each.kind in TYPE_KINDS for each in targets):
+            if is_overloaded or (len(functions) > 1 and not any(each.kind in TYPE_KINDS for each in targets)):
                 doubt = "several overloads fit" if is_overloaded else "it may have several types"
                 return _Verdict(targets, "ambiguous", round(min(0.5, 1 / len(functions)), 2), f"{how}; {doubt}")
         is_inferred = how.endswith(("assigned value", "members"))
@@ -233,7 +254,8 @@ class CallGraph:
             each for each in self.files.named(name, file.dialect.family) if each.kind in FUNCTION_KINDS | TYPE_KINDS
         ]
         if not call.receiver:
-            named = [each for each in named if each.kind != "method"] or named * (not file.dialect.locator)
+            may_be_inherited = file.dialect.implicit_self and not file.dialect.locator
+            named = [each for each in named if each.kind != "method"] or named * may_be_inherited
         if not (named := _fitting(named, call)):
             return _Verdict([], "unresolved", 0, "no definition in the workspace has this name")
         if file.dialect.locator and call.receiver:
@@ -241,6 +263,8 @@ class CallGraph:
         else:
             plausible = named
         is_common = bool(call.receiver) and (name in _COMMON_METHODS or name.startswith("__"))
+        # A type that the workspace does not define is most likely a library's.
+        is_common |= call.receiver[:1].isupper() and " " not in call.receiver and not file.dialect.locator
         said = (
             "".join(split_words(call.receiver.replace("()", "").replace("[]", "").split()[-1])) if call.receiver else ""
         )
@@ -271,6 +295,11 @@ def _holder(definition: Definition) -> str:
 
 
 def _is_one(definitions: list[Definition]) -> bool:
+    """A method's declaration in a header and its definition elsewhere are one."""
+    if len(definitions) == 2 and all(each.file.dialect.has_headers and each.owner for each in definitions):
+        first, second = definitions
+        if first.name == second.name and first.file.path.endswith(_HEADERS) != second.file.path.endswith(_HEADERS):
+            return True
     return len({(each.file, each.name, each.file.dialect.overloads and each.row) for each in definitions}) == 1
 
 

@@ -1,5 +1,6 @@
 """The one resolver: what a name, a chain or a written type stands for at a point in a file."""
 
+import re
 from collections.abc import Callable, Hashable, Iterable
 from functools import wraps
 from typing import Any, TypeVar, cast
@@ -61,6 +62,8 @@ class Resolver:
         first, *steps = chain.split()
         is_called = steps[:1] == [CALL]
         values = OUTSIDE if first == LITERAL else [] if first == UNKNOWN else self.name(file, first, at, is_called)[0]
+        if not values and not file.dialect.locator and steps and all(each[0].isupper() for each in (first, *steps)):
+            return self._by_qualifiers(file, chain)
         return self.follow(values, steps)
 
     def follow(self, values: list[Value], steps: list[str]) -> list[Value]:
@@ -74,7 +77,9 @@ class Resolver:
             else:
                 is_called = steps[position : position + 1] == [CALL]
                 found = _each(values, lambda value, name=step: self.member(value, name))  # type: ignore[misc]
-                if step in _PASSING and (not found or found == OUTSIDE):
+                if step == "new" and not found:  # Ruby's way to construct.
+                    values = _each(values, self._called)
+                elif step in _PASSING and (not found or found == OUTSIDE):
                     position += is_called
                 elif step in _TAKING and is_called and found == OUTSIDE:
                     values, position = _each(values, self._indexed), position + 1
@@ -163,8 +168,10 @@ class Resolver:
         if dialect.shares_folder and (found := self._in_package(file.folder, name, dialect.family)):
             return found
         if not dialect.locator:
+            if name in dialect.library_names:
+                return OUTSIDE
             everywhere = self.files.named(name, dialect.family)
-            return [each for each in everywhere if each.kind in TYPE_KINDS and name[:1].isupper()][:8]
+            return list([each for each in everywhere if each.kind in TYPE_KINDS and name[:1].isupper()][:8])
         ambient = self.locators[dialect.locator].ambient(file, name)
         return [ambient] if ambient else OUTSIDE
 
@@ -172,9 +179,8 @@ class Resolver:
     def top_level(self, file: File, name: str) -> list[Value]:
         defined = file.by_name.get(name, [])
         found: list[Value] = [each for each in defined if each.kind in FUNCTION_KINDS | TYPE_KINDS]
-        if file.dialect.locator:
-            imported = _each(file.facts.imports.get(name, ()), lambda each: self._imported(file, each))
-            found += [each for each in imported if not (found and isinstance(each, Outside))]
+        imported = _each(file.facts.imports.get(name, ()), lambda each: self._imported(file, each))
+        found += [each for each in imported if not (found and isinstance(each, Outside))]
         if found:
             return found
         bound = tuple(each for each in file.facts.bindings.get(name, ()) if each.scope == WHOLE_FILE)
@@ -197,7 +203,7 @@ class Resolver:
         if not imported.module:
             return self.top_level(file, imported.name)
         if not file.dialect.locator:
-            return []
+            return self._by_qualifiers(file, imported.module)
         if (located := self.locators[file.dialect.locator].locate(file, imported.module)) is None:
             # A relative path may lead to a file that is not indexed, of which nothing is known.
             return [] if imported.module.startswith(".") else OUTSIDE
@@ -205,6 +211,17 @@ class Resolver:
         if module is None:
             return self.follow(self.top_level(file, members[0]) or OUTSIDE, members[1:] + steps)
         return self.follow([module], members + steps)
+
+    def _by_qualifiers(self, file: File, imported: str) -> list[Value]:
+        """With no locator: of the namesakes, those whose path and owners hold most of an import's qualifiers."""
+        *qualifiers, name = re.findall(r"\w+", imported) or [""]
+        wanted = [each.lower() for each in qualifiers]
+        ranked: dict[int, list[Value]] = {}
+        for each in self.files.named(name, file.dialect.family):
+            parts = set(re.findall(r"\w+", f"{each.file.folder} {each.owner}".lower()))
+            if parts.issuperset(wanted[-1:]):
+                ranked.setdefault(len(parts.intersection(wanted)), []).append(each)
+        return ranked[max(ranked)] if ranked else []
 
     @_remembered
     def member(self, value: Value, name: str) -> list[Value]:
@@ -250,13 +267,20 @@ class Resolver:
         return self._bound(file, tuple(fields)) or list(file.by_name.get(qualified, []))
 
     def _belongs(self, method: Definition, instance: Instance) -> bool:
-        return not method.file.dialect.locator or instance in self.own_type(method.file, [method])
+        if method.file.dialect.locator:
+            return instance in self.own_type(method.file, [method])
+        # Where two files both define the type and the method, they are namesakes and not parts of one type.
+        return method.owner not in method.file.by_name or (
+            method.file.dialect.has_headers or f"{instance.name}.{method.short}" not in instance.file.by_name
+        )
 
     def own_type(self, file: File, around: list[Definition]) -> list[Instance]:
         for definition in around:
             if definition.kind in TYPE_KINDS:
                 return [Instance(file, definition.name)]
             holder = file.by_name.get(definition.owner, [None])[0]
+            if holder is None and definition.kind == "function" and any(it.kind == "method" for it in around):
+                continue  # A closure that is assigned to something keeps its method's `this`.
             if definition.owner and (definition.kind == "method" or not holder or holder.kind not in FUNCTION_KINDS):
                 if holder is None and file.dialect.open_types:
                     named = self._visible(file, definition.owner.rpartition(".")[2])
@@ -295,6 +319,8 @@ class Resolver:
                         return start
                 elif written.path[0] == "Self":
                     start = list(self.own_type(file, file.around(line_of(at))))
+                elif len(written.path) > 1 and (qualified := self._qualified_type(file, written.path)):
+                    start, written = qualified, written._replace(path=(last,))
                 else:
                     start = self._type_named(file, written.path[0], at, as_base)
                 named = self.follow(start, list(written.path[1:]))
@@ -316,9 +342,17 @@ class Resolver:
                 or named != OUTSIDE
             ):
                 return []
-            return [Outside(tuple(next((each for each in reversed(arguments) if each), [])))]
+            # Whether a map gives its keys or its values depends on the use, so the workspace's own types win.
+            held = [each for each in reversed(arguments) if each]
+            return [Outside(tuple(next((each for each in held if each != OUTSIDE), held[0] if held else [])))]
 
         return _each(types, values_of)
+
+    def _qualified_type(self, file: File, path: tuple[str, ...]) -> list[Value]:
+        """With no locator, a namespace is not followed but only helps to choose."""
+        if file.dialect.locator or path[0] in file.dialect.library_names or self._visible(file, path[0]):
+            return []
+        return self._by_qualifiers(file, ".".join(path)) or self._visible(file, path[-1])
 
     def _type_named(self, file: File, name: str, at: int, as_base: bool = False) -> list[Value]:
         around = file.around(line_of(at))
@@ -344,6 +378,8 @@ class Resolver:
         if (function := file.facts.functions.get(value.name_line)) and function.returns:
             return self.written(file, types_of(function.returns), point(value.name_line, 0))
         returned = [each for each in file.facts.returned if value.start_line <= line_of(each.at) <= value.end_line]
+        if not returned and value.kind == "function" and value.short[:1].isupper():  # A constructor in the old style.
+            return [Instance(file, value.name)]
         own = [each for each in returned if file.around(line_of(each.at))[0] is value]
         return [each for each in self._bound(file, tuple(own)) if not isinstance(each, Outside)]
 

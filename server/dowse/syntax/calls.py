@@ -3,9 +3,11 @@
 The captures that such a query may use, each with those that may go with it:
 
     @call      the called name            @receiver, @arguments (the list, where overloads go by count)
+               @link for @receiver, in a flat chain; @call.unbound, if it is a call only where no variable has the name
     @macro     a macro that is called, where macros have names of their own
     @tokens    a macro's arguments, left as bare tokens
-    @scope     a function or block, whose bindings are not seen outside it
+    @not.call  a node that holds no calls, though it seems to
+    @scope     a function or block, whose bindings are not seen outside it; @scope.end, if it runs on to a sibling
     @bind      a variable or parameter    @type, @value, @each (what it runs over), or @from or @from.type (the
                value or type that has it as a member)
                @declaration, if the name is seen only after that node
@@ -26,6 +28,7 @@ import re
 import time
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import accumulate
 from pathlib import Path
 
 import msgspec
@@ -44,6 +47,7 @@ _SECONDS = 10
 _DEEPEST = 300
 _LONGEST_NAME = 200
 _LONGEST_TYPE = 400
+_MOST_LINKS = 40
 _PARTS = re.compile(r"[\w$-]+")
 _VERSION_SUFFIX = re.compile(r"[./]v\d+$")
 _TREE_TOKEN = re.compile(r"[\w$]+|[{},*]|=>")
@@ -82,7 +86,11 @@ def read_facts(path: str, text: str) -> Facts:
 class _Reader:
     def __init__(self, source: bytes, secret: set[int], matches: list[Captures]) -> None:
         self._source, self._is_ascii = source, source.isascii()
-        scopes = {self._span(node) for captures in matches for node in captures.get("scope", ())}
+        scopes = {
+            (self._span(node)[0], self._span(captures.get("scope.end", [node])[0])[1])
+            for captures in matches
+            for node in captures.get("scope", ())
+        }
         self.facts = Facts(scopes=sorted(scopes, key=lambda scope: (scope[0], -scope[1])))
         self._starts = [start for start, _ in self.facts.scopes]
         self._parents = _parents(self.facts.scopes)
@@ -107,6 +115,29 @@ class _Reader:
                 if identity not in seen and node.start_point[0] + 1 not in secret:
                     seen.add(identity)
                     readers[role](node, captures)
+        self._drop_false_calls(matches)
+
+    def _drop_false_calls(self, matches: list[Captures]) -> None:
+        spans = sorted(self._span(node) for captures in matches for node in captures.get("not.call", ()))
+        unbound = {self._span(node)[0] for captures in matches for node in captures.get("call.unbound", ())}
+        if not spans and not unbound:
+            return
+        starts, ends = [start for start, _ in spans], [0, *accumulate((end for _, end in spans), max)]
+
+        def is_call(name: str, at: int) -> bool:
+            bindings = self.facts.bindings.get(name, ()) if at in unbound else ()
+            return at >= ends[bisect_right(starts, at)] and not any(it.scope[0] <= at < it.scope[1] for it in bindings)
+
+        kept = {name: [call for call in calls if is_call(name, call.at)] for name, calls in self.facts.calls.items()}
+        self.facts.calls = {name: calls for name, calls in kept.items() if calls}
+
+    def _chain_before(self, link: Node) -> str:
+        first = link
+        for _ in range(_MOST_LINKS):
+            first = first.prev_sibling or first
+            if not first.is_extra and self._text(first, 1) not in ".?!([<":
+                break
+        return chain_of(self._source[first.start_byte : link.start_byte].decode(errors="ignore"))
 
     def _text(self, node: Node, longest: int = 4_000) -> str:
         return self._source[node.start_byte : min(node.end_byte, node.start_byte + longest)].decode(errors="ignore")
@@ -141,6 +172,8 @@ class _Reader:
 
     def _call(self, node: Node, captures: Captures) -> None:
         receiver = chain_of(self._text(captures["receiver"][0])) if "receiver" in captures else ""
+        if "link" in captures:
+            receiver = self._chain_before(captures["link"][0])
         call = Call(self._point(node.start_point, node.start_byte), receiver, _count(captures.get("arguments")))
         self.facts.calls.setdefault(self._text(node, _LONGEST_NAME), []).append(call)
 
@@ -193,7 +226,8 @@ class _Reader:
         elif local:
             self._add_import(local, module, "default" if "import.default" in captures else name)
         elif parts := _PARTS.findall(_VERSION_SUFFIX.sub("", module)):
-            self._add_import(*((parts[0], parts[0]) if "import.first" in captures else (parts[-1], module)), "")
+            local, module = (parts[0], parts[0]) if "import.first" in captures else (parts[-1], module)
+            self._add_import(local, module, "")
 
     def _export(self, node: Node, captures: Captures) -> None:
         self._add_import(self._optional(captures, "alias") or "default", "", self._text(node, _LONGEST_NAME))

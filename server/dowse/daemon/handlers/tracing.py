@@ -7,7 +7,7 @@ from dowse.core.operations import Json, TraceCalls
 from dowse.daemon.call import Call
 from dowse.daemon.inquiry import Inquiry, inquire
 from dowse.graph.results import brief, site_finding
-from dowse.graph.tracing import routes, walk
+from dowse.graph.tracing import Step, routes, walk
 
 
 def trace_calls(call: Call, arguments: TraceCalls) -> Json:
@@ -18,6 +18,7 @@ def trace_calls(call: Call, arguments: TraceCalls) -> Json:
         graph, allowed = inquiry.graph, inquiry.target.allowed
         subject = inquiry.definition(arguments.symbol)
         reply: Json = {"subject": brief(subject), "direction": "path" if arguments.to else arguments.direction}
+        steps: list[tuple[Step, Json]]
         if arguments.to:
             reply["goal"] = brief(goal := inquiry.definition(arguments.to))
             found, is_cut = routes(graph, subject, goal, depth, allowed)

@@ -38,7 +38,7 @@ class JavaScriptLocator(Locator):
         package, rest = "/".join(parts[:size]), "/".join(parts[size:])
         last = package.rpartition("/")[2]
         nearby = {file.folder for file in self.files.with_term("file_folders", last.rpartition("-")[2])}
-        for folder in sorted({above for folder in nearby for above in folders_upward(folder) if above.endswith(last)}):
+        for folder in sorted({above for each in nearby for above in folders_upward(each) if above.endswith(last)}):
             if self._json(join(folder, "package.json")).get("name") == package:
                 yield from (join(folder, source, rest) for source in ("src", "", "lib"))
 
