@@ -26,19 +26,43 @@ def render_hits(out: Output, reply: Json, query: str, full: bool) -> None:
             out.line(Span(f"{_INDENT}score {hit['score']:.3f}", "bold"))
             for feature, share in sorted(parts.items(), key=lambda part: -abs(part[1])):
                 out.line(Span(f"{_INDENT}{share:+7.3f}", "green" if share >= 0 else "red"), f"  {feature}")
-        _render_code(out, hit, query, full or len(hits) == 1)
+        _render_code(out, hit, query, full or len(hits) == 1 or hit.get("relation") == "definition")
+
+
+def render_frames(out: Output, reply: Json) -> None:
+    frames, root = reply["results"], reply["index"]["root"]
+    if not frames:
+        remark("No frame lies in the workspace.")
+    has_several = len({frame["trace"] for frame in frames}) > 1
+    for position, frame in enumerate(frames):
+        if position:
+            out.line()
+        if has_several and (not position or frames[position - 1]["trace"] != frame["trace"]):
+            out.line(Span(f"Trace {frame['trace']}", "bold underline"))
+        out.line(*_heading(frame, root))
+        if frame.get("mismatch"):
+            out.line(Span(f"{_INDENT}{frame['mismatch']}", "yellow"))
+        for other in frame.get("candidates", ()):
+            out.line(Span(f"{_INDENT}or in ", "yellow"), place(root, other, frame["start_line"]))
+        _render_code(out, frame, "", full=True)
+
+
+def place(root: str, path: str, line: int) -> Span:
+    return Span(f"{paths.from_here(root, path)}:{line}", "bold magenta", f"{Path(root, path).as_uri()}#{line}")
 
 
 def _heading(hit: Json, root: str) -> list[str | Span]:
     line = hit["start_line"]
-    link = f"{Path(root, hit['path']).as_uri()}#{line}"
-    heading: list[str | Span] = [Span(f"{paths.from_here(root, hit['path'])}:{line}", "bold magenta", link)]
+    heading: list[str | Span] = [place(root, hit["path"], line)]
     if hit.get("symbol"):
         heading += ["  ", Span(hit["symbol"], "bold")]
     facts = [
+        hit.get("relation"),
+        hit.get("resolution") if hit.get("resolution") != "exact" else None,
         hit.get("kind") if hit.get("symbol") else None,
         f"cell {hit['cell']}" if hit.get("cell") else None,
         f"lines {line}-{hit['end_line']}" if hit["end_line"] > line else None,
+        f"{hit['repeats']} times" if hit.get("repeats") else None,
         "unsaved" if hit.get("source") == "buffer" else None,
     ]
     if any(facts):

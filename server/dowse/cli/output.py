@@ -21,6 +21,10 @@ class Output:
     def line(self, *parts: str | Span) -> None:
         self._write([span._replace(text=visible_line(span.text)) for span in map(_as_span, parts)])
 
+    def can_write(self, text: str) -> bool:
+        encoding = self._stream.encoding or "utf-8"
+        return text.encode(encoding, "replace").decode(encoding) == text
+
     def table(self, rows: Sequence[Sequence[str | Span]]) -> None:
         cells = [[_as_span(cell) for cell in row] for row in rows]
         widths = [max(len(visible_line(cell.text)) for cell in column) for column in zip(*cells, strict=True)]

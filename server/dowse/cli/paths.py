@@ -35,3 +35,12 @@ def from_here(root: str, path: str) -> str:
     except FileNotFoundError:
         return str(file)
     return os.path.relpath(file, here) if here.is_relative_to(root) or file.is_relative_to(here) else str(file)
+
+
+def is_folder(path: str) -> bool:
+    return os.path.isdir(absolute(path))
+
+
+def is_spelled_as_folder(text: str) -> bool:
+    """A bare word is not, since a function may share its name with a folder."""
+    return (text in (os.curdir, os.pardir) or "/" in text or os.sep in text) and is_folder(text)

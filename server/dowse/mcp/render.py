@@ -4,36 +4,21 @@ from collections.abc import Callable
 
 from dowse.core.operations import Json
 from dowse.core.text import counted
+from dowse.mcp import graph_pages
+from dowse.mcp.entries import caption, code_entry
 from dowse.mcp.page import Entry, Page, lay_out
 
 
 def render(tool: str, reply: Json, budget: int) -> str:
-    return lay_out(_PAGES[tool](reply), reply["notes"], budget)
+    page = graph_pages.candidates if reply.get("candidates") else _PAGES.get(tool, _hits)
+    return lay_out(page(reply), reply["notes"], budget)
 
 
 def _hits(reply: Json) -> Page:
     hits = reply["results"]
     if not hits:
         return Page("No results.")
-    caption = "" if all("root" in hit for hit in hits) else f"Paths are relative to {reply['index']['root']}"
-    return Page(f"{counted(len(hits), 'result')}, best first.", [_hit(hit) for hit in hits], caption)
-
-
-def _hit(hit: Json) -> Entry:
-    path = f"{hit['root']}/{hit['path']}" if "root" in hit else hit["path"]
-    start, end, snippet = hit["start_line"], hit["end_line"], hit.get("snippet") or ""
-    first = hit.get("snippet_line") or start
-    last = first + snippet.count("\n")
-    facts = [
-        hit.get("symbol") and hit.get("kind"),
-        hit.get("cell") and f"cell {hit['cell']}",
-        hit.get("source") == "buffer" and "unsaved in an editor",
-        hit.get("excluded_reason") and f"text withheld: {hit['excluded_reason']}",
-        snippet and (first > start or last < end) and f"excerpt from line {first}",
-    ]
-    details = ", ".join(fact for fact in facts if fact)
-    parts = [f"## {path}:{start}-{end}", hit.get("symbol"), details and f"({details})"]
-    return Entry(" ".join(part for part in parts if part), snippet)
+    return Page(f"{counted(len(hits), 'result')}, best first.", [code_entry(hit) for hit in hits], caption(reply))
 
 
 def _status(reply: Json) -> Page:
@@ -82,6 +67,10 @@ _PAGES: dict[str, Callable[[Json], Page]] = {
     "search_code": _hits,
     "find_symbol": _hits,
     "find_similar": _hits,
+    "trace_calls": graph_pages.trace,
+    "analyze_impact": graph_pages.impact,
+    "get_context": graph_pages.context,
+    "debug_context": graph_pages.frames,
     "index_codebase": _accepted,
     "get_indexing_status": _status,
     "clear_index": _cleared,
