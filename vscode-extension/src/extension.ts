@@ -1,10 +1,12 @@
 import * as vscode from "vscode";
 import { connectAgent, registerMcpServer } from "./agent";
 import { SideView } from "./results/sideView";
+import { NAVIGATION_SETTING } from "./server/client";
 import { Environment } from "./server/environment";
 import { PATH_SETTING } from "./server/locate";
 import { Server } from "./server/server";
 import { messageOf, plain } from "./text";
+import { showCallers, showImpact } from "./ui/calls";
 import { showMenu } from "./ui/menu";
 import { findSimilar, searchByMeaning } from "./ui/search";
 import { showStatus } from "./ui/status";
@@ -22,6 +24,8 @@ export function activate(context: vscode.ExtensionContext): void {
   const commands: Record<string, () => unknown> = {
     "dowse.ui.search": () => searchByMeaning(server, sideView),
     "dowse.ui.similar": () => findSimilar(server, sideView),
+    "dowse.ui.callers": () => showCallers(server, sideView),
+    "dowse.ui.impact": () => showImpact(server, sideView),
     "dowse.ui.closeResults": () => sideView.close(),
     "dowse.ui.menu": () => showMenu(server),
     "dowse.ui.reindex": () => reindex(server),
@@ -42,7 +46,7 @@ export function activate(context: vscode.ExtensionContext): void {
     ...Object.entries(commands).map(([id, run]) => vscode.commands.registerCommand(id, () => reportingErrors(run))),
     vscode.workspace.onDidChangeWorkspaceFolders(() => server.foldersChanged()),
     vscode.workspace.onDidChangeConfiguration((change) => {
-      if (change.affectsConfiguration(PATH_SETTING)) void server.restart();
+      if ([PATH_SETTING, NAVIGATION_SETTING].some((name) => change.affectsConfiguration(name))) void server.restart();
     }),
   );
   void server.restart();

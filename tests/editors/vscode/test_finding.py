@@ -51,6 +51,15 @@ def test_the_side_view_keeps_results_by_file(window):
     window.expect_place("mail.py", 4)
 
 
+def test_the_side_view_numbers_the_line_that_it_shows(window):
+    # With "the", the docstring would match as well, and it comes first.
+    window.search("the sendmail for relay")
+    window.expect_first_row("notify_member")
+    window.keep_button.click()
+    window.side_rows.filter(has_text="7: relay.sendmail").click()
+    window.expect_place("mail.py", 7)
+
+
 def test_similar_code(window):
     window.open_file("fines.py")
     window.run("Dowse: Find Similar Code")

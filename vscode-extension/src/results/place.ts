@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { Position, Range, ThemeIcon, Uri, workspace } from "vscode";
 import type { Hit, Reply } from "../server/protocol";
 import { plain } from "../text";
+import { bestLine, tellingWords } from "./bestLine";
 
 /** A location in a list. Its texts are safe to show. */
 export interface Place {
@@ -12,6 +13,10 @@ export interface Place {
   cursor: Position;
   name: string;
   code: string;
+  /** The line of `code`, from 0. */
+  codeLine: number;
+  /** Why it is listed and how sure that is, such as "test, ambiguous"; often empty. */
+  remark: string;
   icon: ThemeIcon;
 }
 
@@ -41,7 +46,7 @@ const ICONS: Record<string, string> = {
 };
 
 export function placesOf(reply: Reply, title: string, query = ""): PlaceList {
-  const words = query.toLowerCase().match(/[\p{L}\p{N}]{3,}/gu) ?? [];
+  const words = tellingWords(query);
   return {
     title: plain(title, 80),
     places: reply.results.map((hit) => placeOf(hit, words)),
@@ -53,33 +58,34 @@ export function pathOf({ uri }: Place): string {
   return plain(workspace.asRelativePath(uri));
 }
 
-export function lineOf({ cell, range }: Place): string {
-  return `${cell ? `cell ${cell}:` : ""}${range.start.line + 1}`;
+export function lineOf({ cell, range }: Place, line = range.start.line): string {
+  return `${cell ? `cell ${cell}:` : ""}${line + 1}`;
 }
 
 function placeOf(hit: Hit, words: string[]): Place {
   const uri = Uri.parse(hit.uri);
-  const range = new Range(hit.start_line - 1, 0, hit.end_line - 1, 0);
+  const range = new Range((hit.call_line ?? hit.start_line) - 1, 0, (hit.call_line ?? hit.end_line) - 1, 0);
   const name = hit.selectionRange?.start;
   const cursor = name ? new Position(name.line, name.character) : range.start;
+  const lines = (hit.snippet ?? "").split("\n");
+  const firstLine = hit.snippet_line ?? hit.start_line;
+  const codeLine = hit.call_line ?? firstLine + bestLine(lines, words);
+  const isDoubtful = hit.resolution === "ambiguous";
+  const icon = ICONS[hit.kind ?? ""] ?? (hit.symbol ? "symbol-misc" : "symbol-file");
   return {
     uri,
     cell: hit.cell ?? undefined,
     range,
     cursor: range.contains(cursor.with({ character: 0 })) ? cursor : range.start,
     name: plain(hit.symbol || posix.basename(uri.path)),
-    code: hit.excluded_reason ? "Not shown: it may hold a secret" : plain(bestLine(hit.snippet ?? "", words)),
-    icon: new ThemeIcon(ICONS[hit.kind ?? ""] ?? (hit.symbol ? "symbol-misc" : "symbol-file")),
+    code: hit.excluded_reason ? "Not shown: it may hold a secret" : plain(lines[codeLine - firstLine] ?? ""),
+    codeLine: codeLine - 1,
+    remark: [relationOf(hit), isDoubtful && "ambiguous"].filter(Boolean).join(", "),
+    icon: new ThemeIcon(isDoubtful ? "question" : hit.relation === "test" ? "beaker" : icon),
   };
 }
 
-/** The first of the lines that hold most of the query's words. */
-function bestLine(snippet: string, words: string[]): string {
-  let best = { line: "", matches: -1 };
-  for (const line of snippet.split("\n").filter((text) => /[\p{L}\p{N}]/u.test(text))) {
-    const lowered = line.toLowerCase();
-    const matches = words.filter((word) => lowered.includes(word)).length;
-    if (matches > best.matches) best = { line, matches };
-  }
-  return best.line;
+function relationOf({ relation, change, left_behind }: Hit): string | undefined {
+  if (left_behind) return `${relation}, left behind`;
+  return change === "deleted" ? change : relation;
 }

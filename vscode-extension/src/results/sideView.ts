@@ -69,11 +69,15 @@ export class SideView implements vscode.TreeDataProvider<vscode.TreeItem>, vscod
   }
 }
 
+/** A row numbers, and opens, the line that it shows. */
 function itemOf(place: Place): vscode.TreeItem {
   const item = new vscode.TreeItem(place.name);
-  item.description = `${lineOf(place)}: ${place.code}`;
-  item.tooltip = `${pathOf(place)}:${lineOf(place)}\n${place.code}`;
+  const line = lineOf(place, place.codeLine);
+  const remark = place.remark && `(${place.remark}) `;
+  const cursor = place.cursor.line === place.codeLine ? place.cursor : new vscode.Position(place.codeLine, 0);
+  item.description = `${remark}${line}: ${place.code}`;
+  item.tooltip = `${remark}${pathOf(place)}:${line}\n${place.code}`;
   item.iconPath = place.icon;
-  item.command = { command: OPEN_COMMAND, title: "Open", arguments: [place] };
+  item.command = { command: OPEN_COMMAND, title: "Open", arguments: [{ ...place, cursor }] };
   return item;
 }

@@ -1,4 +1,4 @@
-import type { LogOutputChannel } from "vscode";
+import { type LogOutputChannel, workspace } from "vscode";
 import {
   CloseAction,
   ErrorAction,
@@ -7,6 +7,8 @@ import {
   RevealOutputChannelOn,
 } from "vscode-languageclient/node";
 import { neutralFolder } from "./programs";
+
+export const NAVIGATION_SETTING = "dowse.navigation";
 
 /** A language client that raises no pop-ups and leaves restarts to its owner. */
 export class QuietClient extends LanguageClient {
@@ -17,7 +19,10 @@ export class QuietClient extends LanguageClient {
       { command: executable, args: ["lsp", "--stdio"], options: { cwd: neutralFolder } },
       {
         documentSelector: [{ scheme: "file" }],
-        initializationOptions: { statusNotifications: true },
+        initializationOptions: {
+          statusNotifications: true,
+          navigation: workspace.getConfiguration().get(NAVIGATION_SETTING) === true,
+        },
         outputChannel: log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         initializationFailedHandler: () => false,

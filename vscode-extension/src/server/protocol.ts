@@ -23,7 +23,13 @@ export interface Hit {
   symbol: string | null;
   kind?: string | null;
   snippet?: string | null;
+  snippet_line?: number;
   excluded_reason?: string;
+  resolution?: "exact" | "likely" | "ambiguous" | "unresolved" | null;
+  relation?: "changed" | "caller" | "test";
+  change?: string;
+  left_behind?: boolean;
+  call_line?: number | null;
 }
 
 export interface FileVerdict {
@@ -34,6 +40,8 @@ export interface FileVerdict {
 
 export interface Reply<Result = Hit> {
   results: Result[];
+  subject?: Hit | null;
+  candidates?: Hit[];
   notes: string[];
 }
 

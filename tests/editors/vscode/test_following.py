@@ -1,0 +1,36 @@
+from playwright.sync_api import expect
+
+from support import LIBRARY, write
+
+FILES = LIBRARY | {
+    ".vscode/settings.json": '{"dowse.navigation": true}',
+    "lending/tabs.py": "class Tab:\n    def settle(self):\n        return 0\n",
+    "lending/desk.py": "def close(thing):\n    thing.settle()\n",
+}
+
+
+def test_callers_impact_and_navigation(editor, dowse, tmp_path):
+    project = write(tmp_path / "library", FILES)
+    dowse.json("index", project)
+    with editor.open(project) as window:
+        window.open_file("tabs.py")
+        window.go_to_line(3)
+        window.run("Dowse: Show Callers")
+        expect(window.side_view).to_contain_text("Callers of Tab.settle")
+        window.side_rows.filter(has_text="(ambiguous) 2: thing.settle()").click()
+        window.expect_place("desk.py", 2)
+
+        window.open_file("loans.py")
+        window.go_to_line(1)
+        window.press("End")
+        window.run("Go to Definition")
+        window.expect_place("fines.py", 1)
+
+        window.go_to_line(3)
+        window.press("End")
+        window.page.keyboard.type(" + 1")
+        window.run("Dowse: Impact of My Unsaved Changes")
+        expect(window.side_rows.filter(has_text="(changed)")).to_contain_text("overdue_fee")
+        window.side_rows.filter(has_text="(caller)").filter(has_text="Loan.settle").click()
+        window.expect_place("loans.py", 9)
+        window.tidy()
