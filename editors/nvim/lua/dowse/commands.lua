@@ -54,6 +54,16 @@ local function line(call, use)
   use(call.line1, ("%s:%d"):format(vim.fn.expand("%:t"), call.line1))
 end
 
+local function cursor(call, use)
+  line(call, function(lnum, label)
+    use({ lnum = lnum, col = call.range == 0 and vim.fn.col(".") or nil }, label)
+  end)
+end
+
+local function edits(_, use)
+  use(nil, "unsaved changes")
+end
+
 local function say_notes(reply)
   if #reply.notes > 0 then
     text.say(table.concat(reply.notes, " "))
@@ -64,7 +74,6 @@ end
 local function listing(subject_of, find)
   return function(call)
     subject_of(call, function(subject, label)
-      local title = text.visible(("Dowse %s: %s"):format(call.subcommand, (label:gsub("%s+", " "))))
       cancel_latest()
       cancel_latest = find(subject, nil, function(problem, items, reply)
         if problem then
@@ -73,6 +82,8 @@ local function listing(subject_of, find)
           return text.say(table.concat({ "Nothing found.", unpack(reply.notes) }, " "))
         end
         say_notes(reply)
+        label = reply.subject and reply.subject.symbol or label
+        local title = text.visible(("Dowse %s: %s"):format(call.subcommand, (label:gsub("%s+", " "))))
         local show = call.bang and results.to_quickfix or results.pick
         show(text.fit(title, vim.o.columns - 1), items)
       end)
@@ -134,6 +145,10 @@ local function install()
   executable.install(servers.attach_all)
 end
 
+local function impact(_, opts, callback)
+  return dowse.impact(opts, callback)
+end
+
 local function symbol_names(word)
   local names
   if word == "" or not servers.client_of(servers.current_root()) then
@@ -159,6 +174,8 @@ local SUBCOMMANDS = {
   { "search", listing(query, dowse.search), takes_words = true },
   { "symbol", listing(name, dowse.symbol), takes_words = true, complete = symbol_names },
   { "similar", listing(line, dowse.similar) },
+  { "callers", listing(cursor, dowse.callers) },
+  { "impact", listing(edits, impact) },
   { "status", reporting_status("dowse.status") },
   { "why", why },
   { "reindex", confirming("dowse.reindex", "Rebuilding the index. The old one answers meanwhile.") },

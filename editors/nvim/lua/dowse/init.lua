@@ -10,11 +10,24 @@ local M = {}
 M.setup = options.set
 M.open = results.open
 
-local function find(command, argument, opts, callback)
-  argument = vim.tbl_extend("force", { limit = options.get().limit }, opts or {}, argument)
-  return servers.ask(command, argument, function(problem, reply)
+local function ask(command, argument, opts, callback)
+  return servers.ask(command, vim.tbl_extend("force", opts or {}, argument), function(problem, reply)
     callback(problem, reply and results.items(reply) or {}, reply)
   end)
+end
+
+local function find(command, argument, opts, callback)
+  return ask(command, argument, vim.tbl_extend("force", { limit = options.get().limit }, opts or {}), callback)
+end
+
+local function about_file(send, command, argument, opts, callback)
+  local file = projects.file_of(vim.api.nvim_get_current_buf())
+  if not file then
+    callback("This buffer is not a file.", {})
+    return function() end
+  end
+  argument.uri = vim.uri_from_fname(file)
+  return send(command, argument, opts, callback)
 end
 
 ---@alias dowse.Callback fun(problem: string?, items: dowse.Item[], reply: table?)
@@ -38,12 +51,25 @@ end
 ---@param callback dowse.Callback
 ---@return function cancel
 function M.similar(line, opts, callback)
-  local file = projects.file_of(vim.api.nvim_get_current_buf())
-  if not file then
-    callback("This buffer is not a file.", {})
-    return function() end
-  end
-  return find("dowse.similar", { uri = vim.uri_from_fname(file), line = line }, opts, callback)
+  return about_file(find, "dowse.similar", { line = line }, opts, callback)
+end
+
+--- The call sites of the function called at a place in the current buffer, or else of the one around it.
+---@param place {lnum: integer, col?: integer} From 1, with `col` in bytes.
+---@param opts? {limit?: integer}
+---@param callback dowse.Callback
+---@return function cancel
+function M.callers(place, opts, callback)
+  local character = place.col and vim.str_utfindex(vim.fn.getline(place.lnum), "utf-16", place.col - 1, false)
+  return about_file(ask, "dowse.callers", { line = place.lnum, character = character }, opts, callback)
+end
+
+--- The definitions with unsaved changes, their callers, and the tests that reach them.
+---@param opts? {depth?: integer}
+---@param callback dowse.Callback
+---@return function cancel
+function M.impact(opts, callback)
+  return ask("dowse.impact", {}, opts, callback)
 end
 
 --- Plain text for the current buffer, or "" if Dowse is not attached to it. It touches neither disk nor server.

@@ -3,8 +3,14 @@ local text = require("dowse.text")
 
 local M = {}
 
-local TYPES = { path = "string", limit = "number", autostart = "boolean", workspace_symbols = "boolean" }
-local DEFAULTS = { limit = 20, autostart = true, workspace_symbols = false }
+local TYPES = {
+  path = "string",
+  limit = "number",
+  autostart = "boolean",
+  workspace_symbols = "boolean",
+  navigation = "boolean",
+}
+local DEFAULTS = { limit = 20, autostart = true, workspace_symbols = false, navigation = false }
 
 --- A bad option gives way to its default.
 ---@return table options

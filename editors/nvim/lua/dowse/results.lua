@@ -17,8 +17,9 @@ local function snippet_line(hit, number)
 end
 
 local function column(hit, line)
-  if line and hit.name_line then
-    return vim.str_byteindex(line, "utf-32", hit.name_column or 0, false) + 1
+  local code_points = not hit.call_line and (hit.column or hit.name_column)
+  if line and code_points then
+    return vim.str_byteindex(line, "utf-32", code_points, false) + 1
   end
   return line and line:find("%S") or 1
 end
@@ -27,26 +28,31 @@ local function label(hit)
   local parts = {}
   parts[#parts + 1] = hit.cell and ("cell %d, line %d"):format(hit.cell, hit.start_line)
   parts[#parts + 1] = hit.symbol
+  parts[#parts + 1] = hit.change == "deleted" and "[deleted]" or hit.relation and ("[%s]"):format(hit.relation)
+  parts[#parts + 1] = hit.left_behind and "[left behind]" or nil
+  parts[#parts + 1] = hit.resolution == "ambiguous" and "[ambiguous]" or nil
   parts[#parts + 1] = hit.source == "buffer" and "[unsaved]" or nil
   return text.visible(table.concat(parts, "  "))
 end
 
---- The first line that says something: not a decorator, a lone bracket or `try:`.
+--- The call, or else the first line that says something: not a decorator, a lone bracket or `try:`.
 local function preview(hit)
   if hit.excluded_reason then
     return "[holds a secret]"
   end
   local lines = vim.tbl_map(vim.trim, vim.split(hit.snippet or "", "\n"))
-  local telling = vim.iter(lines):find(function(line)
-    return line:find("%w%W+%w") and not line:find("^@")
-  end)
-  return text.fit(text.visible(((telling or lines[1]):gsub("\t", " "))), PREVIEW_WIDTH)
+  local telling = hit.call_line and snippet_line(hit, hit.call_line)
+    or vim.iter(lines):find(function(line)
+      return line:find("%w%W+%w") and not line:find("^@")
+    end)
+  return text.fit(text.visible((vim.trim(telling or lines[1]):gsub("\t", " "))), PREVIEW_WIDTH)
 end
 
+--- For a call that fits several definitions, the items are those.
 ---@return dowse.Item[]
 function M.items(reply)
   return vim.tbl_map(function(hit)
-    local number = hit.name_line or hit.start_line
+    local number = hit.call_line or hit.name_line or hit.start_line
     local line = snippet_line(hit, number)
     -- A notebook's lines count within a cell, so only the file can be opened.
     return {
@@ -56,7 +62,7 @@ function M.items(reply)
       text = vim.trim(label(hit) .. "  " .. preview(hit)),
       hit = hit,
     }
-  end, reply.results)
+  end, reply.candidates or reply.results)
 end
 
 ---@param item dowse.Item

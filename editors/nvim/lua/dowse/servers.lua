@@ -103,7 +103,7 @@ local function configuration(root, program)
     name = "dowse",
     cmd = { program, "lsp" },
     root_dir = root,
-    init_options = { statusNotifications = true },
+    init_options = { statusNotifications = true, navigation = options.get().navigation },
     -- Most servers use UTF-16, and Neovim warns when a buffer's servers differ.
     capabilities = { general = { positionEncodings = { "utf-16" } } },
     handlers = {
