@@ -7,12 +7,14 @@ from typing import Literal, NamedTuple
 
 from dowse.core.words import split_words
 from dowse.graph.files import FUNCTION_KINDS, TYPE_KINDS, Definition, FactsOf, File, Files
+from dowse.graph.overloads import by_types
 from dowse.graph.resolver import Resolver
 from dowse.graph.values import Instance, Module, Outside, Value
 from dowse.index.passages import stem_of
 from dowse.index.snapshot import Snapshot
 from dowse.syntax.expressions import MACRO
 from dowse.syntax.facts import Call, column_of, line_of
+from dowse.syntax.signatures import VARIABLE
 
 Resolution = Literal["exact", "likely", "ambiguous", "unresolved"]
 
@@ -27,6 +29,7 @@ _COMMON_METHODS = frozenset(
     "items iter join keys last len length log lower map match name new next now off on once open parse pop push put read "
     "readline reduce reject release remove replace reset resolve result run search seek send set shift size slice some "
     "sort split start strip tell test then toString to_string trim update upper value values wait warn write "
+    "as_mut as_ref as_str is_err is_none is_ok is_some try_from try_into unwrap "
     "Close Error Get Len Lock Read Set String Write".split()
 )
 
@@ -184,6 +187,12 @@ class CallGraph:
         if targets := list(
             dict.fromkeys(found for value in values for found in self._reached(value, not call.receiver))
         ):
+            if call.types and len(targets) > 1:
+                given = [
+                    resolver.declared(file, it[1:], call.at) if it.startswith(VARIABLE) else it for it in call.types
+                ]
+                if (chosen := by_types(targets, given)) != targets:
+                    targets, call = chosen, Call(call.at, call.receiver)
             return self._among(targets, call, how)
         if values and all(isinstance(value, Outside) for value in values):
             return _Verdict([], "unresolved", 0, "belongs to the language or a library")
@@ -259,7 +268,7 @@ class CallGraph:
         if not (named := _fitting(named, call)):
             return _Verdict([], "unresolved", 0, "no definition in the workspace has this name")
         if file.dialect.locator and call.receiver:
-            plausible = [each for each in named if each.owner and each.kind in FUNCTION_KINDS]
+            plausible = [each for each in named if each.owner and each.kind in FUNCTION_KINDS and not _in_module(each)]
         else:
             plausible = named
         is_common = bool(call.receiver) and (name in _COMMON_METHODS or name.startswith("__"))
@@ -292,6 +301,10 @@ def _brings(module: str, imported: str, name: str) -> bool:
 
 def _holder(definition: Definition) -> str:
     return "".join(split_words(definition.owner.rpartition(".")[2] or stem_of(definition.file.path))) or "?"
+
+
+def _in_module(definition: Definition) -> bool:
+    return any(each.kind == "module" for each in definition.file.by_name.get(definition.owner, ()))
 
 
 def _is_one(definitions: list[Definition]) -> bool:

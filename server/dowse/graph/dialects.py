@@ -24,10 +24,14 @@ class Dialect(NamedTuple):
     variables_hide: bool = True
     # The module in `locators`. With one, a name that is neither in scope nor imported is not the workspace's.
     locator: str = ""
+    # Without one, the qualifiers that are known to be the language's own.
+    library_names: tuple[str, ...] = ()
+    # A method may be declared in one file and defined in another.
+    has_headers: bool = False
 
 
 _JAVASCRIPT = Dialect("javascript", ("this",), constructors=("constructor",), structural=True, locator="javascript")
-_C = Dialect("c", implicit_self=True, open_types=True, overloads=True)
+_C = Dialect("c", implicit_self=True, open_types=True, overloads=True, library_names=("std",), has_headers=True)
 
 _DIALECTS = {
     "python": Dialect("python", ("self", "cls"), constructors=("__init__", "__new__"), locator="python"),
@@ -43,8 +47,10 @@ _DIALECTS = {
     "swift": Dialect("swift", ("self", "Self"), ("super",), ("init",), True, open_types=True, overloads=True),
     "ruby": Dialect("ruby", constructors=("initialize",), implicit_self=True, open_types=True),
     "php": Dialect("php", ("$this", "self", "static"), ("parent",), ("__construct",)),
-    "elixir": Dialect("elixir", ("__MODULE__",), implicit_self=True),
-    "zig": Dialect("zig", ("self", "Self"), implicit_self=True),
+    "elixir": Dialect("elixir", ("__MODULE__",), (), implicit_self=True),
+    "zig": Dialect("zig", ("self", "Self"), (), implicit_self=True, locator="paths"),
+    "lua": Dialect("lua", ("self",), (), shares_folder=True, locator="paths"),
+    "haskell": Dialect("haskell", (), (), locator="paths"),
     "dart": Dialect("dart", implicit_self=True),
 }
 

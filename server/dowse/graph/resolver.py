@@ -10,6 +10,7 @@ from dowse.graph.locators import LOCATORS
 from dowse.graph.values import OUTSIDE, Instance, Module, Outside, Value
 from dowse.syntax.expressions import CALL, INDEX, LITERAL, UNKNOWN, Type, types_of
 from dowse.syntax.facts import EVERY_NAME, WHOLE_FILE, Binding, Import, line_of, point
+from dowse.syntax.signatures import plain_type
 
 _DEEPEST = 40
 # Types that stand for their argument, as far as calls go.
@@ -134,6 +135,12 @@ class Resolver:
             name,
             EVERY_NAME,
         } else "same package"
+
+    def declared(self, file: File, name: str, at: int) -> str:
+        """The plain type that is written for a local variable or parameter, if any."""
+        bindings = self._in_scope(file, name, at)
+        written = plain_type(bindings[0].type) if len(bindings) == 1 else ""
+        return "" if written in ("var", "auto") else written
 
     @staticmethod
     def _in_scope(file: File, name: str, at: int) -> list[Binding]:
@@ -313,7 +320,9 @@ class Resolver:
                 return list(self.own_type(file, file.around(line_of(at))))
             named: list[Value] = OUTSIDE
             if written.path and last not in _OPAQUE:
-                if parameter := self._in_scope(file, f"<{written.path[0]}>", at):
+                # A type parameter has all the bounds that are in force, wherever they are written.
+                bounds = file.facts.bindings.get(f"<{written.path[0]}>", ())
+                if parameter := [each for each in bounds if each.scope[0] <= at < each.scope[1]]:
                     start = self._bound(file, tuple(parameter))
                     if len(written.path) == 1:
                         return start

@@ -4,6 +4,7 @@ The captures that such a query may use, each with those that may go with it:
 
     @call      the called name            @receiver, @arguments (the list, where overloads go by count)
                @link for @receiver, in a flat chain; @call.unbound, if it is a call only where no variable has the name
+               @typed (that list again, where they go by type too; a @function has it for its parameters)
     @macro     a macro that is called, where macros have names of their own
     @tokens    a macro's arguments, left as bare tokens
     @not.call  a node that holds no calls, though it seems to
@@ -40,6 +41,7 @@ from dowse.syntax.facts import EVERY_NAME, WHOLE_FILE, Base, Binding, Call, Fact
 from dowse.syntax.languages import parsed_language
 from dowse.syntax.macros import calls_among
 from dowse.syntax.outline import source_to_parse
+from dowse.syntax.signatures import argument_type, parameter_type
 from dowse.workspace.reading import read_text
 from dowse.workspace.secrets import secret_lines
 
@@ -174,8 +176,13 @@ class _Reader:
         receiver = chain_of(self._text(captures["receiver"][0])) if "receiver" in captures else ""
         if "link" in captures:
             receiver = self._chain_before(captures["link"][0])
-        call = Call(self._point(node.start_point, node.start_byte), receiver, _count(captures.get("arguments")))
+        types = tuple(map(argument_type, self._typed(captures)))
+        call = Call(self._point(node.start_point, node.start_byte), receiver, _count(captures.get("arguments")), types)
         self.facts.calls.setdefault(self._text(node, _LONGEST_NAME), []).append(call)
+
+    def _typed(self, captures: Captures) -> list[str]:
+        items = captures["typed"][0].named_children if "typed" in captures else []
+        return [self._text(item, _LONGEST_TYPE) for item in items if not item.is_extra]
 
     def _macro(self, node: Node, _: Captures) -> None:
         self._add_call(node, MACRO)
@@ -205,7 +212,8 @@ class _Reader:
     def _function(self, node: Node, captures: Captures) -> None:
         parameters = captures.get("parameters")
         is_open = parameters and re.search(r"\.\.\.|=|\bparams\b|\bvararg\b", self._text(parameters[0]))
-        function = Function(self._optional(captures, "returns"), -1 if is_open else _count(parameters))
+        types = tuple(map(parameter_type, self._typed(captures)))
+        function = Function(self._optional(captures, "returns"), -1 if is_open else _count(parameters), types)
         self.facts.functions[node.start_point[0] + 1] = function
 
     def _returned(self, node: Node, _: Captures) -> None:

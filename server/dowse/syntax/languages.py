@@ -60,7 +60,15 @@ _SQL_ROUTINES = (
 )
 _SCRIPT = rb"(?ms)^[ \t]*<script\b(?:\"[^\"]{0,500}\"|[^<>\"]){0,500}>(.*?)(?:</script|\Z)"
 _JSX_SCRIPT = r"<script\b[^<>]*lang=.[jt]sx"
-_COMPONENT = Language("", "", "ecmascript typescript", unnamed_owners=_JS_OWNERS, grammar="typescript", islands=_SCRIPT)
+_COMPONENT = Language(
+    "",
+    "",
+    "ecmascript typescript",
+    unnamed_owners=_JS_OWNERS,
+    grammar="typescript",
+    islands=_SCRIPT,
+    calls="typescript ecmascript",
+)
 
 LANGUAGES = (
     Language("python", ".py .pyi .pyw sconstruct sconscript", line_comments=_HASH, block_comment=None, calls="python"),
@@ -84,9 +92,9 @@ LANGUAGES = (
     Language("go", ".go", depth=5, calls="go"),
     Language("rust", ".rs", depth=14, calls="rust"),
     Language("java", ".java", depth=14, calls="java"),
-    Language("kotlin", ".kt .kts", depth=14),
-    Language("scala", ".scala .sc .sbt", depth=14),
-    Language("c", ".c .h", depth=12, noise=(_CONDITIONAL_DIRECTIVE, *_C_NOISE)),
+    Language("kotlin", ".kt .kts", depth=14, calls="kotlin"),
+    Language("scala", ".scala .sc .sbt", depth=14, calls="scala"),
+    Language("c", ".c .h", depth=12, noise=(_CONDITIONAL_DIRECTIVE, *_C_NOISE), calls="c"),
     Language(
         "objc",
         ".mm",
@@ -95,6 +103,7 @@ LANGUAGES = (
         noise=(_CONDITIONAL_DIRECTIVE, *_C_NOISE, _OBJC_NOISE),
         claims=(".m .h", _OBJC_SIGNS),
         stand_ins=_OBJC_ENUMS,
+        calls="objc c",
     ),
     Language(
         "cpp",
@@ -103,26 +112,36 @@ LANGUAGES = (
         depth=18,
         noise=_C_NOISE,
         claims=(".h", _CPP_SIGNS),
+        calls="cpp c",
     ),
-    Language("csharp", ".cs .csx", depth=14),
+    Language("csharp", ".cs .csx", depth=14, calls="csharp"),
     Language(
         "ruby",
         ".rb .rake .gemspec .ru rakefile gemfile guardfile vagrantfile podfile brewfile",
         line_comments=_HASH,
         block_comment=("=begin", "=end"),
+        calls="ruby",
     ),
-    Language("php", ".php .phtml", line_comments=("//", "#"), depth=10, prologue=b"<?php"),
-    Language("swift", ".swift", depth=14),
-    Language("lua", ".lua", line_comments=_DASHES, block_comment=("--[[", "]]"), depth=12),
-    Language("elixir", ".ex .exs", line_comments=_HASH, block_comment=None, depth=14, has_clauses=True),
-    Language("haskell", ".hs", line_comments=_DASHES, block_comment=("{-", "-}"), depth=10, has_clauses=True),
-    Language("zig", ".zig", block_comment=None),
-    Language("dart", ".dart", depth=10),
+    Language("php", ".php .phtml", line_comments=("//", "#"), depth=10, prologue=b"<?php", calls="php"),
+    Language("swift", ".swift", depth=14, calls="swift"),
+    Language("lua", ".lua", line_comments=_DASHES, block_comment=("--[[", "]]"), depth=12, calls="lua"),
+    Language("elixir", ".ex .exs", line_comments=_HASH, block_comment=None, depth=14, has_clauses=True, calls="elixir"),
+    Language(
+        "haskell", ".hs", line_comments=_DASHES, block_comment=("{-", "-}"), depth=10, has_clauses=True, calls="haskell"
+    ),
+    Language("zig", ".zig", block_comment=None, calls="zig"),
+    Language("dart", ".dart", depth=10, calls="dart"),
     Language("sql", ".sql", line_comments=_DASHES, depth=6, stand_ins=_SQL_ROUTINES),
     _COMPONENT._replace(name="svelte", files=".svelte"),
     _COMPONENT._replace(name="vue", files=".vue"),
     _COMPONENT._replace(name="vue", grammar="tsx", claims=(".vue", _JSX_SCRIPT)),
-    Language("bash", ".sh .bash .bats .zsh .bashrc .bash_profile .zshrc", line_comments=_HASH, block_comment=None),
+    Language(
+        "bash",
+        ".sh .bash .bats .zsh .bashrc .bash_profile .zshrc",
+        line_comments=_HASH,
+        block_comment=None,
+        calls="bash",
+    ),
     Language("markdown", ".md .markdown .mdx", line_comments=(), block_comment=None, noise=(_DEEP_MARKDOWN,)),
 )
 

@@ -4,6 +4,7 @@ from dowse.graph.locators.base import Locator
 from dowse.graph.locators.go import GoLocator
 from dowse.graph.locators.java import JavaLocator
 from dowse.graph.locators.javascript import JavaScriptLocator
+from dowse.graph.locators.paths import PathLocator
 from dowse.graph.locators.python import PythonLocator
 from dowse.graph.locators.rust import RustLocator
 
@@ -13,4 +14,5 @@ LOCATORS: dict[str, type[Locator]] = {
     "go": GoLocator,
     "rust": RustLocator,
     "java": JavaLocator,
+    "paths": PathLocator,
 }

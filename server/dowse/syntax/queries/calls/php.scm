@@ -1,0 +1,26 @@
+[(function_definition) (method_declaration) (anonymous_function)] @scope
+
+(function_call_expression function: [(name) @call (qualified_name (name) @call)])
+(member_call_expression object: (_) @receiver name: (name) @call)
+(nullsafe_member_call_expression object: (_) @receiver name: (name) @call)
+(scoped_call_expression scope: (qualified_name (name) @receiver) name: (name) @call)
+(scoped_call_expression scope: (_) @receiver name: (name) @call)
+(object_creation_expression . [(name) @call (qualified_name (name) @call)])
+
+(property_declaration type: (_) @type (property_element (variable_name (name) @field)))
+(property_promotion_parameter type: (_) @type name: (variable_name (name) @field) @bind)
+(assignment_expression
+  left: (member_access_expression object: (variable_name) @_this name: (name) @field) right: (_) @value
+  (#eq? @_this "$this"))
+(simple_parameter type: (_)? @type name: (_) @bind)
+(assignment_expression left: (variable_name) @bind right: (_) @value)
+(catch_clause type: (_) @type name: (_) @bind)
+
+(function_definition name: (_) @function return_type: (_) @returns)
+(method_declaration name: (_) @function return_type: (_) @returns)
+(return_statement [(variable_name) (object_creation_expression)] @returned)
+(use_declaration [(name) @base (qualified_name (name) @base)])
+(base_clause [(name) @base (qualified_name (name) @base)])
+(class_interface_clause [(name) @base (qualified_name (name) @base)])
+
+(namespace_use_clause . (qualified_name) @module alias: (_)? @alias)
