@@ -191,7 +191,7 @@ class CallGraph:
                 given = [
                     resolver.declared(file, it[1:], call.at) if it.startswith(VARIABLE) else it for it in call.types
                 ]
-                if (chosen := by_types(targets, given)) != targets:
+                if chosen := by_types(targets, given):
                     targets, call = chosen, Call(call.at, call.receiver)
             return self._among(targets, call, how)
         if values and all(isinstance(value, Outside) for value in values):
@@ -265,6 +265,9 @@ class CallGraph:
         if not call.receiver:
             may_be_inherited = file.dialect.implicit_self and not file.dialect.locator
             named = [each for each in named if each.kind != "method"] or named * may_be_inherited
+        # A constructor that is named after its type comes with that type.
+        types = {each.name for each in named if each.kind in TYPE_KINDS}
+        named = [each for each in named if each.owner not in types]
         if not (named := _fitting(named, call)):
             return _Verdict([], "unresolved", 0, "no definition in the workspace has this name")
         if file.dialect.locator and call.receiver:
@@ -272,8 +275,8 @@ class CallGraph:
         else:
             plausible = named
         is_common = bool(call.receiver) and (name in _COMMON_METHODS or name.startswith("__"))
-        # A type that the workspace does not define is most likely a library's.
-        is_common |= call.receiver[:1].isupper() and " " not in call.receiver and not file.dialect.locator
+        if not file.dialect.locator:
+            is_common |= _may_be_a_librarys(name, call, plausible)
         said = (
             "".join(split_words(call.receiver.replace("()", "").replace("[]", "").split()[-1])) if call.receiver else ""
         )
@@ -297,6 +300,13 @@ def _brings(module: str, imported: str, name: str) -> bool:
     if imported in ("", "default"):
         return name in (module.rpartition(".")[2], module.rpartition("/")[2].partition(".")[0])
     return imported == name
+
+
+def _may_be_a_librarys(name: str, call: Call, namesakes: list[Definition]) -> bool:
+    """Where imports are not followed: a member out of its type's reach, or a call on a type that is not defined."""
+    if not call.receiver:
+        return any(each.owner and each.kind in FUNCTION_KINDS for each in namesakes)
+    return name[:1].lower() + name[1:] in _COMMON_METHODS or (call.receiver[0].isupper() and " " not in call.receiver)
 
 
 def _holder(definition: Definition) -> str:

@@ -33,6 +33,8 @@ class Call(Record, frozen=True):
     receiver: str = ""
     # -1 where the language does not count them.
     arguments: int = -1
+    # Of the arguments, as `signatures` reads them.
+    types: tuple[str, ...] = ()
 
 
 class Binding(Record, frozen=True):
@@ -55,6 +57,8 @@ class Function(Record, frozen=True):
     returns: str = ""
     # -1 if any number will do.
     parameters: int = -1
+    # Of the parameters, where overloads go by them.
+    types: tuple[str, ...] = ()
 
 
 class Base(Record, frozen=True):

@@ -38,7 +38,9 @@ class JavaLocator(Locator):
         return Module(None, file.folder.removesuffix(package) + name, "java")
 
     def child(self, parent: Module, name: str) -> Module | None:
-        return Module(None, join(parent.folder, name), "java") if name[:1].islower() else None
+        folder = join(parent.folder, name)
+        files = self.files.with_term("file_folders", name) if name.islower() else ()
+        return Module(None, folder, "java") if any(it.path.startswith(f"{folder}/") for it in files) else None
 
     def _holding(self, package: str, type_name: str) -> list[str]:
         """The folders of a package; given a type, those with its file."""

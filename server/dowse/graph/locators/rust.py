@@ -6,6 +6,7 @@ from functools import cached_property
 from dowse.graph.files import File
 from dowse.graph.locators.base import Located, Locator, folders_upward, join
 from dowse.graph.values import Instance, Module, Value
+from dowse.syntax.facts import line_of
 
 _CRATE_ROOTS = ("lib.rs", "main.rs")
 # Each file directly in one of these is a crate of its own.
@@ -34,7 +35,10 @@ class RustLocator(Locator):
         if name not in ("self", "super"):
             return None
         around = file.around(line)
-        if name == "self" and any(each.kind == "method" for each in around):
+        parameters = (line_of(each.at) for each in file.facts.bindings.get(name, ()))
+        if any(it.start_line <= at <= line for at in parameters for it in around[:1]):
+            return None
+        if name == "self" and any(each.kind in ("method", "macro") for each in around):
             return None
         inline = [Instance(file, each.name) for each in around if each.kind == "module"]
         outward: list[Value] = [*inline, self._of(file)]

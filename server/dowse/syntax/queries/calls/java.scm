@@ -4,16 +4,16 @@
   (try_with_resources_statement)
 ] @scope
 
-(method_invocation object: (_) @receiver name: (_) @call arguments: (_) @arguments)
-(method_invocation !object name: (_) @call arguments: (_) @arguments)
+(method_invocation object: (_) @receiver name: (_) @call arguments: (_) @arguments @typed)
+(method_invocation !object name: (_) @call arguments: (_) @arguments @typed)
 (object_creation_expression
   type: [
     (type_identifier) @call
     (scoped_type_identifier (_) @receiver . (type_identifier) @call .)
     (generic_type . [(type_identifier) @call (scoped_type_identifier (_) @receiver . (type_identifier) @call .)])
   ]
-  arguments: (_) @arguments)
-(explicit_constructor_invocation constructor: (_) @call arguments: (_) @arguments)
+  arguments: (_) @arguments @typed)
+(explicit_constructor_invocation constructor: (_) @call arguments: (_) @arguments @typed)
 (method_reference . (_) @receiver "::" (identifier) @call)
 (method_reference . [(identifier) (type_identifier)] @call "new")
 
@@ -37,8 +37,8 @@
   (#any-of? @_method "map" "forEach" "filter" "anyMatch" "allMatch" "noneMatch" "flatMap" "removeIf"))
 (lambda_expression parameters: [(identifier) @bind (inferred_parameters (identifier) @bind)])
 
-(method_declaration type: (_) @returns name: (_) @function parameters: (_) @parameters)
-(constructor_declaration name: (_) @function parameters: (_) @parameters)
+(method_declaration type: (_) @returns name: (_) @function parameters: (_) @parameters @typed)
+(constructor_declaration name: (_) @function parameters: (_) @parameters @typed)
 
 (superclass (_) @base)
 (super_interfaces (type_list (_) @base))

@@ -29,7 +29,12 @@
 
 (type_parameter name: (_) @generic @bind bounds: (_)? @type)
 (where_predicate left: (type_identifier) @generic @bind bounds: (_) @type)
+(self_parameter (self) @bind)
 (parameter pattern: (identifier) @bind type: (_) @type)
+(call_expression
+  function: (field_expression value: (_) @each field: (_) @_method)
+  arguments: (arguments . (closure_expression parameters: (closure_parameters . (identifier) @bind .)))
+  (#any-of? @_method "map" "for_each" "filter" "filter_map" "flat_map" "find" "any" "all" "position" "retain"))
 (closure_parameters (identifier) @bind)
 (let_declaration pattern: (identifier) @bind type: (_)? @type value: (_)? @value) @declaration
 (let_declaration
@@ -37,7 +42,7 @@
   (#any-of? @_variant "Some" "Ok")) @declaration
 (let_condition
   pattern: (tuple_struct_pattern type: (_) @_variant (identifier) @bind) value: (_) @value
-  (#any-of? @_variant "Some" "Ok") (#not-any-of? @bind "Some" "Ok")) @declaration
+  (#any-of? @_variant "Some" "Ok")) @declaration
 (for_expression pattern: (identifier) @bind value: (_) @each @declaration)
 (let_declaration pattern: (tuple_pattern (identifier) @bind)) @declaration
 (tuple_struct_pattern "(" (identifier) @bind (#match? @bind "^[a-z_]"))
