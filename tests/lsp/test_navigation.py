@@ -3,6 +3,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams, JsonRpcMethodNotFound
 
 from lsp.editor import start
+from mcp_server.agent import eventually
 from support import write
 
 NAVIGATION = {"navigation": True}
@@ -150,3 +151,24 @@ async def test_the_impact_command(dowse, library, uris):
         ]
         assert found[0] == ("changed", "overdue_fee", uris["fines"])
         assert ("caller", "Loan.settle", uris["loans"]) in found
+
+
+async def test_an_outline_of_headings_and_of_one_line(dowse, library):
+    write(library, {"guide.md": "# Loans v1.2\n\n## Late *fees*\n\nText.\n\n## Mail\n"})
+    write(library, {"tiny.js": "/* 😀 */ class A { b() {} } function c() {}\n"})
+    async with start(dowse, library, initialization_options=NAVIGATION) as editor:
+        headings = await outline(editor, (library / "guide.md").as_uri())
+        assert (headings[0].name, len(headings)) == ("Loans v1.2", 3)
+        a, c = await outline(editor, (library / "tiny.js").as_uri())
+        assert ([each.name for each in a.children], c.name, str(a.selection_range)) == (["b"], "c", "0:15-0:16")
+        assert (await editor.symbols("A.b"))[0].location.range == a.children[0].selection_range
+
+
+async def test_an_outline_does_not_rebuild_a_cleared_index(dowse, library, uris):
+    async with start(dowse, library, initialization_options=NAVIGATION | {"statusNotifications": True}) as editor:
+        assert await outline(editor, uris["tabs"])
+        await eventually(lambda: editor.statuses)
+        await editor.command("dowse.clear")
+        await eventually(lambda: editor.statuses[-1].index.state == "not_found")
+        assert not await outline(editor, uris["tabs"])
+        assert (await editor.command("dowse.status"))["index"]["state"] == "not_found"

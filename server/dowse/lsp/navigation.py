@@ -92,6 +92,9 @@ class Navigation:
         if not holders:
             return {"results": []}
         holders.sort(key=lambda folder: (not path.is_relative_to(folder.path), -len(folder.real.parts)))
+        # The outline is asked for after each edit, and an edit must not rebuild an index that was cleared.
+        if operation == "outline" and session.is_cleared(holders[0]):
+            return {"results": []}
         arguments: Json = {"path": str(holders[0].real), "file": str(file), **(more or {})}
         if at is not None:
             column = Texts(session.documents).code_points(file, at.line, at.character)
@@ -111,7 +114,7 @@ def _nested(hits: list[Json]) -> list[Json]:
         while holders and not _holds(holders[-1][0], hit):
             holders.pop()
         name = hit["symbol"].removeprefix(f"{holders[-1][0]['symbol']}.") if holders else hit["symbol"]
-        symbol = _symbol(hit) | {"name": name.strip() or "?", "children": []}
+        symbol: Json = _symbol(hit) | {"name": name.strip() or "?", "children": []}
         (holders[-1][1]["children"] if holders else top).append(symbol)
         holders.append((hit, symbol))
     return top

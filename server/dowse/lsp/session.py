@@ -31,6 +31,7 @@ class _Followed:
     folder: Folder
     bar: ProgressBar | None
     unfollow: Callable[[], None] = lambda: None
+    is_cleared: bool = False
 
 
 class Session:
@@ -57,6 +58,9 @@ class Session:
     @property
     def folders(self) -> list[Folder]:
         return [followed.folder for followed in self._followed.values()]
+
+    def is_cleared(self, folder: Folder) -> bool:
+        return self._followed[folder.path].is_cleared
 
     def want_daemon(self) -> None:
         if self._followed:
@@ -117,6 +121,7 @@ class Session:
     def _report(self, followed: _Followed, index: Json) -> None:
         if self._followed.get(followed.folder.path) is not followed:
             return
+        followed.is_cleared = index["state"] == "not_found"
         if followed.bar:
             followed.bar.update(index)
         if self._wants_status:

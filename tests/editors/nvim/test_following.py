@@ -48,3 +48,10 @@ def test_the_navigation_option(neovim, project):
     nvim.call("cursor", *CALL[1:])
     nvim.lua("vim.lsp.buf.definition()")
     until(lambda: nvim.cursor() == ("lending/fines.py", 1, 5))
+
+
+def test_the_limit_option_cuts_ranked_lists_but_not_callers(neovim, project):
+    init = f"{ON_RUNTIME_PATH}\nvim.g.dowse = {{ limit = 1 }}"
+    nvim = neovim(write(project, FILES), "lending/fines.py", init=init).wait_until_ready()
+    for command, count in [("similar", 1), ("symbol settle", 1), ("callers", 2)]:
+        assert len(nvim.picker(f":Dowse {command}<CR>")["rows"]) == count
