@@ -30,8 +30,8 @@ class Basket(val bill: Bill) : Cart() {
         bill.total() // => Bill.total
         total() // => !total
         add(1, 2) // => Cart.add
-        val made = render() // => shop/Cart.kt:render
-        made.total() // => Cart.total
+        val render = render() // => shop/Cart.kt:render
+        render.total() // => Cart.total
         unknown().total() // => ?total
     }
 }
@@ -208,6 +208,7 @@ end
     },
     "elixir": {
         "shop.ex": "defmodule Shop.Cart do\n  def total(cart), do: cart\n  def tax(cart), do: cart\nend\n",
+        "text.ex": "defmodule Text do\n  def inspect(text), do: text\nend\n",
         "bank.ex": "defmodule Bank.Cart do\n  def total(cart), do: cart\n  def tax(cart), do: cart\nend\n",
         "main.ex": """
 defmodule Main do
@@ -221,6 +222,7 @@ defmodule Main do
     Bank.Cart.total(cart) # => Bank.Cart.total
     tax(cart) # => Bank.Cart.tax
     cart |> total # => Main.total
+    inspect(cart) # => ?inspect
   end
 
   defp total(cart), do: cart
@@ -228,7 +230,7 @@ end
 """,
     },
     "haskell": {
-        "src/Shop/Cart.hs": "module Shop.Cart where\ntotal x = x\ntax x = x\nclass Priced a where\n  price :: a -> Int\n",
+        "src/Shop/Cart.hs": "total x = x\ntax x = x\nclass Priced a where\n  price :: a -> Int\n",
         "src/Bank/Bill.hs": "module Bank.Bill where\ntotal x = x\nlength x = x\n",
         "app/Main.hs": """
 import Shop.Cart

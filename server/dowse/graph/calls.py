@@ -282,6 +282,7 @@ class CallGraph:
         )
         if len(said) > 2:
             alike = [each for each in plausible if _holder(each).endswith(said) or said.endswith(_holder(each))]
+            alike = [each for each in alike if len(_holder(each)) > 2]
             if _is_one(alike) and (not is_common or _holder(alike[0]) == said):
                 return _Verdict(
                     self._with_constructors(alike), "likely", 0.7, "the receiver is named after its type or module"
@@ -289,6 +290,8 @@ class CallGraph:
         if _is_one(plausible) and not is_common:
             return _Verdict(self._with_constructors(plausible), "likely", 0.75, "the only definition with this name")
         reason = "the receiver's type is unknown" if call.receiver else "several definitions have this name"
+        if len(named) == 1 and not call.receiver:
+            reason = "its only namesake is a member of another type"
         return _Verdict(named, "ambiguous", max(0.01, round(min(0.4, 1 / (len(named) + is_common)), 2)), reason)
 
     def _with_constructors(self, targets: list[Definition]) -> list[Definition]:
@@ -306,7 +309,7 @@ def _may_be_a_librarys(name: str, call: Call, namesakes: list[Definition]) -> bo
     """Where imports are not followed: a member out of its type's reach, or a call on a type that is not defined."""
     if not call.receiver:
         return any(each.owner and each.kind in FUNCTION_KINDS for each in namesakes)
-    return name[:1].lower() + name[1:] in _COMMON_METHODS or (call.receiver[0].isupper() and " " not in call.receiver)
+    return name[:1].lower() + name[1:] in _COMMON_METHODS or all(step[0].isupper() for step in call.receiver.split())
 
 
 def _holder(definition: Definition) -> str:

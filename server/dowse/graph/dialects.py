@@ -22,6 +22,8 @@ class Dialect(NamedTuple):
     overloads: bool = False
     # A variable hides a function of the same name.
     variables_hide: bool = True
+    # What a library returns is of its own types, short of a cast.
+    plain_results: bool = False
     # The module in `locators`. With one, a name that is neither in scope nor imported is not the workspace's.
     locator: str = ""
     # Without one, the qualifiers that are known to be the language's own.
@@ -36,7 +38,7 @@ _C = Dialect("c", implicit_self=True, open_types=True, overloads=True, library_n
 _DIALECTS = {
     "python": Dialect("python", ("self", "cls"), constructors=("__init__", "__new__"), locator="python"),
     **dict.fromkeys(("javascript", "typescript", "tsx", "vue", "svelte"), _JAVASCRIPT),
-    "go": Dialect("go", (), (), shares_folder=True, open_types=True, structural=True, locator="go"),
+    "go": Dialect("go", (), (), shares_folder=True, open_types=True, structural=True, plain_results=True, locator="go"),
     "rust": Dialect("rust", ("self", "Self"), (), open_types=True, overloads=True, locator="rust"),
     "java": Dialect(
         "jvm", ("this",), implicit_self=True, shares_folder=True, overloads=True, variables_hide=False, locator="java"

@@ -65,6 +65,8 @@ class Resolver:
         values = OUTSIDE if first == LITERAL else [] if first == UNKNOWN else self.name(file, first, at, is_called)[0]
         if not values and not file.dialect.locator and steps and all(each[0].isupper() for each in (first, *steps)):
             return self._by_qualifiers(file, chain)
+        if file.dialect.plain_results and values == OUTSIDE and steps[:1] != [CALL] and INDEX not in steps:
+            return OUTSIDE
         return self.follow(values, steps)
 
     def follow(self, values: list[Value], steps: list[str]) -> list[Value]:
@@ -343,7 +345,7 @@ class Resolver:
                 return arguments[0]
             if last == "Union" or (last in ("type", "Type") and arguments):
                 return _each(arguments, list)
-            is_variable = len(last.strip("_")) <= 1 and bool(written.path)
+            is_variable = len(last.strip("_")) <= 1 and len(written.path) == 1
             if (
                 last in _OPAQUE
                 or is_variable

@@ -12,7 +12,7 @@
 (class_body (property_declaration (variable_declaration (simple_identifier) @field . (_) @type)))
 (class_body (property_declaration (variable_declaration (simple_identifier) @field) "=" . (_) @value))
 (variable_declaration (simple_identifier) @bind . (_) @type)
-(property_declaration (variable_declaration (simple_identifier) @bind) "=" . (_) @value)
+(property_declaration (variable_declaration (simple_identifier) @bind) "=" . (_) @value) @declaration
 (for_statement (variable_declaration (simple_identifier) @bind) . (_) @each)
 (variable_declaration (simple_identifier) @bind)
 (parameter (simple_identifier) @bind . (_) @type)

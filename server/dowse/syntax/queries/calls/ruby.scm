@@ -24,7 +24,7 @@
 
 (assignment left: (instance_variable) @field right: (_) @value)
 (operator_assignment left: (instance_variable) @field right: (_) @value)
-(assignment left: (identifier) @bind right: (_) @value)
+(assignment left: (identifier) @bind right: (_) @value) @declaration
 (operator_assignment left: (identifier) @bind)
 (left_assignment_list (identifier) @bind)
 (method_parameters [(identifier) @bind (_ name: (identifier) @bind)])

@@ -18,7 +18,7 @@
 (class_body (property_declaration name: (pattern (simple_identifier) @field) (type_annotation) @type))
 (class_body (property_declaration name: (pattern (simple_identifier) @field) value: (_) @value))
 (statements (property_declaration name: (pattern (simple_identifier) @bind) (type_annotation) @type))
-(statements (property_declaration name: (pattern (simple_identifier) @bind) value: (_) @value))
+(statements (property_declaration name: (pattern (simple_identifier) @bind) value: (_) @value) @declaration)
 (source_file (property_declaration name: (pattern (simple_identifier) @bind) value: (_) @value))
 (parameter (simple_identifier) @bind . ":" (_) @type .)
 (lambda_parameter . (simple_identifier) @bind)
