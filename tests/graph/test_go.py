@@ -72,6 +72,8 @@ func main() {
 	post.New() // => mail/mail.go:New
 	post.Map[int](1) // => Map
 	errors.New("no") // => !New
+	draft := errors.Unwrap(nil)
+	draft.Save() // => !Save
 	store.Default.Save() // => Store.Save
 }
 """
@@ -116,6 +118,10 @@ func run(a, b *store.Store, drafts []mail.Draft, saver store.Saver, thing any) {
 	mail.New().Save() // => Draft.Save
 	store := store.New() // => store/store.go:New
 	store.Save() // => Store.Save
+}
+
+func verify(t *testing.T) {
+	t.Hook() // => !Hook
 }
 
 func each[S store.Saver](item S) {

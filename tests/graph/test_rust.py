@@ -175,7 +175,7 @@ fn run(store: Store) {
 }
 
 macro_rules! forward {
-    () => {
+    () => { // Its caller supplies the type.
         (**self).run() // => ?run
     };
 }
