@@ -7,7 +7,8 @@ from mcp_server.agent import call, connect, eventually, text_of
 from support import paths, write
 
 WRITERS = {"index_codebase", "clear_index"}
-READERS = {"search_code", "find_symbol", "find_similar", "get_indexing_status"}
+GRAPH_TOOLS = {"trace_calls", "analyze_impact", "get_context", "debug_context"}
+READERS = {"search_code", "find_symbol", "find_similar", "get_indexing_status"} | GRAPH_TOOLS
 
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])

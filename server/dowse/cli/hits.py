@@ -44,7 +44,7 @@ def render_frames(out: Output, reply: Json) -> None:
             out.line(Span(f"{_INDENT}{frame['mismatch']}", "yellow"))
         for other in frame.get("candidates", ()):
             out.line(Span(f"{_INDENT}or in ", "yellow"), place(root, other, frame["start_line"]))
-        _render_code(out, frame, "", full=True)
+        _render_code(out, frame, "", full=True, marked=frame["start_line"])
 
 
 def place(root: str, path: str, line: int) -> Span:
@@ -70,13 +70,14 @@ def _heading(hit: Json, root: str) -> list[str | Span]:
     return heading
 
 
-def _render_code(out: Output, hit: Json, query: str, full: bool) -> None:
+def _render_code(out: Output, hit: Json, query: str, full: bool, marked: int = 0) -> None:
     if reason := hit.get("excluded_reason"):
         out.line(Span(f"{_INDENT}withheld: {'it holds a likely secret' if reason == 'secret' else reason}", "yellow"))
     elif snippet := hit.get("snippet"):
         lines = snippet.split("\n")
         shown = range(len(lines)) if full else _preview(lines, query)
-        out.snippet(snippet, hit.get("snippet_line") or hit["start_line"], shown, hit.get("language"), hit["path"])
+        first = hit.get("snippet_line") or hit["start_line"]
+        out.snippet(snippet, first, shown, hit.get("language"), hit["path"], marked)
         if hidden := len(lines) - len(shown):
             out.line(Span(f"{_INDENT}... {counted(hidden, 'more line')} with --full", "dim"))
 

@@ -34,13 +34,16 @@ class Output:
                 parts += [cell, " " * (width + 2 - len(visible_line(cell.text)))]
             self.line(*parts[:-1])
 
-    def snippet(self, code: str, first_line: int, shown: range, language: str | None, path: str) -> None:
+    def snippet(
+        self, code: str, first_line: int, shown: range, language: str | None, path: str, marked: int = 0
+    ) -> None:
         """Takes all the code, since a part that starts inside a string would be highlighted wrongly."""
         lines = self._highlight(visible(code), language, path)
         width = max(4, len(str(first_line + shown[-1])))
         for offset in shown:
             gap = "  " if any(span.text for span in lines[offset]) else ""
-            self._write([Span(f"{first_line + offset:>{width}}{gap}", "dim"), *lines[offset]])
+            gap, style = ("> ", "bold") if first_line + offset == marked else (gap, "dim")
+            self._write([Span(f"{first_line + offset:>{width}}{gap}", style), *lines[offset]])
 
     def _highlight(self, code: str, language: str | None, path: str) -> list[list[Span]]:
         return [[Span(line)] for line in code.split("\n")]

@@ -5,16 +5,19 @@ from typing import Any
 
 from dowse.core.operations import Json
 from dowse.daemon.call import Call
-from dowse.daemon.handlers import health, indexing, navigating, searching, tracing
+from dowse.daemon.handlers import debugging, health, impact, indexing, navigating, searching, tracing
 
 HANDLERS: dict[str, Callable[[Call, Any], Json]] = {
     "search_code": searching.search_code,
     "find_symbol": searching.find_symbol,
     "find_similar": searching.find_similar,
     "trace_calls": tracing.trace_calls,
+    "analyze_impact": impact.analyze_impact,
+    "get_context": impact.get_context,
     "outline": navigating.outline,
     "definitions_at": navigating.definitions_at,
     "calls_at": navigating.calls_at,
+    "debug_context": debugging.debug_context,
     "index_codebase": indexing.index_codebase,
     "get_indexing_status": indexing.get_status,
     "clear_index": indexing.clear_index,

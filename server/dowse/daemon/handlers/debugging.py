@@ -1,0 +1,108 @@
+"""The frames of a stack trace or test log, mapped to the workspace. The input is kept nowhere."""
+
+import re
+from collections import Counter
+from itertools import islice
+
+from dowse.core import limits
+from dowse.core.errors import DowseError
+from dowse.core.operations import DebugContext, Json
+from dowse.core.text import counted
+from dowse.daemon.call import Call
+from dowse.daemon.inquiry import Inquiry, UnknownError, inquire
+from dowse.graph.files import File
+from dowse.graph.frames import Match, function_name, holds_line, match_frames
+from dowse.graph.results import line_finding
+from dowse.graph.stack_traces import Frame, read_traces
+from dowse.search.ranking import Hit
+from dowse.search.results import Finding, Reader
+
+_MOST_EXAMINED = 3_000
+_MOST_RESULTS = 50
+_MOST_CANDIDATES = 5
+_LINES_ABOVE, _LINES_BELOW = 3, 1
+_LONGEST_NAME = 200
+
+
+def debug_context(call: Call, arguments: DebugContext) -> Json:
+    traces = read_traces(arguments.input)
+    if not traces:
+        raise DowseError("The input holds no stack frame. Give a stack trace or a test log, with its files and lines.")
+    distinct = dict.fromkeys(frame for trace in traces for frame in trace)
+    examined = list(islice(distinct, _MOST_EXAMINED))
+
+    def answer(inquiry: Inquiry) -> Json:
+        # All files take part, or a frame outside the allowed roots would be taken for a namesake inside them.
+        matches = match_frames(inquiry.graph.files, examined, call.ticket.check)
+        allowed = inquiry.target.allowed
+        matches = {
+            frame: match._replace(rivals=list(filter(allowed.holds, match.rivals)))
+            for frame, match in matches.items()
+            if allowed.holds(match.file.path) and frame.line
+        }
+        if not matches and inquiry.target is not call.targets[-1]:
+            raise UnknownError("No frame lies in the workspace.")
+        inside = [frames for trace in traces if (frames := _merged(trace, matches))]
+        numbered = [(number, *each) for number, frames in enumerate(inside, 1) for each in frames]
+        findings = []
+        for number, frame, count in numbered[:_MOST_RESULTS]:
+            if finding := _finding(inquiry.reader, frame, matches[frame]):
+                finding.result |= {"trace": number} | ({"repeats": count} if count > 1 else {})
+                findings.append(finding)
+        is_cut = len(numbered) > _MOST_RESULTS or len(distinct) > len(examined)
+        if is_cut:
+            call.notes.append("The list is cut: give a shorter part of the log to see the other frames.")
+        if outside := len(examined) - len(matches):
+            call.notes.append(f"Left out: {counted(outside, 'frame')} of libraries or other files outside the index.")
+        if any("mismatch" in finding.result for finding in findings):
+            call.notes.append("Some frames no longer match their lines: the trace may be from another version.")
+        return {"results": call.results(findings, [], limits.DEFAULT_REPLY_TOKENS), "truncated": is_cut}
+
+    return inquire(call, arguments.path, answer)
+
+
+def _merged(trace: list[Frame], matches: dict[Frame, Match]) -> list[tuple[Frame, int]]:
+    """Each line once, with how often recursion passed it. A nameless mention yields to the frame itself."""
+    lines: dict[tuple[File, int], tuple[Frame, int]] = {}
+    for frame, count in Counter(trace).items():
+        if match := matches.get(frame):
+            key = match.file, frame.line
+            if key not in lines or (frame.name and not lines[key][0].name):
+                lines[key] = frame, count
+    return list(lines.values())
+
+
+def _finding(reader: Reader, frame: Frame, match: Match) -> Finding | None:
+    segment, number = match.file.place
+    finding, unit = line_finding(reader, match.file, frame.line), segment.unit_at(number, frame.line)
+    if finding is None or unit is None:
+        return None
+    # Only the line's own unit is shown, since a neighbour may hold a secret.
+    if (whole := reader.hit(Hit(segment, unit, 1))) and whole.text:
+        lines, offset = whole.text.split("\n"), frame.line - whole.first_line
+        if 0 <= offset < len(lines):
+            first = max(0, offset - _LINES_ABOVE)
+            finding.text = "\n".join(lines[first : offset + _LINES_BELOW + 1]).rstrip("\n")
+            finding.first_line = whole.first_line + first
+    finding.result["frame_name"] = frame.name[:_LONGEST_NAME] or None
+    if mismatch := _mismatch(frame, match.file, reader.text(match.file.place) or ""):
+        finding.result["mismatch"] = mismatch
+    if match.rivals:
+        finding.result["candidates"] = match.rivals[:_MOST_CANDIDATES]
+    return finding
+
+
+def _mismatch(frame: Frame, file: File, text: str) -> str | None:
+    name, lines = function_name(frame)[:_LONGEST_NAME], text.removesuffix("\n").split("\n")
+    if name and holds_line(file, name, frame.line):
+        return None
+    if namesakes := [each for each in file.definitions if name and each.short == name]:
+        nearest = min(namesakes, key=lambda each: abs(each.name_line - frame.line))
+        return f"the trace names {name}, which is now at line {nearest.name_line}"
+    if frame.line > len(lines):
+        return f"the file now ends at line {len(lines)}"
+    # A local function or a property may have no definition of its own, but its name stands above the line.
+    start = around[-1].start_line if (around := file.around(frame.line)) else 1
+    if name and not re.search(rf"(?<!\w){re.escape(name)}(?!\w)", "\n".join(lines[start - 1 : frame.line])):
+        return f"the trace names {name}, which is not at this line"
+    return None
