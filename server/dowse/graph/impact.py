@@ -20,7 +20,7 @@ _MOST_SURE = 100
 _MOST_DOUBTFUL = 20
 # Work is counted in files searched rather than in time, so that one question always gets one answer.
 _MOST_FILES_FIRST = 6_000
-_MOST_FILES_ONWARD = 600
+_MOST_FILES_ONWARD = 500
 # A call through an interface is followed; a mere namesake is not.
 _WORTH_FOLLOWING = 0.45
 
@@ -93,7 +93,8 @@ class Impact:
     def _affords(self, definition: Definition, is_onward: bool) -> bool:
         if definition.kind == "heading":
             return False
-        cost = sum(1 for _ in self._graph.files.with_term("file_words", definition.short))
+        files, family = self._graph.files.with_term("file_words", definition.short), definition.file.dialect.family
+        cost = sum(file.dialect.family == family for file in files)
         if cost > self._files_left[is_onward]:
             self.is_cut = True
             return False
