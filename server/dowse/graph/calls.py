@@ -26,11 +26,11 @@ _COMMON_METHODS = frozenset(
     "add all any append apply assign at bind call cancel catch clear clone close collect concat contains copy count "
     "debug decode delete done emit encode end entries equals error exec exists extend fill filter find first flush "
     "fmt forEach format from get group has hash hashCode includes index indexOf info insert into isEmpty is_empty "
-    "items iter join keys last len length log lower map match name new next now off on once open parse pop push put read "
-    "readline reduce reject release remove replace reset resolve result run search seek send set shift size slice some "
-    "sort split start strip tell test then toString to_string trim update upper value values wait warn write "
-    "as_mut as_ref as_str is_err is_none is_ok is_some try_from try_into unwrap "
-    "Close Error Get Len Lock Read Set String Write".split()
+    "items iter join keys last len length log lower map match name new next now off on once open parse pop push put "
+    "read readline reduce reject release remove replace reset resolve result run search seek send set shift size "
+    "slice some sort split start strip tell test then toString to_string trim update upper value values wait warn "
+    "write as_mut as_ref as_str is_err is_none is_ok is_some try_from try_into unwrap Close Error Get Len Lock Read "
+    "Set String Write".split()
 )
 
 
