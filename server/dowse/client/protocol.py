@@ -24,6 +24,8 @@ class Identity(Message, frozen=True):
     # None is the user at a terminal, who may reach any folder.
     roots: list[str] | None = None
     read_only: bool = False
+    # Python environments that the user has activated, or chosen in the editor.
+    environments: list[str] = []
 
 
 class Hello(Message, frozen=True):

@@ -140,6 +140,24 @@ class CallsAt(AtPosition, frozen=True, kw_only=True):
     limit: Annotated[int, Meta(ge=1)] = limits.CALL_SITES
 
 
+class ResolveLibrary(InFolder, frozen=True, kw_only=True):
+    library_name: Annotated[str, _text("A package's name, or what it is imported as.")]
+    query: Annotated[str, _text("Accepted; the name decides.")] = ""
+
+    def __post_init__(self) -> None:
+        _require_text("libraryName", self.library_name)
+
+
+class QueryDocs(InFolder, frozen=True, kw_only=True):
+    library_id: Annotated[str, _text("An id such as /pypi/httpx/0.27.2, or a name.")]
+    query: Annotated[str, _text("A how-to question, or a name in the library.")]
+    max_tokens: Tokens = limits.DEFAULT_REPLY_TOKENS
+
+    def __post_init__(self) -> None:
+        _require_text("libraryId", self.library_id)
+        _require_text("query", self.query)
+
+
 @dataclass(frozen=True)
 class Operation:
     name: str
@@ -215,6 +233,18 @@ _DECLARED = [
         description="Maps a stack trace or test log, even from another machine, to the workspace's functions and "
         "their lines, innermost first. The input is never stored.",
     ),
+    Operation(
+        "resolve-library-id",
+        ResolveLibrary,
+        description="Finds the libraries that this project has installed under a name, with their ids and versions.",
+    ),
+    Operation(
+        "query-docs",
+        QueryDocs,
+        description="Answers a how-to question from the signatures, doc comments and guides of the very version of a "
+        "library that this project has installed, private ones included. More reliable than memory for an API.",
+    ),
+    Operation("libraries", InFolder),
     Operation("index", Index, writes=True),
     Operation("follow", InFolder),
     Operation("files", Files),

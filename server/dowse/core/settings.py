@@ -30,9 +30,14 @@ class Daemon(msgspec.Struct, frozen=True):
     idle_minutes: Annotated[float, msgspec.Meta(gt=0)] = 30
 
 
+class Libraries(msgspec.Struct, frozen=True):
+    environments: tuple[str, ...] = ()
+
+
 class Settings(msgspec.Struct, frozen=True):
     embedding: Embedding = Embedding()
     indexing: Indexing = Indexing()
+    libraries: Libraries = Libraries()
     log: Log = Log()
     daemon: Daemon = Daemon()
 

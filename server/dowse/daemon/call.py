@@ -73,14 +73,16 @@ class Call:
 
     def prepare(self, targets: list[Target], uses_meaning: bool = False) -> list[Workspace]:
         """Start indexing if need be, and wait for the layer that the caller asked for."""
-        workspaces = [self.engine.open(target.root) for target in targets]
+        return self.await_layers([self.engine.open(target.root) for target in targets], uses_meaning)
+
+    def await_layers(self, workspaces: list[Workspace], uses_meaning: bool) -> list[Workspace]:
         deadline = time.monotonic() + limits.KEYWORD_WAIT_SECONDS
         for workspace in workspaces:
-            self._await_layers(workspace, deadline, uses_meaning)
+            self._await(workspace, deadline, uses_meaning)
         self.ticket.allow(limits.QUERY_SECONDS)
         return workspaces
 
-    def _await_layers(self, workspace: Workspace, deadline: float, uses_meaning: bool) -> None:
+    def _await(self, workspace: Workspace, deadline: float, uses_meaning: bool) -> None:
         embedder, wait, reported = self.engine.embedder, self.options.wait, workspace.requested
         if workspace.keyword_ready:
             self.catch_up(workspace)
@@ -99,7 +101,9 @@ class Call:
         """Answer from a snapshot, and again if a file turns out to have moved on since it was indexed."""
         for attempt in range(_REREADS + 1):
             self.ticket.check()
-            reader = Reader(self.engine.buffers.snapshot(workspace, self.viewer))
+            reader = Reader(
+                workspace.catalog.snapshot if workspace.fixed else self.engine.buffers.snapshot(workspace, self.viewer)
+            )
             found = answer(reader)
             if not (stale := reader.stale_paths()):
                 break
@@ -121,8 +125,9 @@ class Call:
         self.notes += notes
         return results
 
-    def reply(self, results: list[Json] | None = None, **more: object) -> Json:
-        indexes = [self.engine.index_of(target.root) for target in self.targets]
+    def reply(self, results: list[Json] | None = None, about: Json | None = None, **more: object) -> Json:
+        """`about` is an index to describe in place of those of the targets."""
+        indexes = [] if about else [self.engine.index_of(target.root) for target in self.targets]
         notes = [
             self.engine.settings.problem,
             *(note for index in indexes for note in self.engine.notes_on(index)),
@@ -131,7 +136,7 @@ class Call:
         return {
             "schema": "dowse.v1",
             "contract": {"local_only": True, "read_only": True, "untrusted_content": True},
-            "index": indexes[0] if indexes else None,
+            "index": indexes[0] if indexes else about,
             **({"indexes": indexes} if len(indexes) > 1 else {}),
             "results": results or [],
             **more,

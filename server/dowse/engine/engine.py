@@ -18,6 +18,7 @@ from dowse.engine.activity import Activity
 from dowse.engine.buffers import Buffers
 from dowse.engine.embedder import Embedder
 from dowse.engine.facts_cache import FactsCache
+from dowse.engine.library_indexes import LibraryIndexes
 from dowse.engine.parsing import Parser
 from dowse.engine.workers import Pool
 from dowse.engine.workspace import Workspace
@@ -42,6 +43,7 @@ class Engine:
         self._bulk = Pool(lambda: settings.current().indexing.threads, background=True)
         self.parser = Parser(self._prompt, self._bulk)
         self.facts = FactsCache(self._prompt, self._bulk)
+        self.libraries = LibraryIndexes(self.parser, self.activity)
         self.buffers = Buffers(self.parser)
         self.embedder = Embedder(self.workspaces, settings, self.activity, self.buffers, self._bulk)
         self._lock = threading.RLock()
@@ -56,7 +58,7 @@ class Engine:
         threading.Thread(target=self._follow_typing, daemon=True, name="buffers").start()
 
     def workspaces(self) -> list[Workspace]:
-        return list(self._loaded.values())
+        return [*self._loaded.values(), *self.libraries.workspaces()]
 
     def roots(self) -> list[Path]:
         return sorted(self._roots.copy())
@@ -102,11 +104,14 @@ class Engine:
         for root in vanished:
             self.clear(root)
         keys = [np.zeros(0, np.uint64)]
+        for shelf in Shelf.each_library():
+            views = shelf.views(record) if (record := shelf.record()) else []
+            keys += [view.segment.vector_keys[view.embeddable] for view in views]
         with self._lock:
             for shelf in Shelf.each():
                 if record := shelf.record():
                     workspace = self.loaded(Path(record.root))
-                    views = workspace.catalog.snapshot.views if workspace else shelf.views(record)
+                    views = list(workspace.catalog.snapshot.views) if workspace else shelf.views(record)
                     keys += [view.segment.vector_keys[view.embeddable] for view in views]
                 elif shelf.folder not in [workspace.shelf.folder for workspace in self.workspaces()]:
                     shelf.remove()
@@ -141,6 +146,7 @@ class Engine:
         if self.is_working():
             return
         idle_since = time.monotonic() - 60 * self.settings.current().daemon.idle_minutes
+        self.libraries.unload_idle(idle_since)
         with self._lock:
             idle = [root for root, each in self._loaded.items() if each.used_at < idle_since and root not in followed]
             for root in idle:
@@ -199,7 +205,7 @@ class Engine:
             self._index_buffers()
 
     def _index_buffers(self) -> None:
-        for workspace in self.workspaces():
+        for workspace in list(self._loaded.values()):
             try:
                 while not self._typed.is_set() and not self._closed:
                     drafts = self.buffers.every_draft(workspace)

@@ -23,16 +23,16 @@ class Changes(NamedTuple):
 
 
 class Survey:
-    def __init__(self, root: Path) -> None:
-        self._root = root
-        self.gate = Gate(root)
+    def __init__(self, root: Path, obeys_rule_files: bool) -> None:
+        self._root, self._obeys_rule_files = root, obeys_rule_files
+        self.gate = Gate(root, (), obeys_rule_files)
         # Replaced, never changed, so that other threads may read them.
         self.skipped: dict[str, str] = {}
         self.folders: frozenset[str] = frozenset()
 
     def changes(self, hints: set[str], snapshot: Snapshot, ignore_patterns: Sequence[str], force: bool) -> Changes:
         if EVERYWHERE in hints or len(hints) > _MOST_HINTS or any(map(is_rule_file, hints)):
-            self.gate = Gate(self._root, ignore_patterns)
+            self.gate = Gate(self._root, ignore_patterns, self._obeys_rule_files)
             listing = self.gate.scan()
             known = {place.path: place for view in snapshot.views for place in view.places()}
             self.skipped, self.folders, distrusted = listing.skipped, frozenset(listing.folders), hints

@@ -8,6 +8,7 @@ from collections import Counter, deque
 from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from dowse.core import limits
 from dowse.core.errors import DowseError
@@ -28,16 +29,26 @@ _RECENT_FILES = 32
 log = logging.getLogger(__name__)
 
 
+class Fixed(NamedTuple):
+    """For a library: where it is kept, and what to leave out. It is not watched, and its own rule files don't count."""
+
+    shelf: Shelf
+    ignore_patterns: list[str]
+
+
 class Workspace:
-    def __init__(self, root: Path, parser: Parser, activity: Activity) -> None:
+    def __init__(self, root: Path, parser: Parser, activity: Activity, fixed: Fixed | None = None) -> None:
         self.root = root
         self.id = workspace_id(root)
         self._parser, self._activity = parser, activity
-        self.shelf = Shelf.of(root)
+        self.fixed = fixed is not None
+        self.shelf = fixed.shelf if fixed else Shelf.of(root)
         saved = self.shelf.record()
         self.record = saved or Record(root=str(root))
+        if fixed:
+            self.record.root, self.record.ignore_patterns = str(root), fixed.ignore_patterns
         self.catalog = Catalog(root, self.shelf.views(self.record))
-        self.survey = Survey(root)
+        self.survey = Survey(root, obeys_rule_files=not fixed)
         self.notices: list[str] = []
         if self.shelf.met_damage or (not saved and self.shelf.folder.exists()):
             self.notices.append("Part of the index was damaged or from another release, and is being rebuilt.")
@@ -170,7 +181,8 @@ class Workspace:
             if not self.keyword_ready or self.error:
                 hints.add(EVERYWHERE)
             changes = self.survey.changes(hints, self.catalog.snapshot, self.record.ignore_patterns, force)
-            self.watcher.watch(self.survey.folders)
+            if not self.fixed:
+                self.watcher.watch(self.survey.folders)
             changes = changes if force else self._within_limit(changes)
             if changes.stale or changes.removed:
                 if self.keyword_ready and len(changes.stale) <= _RECENT_FILES:

@@ -38,6 +38,9 @@ class Record(msgspec.Struct, kw_only=True):
     chunks: int = 0
     skipped: int = 0
     updated_at: str | None = None
+    # For a library: its id, and the workspaces that have asked for it.
+    library: str = ""
+    users: list[str] = []
     # The name of each segment, and the files in it that are masked.
     segments: dict[str, list[int]] = {}
 
@@ -58,6 +61,10 @@ def _all_shelves() -> Path:
     return places.cache_folder() / "workspaces"
 
 
+def _library_shelves() -> Path:
+    return places.cache_folder() / "library-indexes"
+
+
 class Shelf:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -70,6 +77,14 @@ class Shelf:
     @classmethod
     def each(cls) -> Iterator["Shelf"]:
         return map(cls, sorted(_all_shelves().glob("*/")))
+
+    @classmethod
+    def of_library(cls, library_id: str) -> "Shelf":
+        return cls(_library_shelves() / xxhash.xxh3_64_hexdigest(library_id.encode()))
+
+    @classmethod
+    def each_library(cls) -> Iterator["Shelf"]:
+        return map(cls, sorted(_library_shelves().glob("*/")))
 
     def record(self) -> Record | None:
         try:

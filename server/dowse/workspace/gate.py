@@ -13,7 +13,7 @@ from dowse.workspace.checkouts import Checkout, checkout_at, exclude_file
 from dowse.workspace.opening import is_link, split_inside
 from dowse.workspace.patterns import Patterns, Rule, folders_leading_to
 from dowse.workspace.reading import LINK, NOT_REGULAR, Refusal, Stamp, read_any_kind, unreadable
-from dowse.workspace.settings import SETTINGS_FILE, load_settings
+from dowse.workspace.settings import SETTINGS_FILE, WorkspaceSettings, load_settings
 
 # Strongest first. Between two files of one name, the deeper one wins.
 _IGNORE_FILES = (".dowseignore", ".contextignore", ".ignore", ".gitignore")
@@ -52,8 +52,9 @@ class _Scope(NamedTuple):
 class Gate:
     """Safe to share between threads. Make a new one when a rule file changes."""
 
-    def __init__(self, root: Path, ignore_patterns: Sequence[str] = ()) -> None:
-        settings = load_settings(root)
+    def __init__(self, root: Path, ignore_patterns: Sequence[str] = (), obeys_rule_files: bool = True) -> None:
+        settings = load_settings(root) if obeys_rule_files else WorkspaceSettings([], [], [], [])
+        self._obeys_rule_files = obeys_rule_files
         self.root = root
         self.notes = settings.notes
         self._notes_lock = threading.Lock()
@@ -152,6 +153,8 @@ class Gate:
 
     def _enter(self, scope: _Scope, present: Container[str]) -> _Scope | Verdict:
         """Applies what a folder holds: marks of a tree that is not ours, and ignore files."""
+        if not self._obeys_rule_files:
+            return scope
         folder = scope.prefix.removesuffix("/")
         ignore_files = scope.ignore_files
         checkout = checkout_at(self.root / folder) if ".git" in present else None

@@ -5,7 +5,7 @@ from typing import Any
 
 from dowse.core.operations import Json
 from dowse.daemon.call import Call
-from dowse.daemon.handlers import debugging, health, impact, indexing, navigating, searching, tracing
+from dowse.daemon.handlers import debugging, health, impact, indexing, libraries, navigating, searching, tracing
 
 HANDLERS: dict[str, Callable[[Call, Any], Json]] = {
     "search_code": searching.search_code,
@@ -18,6 +18,9 @@ HANDLERS: dict[str, Callable[[Call, Any], Json]] = {
     "definitions_at": navigating.definitions_at,
     "calls_at": navigating.calls_at,
     "debug_context": debugging.debug_context,
+    "resolve-library-id": libraries.resolve_library_id,
+    "query-docs": libraries.query_docs,
+    "libraries": libraries.list_libraries,
     "index_codebase": indexing.index_codebase,
     "get_indexing_status": indexing.get_status,
     "clear_index": indexing.clear_index,

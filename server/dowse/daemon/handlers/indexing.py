@@ -2,12 +2,14 @@
 
 import os
 import time
+from functools import partial
 
 from dowse.core import places
 from dowse.core.errors import DowseError
 from dowse.core.operations import Arguments, Files, Index, IndexCodebase, InFolder, Json
 from dowse.daemon.access import Target
 from dowse.daemon.call import Call
+from dowse.daemon.handlers.libraries import is_used
 from dowse.engine import status
 from dowse.engine.workspace import Workspace
 from dowse.index.segment import Place
@@ -143,9 +145,12 @@ def list_workspaces(call: Call, _: Arguments) -> Json:
 
 def prune(call: Call, _: Arguments) -> Json:
     before = folder_bytes(places.cache_folder())
+    unused = call.engine.libraries.prune(partial(is_used, call))
     vanished, dropped = call.engine.prune()
     freed = max(0, before - folder_bytes(places.cache_folder()))
-    return call.reply([{"root": str(root)} for root in vanished], dropped_vectors=dropped, freed_bytes=freed)
+    return call.reply(
+        [{"root": str(root)} for root in vanished], dropped_libraries=unused, dropped_vectors=dropped, freed_bytes=freed
+    )
 
 
 def pause(call: Call, _: Arguments) -> Json:

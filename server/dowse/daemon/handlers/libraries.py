@@ -1,0 +1,94 @@
+"""Finding installed libraries, and answering from their docs."""
+
+from functools import partial
+from pathlib import Path
+
+from dowse.core import limits
+from dowse.core.operations import InFolder, Json, QueryDocs, ResolveLibrary
+from dowse.core.text import counted
+from dowse.daemon.call import Call
+from dowse.engine import status
+from dowse.graph.calls import CallGraph
+from dowse.libraries import naming
+from dowse.libraries.answers import Passage, compose, passages
+from dowse.libraries.inventory import installed
+from dowse.libraries.library import Library, Project
+from dowse.search.query import read_query
+from dowse.search.results import Reader
+from dowse.workspace.gate import Gate
+
+_MOST_LISTED = 2_000
+
+
+def _environments(call: Call) -> list[Path]:
+    named = [*call.engine.settings.current().libraries.environments, *call.access.identity.environments]
+    return [Path(folder).expanduser() for folder in named]
+
+
+def _installed(call: Call, path: str) -> dict[Library, Path]:
+    """What the client's folders use, each with the root of a workspace that does."""
+    found: dict[Library, Path] = {}
+    for target in call.aim(path):
+        workspace = call.engine.open(target.root)
+        call.wait(workspace, partial(getattr, workspace.survey, "folders"), limits.QUERY_SECONDS)
+        call.catch_up(workspace, 0.1)
+        # Dependencies are often installed above the folder that uses them.
+        within = target.scope.within
+        folders = [
+            folder
+            for folder in workspace.survey.folders
+            if not folder or target.scope.holds(folder) or any(part.startswith(f"{folder}/") for part in within)
+        ]
+        inventory = installed(Project(target.root, folders, _environments(call)))
+        call.notes += inventory.notes
+        known = {library.id for library in found}
+        found |= {library: target.root for library in inventory.libraries if library.id not in known}
+    return found
+
+
+def is_used(call: Call, library_id: str, root: Path) -> bool:
+    if not root.is_dir():
+        return False
+    libraries = installed(Project(root, Gate(root).scan().folders, _environments(call))).libraries
+    return any(each.id == library_id for library in libraries for each in (library, *library.companions))
+
+
+def resolve_library_id(call: Call, arguments: ResolveLibrary) -> Json:
+    return call.reply(
+        list(map(_describe, naming.matching(list(_installed(call, arguments.path)), arguments.library_name)))
+    )
+
+
+def list_libraries(call: Call, arguments: InFolder) -> Json:
+    libraries = sorted(_installed(call, arguments.path), key=lambda each: (not each.is_direct, each.id.lower()))
+    if len(libraries) > _MOST_LISTED:
+        call.notes.append(f"Only the first {_MOST_LISTED:,} libraries are listed.")
+    return call.reply(list(map(_describe, libraries[:_MOST_LISTED])))
+
+
+def _describe(library: Library) -> Json:
+    facts = {key: getattr(library, key) for key in ("id", "name", "version", "ecosystem", "summary")}
+    return facts | {"direct": library.is_direct, "used_by": list(library.users)}
+
+
+def query_docs(call: Call, arguments: QueryDocs) -> Json:
+    query, max_tokens = read_query(arguments.query), call.clamp("maxTokens", arguments.max_tokens, limits.REPLY_TOKENS)
+    available = _installed(call, arguments.path)
+    library, others = naming.choose(list(available), arguments.library_id)
+    if others:
+        call.notes.append(
+            f"{counted(len(others), 'other')} installed would fit too; resolve-library-id lists their ids."
+        )
+    opened = {each: call.engine.libraries.open(each, available[library]) for each in (library, *library.companions)}
+    call.await_layers(list(opened.values()), uses_meaning=True)
+    probe = call.engine.embedder.models.probe(query.text)
+
+    def search(each: Library, reader: Reader) -> list[Passage]:
+        check, snapshot = call.ticket.check, reader.snapshot
+        graph = CallGraph(snapshot, lambda places: call.engine.facts.facts(snapshot, places, check), check)
+        return passages(each, reader, graph, query, probe)
+
+    found = [it for each, workspace in opened.items() for it in call.read(workspace, partial(search, each))]
+    index = status.live(opened[library], call.engine.embedder) | {"library": library.id}
+    call.notes += status.notes(opened[library], call.engine.embedder, index)
+    return call.reply(compose(found, query, max_tokens), about=index, library=_describe(library))

@@ -1,0 +1,108 @@
+"""Answering a how-to question from a library: many short passages of public API and guides, not a few long ones."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from dowse.core import limits
+from dowse.core.operations import Json
+from dowse.graph.calls import CallGraph
+from dowse.index.segment import Form
+from dowse.index.snapshot import EVERYTHING
+from dowse.index.vectors import Probe
+from dowse.libraries.exports import Exports, is_internal
+from dowse.libraries.library import Library
+from dowse.search.features import Groups, unit_features
+from dowse.search.query import Query
+from dowse.search.ranking import Hit
+from dowse.search.results import Finding, Reader
+from dowse.search.retrieval import Retrieval
+from dowse.search.snippets import excerpt, needles
+
+_FILES = 40
+_CANDIDATES = 70
+_WEIGHTS = {
+    "meaning": 1.0,
+    "words": 1.5,
+    "query_covered": 1.5,
+    "phrase": 1.0,
+    "query_in_name": 1.0,
+    "defines_name": 1.0,
+}
+_DOCUMENTED, _EXPORTED, _INTERNAL, _DEPRECATED = 0.8, 0.7, -1.5, -0.5
+_DEPRECATION = re.compile(r"(?m)@(?:\w+\.)*deprecated\b(?!_)|^ {0,8}\.\. deprecated::|#\[deprecated|^\W*Deprecated[:.]")
+_FENCE = re.compile(r"```|>>>|::$|@example", re.MULTILINE)
+# Characters for the first passages, and for each of the rest, in a reply of the usual size.
+_ALLOWANCES, _LATER_ALLOWANCE = (900, 600, 450), 220
+_PASSAGE_OVERHEAD, _REPLY_OVERHEAD = 45, 550
+
+
+class Passage(NamedTuple):
+    score: float
+    finding: Finding
+    # The lines of the finding's text that are documentation, from 0.
+    doc: range
+
+
+def passages(library: Library, reader: Reader, graph: CallGraph, query: Query, probe: Probe | None) -> list[Passage]:
+    if (evidence := Retrieval(reader.snapshot, EVERYTHING, query, _FILES).evidence(probe)) is None:
+        return []
+    features, file_of = unit_features(evidence, query), Groups(evidence.files["units"]).file_of
+    scores = sum((weight * features[name] for name, weight in _WEIGHTS.items()), np.zeros(len(file_of)))
+    scores[(evidence.units["bm25"] == 0) & ~evidence.units["has_vector"]] = -np.inf
+    exports, found = Exports(library, graph), []
+    for position in np.argsort(-scores)[:_CANDIDATES].tolist():
+        hit = Hit(evidence.segments[file_of[position]], int(evidence.units["row"][position]), float(scores[position]))
+        if hit.score > -np.inf and (finding := reader.hit(hit)) and finding.text:
+            finding.result |= {"library": library.id, "library_name": library.name, "version": library.version}
+            found.append(_judge(hit, finding, graph, exports))
+    return found
+
+
+def _judge(hit: Hit, finding: Finding, graph: CallGraph, exports: Exports) -> Passage:
+    result, file, whole = finding.result, graph.files.of(hit.place), range(finding.text.count("\n") + 1)
+    number = hit.segment.definition_of(hit.unit)
+    if number is None or result["kind"] == "heading":
+        is_guide = result["language"] in ("markdown", "rst", "text")
+        return Passage(hit.score + (_DOCUMENTED if is_guide else 0), finding, whole)
+    definition, row = file.definitions[number - file.definitions[0].row], hit.segment.definitions[number]
+    first, last = (int(row[key]) - finding.first_line for key in ("doc_start", "doc_end"))
+    doc = range(max(first, 0), min(last + 1, len(whole))) if row["doc_start"] else range(0)
+    result["import_name"], is_exported = exports.spelling(definition)
+    result["public"] = not is_internal(definition, result.get("signature", "pub"))
+    opens_it = hit.segment.units["form"][hit.unit] in (Form.FUNCTION, Form.TYPE)
+    head = "\n".join(finding.text.split("\n")[: max(doc.stop, definition.name_line - finding.first_line + 1)])
+    if opens_it and _DEPRECATION.search(head):
+        result["deprecated"] = True
+    standing = _INTERNAL if not result["public"] else _EXPORTED * is_exported
+    score = hit.score + _DOCUMENTED * bool(doc) + standing + _DEPRECATED * ("deprecated" in result)
+    return Passage(score, finding, doc)
+
+
+def compose(found: list[Passage], query: Query, max_tokens: int) -> list[Json]:
+    """The best passages that fit the budget, each cut to the lines that bear on the question."""
+    room, wanted = max_tokens * limits.CHARACTERS_PER_TOKEN - _REPLY_OVERHEAD, needles(query.words)
+    scale, results, seen = max(max_tokens / limits.DEFAULT_REPLY_TOKENS, 0.2) ** 0.5, [], set()
+    for score, finding, doc in sorted(found, key=lambda passage: -passage.score):
+        result = finding.result
+        # Stubs, overloads and asynchronous twins say the same thing.
+        lines = finding.text.split("\n")
+        text = "\n".join(lines[doc.start : doc.stop]) if doc else finding.text
+        name = (result["symbol"] or "").rpartition(".")[2]
+        identities = {(name, " ".join(text.split())[:200]), result["symbol"] or (result["path"], result["start_line"])}
+        if identities & seen and result["kind"] != "heading":
+            continue
+        seen |= identities
+        labels = ("path", "import_name" if "import_name" in result else "symbol", "signature")
+        room -= _PASSAGE_OVERHEAD + sum(len(result.get(key) or "") for key in labels)
+        if room < 0 and results:
+            break
+        allowance = _ALLOWANCES[len(results)] if len(results) < len(_ALLOWANCES) else _LATER_ALLOWANCE
+        allowance *= 1.5 if _FENCE.search(text) and len(results) < len(_ALLOWANCES) else 1
+        snippet, skipped = excerpt(text, wanted, max(min(int(allowance * scale), room), 0), 0)
+        room -= len(snippet)
+        result |= {"score": round(score, 2), "snippet": snippet}
+        result["snippet_line"] = finding.first_line + skipped + (doc.start if doc else 0)
+        results.append(result)
+    return results

@@ -1,0 +1,13 @@
+"""Everything that a workspace has installed, from each ecosystem's finder."""
+
+from collections.abc import Callable
+
+from dowse.libraries.library import Inventory, Project
+
+_FINDERS: list[Callable[[Project], Inventory]] = []
+
+
+def installed(project: Project) -> Inventory:
+    found = [finder(project) for finder in _FINDERS]
+    libraries = [library for inventory in found for library in inventory.libraries]
+    return Inventory(libraries, [note for inventory in found for note in inventory.notes])

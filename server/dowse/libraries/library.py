@@ -1,0 +1,49 @@
+"""What every ecosystem's finder is given, and what it gives back."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Library:
+    # "pypi", "npm", "cargo", "go", or "docs" for what the user added.
+    ecosystem: str
+    name: str
+    version: str
+    # Resolved. Nothing outside it is read for this library.
+    folder: Path
+    # Its own files and folders in there, with "/", where it shares the folder with others; empty for all of it.
+    parts: tuple[str, ...] = ()
+    summary: str = ""
+    # Other names that people know it by, such as those that it is imported as.
+    aliases: tuple[str, ...] = ()
+    # As "owner/name".
+    repository: str = ""
+    is_direct: bool = False
+    # The folders of the workspace that use this version; "." is its root.
+    users: tuple[str, ...] = ()
+    # The file that importing it by name loads or describes, where its layout does not say.
+    entry: str = ""
+    # Its stubs or `@types` package.
+    companions: tuple["Library", ...] = ()
+
+    @property
+    def id(self) -> str:
+        return f"/{self.ecosystem}/{self.name}/{self.version}"
+
+
+@dataclass(frozen=True)
+class Project:
+    root: Path
+    # The folders that the gate admits, relative to the root; "" is the root.
+    folders: Collection[str]
+    # Python environments that the user's own settings or editor name.
+    environments: Sequence[Path] = ()
+
+
+@dataclass
+class Inventory:
+    libraries: list[Library] = field(default_factory=list)
+    # Plain sentences on what could not be read. Never a package's own text.
+    notes: list[str] = field(default_factory=list)
