@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from dowse.core.operations import Json
 from dowse.core.text import counted
-from dowse.mcp import graph_pages
+from dowse.mcp import graph_pages, library_pages
 from dowse.mcp.entries import caption, code_entry
 from dowse.mcp.page import Entry, Page, lay_out
 
@@ -71,6 +71,8 @@ _PAGES: dict[str, Callable[[Json], Page]] = {
     "analyze_impact": graph_pages.impact,
     "get_context": graph_pages.context,
     "debug_context": graph_pages.frames,
+    "resolve-library-id": library_pages.libraries,
+    "query-docs": library_pages.docs,
     "index_codebase": _accepted,
     "get_indexing_status": _status,
     "clear_index": _cleared,
