@@ -111,5 +111,5 @@ def cases(labels, corpus, snapshot_of=indexed):
         for name, text, targets in rows + _name_rows(snapshot):
             case = Case(repository, name, read_query(text), targets, {})
             retrieval = Retrieval(snapshot, EVERYTHING, case.query, 10)
-            probe = Probe.of(model.fingerprint, model.embed_query(text))
+            probe = Probe.of(model.fingerprint, model.embed_query(case.query.gist))
             yield replace(case, evidence={"keyword": retrieval.evidence(None), "semantic": retrieval.evidence(probe)})

@@ -44,7 +44,7 @@ def test_rankings_are_the_accepted_ones():
     lines = []
     for text in QUERIES:
         # Vectors differ a little between processors, so only the first hit by meaning is pinned.
-        probe = Probe.of(model().fingerprint, model().embed_query(text))
+        probe = Probe.of(model().fingerprint, model().embed_query(read_query(text).gist))
         lines += [text, *(f"  semantic  {hit}" for hit in best(text, probe, 1))]
         lines += [f"  keyword   {hit}" for hit in best(text, None, 3)]
     if os.environ.get("DOWSE_UPDATE_GOLDEN"):

@@ -15,7 +15,7 @@ from support import LIBRARY, function
 
 def search(files, text, embed=False, scope=EVERYTHING, max_tokens=None, explain=False):
     snapshot, query = snapshot_of(files, embed), read_query(text)
-    probe = Probe.of(model().fingerprint, model().embed_query(text)) if embed else None
+    probe = Probe.of(model().fingerprint, model().embed_query(query.gist)) if embed else None
     evidence = Retrieval(snapshot, scope, query, 10).evidence(probe)
     hits = rank(evidence, query, 10, explain) if evidence else []
     return show(Reader(snapshot).hits(hits), needles(query.words), max_tokens)[0]

@@ -56,6 +56,7 @@ def passages(library: Library, reader: Reader, graph: CallGraph, query: Query, p
         hit = Hit(evidence.segments[file_of[position]], int(evidence.units["row"][position]), float(scores[position]))
         if hit.score > -np.inf and (finding := reader.hit(hit)) and finding.text:
             finding.result |= {"library": library.id, "library_name": library.name, "version": library.version}
+            finding.result["root"] = str(library.folder)
             found.append(_judge(hit, finding, graph, exports))
     return found
 
@@ -83,7 +84,9 @@ def _judge(hit: Hit, finding: Finding, graph: CallGraph, exports: Exports) -> Pa
 def compose(found: list[Passage], query: Query, max_tokens: int) -> list[Json]:
     """The best passages that fit the budget, each cut to the lines that bear on the question."""
     room, wanted = max_tokens * limits.CHARACTERS_PER_TOKEN - _REPLY_OVERHEAD, needles(query.words)
-    scale, results, seen = max(max_tokens / limits.DEFAULT_REPLY_TOKENS, 0.2) ** 0.5, [], set()
+    scale = max(max_tokens / limits.DEFAULT_REPLY_TOKENS, 0.2) ** 0.5
+    results: list[Json] = []
+    seen: set[object] = set()
     for score, finding, doc in sorted(found, key=lambda passage: -passage.score):
         result = finding.result
         # Stubs, overloads and asynchronous twins say the same thing.
@@ -99,7 +102,8 @@ def compose(found: list[Passage], query: Query, max_tokens: int) -> list[Json]:
         if room < 0 and results:
             break
         allowance = _ALLOWANCES[len(results)] if len(results) < len(_ALLOWANCES) else _LATER_ALLOWANCE
-        allowance *= 1.5 if _FENCE.search(text) and len(results) < len(_ALLOWANCES) else 1
+        if len(results) < len(_ALLOWANCES) and _FENCE.search(text):
+            allowance += allowance // 2
         snippet, skipped = excerpt(text, wanted, max(min(int(allowance * scale), room), 0), 0)
         room -= len(snippet)
         result |= {"score": round(score, 2), "snippet": snippet}

@@ -34,6 +34,11 @@ class Query:
     # In words, with those that are left out.
     length: int
 
+    @property
+    def gist(self) -> str:
+        """What is embedded. Without its stop words a query is quicker to embed, and more like a digest."""
+        return " ".join(self.words) if self.words and self.text.isascii() else self.text
+
 
 def dotted(name: str) -> str:
     """`Cart::total()` and `Cart#total` both mean `Cart.total`."""

@@ -14,8 +14,8 @@ from dowse.index.vectors import Probe, Vectors
 from dowse.search.query import Query
 from dowse.search.weighting import TermWeights, bm25
 
-_FILES_BY_WORDS = 30
-_FILES_BY_MEANING = 12
+_FILES_BY_WORDS = 22
+_FILES_BY_MEANING = 8
 _MOST_NAMESAKES = 2_000
 _ABBREVIATION_WEIGHT = 0.2
 

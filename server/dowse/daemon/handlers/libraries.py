@@ -55,7 +55,7 @@ def is_used(call: Call, library_id: str, root: Path) -> bool:
 
 def resolve_library_id(call: Call, arguments: ResolveLibrary) -> Json:
     return call.reply(
-        list(map(_describe, naming.matching(list(_installed(call, arguments.path)), arguments.library_name)))
+        list(map(describe, naming.matching(list(_installed(call, arguments.path)), arguments.library_name)))
     )
 
 
@@ -63,10 +63,10 @@ def list_libraries(call: Call, arguments: InFolder) -> Json:
     libraries = sorted(_installed(call, arguments.path), key=lambda each: (not each.is_direct, each.id.lower()))
     if len(libraries) > _MOST_LISTED:
         call.notes.append(f"Only the first {_MOST_LISTED:,} libraries are listed.")
-    return call.reply(list(map(_describe, libraries[:_MOST_LISTED])))
+    return call.reply(list(map(describe, libraries[:_MOST_LISTED])))
 
 
-def _describe(library: Library) -> Json:
+def describe(library: Library) -> Json:
     facts = {key: getattr(library, key) for key in ("id", "name", "version", "ecosystem", "summary")}
     return facts | {"direct": library.is_direct, "used_by": list(library.users)}
 
@@ -81,7 +81,7 @@ def query_docs(call: Call, arguments: QueryDocs) -> Json:
         )
     opened = {each: call.engine.libraries.open(each, available[library]) for each in (library, *library.companions)}
     call.await_layers(list(opened.values()), uses_meaning=True)
-    probe = call.engine.embedder.models.probe(query.text)
+    probe = call.engine.embedder.models.probe(query.gist)
 
     def search(each: Library, reader: Reader) -> list[Passage]:
         check, snapshot = call.ticket.check, reader.snapshot
@@ -91,4 +91,4 @@ def query_docs(call: Call, arguments: QueryDocs) -> Json:
     found = [it for each, workspace in opened.items() for it in call.read(workspace, partial(search, each))]
     index = status.live(opened[library], call.engine.embedder) | {"library": library.id}
     call.notes += status.notes(opened[library], call.engine.embedder, index)
-    return call.reply(compose(found, query, max_tokens), about=index, library=_describe(library))
+    return call.reply(compose(found, query, max_tokens), about=index, library=describe(library))

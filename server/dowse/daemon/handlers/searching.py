@@ -27,7 +27,7 @@ def search_code(call: Call, arguments: Search) -> Json:
     query, limit = read_query(arguments.query), call.clamp("limit", arguments.limit, limits.SEARCH_RESULTS)
     endings = tuple(_ending(extension) for extension in arguments.extension_filter)
     workspaces = call.prepare(call.aim(arguments.path), uses_meaning=True)
-    probe = call.engine.embedder.models.probe(query.text)
+    probe = call.engine.embedder.models.probe(query.gist)
 
     def search(target: Target, workspace: Workspace, reader: Reader) -> list[Finding]:
         call.engine.embedder.embed_buffers(workspace, reader.snapshot, _FRESH_TEXTS, in_part=False)
