@@ -8,7 +8,8 @@ from support import paths, write
 
 WRITERS = {"index_codebase", "clear_index"}
 GRAPH_TOOLS = {"trace_calls", "analyze_impact", "get_context", "debug_context"}
-READERS = {"search_code", "find_symbol", "find_similar", "get_indexing_status"} | GRAPH_TOOLS
+LIBRARY_TOOLS = {"resolve-library-id", "query-docs"}
+READERS = {"search_code", "find_symbol", "find_similar", "get_indexing_status"} | GRAPH_TOOLS | LIBRARY_TOOLS
 
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])

@@ -8,11 +8,12 @@ from collections.abc import Callable
 
 from dowse.cli.output import Output, output_to, print_json, remark
 from dowse.cli.progress import Waiting
+from dowse.client import environments
 from dowse.client.connection import Client
 from dowse.client.protocol import Identity, Options
 from dowse.core.operations import Json
 
-TERMINAL_USER = Identity("cli")
+TERMINAL_USER = Identity("cli", environments=environments.activated())
 _DEFAULTS = Options()
 
 

@@ -26,6 +26,8 @@ def render_hits(out: Output, reply: Json, query: str, full: bool) -> None:
             out.line(Span(f"{_INDENT}score {hit['score']:.3f}", "bold"))
             for feature, share in sorted(parts.items(), key=lambda part: -abs(part[1])):
                 out.line(Span(f"{_INDENT}{share:+7.3f}", "green" if share >= 0 else "red"), f"  {feature}")
+        if hit.get("library") and _lacks_signature(hit):
+            out.line(Span(f"{_INDENT}{hit['signature']}", "cyan"))
         _render_code(out, hit, query, full or len(hits) == 1 or hit.get("relation") == "definition")
 
 
@@ -54,9 +56,13 @@ def place(root: str, path: str, line: int) -> Span:
 def _heading(hit: Json, root: str) -> list[str | Span]:
     line = hit["start_line"]
     heading: list[str | Span] = [place(root, hit["path"], line)]
-    if hit.get("symbol"):
-        heading += ["  ", Span(hit["symbol"], "bold")]
+    if name := hit.get("import_name") or hit.get("symbol"):
+        heading += ["  ", Span(name, "bold")]
+    if hit.get("deprecated"):
+        heading += ["  ", Span("deprecated", "yellow")]
     facts = [
+        f"{hit['library_name']} {hit['version']}" if hit.get("library") else None,
+        "internal" if hit.get("public") is False else None,
         hit.get("relation"),
         hit.get("resolution") if hit.get("resolution") != "exact" else None,
         hit.get("kind") if hit.get("symbol") else None,
@@ -68,6 +74,10 @@ def _heading(hit: Json, root: str) -> list[str | Span]:
     if any(facts):
         heading += ["  ", Span(f"({', '.join(filter(None, facts))})", "dim")]
     return heading
+
+
+def _lacks_signature(hit: Json) -> bool:
+    return "".join((hit.get("signature") or "").split()) not in "".join((hit.get("snippet") or "").split())
 
 
 def _render_code(out: Output, hit: Json, query: str, full: bool, marked: int = 0) -> None:

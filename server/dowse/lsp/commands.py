@@ -25,6 +25,8 @@ class Command(NamedTuple):
     arguments: dict[str, str]
     required: tuple[str, ...] = ()
     fixed: tuple[tuple[str, object], ...] = ()
+    # The operation to use when none of the arguments is given.
+    when_bare: str = ""
 
 
 COMMANDS = {
@@ -40,6 +42,8 @@ COMMANDS = {
         fixed=(("orAround", True),),
     ),
     "dowse.impact": Command("analyze_impact", {"depth": "depth"}),
+    "dowse.libraries": Command("resolve-library-id", {"name": "libraryName"}, when_bare="libraries"),
+    "dowse.docs": Command("query-docs", {"library": "libraryId", "query": "query"}, ("library", "query")),
     "dowse.why": Command("files", {"uri": "why"}, ("uri",)),
     "dowse.status": Command("get_indexing_status", {}),
     "dowse.reindex": Command("index", {}, fixed=(("force", True),)),
@@ -62,8 +66,9 @@ async def workspace_symbols(session: Session, params: types.WorkspaceSymbolParam
 async def execute(session: Session, params: types.ExecuteCommandParams) -> Json:
     if (command := COMMANDS.get(params.command)) is None:
         raise JsonRpcInvalidParams(f"Dowse has no command {params.command[:100]!r}.")
-    operation = OPERATIONS[command.operation]
     given = _given(params, command)
+    is_bare = command.when_bare and given.keys().isdisjoint(command.arguments)
+    operation = OPERATIONS[command.when_bare if is_bare else command.operation]
     arguments = {own: given[name] for name, own in command.arguments.items() if name in given} | dict(command.fixed)
     folders = session.folders
     if "uri" in given:
@@ -130,7 +135,7 @@ def _within(folders: list[Folder], path: Path) -> Path:
 
 def _in_command_terms(message: str, command: Command) -> str:
     for name, own in command.arguments.items():
-        message = message.replace(f"Bad {own}", f"Bad {name}")
+        message = message.replace(f"Bad {own}", f"Bad {name}").replace(f"The {own} ", f"The {name} ")
     return message
 
 

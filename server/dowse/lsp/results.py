@@ -26,6 +26,8 @@ def locate(reply: Json, folders: list[Folder], documents: Documents, tight: bool
     texts = Texts(documents)
     peers = [hit.get("peer") for hit in reply["results"]]
     for hit in filter(None, [*reply["results"], *peers, *reply.get("candidates", ()), reply.get("subject")]):
+        if "path" not in hit:
+            continue
         file = Path(hit.get("root") or reply["index"]["root"], hit["path"])
         hit["uri"] = next(filter(None, (folder.uri_of(file) for folder in folders)), None) or file.as_uri()
         if hit.get("cell") or "start_line" not in hit:

@@ -10,6 +10,7 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
+from dowse.client import environments
 from dowse.client.connection import Client
 from dowse.client.protocol import Identity
 from dowse.core.errors import DowseError
@@ -46,8 +47,10 @@ class Session:
         encoding = positions.choose_encoding(general.position_encodings if general else None)
         self.documents = Documents(self.client, encoding)
         self._shows_progress = bool(window and window.work_done_progress)
-        options = params.initialization_options
-        self._wants_status = isinstance(options, dict) and options.get("statusNotifications") is True
+        options = params.initialization_options if isinstance(params.initialization_options, dict) else {}
+        self._wants_status = options.get("statusNotifications") is True
+        named = options.get("pythonEnvironments")
+        self._environments = environments.usable(named) if isinstance(named, list) else []
         self._followed: dict[Path | None, _Followed] = {}
         self._warned: set[str] = set()
         self._daemon_wanted = asyncio.Event()
@@ -93,7 +96,8 @@ class Session:
         return added
 
     def _introduce(self) -> None:
-        self.client.introduce(Identity(self.editor_name, [str(folder.real) for folder in self.folders]))
+        roots = [str(folder.real) for folder in self.folders]
+        self.client.introduce(Identity(self.editor_name, roots, environments=self._environments))
 
     async def _connect_when_wanted(self) -> None:
         while await self._daemon_wanted.wait():

@@ -8,6 +8,7 @@ from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 
 from dowse import __version__
+from dowse.client import environments
 from dowse.client.connection import Client
 from dowse.client.protocol import Identity, Options
 from dowse.core import limits
@@ -24,7 +25,7 @@ _ERROR_CHARACTERS = 1_000
 
 
 def create_server(client: Client, given_roots: list[str], read_only: bool) -> Server[Any]:
-    roots = Roots(given_roots)
+    roots, activated = Roots(given_roots), environments.activated()
 
     async def list_tools(_context: ServerRequestContext[Any], _params: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=tools.listing(read_only))
@@ -40,7 +41,7 @@ def create_server(client: Client, given_roots: list[str], read_only: bool) -> Se
             if isinstance(allowed, types.InputRequiredResult):
                 return allowed
             # The daemon refuses writers to a read-only caller, so that the refusal reaches the audit log.
-            client.introduce(Identity(_caller(context), allowed, read_only))
+            client.introduce(Identity(_caller(context), allowed, read_only, activated))
             reply = await client.ask(operation.name, arguments, _WITHIN_BUDGET)
         except DowseError as error:
             message = visible_line(str(error))[:_ERROR_CHARACTERS]

@@ -5,9 +5,9 @@ import re
 from dowse.cli.agents.draft import Draft
 
 RULE = """\
-To find code by what it does, or when you don't know its name, call Dowse's `search_code` before grep.
-Use `find_symbol` for a definition, and `find_similar` for code like a given function. All three see unsaved edits.
-Use grep for an exact string or pattern, or when you need every occurrence."""
+To find code by what it does, call Dowse's `search_code` before grep. Use grep for an exact string or every occurrence.
+Use `find_symbol` for a definition, `trace_calls` for its callers, and `analyze_impact` before you change it.
+Before you use a library's API, ask `query-docs`: it answers from the version that this project has installed."""
 
 _START, _END = "<!-- dowse:start -->", "<!-- dowse:end -->"
 _BLOCK = re.compile(rf"(?:^\n)?{_START}(?:(?!{_START}).)*?{_END}\n?", re.DOTALL | re.MULTILINE)

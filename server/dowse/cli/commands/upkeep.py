@@ -36,7 +36,7 @@ def _workspace_row(workspace: Json) -> list[str | Span]:
     ]
 
 
-@command("prune", "drop vanished workspaces and unused vectors")
+@command("prune", "drop vanished workspaces, and unused libraries and vectors")
 def prune(arguments: Namespace) -> int:
     present(arguments, ask("prune", {}), _render_pruned)
     return SUCCESS
@@ -45,7 +45,10 @@ def prune(arguments: Namespace) -> int:
 def _render_pruned(out: Output, reply: Json) -> None:
     for workspace in reply["results"]:
         out.line(f"Dropped {workspace['root']}")
-    dropped = f"{counted(len(reply['results']), 'workspace')} and {counted(reply['dropped_vectors'], 'vector')}"
+    for library in (libraries := reply["dropped_libraries"]):
+        out.line(f"Dropped {library}")
+    workspaces, vectors = counted(len(reply["results"]), "workspace"), counted(reply["dropped_vectors"], "vector")
+    dropped = f"{workspaces}, {counted(len(libraries), 'library version')} and {vectors}"
     out.line(f"Pruned {dropped}, freeing {size(reply['freed_bytes'])}.")
 
 
