@@ -1,16 +1,19 @@
 import * as vscode from "vscode";
 import { connectAgent, registerMcpServer } from "./agent";
 import { SideView } from "./results/sideView";
-import { NAVIGATION_SETTING } from "./server/client";
+import { ENVIRONMENTS_SETTING, NAVIGATION_SETTING } from "./server/client";
 import { Environment } from "./server/environment";
 import { PATH_SETTING } from "./server/locate";
 import { Server } from "./server/server";
 import { messageOf, plain } from "./text";
 import { showCallers, showImpact } from "./ui/calls";
+import { searchLibraryDocs } from "./ui/docs";
 import { showMenu } from "./ui/menu";
 import { findSimilar, searchByMeaning } from "./ui/search";
 import { showStatus } from "./ui/status";
 import { clearIndex, explainActiveFile, reindex } from "./ui/upkeep";
+
+const READ_AT_START = [PATH_SETTING, NAVIGATION_SETTING, ENVIRONMENTS_SETTING];
 
 let active: Server | undefined;
 
@@ -26,6 +29,7 @@ export function activate(context: vscode.ExtensionContext): void {
     "dowse.ui.similar": () => findSimilar(server, sideView),
     "dowse.ui.callers": () => showCallers(server, sideView),
     "dowse.ui.impact": () => showImpact(server, sideView),
+    "dowse.ui.docs": () => searchLibraryDocs(server, sideView),
     "dowse.ui.closeResults": () => sideView.close(),
     "dowse.ui.menu": () => showMenu(server),
     "dowse.ui.reindex": () => reindex(server),
@@ -46,7 +50,7 @@ export function activate(context: vscode.ExtensionContext): void {
     ...Object.entries(commands).map(([id, run]) => vscode.commands.registerCommand(id, () => reportingErrors(run))),
     vscode.workspace.onDidChangeWorkspaceFolders(() => server.foldersChanged()),
     vscode.workspace.onDidChangeConfiguration((change) => {
-      if ([PATH_SETTING, NAVIGATION_SETTING].some((name) => change.affectsConfiguration(name))) void server.restart();
+      if (READ_AT_START.some((name) => change.affectsConfiguration(name))) void server.restart();
     }),
   );
   void server.restart();

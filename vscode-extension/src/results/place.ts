@@ -71,13 +71,14 @@ function placeOf(hit: Hit, words: string[]): Place {
   const firstLine = hit.snippet_line ?? hit.start_line;
   const codeLine = hit.call_line ?? firstLine + bestLine(lines, words);
   const isDoubtful = hit.resolution === "ambiguous";
+  const marks = [hit.deprecated && "deprecated", hit.public === false && "internal"].filter(Boolean).join(", ");
   const icon = ICONS[hit.kind ?? ""] ?? (hit.symbol ? "symbol-misc" : "symbol-file");
   return {
     uri,
     cell: hit.cell ?? undefined,
     range,
     cursor: range.contains(cursor.with({ character: 0 })) ? cursor : range.start,
-    name: plain(hit.symbol || posix.basename(uri.path)),
+    name: plain(hit.import_name || hit.symbol || posix.basename(uri.path)) + (marks && ` (${marks})`),
     code: hit.excluded_reason ? "Not shown: it may hold a secret" : plain(lines[codeLine - firstLine] ?? ""),
     codeLine: codeLine - 1,
     remark: [relationOf(hit), isDoubtful && "ambiguous"].filter(Boolean).join(", "),

@@ -9,6 +9,7 @@ import {
 import { neutralFolder } from "./programs";
 
 export const NAVIGATION_SETTING = "dowse.navigation";
+export const ENVIRONMENTS_SETTING = "dowse.pythonEnvironments";
 
 /** A language client that raises no pop-ups and leaves restarts to its owner. */
 export class QuietClient extends LanguageClient {
@@ -22,6 +23,8 @@ export class QuietClient extends LanguageClient {
         initializationOptions: {
           statusNotifications: true,
           navigation: workspace.getConfiguration().get(NAVIGATION_SETTING) === true,
+          // Its scope is the machine, so a workspace cannot set it.
+          pythonEnvironments: workspace.getConfiguration().get(ENVIRONMENTS_SETTING),
         },
         outputChannel: log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,

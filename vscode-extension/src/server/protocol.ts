@@ -30,6 +30,19 @@ export interface Hit {
   change?: string;
   left_behind?: boolean;
   call_line?: number | null;
+  import_name?: string;
+  deprecated?: boolean;
+  public?: boolean;
+}
+
+export interface Library {
+  id: string;
+  name: string;
+  version: string;
+  ecosystem: string;
+  summary: string;
+  direct: boolean;
+  used_by: string[];
 }
 
 export interface FileVerdict {

@@ -7,14 +7,18 @@ import type { Server } from "../server/server";
 
 const LIMIT = 25;
 
-export function searchByMeaning(server: Server, sideView: SideView): Promise<void> {
+export function selectedQuery(): string {
   const editor = vscode.window.activeTextEditor;
   const selected = editor?.document.getText(editor.selection) ?? "";
+  return selected.replace(/\s+/g, " ").trim().slice(0, MAX_QUERY_LENGTH);
+}
+
+export function searchByMeaning(server: Server, sideView: SideView): Promise<void> {
   return pickPlace(
     {
       title: "Search by Meaning",
       placeholder: "Describe the code, or type a name",
-      query: selected.replace(/\s+/g, " ").trim().slice(0, MAX_QUERY_LENGTH),
+      query: selectedQuery(),
       onDidImprove: (listener) => onLayerReady(server, listener),
       find: async (query, token) =>
         placesOf(await server.ask("dowse.search", { query, limit: LIMIT }, token), `“${query}”`, query),

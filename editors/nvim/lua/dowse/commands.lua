@@ -1,6 +1,7 @@
 --- `:Dowse`. Each subcommand is one row of `SUBCOMMANDS`.
 local dowse = require("dowse")
 local executable = require("dowse.executable")
+local libraries = require("dowse.libraries")
 local projects = require("dowse.projects")
 local results = require("dowse.results")
 local servers = require("dowse.servers")
@@ -58,6 +59,21 @@ local function cursor(call, use)
   line(call, function(lnum, label)
     use({ lnum = lnum, col = call.range == 0 and vim.fn.col(".") or nil }, label)
   end)
+end
+
+local function question(call, use)
+  local library, words = call.words:match("^(%S*)%s*(.*)$")
+  -- The selection is read first, since a picker ends Visual mode.
+  words = words ~= "" and words or vim.trim(table.concat(selection(call), "\n"))
+  local function ask_of(chosen)
+    query(vim.tbl_extend("force", call, { words = words, range = 0 }), function(asked, label)
+      use({ library = chosen, query = asked }, chosen .. " " .. label)
+    end)
+  end
+  if library ~= "" then
+    return ask_of(library)
+  end
+  libraries.pick(ask_of)
 end
 
 local function edits(_, use)
@@ -149,6 +165,10 @@ local function impact(_, opts, callback)
   return dowse.impact(opts, callback)
 end
 
+local function docs(asked, _, callback)
+  return dowse.docs(asked.library, asked.query, callback)
+end
+
 local function symbol_names(word)
   local names
   if word == "" or not servers.client_of(servers.current_root()) then
@@ -176,6 +196,7 @@ local SUBCOMMANDS = {
   { "similar", listing(line, dowse.similar) },
   { "callers", listing(cursor, dowse.callers) },
   { "impact", listing(edits, impact) },
+  { "docs", listing(question, docs), takes_words = true, complete = libraries.complete },
   { "status", reporting_status("dowse.status") },
   { "why", why },
   { "reindex", confirming("dowse.reindex", "Rebuilding the index. The old one answers meanwhile.") },
@@ -211,7 +232,7 @@ function M.complete(word, before_cursor)
   local subcommand = before_cursor:match("Do%a*!?%s+(%a+)!?%s")
   if subcommand then
     local row = row_of(subcommand)
-    return row and row.complete and row.complete(word) or {}
+    return row and row.complete and row.complete(word, before_cursor) or {}
   end
   return vim.tbl_filter(function(candidate)
     return vim.startswith(candidate, word)

@@ -72,6 +72,14 @@ function M.impact(opts, callback)
   return ask("dowse.impact", {}, opts, callback)
 end
 
+--- Passages from the version of a library that the project has installed.
+---@param library string A name or an id.
+---@param callback dowse.Callback
+---@return function cancel
+function M.docs(library, query, callback)
+  return ask("dowse.docs", { library = library, query = query }, nil, callback)
+end
+
 --- Plain text for the current buffer, or "" if Dowse is not attached to it. It touches neither disk nor server.
 function M.statusline()
   for _, server in pairs(servers.by_root) do

@@ -9,6 +9,7 @@ local TYPES = {
   autostart = "boolean",
   workspace_symbols = "boolean",
   navigation = "boolean",
+  python_environments = "table",
 }
 local DEFAULTS = { limit = 20, autostart = true, workspace_symbols = false, navigation = false }
 

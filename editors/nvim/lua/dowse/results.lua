@@ -27,7 +27,9 @@ end
 local function label(hit)
   local parts = {}
   parts[#parts + 1] = hit.cell and ("cell %d, line %d"):format(hit.cell, hit.start_line)
-  parts[#parts + 1] = hit.symbol
+  parts[#parts + 1] = hit.import_name or hit.symbol
+  parts[#parts + 1] = hit.deprecated and "[deprecated]" or nil
+  parts[#parts + 1] = hit.public == false and "[internal]" or nil
   parts[#parts + 1] = hit.change == "deleted" and "[deleted]" or hit.relation and ("[%s]"):format(hit.relation)
   parts[#parts + 1] = hit.left_behind and "[left behind]" or nil
   parts[#parts + 1] = hit.resolution == "ambiguous" and "[ambiguous]" or nil

@@ -103,7 +103,11 @@ local function configuration(root, program)
     name = "dowse",
     cmd = { program, "lsp" },
     root_dir = root,
-    init_options = { statusNotifications = true, navigation = options.get().navigation },
+    init_options = {
+      statusNotifications = true,
+      navigation = options.get().navigation,
+      pythonEnvironments = options.get().python_environments,
+    },
     -- Most servers use UTF-16, and Neovim warns when a buffer's servers differ.
     capabilities = { general = { positionEncodings = { "utf-16" } } },
     handlers = {
