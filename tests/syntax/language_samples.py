@@ -274,6 +274,20 @@ SAMPLES = {
         </script>
         {#if paid}<p>class Cart {}</p>{/if}
     """,
+    "a.rst": """
+        =======
+        Install  « heading Install
+        =======
+
+        # Not a title::
+
+            Nor this
+            --------
+
+        Usage  « heading Usage
+        ~~~~~
+        Text.
+    """,
     "a.md": """
         # Install  « heading Install
         ```sh

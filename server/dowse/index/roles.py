@@ -19,7 +19,9 @@ _PATTERNS = {
         r"|(^|/)(test_[^/]*|conftest\.py|tests?\.\w+)$|[._-](test|spec|tests|unittest)\.\w+$|[a-z](Tests?|Spec)\.\w+$|\.bats$"
     ),
     Role.EXAMPLE: re.compile(r"(?i)(^|/)_?(examples?|samples?|demos?|bench(mark)?e?s?|docs_src)/|_benchmark\.\w+$"),
-    Role.PROSE: re.compile(r"(?i)\.(md|mdx|markdown|rst|txt|adoc)$|(^|/)(licen[cs]e|copying|notice|authors|changes)$"),
+    Role.PROSE: re.compile(
+        r"(?i)\.(md|mdx|markdown|rst|txt|adoc)$|(^|/)(licen[cs]e|copying|notice|authors|changes|metadata)$"
+    ),
     Role.DATA: re.compile(r"(?i)\.(json|ya?ml|toml|xml|ini|cfg|csv|tsv|svg|html?|snap|stderr|po|\w*proj|mod)$"),
     Role.HEADER: re.compile(r"\.(h|pyi|d\.ts)$"),
 }

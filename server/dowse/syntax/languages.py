@@ -45,6 +45,11 @@ _C_NOISE = (
 _CONDITIONAL_DIRECTIVE = rb"\n[ \t]*(#[ \t]*(?:if|el|endif)[^\n\\/]*)(?=[\n/])"
 # A few hundred nested quotes or lists crash the Markdown grammar.
 _DEEP_MARKDOWN = rb"\n((?:[ \t>]|[-*+][ \t]|\d{1,9}[.)][ \t]){40}.*)"
+# A Python distribution's METADATA holds its README.
+_MARKDOWN_FILES = ".md .markdown .mdx llms.txt llms-full.txt metadata"
+# Deep lists hang the reStructuredText grammar, so the Markdown one is shown the titles alone, underlined its own way.
+_RST_TITLE = rb"(?m)^ ?(?:\d\. )?([\w`:\x80-\xff].{0,120}\n([-=~^\"'`#*+])\2{2,}) *$"
+_RST_UNDERLINE = rb"(?m)^([~^\"'`#*+]{3,}) *$"
 _CPP_SIGNS = r"\n[ \t]*(?:namespace\s|class\s+\w|template\s*<|using\s+\w+\s*[=:]|#include <\w+>)|::~?\w+\("
 _OBJC_SIGNS = r"\n(?:@(?:interface|implementation|protocol|import)[ \t]+\w|#import[ \t]*[<\"].*\.h)"
 _OBJC_NOISE = rb"[ )]((?:NS|UI|API|CF)_(?!ENUM|OPTIONS)[A-Z_]+(?:\((?:[^()\n]|\([^()\n]*\))*\))?)(?=[ ;\n])"
@@ -142,7 +147,17 @@ LANGUAGES = (
         block_comment=None,
         calls="bash",
     ),
-    Language("markdown", ".md .markdown .mdx", line_comments=(), block_comment=None, noise=(_DEEP_MARKDOWN,)),
+    Language("markdown", _MARKDOWN_FILES, line_comments=(), block_comment=None, noise=(_DEEP_MARKDOWN,)),
+    Language(
+        "rst",
+        ".rst",
+        queries="markdown",
+        line_comments=(),
+        block_comment=None,
+        grammar="markdown",
+        islands=_RST_TITLE,
+        stand_ins=((_RST_UNDERLINE, b"---", b""),),
+    ),
 )
 
 _WITHOUT_GRAMMAR = {
@@ -165,7 +180,6 @@ _WITHOUT_GRAMMAR = {
     "powershell": ".ps1 .psm1",
     "protobuf": ".proto",
     "r": ".r",
-    "rst": ".rst",
     "starlark": ".bzl .bazel",
     "terraform": ".tf",
     "toml": ".toml",
