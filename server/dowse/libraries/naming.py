@@ -26,7 +26,7 @@ def _likeness(library: Library, wanted: str) -> float:
     name = _plain(library.name)
     if name == wanted:
         return _EXACT
-    others = {*map(_plain, library.aliases), _plain(library.repository)}
+    others = set(map(_plain, (*library.aliases, library.repository, _MAJOR_VERSION.sub("", library.name))))
     if wanted in others:
         return _ALIAS
     last = _plain(_MAJOR_VERSION.sub("", library.name).rpartition("/")[2])
