@@ -158,6 +158,15 @@ class QueryDocs(InFolder, frozen=True, kw_only=True):
         _require_text("query", self.query)
 
 
+class RemoveLibrary(Arguments, frozen=True, kw_only=True):
+    name: Short
+    version: Short = ""
+
+
+class AddLibrary(RemoveLibrary, frozen=True, kw_only=True):
+    folder: Short
+
+
 @dataclass(frozen=True)
 class Operation:
     name: str
@@ -245,6 +254,8 @@ _DECLARED = [
         "library that this project has installed, private ones included. More reliable than memory for an API.",
     ),
     Operation("libraries", InFolder),
+    Operation("add_library", AddLibrary, writes=True, is_global=True),
+    Operation("remove_library", RemoveLibrary, writes=True, is_global=True),
     Operation("index", Index, writes=True),
     Operation("follow", InFolder),
     Operation("files", Files),

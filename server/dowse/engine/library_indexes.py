@@ -44,6 +44,12 @@ class LibraryIndexes:
             for name in [name for name, workspace in self._loaded.items() if workspace.used_at < since]:
                 self._unload(name)
 
+    def drop(self, library_id: str) -> None:
+        with self._lock:
+            if library_id in self._loaded:
+                self._unload(library_id)
+            Shelf.of_library(library_id).remove()
+
     def prune(self, is_used: Callable[[str, Path], bool]) -> list[str]:
         """Drops each library that none of the workspaces that asked for it still has."""
         dropped = []

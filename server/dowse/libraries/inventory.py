@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
+from dowse.libraries import npm, python
 from dowse.libraries.added import find_added
 from dowse.libraries.cargo import find_crates
 from dowse.libraries.go import find_modules
-from dowse.libraries import npm, python
 from dowse.libraries.library import Inventory, Project
 
 _FINDERS: list[Callable[[Project], Inventory]] = [python.find, npm.find, find_crates, find_modules, find_added]

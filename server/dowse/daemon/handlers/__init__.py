@@ -5,7 +5,17 @@ from typing import Any
 
 from dowse.core.operations import Json
 from dowse.daemon.call import Call
-from dowse.daemon.handlers import debugging, health, impact, indexing, libraries, navigating, searching, tracing
+from dowse.daemon.handlers import (
+    added_docs,
+    debugging,
+    health,
+    impact,
+    indexing,
+    libraries,
+    navigating,
+    searching,
+    tracing,
+)
 
 HANDLERS: dict[str, Callable[[Call, Any], Json]] = {
     "search_code": searching.search_code,
@@ -21,6 +31,8 @@ HANDLERS: dict[str, Callable[[Call, Any], Json]] = {
     "resolve-library-id": libraries.resolve_library_id,
     "query-docs": libraries.query_docs,
     "libraries": libraries.list_libraries,
+    "add_library": added_docs.add_library,
+    "remove_library": added_docs.remove_library,
     "index_codebase": indexing.index_codebase,
     "get_indexing_status": indexing.get_status,
     "clear_index": indexing.clear_index,
