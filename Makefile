@@ -4,13 +4,16 @@ READY := .venv/.ready
 EDITORS := .tools/code-server/.ready .tools/nvim/.ready
 NODE_READY := vscode-extension/node_modules/.ready
 
-.PHONY: demo test test-editors lint lint-editors extension screenshots chromium lock
+.PHONY: demo test test-services test-editors lint lint-editors extension screenshots chromium lock
 
 demo: $(READY)
 	$(BIN)/dowse search "stop credentials from leaking" server --wait --limit 3
 
 test: $(READY)
-	$(BIN)/pytest -q -n 2 --ignore tests/editors
+	$(BIN)/pytest -q -n 2 --ignore tests/editors --ignore tests/services
+
+test-services: $(READY)
+	$(BIN)/pytest -q tests/services
 
 test-editors: $(READY) $(EDITORS) chromium extension
 	$(BIN)/pytest -q tests/editors
