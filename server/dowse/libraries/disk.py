@@ -7,11 +7,10 @@ import stat
 import time
 from collections.abc import Callable, Hashable
 from functools import lru_cache, wraps
-from pathlib import Path
 from typing import TypeVar, cast
 
 from dowse.libraries.library import Inventory, Project
-from dowse.workspace.opening import is_link, open_inside
+from dowse.workspace.opening import is_link
 
 T = TypeVar("T")
 # Mode, inode, size, and the times of the last write and change. Installers set the first time, but not the second.
@@ -19,6 +18,7 @@ Stamp = tuple[int, int, int, int, int]
 
 _MOST_BYTES = 8_000_000
 _MOST_LINKS = 16
+_FLAGS = sum(getattr(os, flag, 0) for flag in ("O_RDONLY", "O_NOFOLLOW", "O_NONBLOCK", "O_NOCTTY", "O_BINARY"))
 _PROJECTS_KEPT, _FILES_KEPT = 16, 30_000
 # File times tick coarsely, so a second write this soon after the first may leave the stamp as it was.
 _TICK_NS, _SECOND_NS = 20_000_000, 1_000_000_000
@@ -38,12 +38,11 @@ def _is_fresh(stamp: Stamp) -> bool:
     return abs(time.time_ns() - changed) < (_TICK_NS if changed % _SECOND_NS else 2 * _SECOND_NS)
 
 
-def _parse(path: str, parser: Callable[[str], T], most_bytes: int) -> T | None:
-    folder, name = os.path.split(path)
+def _parse(path: str, parser: Callable[[str], T], most_bytes: int, stamp: Stamp) -> T | None:
     try:
-        with open(open_inside(Path(folder), name), "rb", buffering=0) as file:
+        with open(os.open(path, _FLAGS), "rb", buffering=0) as file:
             status = os.fstat(file.fileno())
-            if not stat.S_ISREG(status.st_mode):
+            if not stat.S_ISREG(status.st_mode) or status.st_ino != stamp[1]:
                 return None
             data = file.read(min(status.st_size, most_bytes))
         # PowerShell writes `pip freeze > requirements.txt` in UTF-16.
@@ -53,9 +52,7 @@ def _parse(path: str, parser: Callable[[str], T], most_bytes: int) -> T | None:
         return None
 
 
-@lru_cache(_FILES_KEPT)
-def _parse_once(path: str, parser: Callable[[str], object], most_bytes: int, stamp: Stamp) -> object:
-    return _parse(path, parser, most_bytes)
+_parse_once = lru_cache(_FILES_KEPT)(_parse)
 
 
 class Disk:
@@ -94,25 +91,26 @@ class Disk:
         if not (stamp := self.watch(path)) or not stat.S_ISREG(stamp[0]):
             return None
         if not self._is_settled and _is_fresh(stamp):
-            return _parse(path, parser, most_bytes)
+            return _parse(path, parser, most_bytes, stamp)
         return cast(T | None, _parse_once(path, parser, most_bytes, stamp))
 
     def real(self, path: str, links: int = 0) -> str:
         """The path without links, or "" for a loop. Unlike `realpath`, it looks at each folder only once."""
         if (known := self._real.get(path)) is not None:
             return known
-        parent, name = os.path.split(path)
-        if not name:
-            return path
-        if not (parent := self.real(parent, links)) or links > _MOST_LINKS:
+        parent, _, name = path.rpartition(os.sep)
+        if not name or os.sep not in parent:
+            return self._real.setdefault(path, os.path.realpath(path))
+        if not (parent := self._real.get(parent) or self.real(parent, links)) or links > _MOST_LINKS:
             return ""
-        found = os.path.join(parent, name)
+        found = f"{parent.rstrip(os.sep)}{os.sep}{name}"
         try:
             target = os.readlink(found).removeprefix("\\\\?\\")
         except (OSError, ValueError):
             pass
         else:
-            found = self.real(os.path.normpath(os.path.join(parent, target)), links + 1)
+            target = f"{parent}{os.sep}{target}" if target[0] == "." else os.path.join(parent, target)
+            found = self.real(os.path.normpath(target), links + 1)
         self._real[path] = found
         return found
 

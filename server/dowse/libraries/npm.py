@@ -71,8 +71,10 @@ class _Walk:
                 if package := self._package(folder):
                     package.holders.add(holder)
                     package.aliases.add(name)
-                waiting += (further := [each for each in self._further[folder] if each not in seen])
-                seen.update(further)
+                for further in self._further[folder]:
+                    if further not in seen:
+                        seen.add(further)
+                        waiting.append(further)
         return self._listing(modules)
 
     def _declare(self, folder: str, visible: dict[str, dict[str, str]]) -> None:
@@ -85,7 +87,7 @@ class _Walk:
                 package.dependents.add(folder)
 
     def _is_installed(self, path: str) -> bool:
-        return _MODULES in (inside(self._root, path) or "").split("/")
+        return f"/{_MODULES}/" in f"/{inside(self._root, path)}/"
 
     def _listing(self, modules: str) -> dict[str, str]:
         """The real folder behind each name."""

@@ -1,9 +1,10 @@
 """What an npm package's manifest says."""
 
-import json
 import posixpath
 import re
 from typing import NamedTuple
+
+import msgspec
 
 from dowse.libraries import fields
 from dowse.workspace.opening import split_inside
@@ -30,7 +31,7 @@ def is_name(name: object) -> bool:
 
 
 def parse(text: str) -> Manifest:
-    if not isinstance(data := json.loads(text), dict):
+    if not isinstance(data := msgspec.json.decode(text), dict):
         raise ValueError("not an object")
     name, version, address = data.get("name"), data.get("version"), data.get("repository")
     return Manifest(
@@ -55,5 +56,5 @@ def _entries(named: list[object]) -> tuple[str, ...]:
     for each in named[:20]:
         if isinstance(each, str) and len(each) < 300 and split_inside(path := posixpath.normpath(each)):
             paths += [path] if path.endswith(("js", "ts", "jsx", "tsx")) else [f"{path}.js", f"{path}/index.js"]
-    declarations = [_SCRIPT.sub(r".d.\1ts", path) for path in paths]
+    declarations = [_SCRIPT.sub(lambda found: f".d.{found[1]}ts", path) for path in paths]
     return tuple(dict.fromkeys([*(path for path in paths if path.endswith("ts")), *declarations, *paths]))
