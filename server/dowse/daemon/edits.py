@@ -4,6 +4,7 @@ import contextlib
 import os
 from dataclasses import dataclass, field
 
+from dowse.core.cells import is_notebook
 from dowse.core.errors import DowseError
 from dowse.core.text import counted
 from dowse.daemon.inquiry import Inquiry, UnknownError
@@ -11,7 +12,6 @@ from dowse.graph import diffs
 from dowse.graph.calls import CallGraph
 from dowse.graph.changes import Change, Comparison, Edit, in_range
 from dowse.index.snapshot import Snapshot
-from dowse.syntax.cells import is_notebook
 from dowse.workspace.reading import Refusal, admit_text, read_source
 
 _MOST_FILES = 200

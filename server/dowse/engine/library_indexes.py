@@ -28,7 +28,9 @@ class LibraryIndexes:
                 self._unload(library.id)
             if (workspace := self._loaded.get(library.id)) is None:
                 shelf, wanted = Shelf.of_library(library.id), patterns(library)
-                workspace = Workspace(library.folder, self._parser, self._activity, Fixed(shelf, wanted))
+                workspace = Workspace(
+                    library.folder, self._parser, self._activity, Fixed(shelf, wanted, library.is_own)
+                )
                 self._loaded[library.id] = workspace
             elif workspace.is_level:
                 workspace.reindex(ignore_patterns=patterns(library))

@@ -30,10 +30,11 @@ log = logging.getLogger(__name__)
 
 
 class Fixed(NamedTuple):
-    """For a library: where it is kept, and what to leave out. It is not watched, and its own rule files don't count."""
+    """For a library: where it is kept, and what to leave out. It is not watched."""
 
     shelf: Shelf
     ignore_patterns: list[str]
+    obeys_rule_files: bool
 
 
 class Workspace:
@@ -48,7 +49,7 @@ class Workspace:
         if fixed:
             self.record.root, self.record.ignore_patterns = str(root), fixed.ignore_patterns
         self.catalog = Catalog(root, self.shelf.views(self.record))
-        self.survey = Survey(root, obeys_rule_files=not fixed)
+        self.survey = Survey(root, obeys_rule_files=not fixed or fixed.obeys_rule_files)
         self.notices: list[str] = []
         if self.shelf.met_damage or (not saved and self.shelf.folder.exists()):
             self.notices.append("Part of the index was damaged or from another release, and is being rebuilt.")

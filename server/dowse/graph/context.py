@@ -4,6 +4,7 @@ from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from dowse.core import limits
+from dowse.core.cells import is_notebook
 from dowse.core.operations import Json
 from dowse.core.text import counted
 from dowse.graph.calls import CallGraph, CallSite
@@ -13,7 +14,6 @@ from dowse.index.snapshot import Scope
 from dowse.search.results import Finding, Reader
 from dowse.search.similar import find_similar
 from dowse.search.snippets import excerpt
-from dowse.syntax.cells import is_notebook
 
 _TEST_DEPTH = 2
 _MOST_OF_A_RELATION = 25

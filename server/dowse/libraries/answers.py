@@ -35,7 +35,7 @@ _DEPRECATION = re.compile(r"(?m)@(?:\w+\.)*deprecated\b(?!_)|^ {0,8}\.\. depreca
 _FENCE = re.compile(r"```|>>>|::$|@example", re.MULTILINE)
 # Characters for the first passages, and for each of the rest, in a reply of the usual size.
 _ALLOWANCES, _LATER_ALLOWANCE = (900, 600, 450), 220
-_PASSAGE_OVERHEAD, _REPLY_OVERHEAD = 45, 550
+_PASSAGE_OVERHEAD, _REPLY_OVERHEAD = 30, 450
 
 
 class Passage(NamedTuple):
@@ -78,7 +78,9 @@ def _judge(hit: Hit, finding: Finding, graph: CallGraph, exports: Exports) -> Pa
         result["deprecated"] = True
     standing = _INTERNAL if not result["public"] else _EXPORTED * is_exported
     score = hit.score + _DOCUMENTED * bool(doc) + standing + _DEPRECATED * ("deprecated" in result)
-    return Passage(score, finding, doc)
+    # Parameters are often the answer, so a long signature that precedes the doc is shown with it.
+    name_line = definition.name_line - finding.first_line
+    return Passage(score, finding, range(name_line, doc.stop) if doc and 0 <= name_line < doc.start - 1 else doc)
 
 
 def compose(found: list[Passage], query: Query, max_tokens: int) -> list[Json]:

@@ -5,7 +5,7 @@ import re
 from dowse.libraries.library import Library
 
 _READABLE = {
-    "pypi": "*.py *.pyi METADATA",
+    "pypi": "*.py *.pyi METADATA PKG-INFO",
     "npm": "*.ts *.mts *.cts *.tsx *.js *.mjs *.cjs *.jsx *.vue *.svelte",
     "cargo": "*.rs",
     "go": "*.go",
@@ -27,5 +27,7 @@ def patterns(library: Library) -> list[str]:
         leading = sorted({"/".join(steps[:count]) for steps in parts for count in range(len(steps))})
         lines += [f"/{folder}/*".replace("//", "/") for folder in leading]
         lines += [f"!/{path}" for path in (*leading, *map("/".join, parts)) if path]
+    if library.ecosystem == "docs":
+        return lines
     own = {part.partition("/")[0] for part in library.parts}
     return lines + [line for line in _NOISE.split() if line.rstrip("/") not in own or "*" in line]

@@ -27,6 +27,11 @@ class Library:
     entry: str = ""
     # Its stubs or `@types` package.
     companions: tuple["Library", ...] = ()
+    # One of the workspace's own packages, to which the workspace's ignore rules apply.
+    is_own: bool = False
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.version))
 
     @property
     def id(self) -> str:

@@ -1,5 +1,6 @@
 """From what people call a library to the ones that are installed."""
 
+import functools
 import re
 
 from rapidfuzz import fuzz
@@ -18,6 +19,7 @@ _AFFIXES = re.compile(r"^(?:python|py|node|go|rust)(?=...)|(?<=...)(?:js|py|rs|g
 _MAJOR_VERSION = re.compile(r"/v\d+$")
 
 
+@functools.lru_cache(maxsize=20_000)
 def _plain(name: str) -> str:
     return _NOT_LETTERS.sub("", name.lower())
 
@@ -59,6 +61,8 @@ def choose(libraries: list[Library], wanted: str) -> tuple[Library, list[Library
     """The library that an id, a name or an `/owner/repository` stands for, and others that it fits as well."""
     wanted = wanted.strip()
     if exact := [library for library in libraries if library.id == wanted]:
+        return exact[0], []
+    if len(exact := [library for library in libraries if library.name == wanted]) == 1:
         return exact[0], []
     parts, pool = wanted.strip("/").split("/"), libraries
     if wanted.startswith("/") and parts[0] in _ECOSYSTEMS:

@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 
-from dowse.core import limits
+from dowse.core import cells, limits
 from dowse.core.operations import Json
 from dowse.index.segment import Form, Place
 from dowse.index.snapshot import Snapshot
 from dowse.search.ranking import Hit
 from dowse.search.snippets import excerpt, share_budget
 from dowse.search.symbols import Symbol
-from dowse.syntax import cells
 from dowse.syntax.languages import language_of
 
 _LONGEST_NAME = 300

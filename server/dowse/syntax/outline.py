@@ -7,7 +7,8 @@ from functools import partial
 
 from tree_sitter import Node
 
-from dowse.syntax import cells, grammars
+from dowse.core import cells
+from dowse.syntax import grammars
 from dowse.syntax.definitions import nest
 from dowse.syntax.languages import Language, parsed_language
 from dowse.syntax.marks import read_marks

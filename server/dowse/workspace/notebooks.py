@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from dowse.syntax import cells
+from dowse.core import cells
 
 BROKEN = "broken notebook (not JSON in nbformat 4)"
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from xxhash import xxh3_64_intdigest
 
 from dowse.core import limits
+from dowse.core.cells import is_notebook
 from dowse.core.decoding import decode
-from dowse.syntax.cells import is_notebook
 from dowse.workspace.contents import BINARY, content_refusal
 from dowse.workspace.notebooks import BROKEN, cell_text
 from dowse.workspace.opening import LinkError, open_inside
@@ -30,7 +30,7 @@ class Stamp(NamedTuple):
 class Source(NamedTuple):
     """Text with no BOM and only `\\n` line ends. A buffer and a file with the same text have the same hash.
 
-    A notebook's text is that of its source cells (see `syntax.cells`).
+    A notebook's text is that of its source cells (see `core.cells`).
     """
 
     text: str

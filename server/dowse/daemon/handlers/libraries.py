@@ -1,11 +1,14 @@
 """Finding installed libraries, and answering from their docs."""
 
+import os
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from dowse.core import limits
 from dowse.core.operations import InFolder, Json, QueryDocs, ResolveLibrary
 from dowse.core.text import counted
+from dowse.daemon.access import Target
 from dowse.daemon.call import Call
 from dowse.engine import status
 from dowse.graph.calls import CallGraph
@@ -42,8 +45,19 @@ def _installed(call: Call, path: str) -> dict[Library, Path]:
         inventory = installed(Project(target.root, folders, _environments(call)))
         call.notes += inventory.notes
         known = {library.id for library in found}
-        found |= {library: target.root for library in inventory.libraries if library.id not in known}
+        reachable = (_as_reachable(library, target, workspace.survey.folders) for library in inventory.libraries)
+        found |= {library: target.root for library in reachable if library and library.id not in known}
     return found
+
+
+def _as_reachable(library: Library, target: Target, admitted: frozenset[str]) -> Library | None:
+    """A package that is part of the workspace's own source is seen only as the workspace itself is."""
+    path = str(library.folder).removeprefix(f"{target.root}{os.sep}").replace(os.sep, "/")
+    if library.parts or path not in admitted or "vendor" in path.split("/"):
+        return library
+    if not target.allowed.holds(path):
+        return None
+    return replace(library, folder=target.root, parts=(path,), entry=f"{path}/{library.entry}", is_own=True)
 
 
 def is_used(call: Call, library_id: str, root: Path) -> bool:
@@ -54,16 +68,19 @@ def is_used(call: Call, library_id: str, root: Path) -> bool:
 
 
 def resolve_library_id(call: Call, arguments: ResolveLibrary) -> Json:
-    return call.reply(
-        list(map(describe, naming.matching(list(_installed(call, arguments.path)), arguments.library_name)))
-    )
+    return _listing(call, naming.matching(list(_installed(call, arguments.path)), arguments.library_name))
 
 
 def list_libraries(call: Call, arguments: InFolder) -> Json:
     libraries = sorted(_installed(call, arguments.path), key=lambda each: (not each.is_direct, each.id.lower()))
     if len(libraries) > _MOST_LISTED:
         call.notes.append(f"Only the first {_MOST_LISTED:,} libraries are listed.")
-    return call.reply(list(map(describe, libraries[:_MOST_LISTED])))
+    return _listing(call, libraries[:_MOST_LISTED])
+
+
+def _listing(call: Call, libraries: list[Library]) -> Json:
+    # How far the workspace's own index is has no bearing on what is installed.
+    return call.reply(list(map(describe, libraries)), about=call.engine.index_of(call.targets[0].root))
 
 
 def describe(library: Library) -> Json:

@@ -3,14 +3,13 @@
 import re
 from collections.abc import Callable
 
-from dowse.core import limits
+from dowse.core import cells, limits
 from dowse.core.operations import AtPosition, CallsAt, InFile, Json
 from dowse.daemon.call import Call
 from dowse.daemon.inquiry import Inquiry, UnknownError, inquire
 from dowse.graph.calls import CallSite
 from dowse.graph.files import Definition, File
 from dowse.graph.results import site_finding
-from dowse.syntax import cells
 from dowse.syntax.facts import point
 
 _DOTTED_NAME = re.compile(r"[\w$]+(?:(?:\.|::)[\w$]+)*")

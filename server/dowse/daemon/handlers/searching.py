@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from dowse.core import limits
+from dowse.core.cells import is_notebook
 from dowse.core.errors import DowseError
 from dowse.core.operations import FindSimilar, FindSymbol, Json, Search
 from dowse.daemon.access import Target
@@ -17,7 +18,6 @@ from dowse.search.results import Finding, Reader
 from dowse.search.retrieval import Retrieval
 from dowse.search.snippets import needles
 from dowse.search.symbols import find_symbols
-from dowse.syntax.cells import is_notebook
 
 # What was typed a moment ago is embedded before the search, if it is this little.
 _FRESH_TEXTS = 3
