@@ -154,3 +154,24 @@ def test_a_misspelling_is_offered_but_never_chosen():
     assert naming.matching(INSTALLED, "serde_jsno") == [INSTALLED[3]]
     with pytest.raises(DowseError, match="near: /cargo/serde_json"):
         naming.choose(INSTALLED, "serde_jsno")
+
+
+def test_one_option_among_many_is_found_and_shown_by_itself(client, project):
+    options = [
+        f"/// * `knob_{n}` - {'Turns a wheel a little further than the last one did. ' * 3}\n" for n in range(30)
+    ]
+    options[17] = f"/// * `shine` - Polishes the brass until it gleams. {'It takes a soft cloth. ' * 5}\n"
+    source = f"/// Sets up the mint.\n///\n{''.join(options)}pub fn configure() {{}}\n"
+    root = project("options", "mint", "1.0.0", {"src/setup.rs": source})
+    first = ask(client, root, "mint", "polish brass")["results"][0]
+    assert (first["symbol"], first["start_line"], first["end_line"]) == ("configure", 20, 20)
+
+
+def test_public_names_that_do_not_fit_are_listed(client, project):
+    doc = f"/// Stamps a coin. {'The die comes down hard. ' * 8}"
+    source = "".join(f"{doc}{n}\npub fn stamp_{n}() {{}}\n\n{doc}{n}\nfn hidden_{n}() {{}}\n\n" for n in range(20))
+    root = project("many", "press", "1.0.0", {"src/stamps.rs": source})
+    reply = client.do("query-docs", root, libraryId="press", query="stamp a coin", maxTokens=500)
+    assert len(reply["related"]) > 5
+    assert all(name.startswith(("stamp_", "melt_")) for name in reply["related"])
+    assert not set(reply["related"]) & {result["symbol"] for result in reply["results"]}

@@ -14,7 +14,7 @@ from dowse.libraries.library import Library
 
 class LibraryIndexes:
     def __init__(self, parser: Parser, activity: Activity) -> None:
-        self._parser, self._activity = parser, activity
+        self._parser, self._activity = parser.for_libraries(), activity
         self._lock = threading.Lock()
         self._loaded: dict[str, Workspace] = {}
 

@@ -19,8 +19,12 @@ log = logging.getLogger(__name__)
 
 
 class Parser:
-    def __init__(self, prompt: Pool, bulk: Pool) -> None:
-        self._prompt, self._bulk = prompt, bulk
+    def __init__(self, prompt: Pool, bulk: Pool, paragraphs: bool = False) -> None:
+        self._prompt, self._bulk, self._paragraphs = prompt, bulk, paragraphs
+
+    def for_libraries(self) -> "Parser":
+        """Questions about a library are answered by its docs, so those are cut finer."""
+        return Parser(self._prompt, self._bulk, paragraphs=True)
 
     def buffer(self, path: str, source: Source | Refusal) -> Segment:
         try:
@@ -44,7 +48,8 @@ class Parser:
 
     def _batch(self, pool: Pool, root: Path, paths: list[str], is_retry: bool = False) -> list[Segment]:
         try:
-            return [self._run(pool, "index_files", root, paths, seconds=_SECONDS if paths[1:] else _SECONDS_FOR_ONE)]
+            seconds = _SECONDS if paths[1:] else _SECONDS_FOR_ONE
+            return [self._run(pool, "index_files", root, paths, True, self._paragraphs, seconds=seconds)]
         except WorkError as error:
             if len(paths) > 1:
                 half = len(paths) // 2

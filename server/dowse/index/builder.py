@@ -20,6 +20,7 @@ from dowse.index.segment import DEFINITION, FIELDS, FILE, SEGMENT_VERSION, UNIT,
 from dowse.index.shapes import mark_counts
 from dowse.syntax import grammars
 from dowse.syntax.outline import outline, outline_by_lines
+from dowse.syntax.paragraphs import by_paragraph
 from dowse.syntax.records import KINDS, Definition, Outline, Unit
 from dowse.syntax.reparsing import Reparser
 from dowse.workspace.reading import Refusal, Source, read_source
@@ -35,9 +36,9 @@ _RECENT_BUFFERS = 4
 _RECENT_UNITS = 4096
 
 
-def index_files(root: Path, paths: list[str], parse: bool = True) -> bytes:
+def index_files(root: Path, paths: list[str], parse: bool = True, paragraphs: bool = False) -> bytes:
     """Files that have gone are left out."""
-    builder = _Builder()
+    builder = _Builder(paragraphs=paragraphs)
     for path in paths:
         if (source := read_source(root, path)) is not None:
             builder.add(path, source, parse)
@@ -98,8 +99,13 @@ def _form(unit: Unit, definition: Definition | None, is_first: bool) -> int:
 
 
 class _Builder:
-    def __init__(self, read_unit: Callable[..., _Reading] = _read_unit, reparser: Reparser | None = None) -> None:
-        self._read_unit = read_unit
+    def __init__(
+        self,
+        read_unit: Callable[..., _Reading] = _read_unit,
+        reparser: Reparser | None = None,
+        paragraphs: bool = False,
+    ) -> None:
+        self._read_unit, self._paragraphs = read_unit, paragraphs
         self._parse = reparser.parse if reparser else grammars.parse
         self._files: list[tuple[Any, ...]] = []
         self._units: list[tuple[Any, ...]] = []
@@ -115,6 +121,8 @@ class _Builder:
         if isinstance(source, Source):
             content_hash = source.content_hash
             found = outline(path, source.text, self._parse) if parse else outline_by_lines(source.text)
+            if self._paragraphs:
+                found = by_paragraph(found, source.text, role == Role.PROSE)
             vector_key = self._add_outline(path, stem, role, source.text, found)
 
         words = b"".join(self._terms["unit_words"][first_unit:])
@@ -169,6 +177,8 @@ class _Builder:
             owner = found.definitions[unit.definition] if unit.definition >= 0 else None
             name = names[unit.definition] if owner else ""
             form = _form(unit, owner, is_first := unit is found.units[0])
+            if self._paragraphs and owner and owner.doc_start <= unit.start_line <= owner.doc_end:
+                form = form if form in (Form.FUNCTION, Form.TYPE) else Form.DOC_PARAGRAPH
             if is_first:
                 head = body
 

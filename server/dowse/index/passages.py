@@ -47,7 +47,7 @@ def _without_licence(head: str) -> str:
 def unit_passage(setting: Setting, name: str, form: int, text: str, doc: slice) -> Passage:
     """`doc` is where the lines of the definition's doc comment lie, counted from the unit's first."""
     stem = setting.stem
-    if setting.is_prose:
+    if setting.is_prose or form == Form.DOC_PARAGRAPH:
         return Passage(stem, name, text, text, PROSE)
     if form == Form.FILE_HEAD:
         text = _IMPORTS.sub("", _without_licence(text)).strip()

@@ -10,7 +10,7 @@ from dowse.index.container import Array
 from dowse.index.vectors import Vectors
 
 # Raise it when the layout, or the rules that fill it, change: older segments are then rebuilt.
-SEGMENT_VERSION = 6
+SEGMENT_VERSION = 7
 SHAPE_WIDTH = 32
 
 FILE = np.dtype(
@@ -60,7 +60,7 @@ DEFINITION = np.dtype(
 class Form:
     """What a unit is."""
 
-    LOOSE_CODE, FUNCTION, FUNCTION_REST, TYPE, FILE_HEAD = range(5)
+    LOOSE_CODE, FUNCTION, FUNCTION_REST, TYPE, FILE_HEAD, DOC_PARAGRAPH = range(6)
 
 
 _TABLES = {"files": FILE, "units": UNIT, "definitions": DEFINITION}

@@ -28,7 +28,10 @@ def docs(reply: Json) -> Page:
         return Page("No results. Try other words, or a name in the library.")
     folders = {hit["library"]: hit.get("root") or reply["index"]["root"] for hit in hits}
     caption = "; ".join(f"{library} is in {folder}" for library, folder in folders.items())
-    return Page(f"{counted(len(hits), 'passage')}, best first.", list(map(_passage, hits)), caption)
+    entries = list(map(_passage, hits))
+    if related := reply.get("related"):
+        entries.append(Entry(f"## Related public names: {', '.join(related)}", ""))
+    return Page(f"{counted(len(hits), 'passage')}, best first.", entries, caption)
 
 
 def _passage(hit: Json) -> Entry:

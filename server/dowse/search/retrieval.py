@@ -171,12 +171,12 @@ class Retrieval:
         placed = zip(self._scans, parts, self._firsts, strict=False)
         return [(scan, part - first) for scan, part, first in placed if len(part)]
 
-    def evidence(self, probe: Probe | None) -> Evidence | None:
+    def evidence(self, probe: Probe | None, files_by_meaning: int = _FILES_BY_MEANING) -> Evidence | None:
         snapshot, terms = self._snapshot, self._terms
         shortlist = _leaders(self._by_words, max(self._limit, _FILES_BY_WORDS))
         if probe:
             by_meaning = _end_to_end(scan.best_similarities(probe) for scan in self._scans)
-            shortlist = np.append(shortlist, _leaders(by_meaning, _FILES_BY_MEANING))
+            shortlist = np.append(shortlist, _leaders(by_meaning, files_by_meaning))
         if not (chosen := self._by_scan(shortlist)):
             return None
         files = _joined([scan.about_files(files, probe) for scan, files in chosen])

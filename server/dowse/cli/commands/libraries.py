@@ -92,5 +92,11 @@ def docs(arguments: Namespace) -> int:
     }
     reply = ask("query-docs", request, Options(wait="semantic" if arguments.wait else "keyword"))
     # The daemon has already cut each passage to the lines that matter.
-    present(arguments, reply, partial(render_hits, query=arguments.query, full=True))
+    present(arguments, reply, partial(_render_docs, query=arguments.query))
     return SUCCESS if reply["results"] else NOTHING_FOUND
+
+
+def _render_docs(out: Output, reply: Json, query: str) -> None:
+    render_hits(out, reply, query=query, full=True)
+    if related := reply.get("related"):
+        out.line(Span("Related public names: ", "dim"), ", ".join(related))

@@ -108,4 +108,5 @@ def query_docs(call: Call, arguments: QueryDocs) -> Json:
     found = [it for each, workspace in opened.items() for it in call.read(workspace, partial(search, each))]
     index = status.live(opened[library], call.engine.embedder) | {"library": library.id}
     call.notes += status.notes(opened[library], call.engine.embedder, index)
-    return call.reply(compose(found, query, max_tokens), about=index, library=describe(library))
+    results, related = compose(found, query, max_tokens)
+    return call.reply(results, about=index, library=describe(library), related=related)
