@@ -26,6 +26,9 @@ class Identity(Message, frozen=True):
     read_only: bool = False
     # Python environments that the user has activated, or chosen in the editor.
     environments: list[str] = []
+    # Both are false for a guest, who is not the user: editors' unsaved text, and the environments in the settings.
+    sees_buffers: bool = True
+    sees_environments: bool = True
 
 
 class Hello(Message, frozen=True):

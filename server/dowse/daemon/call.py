@@ -14,6 +14,7 @@ from dowse.engine import status
 from dowse.engine.activity import Ticket
 from dowse.engine.engine import Engine
 from dowse.engine.workspace import Workspace
+from dowse.index.snapshot import Snapshot
 from dowse.search.results import Finding, Reader, show
 
 _CATCH_UP_SECONDS = 2.0
@@ -97,13 +98,17 @@ class Call:
             models = embedder.models
             self.wait(workspace, lambda: models.model or models.problem or models.download, _MODEL_GRACE_SECONDS)
 
+    def snapshot(self, workspace: Workspace) -> Snapshot:
+        """The only way from a request to unsaved text, so that no operation can show it to a guest."""
+        if workspace.fixed or not self.access.identity.sees_buffers:
+            return workspace.catalog.snapshot
+        return self.engine.buffers.snapshot(workspace, self.viewer)
+
     def read(self, workspace: Workspace, answer: Callable[[Reader], Answer]) -> Answer:
         """Answer from a snapshot, and again if a file turns out to have moved on since it was indexed."""
         for attempt in range(_REREADS + 1):
             self.ticket.check()
-            reader = Reader(
-                workspace.catalog.snapshot if workspace.fixed else self.engine.buffers.snapshot(workspace, self.viewer)
-            )
+            reader = Reader(self.snapshot(workspace))
             found = answer(reader)
             if not (stale := reader.stale_paths()):
                 break

@@ -102,7 +102,7 @@ def files(call: Call, arguments: Files) -> Json:
     (target,), (workspace,) = call.targets, call.prepare(call.targets)
     if arguments.why:
         return call.reply([_explain(call, workspace, arguments.why)])
-    snapshot = call.engine.buffers.snapshot(workspace, call.viewer)
+    snapshot = call.snapshot(workspace)
     listed = [_file(place.path, _reason(place)) for view in snapshot.views for place in view.places(target.scope)]
     listed += [_file(path, reason) for path, reason in workspace.survey.skipped.items() if target.scope.holds(path)]
     return call.reply(sorted(listed, key=lambda file: file["path"]))
@@ -123,7 +123,7 @@ def _explain(call: Call, workspace: Workspace, file: str) -> Json:
     path = f"{folder}/{name}" if folder else name
     if not call.targets[0].allowed.holds(path):
         raise DowseError(f"The file {file} is outside the allowed roots.")
-    if place := call.engine.buffers.snapshot(workspace, call.viewer).find(path):
+    if place := call.snapshot(workspace).find(path):
         return _file(path, _reason(place))
     if not os.path.lexists(workspace.root / path):
         raise DowseError(f"The file {file} does not exist.")

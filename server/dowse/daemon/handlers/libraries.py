@@ -24,6 +24,8 @@ _MOST_LISTED = 2_000
 
 
 def _environments(call: Call) -> list[Path]:
+    if not call.access.identity.sees_environments:
+        return []
     named = [*call.engine.settings.current().libraries.environments, *call.access.identity.environments]
     return [Path(folder).expanduser() for folder in named]
 
