@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from mcp import MCPError, types
@@ -23,10 +24,13 @@ from dowse.mcp.stdio import Stdio
 _WITHIN_BUDGET = Options(snippets="budget")
 _ERROR_CHARACTERS = 1_000
 
+# The connection that speaks for a caller, or a question that the caller must answer first.
+ClientFor = Callable[
+    [ServerRequestContext[Any], types.CallToolRequestParams], Awaitable[Client | types.InputRequiredResult]
+]
 
-def create_server(client: Client, given_roots: list[str], read_only: bool) -> Server[Any]:
-    roots, activated = Roots(given_roots), environments.activated()
 
+def create_server(client_for: ClientFor, read_only: bool) -> Server[Any]:
     async def list_tools(_context: ServerRequestContext[Any], _params: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=tools.listing(read_only))
 
@@ -37,11 +41,10 @@ def create_server(client: Client, given_roots: list[str], read_only: bool) -> Se
             raise MCPError(types.INVALID_PARAMS, f"Dowse has no tool named {visible_line(params.name[:100])}.")
         arguments = params.arguments or {}
         try:
-            allowed = await roots.for_call(context, params)
-            if isinstance(allowed, types.InputRequiredResult):
-                return allowed
+            client = await client_for(context, params)
+            if isinstance(client, types.InputRequiredResult):
+                return client
             # The daemon refuses writers to a read-only caller, so that the refusal reaches the audit log.
-            client.introduce(Identity(_caller(context), allowed, read_only, activated))
             reply = await client.ask(operation.name, arguments, _WITHIN_BUDGET)
         except DowseError as error:
             message = visible_line(str(error))[:_ERROR_CHARACTERS]
@@ -50,16 +53,26 @@ def create_server(client: Client, given_roots: list[str], read_only: bool) -> Se
         return types.CallToolResult(content=[types.TextContent(text=text)], structured_content=reply)
 
     server: Server[Any] = Server("dowse", version=__version__, on_list_tools=list_tools, on_call_tool=call_tool)
-    server.add_notification_handler("notifications/roots/list_changed", types.NotificationParams, roots.changed)
     # The SDK's only default middleware is tracing, which Dowse never exports.
     server.middleware.clear()
     return server
 
 
-def serve(client: Client, roots: list[str], read_only: bool) -> None:
-    """Returns when the client has gone."""
-    stdio = Stdio()
-    server = create_server(client, roots, read_only)
+def serve(client: Client, given_roots: list[str], read_only: bool) -> None:
+    """On stdio. Returns when the client has gone."""
+    stdio, roots, activated = Stdio(), Roots(given_roots), environments.activated()
+
+    async def introduced(
+        context: ServerRequestContext[Any], params: types.CallToolRequestParams
+    ) -> Client | types.InputRequiredResult:
+        allowed = await roots.for_call(context, params)
+        if isinstance(allowed, types.InputRequiredResult):
+            return allowed
+        client.introduce(Identity(_caller(context), allowed, read_only, activated))
+        return client
+
+    server = create_server(introduced, read_only)
+    server.add_notification_handler("notifications/roots/list_changed", types.NotificationParams, roots.changed)
     # The SDK's many models live for ever; a collection that walks them would stall a call.
     gc.freeze()
 

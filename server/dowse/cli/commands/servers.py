@@ -1,4 +1,4 @@
-"""The two servers on stdio."""
+"""The servers for editors and agents."""
 
 import contextlib
 import os
@@ -6,10 +6,14 @@ import threading
 from argparse import SUPPRESS, Namespace
 
 from dowse.cli import paths
-from dowse.cli.command import SUCCESS, argument, command, flag
+from dowse.cli.command import SUCCESS, argument, command, counting_number, flag
+from dowse.cli.output import remark
 from dowse.client.connection import Client
 from dowse.client.protocol import Identity
+from dowse.core import limits
 from dowse.core.errors import DowseError
+
+_HTTP_ONLY = ("allow_writes", "share_buffers", "allow_host", "allow_origin", "rate")
 
 
 @command(
@@ -37,12 +41,28 @@ def lsp(_: Namespace) -> int:
         metavar="DIR",
     ),
     flag("--read-only", "hide the tools that rebuild or clear an index"),
+    argument(
+        "--http", "serve those who hold a `dowse token` over HTTP (default host: 127.0.0.1)", metavar="[HOST:]PORT"
+    ),
+    flag("--allow-writes", "with --http, offer the tools that rebuild or clear an index"),
+    flag("--share-buffers", "with --http, show the unsaved text of your editors"),
+    argument("--allow-host", "with --http, another Host to accept", action="append", default=[], metavar="HOST"),
+    argument("--allow-origin", "with --http, an Origin to accept", action="append", default=[], metavar="ORIGIN"),
+    argument(
+        "--rate",
+        f"with --http, requests a minute for each token (default: {limits.HTTP_REQUESTS_PER_MINUTE})",
+        type=counting_number,
+        metavar="N",
+    ),
 )
 def mcp(arguments: Namespace) -> int:
-    roots = [paths.absolute(root) for root in arguments.root]
-    for root in roots:
-        if not os.path.isdir(root):
-            raise DowseError(f"The root {root} {'is not a folder' if os.path.exists(root) else 'does not exist'}.")
+    roots = existing_roots(arguments.root)
+    if arguments.http is not None:
+        _serve_http(arguments, roots)
+        return SUCCESS
+    for option in _HTTP_ONLY:
+        if getattr(arguments, option):
+            raise DowseError(f"--{option.replace('_', '-')} needs --http.")
     client = Client(Identity("mcp", roots or [paths.absolute(None)], arguments.read_only))
     # The daemon starts while the SDK, which is slow, is imported.
     threading.Thread(target=_connect_early, args=[client], daemon=True).start()
@@ -50,6 +70,37 @@ def mcp(arguments: Namespace) -> int:
 
     serve(client, roots, arguments.read_only)
     return SUCCESS
+
+
+def existing_roots(given: list[str]) -> list[str]:
+    roots = [paths.absolute(root) for root in given]
+    for root in roots:
+        if not os.path.isdir(root):
+            raise DowseError(f"The root {root} {'is not a folder' if os.path.exists(root) else 'does not exist'}.")
+    return roots
+
+
+def _serve_http(arguments: Namespace, roots: list[str]) -> None:
+    from dowse.mcp import listening, tokens
+    from dowse.mcp.guests import Grant
+
+    if not roots:
+        raise DowseError("--http needs --root DIR.")
+    if arguments.read_only and arguments.allow_writes:
+        raise DowseError("Give --read-only or --allow-writes, not both.")
+    address, has_tokens = listening.read_address(arguments.http), bool(tokens.load())
+    hosts = listening.allowed_hosts(address, arguments.allow_host)
+    origins = listening.allowed_origins(arguments.allow_origin)
+    with listening.listen(address) as listener:
+        from dowse.mcp import door, http
+
+        remark(f"Serving MCP at http://{address.host}:{listener.getsockname()[1]}{door.PATH}")
+        if not listening.is_loopback(listener):
+            remark("Other machines can connect, and HTTP is not encrypted: put a TLS proxy or a tunnel in front.")
+        if not has_tokens:
+            remark("Nobody can get in yet: run `dowse token add NAME --root DIR`.")
+        grant = Grant(roots, not arguments.allow_writes, arguments.share_buffers)
+        http.serve(listener, grant, hosts, origins, arguments.rate or limits.HTTP_REQUESTS_PER_MINUTE)
 
 
 def _connect_early(client: Client) -> None:

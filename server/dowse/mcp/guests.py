@@ -1,0 +1,65 @@
+"""What the holder of a token may reach, and its own connection to the daemon."""
+
+import contextlib
+import os
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from dowse.client.connection import Client
+from dowse.client.protocol import Identity
+from dowse.mcp.tokens import Token
+
+
+class Grant(NamedTuple):
+    """The most that the owner offers to any token."""
+
+    roots: list[str]
+    read_only: bool
+    shares_buffers: bool
+
+
+class Guests:
+    def __init__(self, grant: Grant) -> None:
+        self._grant = grant
+        self._offered = [Path(os.path.realpath(root)) for root in grant.roots]
+        self._clients: dict[Token, Client] = {}
+        self._visits: Counter[Token] = Counter()
+
+    def roots_of(self, token: Token) -> list[str]:
+        """The folders that lie in both the token's roots and the server's."""
+        shared = [
+            str(inner)
+            for own in map(Path, token.roots)
+            for offered in self._offered
+            for inner, outer in ((own, offered), (offered, own))
+            if inner.is_relative_to(outer)
+        ]
+        # A folder that has since been replaced by a link leads somewhere that nobody granted.
+        return [root for root in dict.fromkeys(shared) if os.path.realpath(root) == root]
+
+    @contextlib.contextmanager
+    def visit(self, token: Token, roots: list[str]) -> Iterator[Client]:
+        identity = Identity(
+            f"token:{token.name}",
+            roots,
+            self._grant.read_only,
+            sees_buffers=self._grant.shares_buffers,
+            sees_environments=False,
+        )
+        if token not in self._clients:
+            self._clients[token] = Client(identity)
+        self._clients[token].introduce(identity)
+        self._visits[token] += 1
+        try:
+            yield self._clients[token]
+        finally:
+            self._visits[token] -= 1
+
+    def keep_only(self, tokens: list[Token]) -> None:
+        """Close the connections of all others, once their requests have ended."""
+        for token in self._clients.keys() - tokens:
+            if not self._visits[token]:
+                self._clients.pop(token).close()
+                del self._visits[token]

@@ -1,0 +1,64 @@
+"""MCP over streamable HTTP. It keeps no sessions, so each request stands or falls by its own token."""
+
+import asyncio
+import gc
+import logging
+import socket
+from typing import Any
+
+import uvicorn
+from mcp.server import ServerRequestContext
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from mcp.server.transport_security import TransportSecuritySettings
+
+from dowse.client.connection import Client
+from dowse.core import limits
+from dowse.mcp.door import CLIENT, Door
+from dowse.mcp.guests import Grant, Guests
+from dowse.mcp.server import create_server
+
+_SHUTDOWN_SECONDS = 3
+
+
+def serve(listener: socket.socket, grant: Grant, hosts: list[str], origins: list[str], per_minute: int) -> None:
+    """Runs until a signal ends it."""
+    guests = Guests(grant)
+    manager = StreamableHTTPSessionManager(
+        create_server(_client_of, grant.read_only),
+        json_response=True,
+        stateless=True,
+        max_request_body_size=limits.HTTP_BODY_BYTES,
+        json_cancel_on_disconnect=True,
+    )
+    security = TransportSecuritySettings(allowed_hosts=hosts, allowed_origins=origins)
+    config = uvicorn.Config(
+        Door(manager.handle_request, guests, security, per_minute),
+        lifespan="off",
+        ws="none",
+        log_config=None,
+        log_level="error",
+        access_log=False,
+        server_header=False,
+        # A forwarded address is whatever the caller wrote, and would get round the limit on failures.
+        proxy_headers=False,
+        limit_concurrency=limits.HTTP_CONNECTIONS,
+        timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
+    )
+    # The SDK's warnings quote what callers sent.
+    logging.getLogger("mcp").setLevel(logging.ERROR)
+    gc.freeze()
+
+    async def run() -> None:
+        async with manager.run():
+            await uvicorn.Server(config).serve([listener])
+
+    try:
+        asyncio.run(run())
+    finally:
+        guests.keep_only([])
+
+
+async def _client_of(context: ServerRequestContext[Any], _params: object) -> Client:
+    assert context.request is not None
+    client: Client = context.request.scope[CLIENT]
+    return client

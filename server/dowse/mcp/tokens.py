@@ -1,0 +1,110 @@
+"""The bearer tokens of the HTTP server. Only their hashes are kept."""
+
+import contextlib
+import hashlib
+import hmac
+import os
+import re
+import secrets
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+
+from dowse.core import places
+from dowse.core.errors import DowseError
+
+_VERSION = 1
+_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._@-]{0,63}")
+_LOCK_SECONDS = 10
+
+
+class Token(msgspec.Struct, frozen=True):
+    name: str
+    # A secret has 256 random bits, so a slow or salted hash would add nothing.
+    sha256: str
+    roots: tuple[str, ...]
+    created_at: str
+
+
+class _Versioned(msgspec.Struct):
+    version: int
+
+
+class _Stored(_Versioned):
+    tokens: list[Token]
+
+
+def load() -> list[Token]:
+    file = _file()
+    try:
+        content = file.read_bytes()
+        if msgspec.json.decode(content, type=_Versioned).version != _VERSION:
+            raise DowseError(f"The token file {file} is from another version of Dowse. Upgrade Dowse.")
+        return msgspec.json.decode(content, type=_Stored).tokens
+    except FileNotFoundError:
+        return []
+    except OSError as error:
+        raise DowseError(f"The token file {file} cannot be read ({error.strerror}).") from error
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise DowseError(f"The token file {file} is damaged. Delete it, and add the tokens again.") from error
+
+
+def match(tokens: list[Token], secret: str) -> Token | None:
+    """Compares with all of them, so the time taken says nothing of which one fits or how nearly."""
+    digest = _digest(secret).encode()
+    fitting = [token for token in tokens if hmac.compare_digest(token.sha256.encode(), digest)]
+    return fitting[0] if fitting else None
+
+
+def add(name: str, roots: list[str]) -> tuple[Token, str]:
+    """The new token and its secret, which cannot be had again."""
+    if not _NAME.fullmatch(name):
+        raise DowseError("A token's name is up to 64 letters, digits and . _ @ -, and starts with a letter or digit.")
+    folders = tuple(dict.fromkeys(map(os.path.realpath, roots)))
+    if not all(folder.isprintable() for folder in folders):
+        raise DowseError("A token's root must have a printable name.")
+    secret = f"dowse_{secrets.token_urlsafe(32)}"
+    token = Token(name, _digest(secret), folders, time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()))
+    with _editing() as tokens:
+        if any(each.name == name for each in tokens):
+            raise DowseError(f"There is already a token named {name}. Revoke it first.")
+        tokens.append(token)
+    return token, secret
+
+
+def revoke(name: str) -> Token:
+    with _editing() as tokens:
+        if (token := next((each for each in tokens if each.name == name), None)) is None:
+            raise DowseError(f"There is no token named {name}.")
+        tokens.remove(token)
+    return token
+
+
+@contextlib.contextmanager
+def _editing() -> Iterator[list[Token]]:
+    """Under a lock, or an `add` could bring back what a `revoke` beside it removed."""
+    import filelock  # Too slow an import for every command line.
+
+    places.make_private(places.data_folder())
+    file = _file()
+    partial = file.with_suffix(".partial")
+    with filelock.FileLock(file.with_suffix(".lock"), timeout=_LOCK_SECONDS, mode=0o600):
+        tokens = load()
+        yield tokens
+        partial.unlink(missing_ok=True)
+        with open(partial, "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as stream:
+            stream.write(msgspec.json.encode(_Stored(_VERSION, tokens)))
+            stream.flush()
+            # A revocation must outlast a power cut.
+            os.fsync(stream.fileno())
+        partial.replace(file)
+
+
+def _file() -> Path:
+    return places.data_folder() / "tokens.json"
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()
