@@ -12,7 +12,7 @@ demo: $(READY)
 test: $(READY)
 	$(BIN)/pytest -q -n 2 --ignore tests/editors --ignore tests/services
 
-test-services: $(READY)
+test-services: $(READY) .tools/weed/.ready
 	$(BIN)/pytest -q tests/services
 
 test-editors: $(READY) $(EDITORS) chromium extension
@@ -53,8 +53,9 @@ $(NODE_READY): vscode-extension/package-lock.json
 
 .tools/code-server/.ready: PACKAGE := code-server=4.114
 .tools/nvim/.ready: PACKAGE := nvim=0.12.2
+.tools/weed/.ready: PACKAGE := seaweedfs=4.18
 .tools/%/.ready:
-	@command -v micromamba >/dev/null || { echo "The editor tests need micromamba on PATH, to install $(PACKAGE)." >&2; exit 1; }
+	@command -v micromamba >/dev/null || { echo "These tests need micromamba on PATH, to install $(PACKAGE)." >&2; exit 1; }
 	test -x $(@D)/bin/$* || micromamba create -q -y -p $(abspath $(@D)) -c conda-forge $(PACKAGE)
 	touch $@
 

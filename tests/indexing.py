@@ -4,7 +4,7 @@ import functools
 
 import numpy as np
 
-from dowse.core.settings import DEFAULT_MODEL
+from dowse.core.settings import Embedding
 from dowse.index.builder import index_text
 from dowse.index.passages import passage_at
 from dowse.index.segment import Segment
@@ -18,7 +18,7 @@ def model():
     from dowse.embedding.files import locate
     from dowse.embedding.model import Model
 
-    return Model(locate(DEFAULT_MODEL, lambda *_: None))
+    return Model(locate(Embedding(), lambda *_: None))
 
 
 def segment_of(path, text, embed=False):

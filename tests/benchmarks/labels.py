@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dowse.core.settings import DEFAULT_MODEL
+from dowse.core.settings import Embedding
 from dowse.embedding.files import locate
 from dowse.embedding.model import Model
 from dowse.index.shelf import Shelf
@@ -105,7 +105,7 @@ def indexed(root):
 
 
 def cases(labels, corpus, snapshot_of=indexed):
-    model = Model(locate(DEFAULT_MODEL, lambda *_: None))
+    model = Model(locate(Embedding(), lambda *_: None))
     for repository, root, rows in read_labels(labels, corpus):
         snapshot = snapshot_of(root)
         for name, text, targets in rows + _name_rows(snapshot):

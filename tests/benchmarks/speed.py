@@ -159,7 +159,7 @@ def measure(root, queries, idle_seconds):
 
 
 def measure_grown(real_root, root, queries):
-    from dowse.core.settings import DEFAULT_MODEL
+    from dowse.core.settings import Embedding
     from dowse.embedding.files import locate
     from dowse.embedding.model import Model
 
@@ -170,7 +170,7 @@ def measure_grown(real_root, root, queries):
         figures["memory with no vectors, MB"] = megabytes()
         run.client.call("resume", {})
     figures["vectors"] = growth.plant_vectors(real_root, root)
-    model = Model(locate(DEFAULT_MODEL, lambda *_: None))
+    model = Model(locate(Embedding(), lambda *_: None))
     vectors = np.array([model.embed_query(query) for query in queries])
     for name, measured in (("recall@10", root), ("recall@10 before growing", real_root)):
         figures[name] = growth.recall_at_ten(measured, model.fingerprint, vectors)

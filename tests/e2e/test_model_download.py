@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from dowse.core.settings import DEFAULT_MODEL
+from dowse.core.settings import Embedding
 from support import paths, until
 
 
@@ -14,7 +14,7 @@ from support import paths, until
 def hub():
     from dowse.embedding.files import locate
 
-    folder = locate(DEFAULT_MODEL, lambda *_: None).folder
+    folder = locate(Embedding(), lambda *_: None).folder
 
     class Handler(BaseHTTPRequestHandler):
         def do_HEAD(self):

@@ -167,6 +167,15 @@ class AddLibrary(RemoveLibrary, frozen=True, kw_only=True):
     folder: Short
 
 
+class TeamPush(InFolder, frozen=True, kw_only=True):
+    shard: Annotated[int, Meta(ge=1)] = 1
+    shards: Annotated[int, Meta(ge=1, le=limits.SHARDS)] = 1
+
+    def __post_init__(self) -> None:
+        if self.shard > self.shards:
+            raise ValueError("The shard is past the number of shards.")
+
+
 @dataclass(frozen=True)
 class Operation:
     name: str
@@ -266,6 +275,9 @@ _DECLARED = [
     Operation("prune", Arguments, writes=True, is_global=True),
     Operation("pause", Arguments, writes=True),
     Operation("resume", Arguments, writes=True),
+    Operation("team_push", TeamPush, writes=True, is_global=True),
+    Operation("team_status", InFolder, is_global=True),
+    Operation("team_compact", InFolder, writes=True, is_global=True),
     Operation("diagnose", Arguments, is_global=True),
 ]
 OPERATIONS = {operation.name: operation for operation in _DECLARED}

@@ -1,9 +1,11 @@
 """The user's `config.toml`. Nothing in a workspace can change what is set here."""
 
 import os
+import re
 import threading
 import tomllib
 from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
 
 import msgspec
 
@@ -12,9 +14,53 @@ from dowse.core.decoding import decode
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 
+Pooling = Literal["mean", "cls", "last_token"]
+
+
+def _check_endpoint(address: str) -> None:
+    # It is shown in replies, so it must have no room for a key.
+    if address and not re.fullmatch(r"https?://([\w.-]+|\[[\da-fA-F:]+\])(:\d+)?(/[^\s?#]*)?", address):
+        raise ValueError("endpoint must be an http or https address with no user, password or query")
+
 
 class Embedding(msgspec.Struct, frozen=True):
     model: str = DEFAULT_MODEL
+    # None stands for what is known of the model.
+    query_prefix: str | None = None
+    document_prefix: str | None = None
+    pooling: Pooling | None = None
+    endpoint: str = ""
+    workspaces: tuple[str, ...] = ()
+    key_file: str = ""
+    batch_size: Annotated[int, msgspec.Meta(ge=1, le=48)] = 48
+    timeout_seconds: Annotated[float, msgspec.Meta(gt=0, le=600)] = 30
+    tokens_per_day: Annotated[int, msgspec.Meta(ge=0)] = 20_000_000
+
+    def __post_init__(self) -> None:
+        _check_endpoint(self.endpoint)
+        if not all(os.path.isabs(os.path.expanduser(name)) and "\0" not in name for name in self.workspaces):
+            raise ValueError("workspaces must be absolute paths")
+
+    @property
+    def sends_text(self) -> bool:
+        """Even to a loopback address, which may be a tunnel or a relay."""
+        return bool(self.endpoint and self.workspaces)
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.endpoint).netloc
+
+
+class Team(msgspec.Struct, frozen=True):
+    store: str = ""
+    endpoint: str = ""
+    region: str = ""
+
+    def __post_init__(self) -> None:
+        _check_endpoint(self.endpoint)
+        is_bucket = re.fullmatch(r"s3://[\w.-]+(/[^?#]*)?", self.store)
+        if self.store and not is_bucket and not os.path.isabs(os.path.expanduser(self.store)):
+            raise ValueError("store must be s3://BUCKET/PREFIX or an absolute folder")
 
 
 class Indexing(msgspec.Struct, frozen=True):
@@ -36,6 +82,7 @@ class Libraries(msgspec.Struct, frozen=True):
 
 class Settings(msgspec.Struct, frozen=True):
     embedding: Embedding = Embedding()
+    team: Team = Team()
     indexing: Indexing = Indexing()
     libraries: Libraries = Libraries()
     log: Log = Log()

@@ -95,8 +95,8 @@ class Call:
             self.wait(workspace, lambda: status.is_caught_up(workspace, embedder, reported))
         elif wait == "keyword" and uses_meaning and workspace.record.has_vectors:
             # After a restart, a moment's wait gives the terminal the same answer as before it.
-            models = embedder.models
-            self.wait(workspace, lambda: models.model or models.problem or models.download, _MODEL_GRACE_SECONDS)
+            models = embedder.models.of(workspace)
+            self.wait(workspace, lambda: models.model or models.problem or models.is_slow, _MODEL_GRACE_SECONDS)
 
     def snapshot(self, workspace: Workspace) -> Snapshot:
         """The only way from a request to unsaved text, so that no operation can show it to a guest."""
@@ -138,9 +138,10 @@ class Call:
             *(note for index in indexes for note in self.engine.notes_on(index)),
             *self.notes,
         ]
+        is_local = not self.engine.settings.current().embedding.sends_text
         return {
             "schema": "dowse.v1",
-            "contract": {"local_only": True, "read_only": True, "untrusted_content": True},
+            "contract": {"local_only": is_local, "read_only": True, "untrusted_content": True},
             "index": indexes[0] if indexes else about,
             **({"indexes": indexes} if len(indexes) > 1 else {}),
             "results": results or [],

@@ -1,4 +1,4 @@
-"""Finding a model's files, and fetching them once. That is Dowse's only use of the network."""
+"""Finding a model's files, and fetching them once."""
 
 import hashlib
 import io
@@ -12,7 +12,8 @@ from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from huggingface_hub.utils.tqdm import tqdm
 
 from dowse.core.errors import DowseError
-from dowse.core.settings import DEFAULT_MODEL
+from dowse.core.settings import DEFAULT_MODEL, Embedding, Pooling
+from dowse.embedding.conventions import Conventions, known_for
 
 OnDownload = Callable[[int, int], None]
 
@@ -27,6 +28,11 @@ _DEFAULT_HASHES = {
 }
 _TOKENIZER_FILES = [name for name in _DEFAULT_HASHES if name != _DEFAULT_WEIGHTS]
 _WEIGHTS_NAMES = ["model.onnx", "onnx/model.onnx", "model_quantized.onnx", _DEFAULT_WEIGHTS]
+_POOLING_KEYS: dict[str, Pooling] = {
+    "pooling_mode_cls_token": "cls",
+    "pooling_mode_mean_tokens": "mean",
+    "pooling_mode_lasttoken": "last_token",
+}
 
 
 class ModelFiles(NamedTuple):
@@ -36,9 +42,33 @@ class ModelFiles(NamedTuple):
     fingerprint: str
     # Its name in fastembed's own list, if it is there.
     listed_as: str = ""
+    conventions: Conventions = Conventions()
 
 
-def locate(model: str, on_download: OnDownload) -> ModelFiles:
+def locate(settings: Embedding, on_download: OnDownload) -> ModelFiles:
+    files = _find(settings.model, on_download)
+    is_folder = Path(settings.model).expanduser().is_absolute()
+    known = _conventions_in(files.folder) if is_folder else known_for(settings.model)
+    conventions = known.overridden_by(settings)
+    if files.listed_as:  # fastembed pools its own models.
+        conventions = conventions._replace(pooling="mean")
+    if conventions == Conventions():
+        return files
+    return files._replace(conventions=conventions, fingerprint=_fingerprint([files.fingerprint, *conventions]))
+
+
+def _conventions_in(folder: Path) -> Conventions:
+    known = known_for(f"{folder.name} {_read_json(folder / 'config.json').get('_name_or_path', '')}")
+    # Where sentence-transformers records it.
+    stated = _read_json(folder / "1_Pooling" / "config.json")
+    return next((known._replace(pooling=mode) for key, mode in _POOLING_KEYS.items() if stated.get(key)), known)
+
+
+def _read_json(file: Path) -> dict[str, Any]:
+    return msgspec.json.decode(file.read_bytes(), type=dict[str, Any]) if file.is_file() else {}
+
+
+def _find(model: str, on_download: OnDownload) -> ModelFiles:
     if model == DEFAULT_MODEL:
         for name, expected in _DEFAULT_HASHES.items():
             file = _fetch(model, name, _DEFAULT_REVISION, on_download)

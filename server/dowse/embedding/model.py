@@ -31,19 +31,21 @@ class Model:
         self.width = len(self.embed_query("width"))
 
     def embed_query(self, query: str) -> NDArray[np.float32]:
-        return np.asarray(next(iter(self._runner.query_embed(query))), np.float32)
+        text = self.files.conventions.query_prefix + query
+        return np.asarray(next(iter(self._runner.query_embed(text))), np.float32)
 
     def embed(self, passages: list[Passage]) -> NDArray[np.float32]:
         # Batches gain nothing on one thread, and with int8 weights they would make a vector depend on its neighbours.
-        digests = [passage.digest() for passage in passages]
+        digests = [self.files.conventions.document_prefix + passage.digest() for passage in passages]
         return np.array(list(self._runner.passage_embed(digests, batch_size=1)), np.float32)
 
 
 @functools.cache
 def _register(files: ModelFiles) -> str:
     name = f"dowse/{files.fingerprint}-{abs(hash(files))}"
+    pooling = PoolingType(files.conventions.pooling.upper())
     # fastembed only reports the width that it is given; the true one is measured.
-    TextEmbedding.add_custom_model(name, PoolingType.MEAN, True, ModelSource(hf=name), 1, model_file=files.weights)
+    TextEmbedding.add_custom_model(name, pooling, True, ModelSource(hf=name), 1, model_file=files.weights)
     return name
 
 

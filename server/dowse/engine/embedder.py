@@ -12,10 +12,14 @@ import psutil
 from dowse.core import places
 from dowse.core.settings import SettingsFile
 from dowse.embedding.digests import Passage
+from dowse.embedding.protocol import EndpointError
 from dowse.engine.activity import Activity
 from dowse.engine.buffers import Buffers
+from dowse.engine.endpoint_host import EndpointHost
 from dowse.engine.models import ModelHost
 from dowse.engine.plan import Job, next_job, vectors_of
+from dowse.engine.quotas import Quotas
+from dowse.engine.team import TeamStore
 from dowse.engine.vault import Vault
 from dowse.engine.workers import Pool, WorkError
 from dowse.engine.workspace import Workspace
@@ -27,6 +31,9 @@ from dowse.index.vectors import Vectors
 
 if TYPE_CHECKING:
     from dowse.embedding.model import Model
+    from dowse.embedding.remote import RemoteModel
+
+    AnyModel = Model | RemoteModel
 
 # Up to this many texts take less time than starting a worker.
 _FEW = 96
@@ -49,6 +56,8 @@ class Embedder:
         self._buffers, self._pool = buffers, pool
         self.models = ModelHost(settings, activity)
         self.vault = Vault()
+        self.team = TeamStore(settings, self.vault.pool)
+        self.quotas = Quotas()
         self._pause_mark = places.cache_folder() / "paused"
         self.paused_by_user = self._pause_mark.exists()
         self.saving_battery = False
@@ -68,6 +77,9 @@ class Embedder:
     def problem(self) -> str | None:
         return self.models.problem or self.failure
 
+    def problem_of(self, host: ModelHost | EndpointHost) -> str | None:
+        return host.problem or self.failure
+
     @property
     def is_resting(self) -> bool:
         return self._lanes == 0
@@ -85,8 +97,11 @@ class Embedder:
 
     def retry(self) -> None:
         self.failure, self._failures = None, 0
+        self.team.retry()
         if self.models.problem:
             self.models.want(retry=True)
+        if (endpoint := self.models.endpoint()) and endpoint.is_wanted:
+            endpoint.want(retry=True)
 
     def check_power(self) -> None:
         wanted = self._settings.current().indexing.on_battery == "open-files"
@@ -98,28 +113,32 @@ class Embedder:
         workspaces = self._workspaces()
         if any(workspace.keyword_ready for workspace in workspaces):
             self.models.want()
+        for workspace in workspaces:
+            if (host := self.models.of(workspace)) is not self.models:
+                host.want()
         with self._lock:
             while self._lanes < self._pool.size() and (work := self._claim()):
                 self._lanes += 1
                 threading.Thread(target=self._lane, args=work, daemon=True, name="embedder").start()
 
-    def _claim(self) -> "tuple[Workspace, Model, Job] | None":
-        model, workspaces = self.models.model, self._workspaces()
+    def _claim(self) -> "tuple[Workspace, AnyModel, Job] | None":
+        workspaces = self._workspaces()
         # Names and words come first, for every workspace.
-        if model is None or self.paused_by_user or self.failure or any(each.is_parsing_many for each in workspaces):
+        if self.paused_by_user or self.failure or any(each.is_parsing_many for each in workspaces):
             return None
         for workspace in sorted(workspaces, key=lambda workspace: -workspace.used_at):
+            model = self.models.of(workspace).model
             # A save that is due merges segments, and vectors filled in meanwhile would miss the merged one.
-            if workspace.keyword_ready and workspace.is_saved and not workspace.closed:
+            if model and workspace.keyword_ready and workspace.is_saved and not workspace.closed:
                 urgent = [*self._buffers.open_paths(workspace.root), *workspace.recently_edited()]
-                snapshot = workspace.catalog.snapshot
-                if job := next_job(snapshot, urgent, self.saving_battery, model.fingerprint, model.width):
+                snapshot, quota = workspace.catalog.snapshot, self.quotas.of(workspace.root)
+                if job := next_job(snapshot, urgent, self.saving_battery, quota, model.fingerprint, model.width):
                     self._current = workspace.root
                     return workspace, model, job
         return None
 
-    def _lane(self, workspace: Workspace, model: "Model", job: Job) -> None:
-        work: tuple[Workspace, Model, Job] | None = workspace, model, job
+    def _lane(self, workspace: Workspace, model: "AnyModel", job: Job) -> None:
+        work: tuple[Workspace, AnyModel, Job] | None = workspace, model, job
         try:
             while work:
                 self._attempt(*work)
@@ -145,14 +164,17 @@ class Embedder:
                 self.vault.pool.rest()
             has_cleared_up = True
 
-    def _attempt(self, workspace: Workspace, model: "Model", job: Job) -> None:
+    def _attempt(self, workspace: Workspace, model: "AnyModel", job: Job) -> None:
         rows = job.rows
         try:
             if job.is_lookup:
-                self._look_up(model, job)
+                self._look_up(workspace, model, job)
             else:
                 rows = self._embed(workspace, model, job)
             self._failures = 0
+        except EndpointError as error:
+            if endpoint := self.models.endpoint():
+                endpoint.fail(model, error)
         except Exception as error:
             log.exception("Embedding failed in workspace %s.", workspace.id)
             self._failures += 1
@@ -162,14 +184,19 @@ class Embedder:
         job.vectors.claimed[rows] = False
         workspace.save()
 
-    def _look_up(self, model: "Model", job: Job) -> None:
+    def _look_up(self, workspace: Workspace, model: "AnyModel", job: Job) -> None:
         keys = job.segment.vector_keys[job.rows]
         found = self.vault.find(model.fingerprint, keys)
+        if not workspace.fixed:
+            lacking = np.array([key for key in keys.tolist() if key not in found], np.uint64)
+            if shared := self.team.find(model.fingerprint, model.width, lacking):
+                self.vault.add(model.fingerprint, np.array(list(shared), np.uint64), np.array(list(shared.values())))
+                found |= shared
         if known := [position for position, key in enumerate(keys.tolist()) if key in found]:
             job.vectors.fill(job.rows[known], np.array([found[key] for key in keys[known].tolist()]))
         job.vectors.looked_up[job.rows] = True
 
-    def _embed(self, workspace: Workspace, model: "Model", job: Job) -> Array:
+    def _embed(self, workspace: Workspace, model: "AnyModel", job: Job) -> Array:
         """Returns the rows that are done. Those of a file that has moved on stay claimed until it is parsed again."""
         snapshot = workspace.catalog.snapshot
         rows, passages, stale = _passages(snapshot, job.segment, job.rows)
@@ -177,7 +204,8 @@ class Embedder:
             workspace.notice(stale)
             threading.Timer(1, self._release, [job.vectors, np.setdiff1d(job.rows, rows)]).start()
         if passages:
-            if snapshot.count_lacking(model.fingerprint) <= _FEW and not self._used_workers:
+            is_little = snapshot.count_lacking(model.fingerprint) <= _FEW and not self._used_workers
+            if model.files is None or is_little:
                 vectors = model.embed(passages)
             else:
                 self._used_workers = True
@@ -194,10 +222,10 @@ class Embedder:
     def embed_buffers(self, workspace: Workspace, snapshot: Snapshot, most: int, *, in_part: bool = True) -> int:
         """In this process and never stored, so that nothing of a buffer reaches the disk. Returns how many.
 
-        Unless `in_part`, a buffer that lacks more than can be done now is left alone.
+        Unless `in_part`, a buffer that lacks more than can be done now is left alone. An endpoint never gets one.
         """
         done = 0
-        if (model := self.models.model) is None or self.paused_by_user:
+        if (model := self.models.model) is None or self.paused_by_user or self.models.of(workspace) is not self.models:
             return done
         for segment in snapshot.buffers:
             lacking = np.flatnonzero(View.whole(segment).lacking_vectors(model.fingerprint))

@@ -69,14 +69,19 @@ class Engine:
     def loaded(self, root: Path) -> Workspace | None:
         return self._loaded.get(root)
 
-    def open(self, root: Path) -> Workspace:
+    def open(self, root: Path, embeds: bool = True) -> Workspace:
+        """Unless `embeds`, a workspace that nobody else has asked for gets only the vectors of its quota."""
         # Without the lock if possible, since clearing another workspace holds it until that one's parser is done.
         if (workspace := self._loaded.get(root)) is None:
             with self._lock:
                 if root not in self._loaded:
+                    if not embeds:
+                        self.embedder.quotas.impose(root)
                     self._loaded[root] = Workspace(root, self.parser, self.activity)
                     self._roots.add(root)
                 workspace = self._loaded[root]
+        if embeds and self.embedder.quotas.lift(root):
+            self.activity.announce()
         workspace.use()
         return workspace
 
@@ -143,6 +148,7 @@ class Engine:
         self._bulk.rest(_BULK_IDLE_SECONDS)
         self._prompt.rest(_PROMPT_IDLE_SECONDS)
         self.embedder.vault.pool.rest(_STORE_IDLE_SECONDS)
+        self.embedder.team.rest(_STORE_IDLE_SECONDS)
         if self.is_working():
             return
         idle_since = time.monotonic() - 60 * self.settings.current().daemon.idle_minutes
@@ -168,12 +174,14 @@ class Engine:
         self._prompt.close()
         for workspace in self.workspaces():
             workspace.close()
+        self.embedder.team.close()
         self.embedder.vault.flush()
         self.embedder.vault.pool.close()
 
     def _unload(self, root: Path) -> None:
         if workspace := self._loaded.pop(root, None):
             workspace.close()
+            self.embedder.quotas.lift(root)
             self.facts.clear()
             self._has_unloaded = True
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dowse.engine.quotas import Quota
 from dowse.index.container import Array
 from dowse.index.segment import Segment
 from dowse.index.snapshot import Snapshot, View
@@ -35,10 +36,13 @@ def lacking_in(view: View, paths: list[str], fingerprint: str) -> Array:
     return np.asarray(joined[view.lacking_vectors(fingerprint)[joined]])
 
 
-def next_job(snapshot: Snapshot, urgent: list[str], only_urgent: bool, fingerprint: str, width: int) -> Job | None:
+def next_job(
+    snapshot: Snapshot, urgent: list[str], only_urgent: bool, quota: Quota | None, fingerprint: str, width: int
+) -> Job | None:
     """Claims the job's rows, so that no other thread takes them."""
     for view, wanted in _by_priority(snapshot, urgent, only_urgent, fingerprint):
         vectors = vectors_of(view.segment, fingerprint, width)
+        wanted = wanted[quota.mask(view.segment)[wanted]] if quota else wanted
         if len(rows := wanted[~vectors.claimed[wanted]]):
             unknown = rows[~vectors.looked_up[rows]]
             rows = unknown[:_LOOKUP_ROWS] if len(unknown) else rows[:_EMBED_ROWS]

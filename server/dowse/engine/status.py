@@ -6,6 +6,7 @@ from dowse.core import limits
 from dowse.core.operations import Json
 from dowse.core.text import counted
 from dowse.engine.embedder import Embedder
+from dowse.engine.endpoint_host import EndpointHost
 from dowse.engine.plan import lacking_in
 from dowse.engine.workspace import Workspace
 from dowse.index.shelf import Record
@@ -19,13 +20,13 @@ _NEGLIGIBLE_VECTORS = 32
 def at_rest(root: Path, record: Record | None, embedder: Embedder) -> Json:
     """For a workspace that is not loaded."""
     known = record or Record(root=str(root))
-    has_vectors = known.complete and known.has_vectors
+    has_vectors, host = known.complete and known.has_vectors, embedder.models.at(root)
     index = {
         "root": str(root),
         "state": "not_found" if record is None else "indexed" if known.complete else "indexfailed",
         "progress": 100 if known.complete else 0,
         "keyword": "ready" if known.complete else "building",
-        "semantic": "unavailable" if embedder.problem else "ready" if has_vectors else "building",
+        "semantic": "unavailable" if embedder.problem_of(host) else "ready" if has_vectors else "building",
         "files": known.files,
         "chunks": known.chunks,
         "skipped": known.skipped,
@@ -34,6 +35,8 @@ def at_rest(root: Path, record: Record | None, embedder: Embedder) -> Json:
         "paused": embedder.paused,
         "updated_at": known.updated_at,
     }
+    if isinstance(host, EndpointHost):
+        index["endpoint"] = host.settings.endpoint
     if index["state"] == "indexfailed":
         index["error"] = "The build was interrupted. The next search or index request resumes it."
     return index
@@ -41,13 +44,13 @@ def at_rest(root: Path, record: Record | None, embedder: Embedder) -> Json:
 
 def lacking_vectors(workspace: Workspace, embedder: Embedder) -> int | None:
     """None while there is no model to tell by."""
-    model = embedder.models.model
+    model = embedder.models.of(workspace).model
     return workspace.catalog.snapshot.count_lacking(model.fingerprint) if model else None
 
 
 def _has_vectors(workspace: Workspace, embedder: Embedder, since: int) -> bool | None:
     """Restless files aside. None while there is no model to tell by."""
-    if (model := embedder.models.model) is None:
+    if (model := embedder.models.of(workspace).model) is None:
         return None
     snapshot = workspace.catalog.snapshot
     lacking = snapshot.count_lacking(model.fingerprint)
@@ -60,7 +63,8 @@ def is_caught_up(workspace: Workspace, embedder: Embedder, since: int) -> bool:
     """Whether every layer is as complete as it can get, as of a hint's number."""
     if not workspace.keyword_ready or workspace.finished < since or workspace.closed:
         return False
-    return embedder.paused or bool(embedder.problem or _has_vectors(workspace, embedder, since))
+    problem = embedder.problem_of(embedder.models.of(workspace))
+    return embedder.paused or bool(problem or _has_vectors(workspace, embedder, since))
 
 
 def note_completion(workspace: Workspace, embedder: Embedder) -> None:
@@ -82,7 +86,8 @@ def live(workspace: Workspace, embedder: Embedder) -> Json:
     lacking = lacking_vectors(workspace, embedder)
     negligible = min(_NEGLIGIBLE_VECTORS, workspace.catalog.snapshot.count_embeddable() - 1) if is_whole else 0
     has_vectors = lacking is not None and lacking <= (max(0, negligible) if record.has_vectors else 0)
-    semantic = "unavailable" if embedder.problem else "ready" if has_vectors and has_keywords else "building"
+    host = embedder.models.of(workspace)
+    semantic = "unavailable" if embedder.problem_of(host) else "ready" if has_vectors and has_keywords else "building"
     is_embedding = semantic == "building" and not embedder.paused and not (lacking is None and is_whole)
     if phase is None and (is_embedding or not is_whole):
         phase = "scanning" if workspace.is_rebuilding else "embedding"
@@ -101,11 +106,13 @@ def live(workspace: Workspace, embedder: Embedder) -> Json:
         "embedded": workspace.embedded,
         "updated_at": record.updated_at,
     }
+    if workspace.fixed:
+        index.pop("endpoint", None)
     if phase:
         index["phase"] = phase
     if workspace.error:
         index["error"] = workspace.error
-    if download := embedder.models.download:
+    if download := host.download:
         index["download"] = {"done": download[0], "total": download[1]}
     return index
 
@@ -135,14 +142,17 @@ def _limit_note() -> str:
 
 
 def notes_at_rest(record: Record | None, embedder: Embedder) -> list[str]:
-    said = [embedder.problem, _limit_note() if record.is_full else None] if record else []
+    if record is None:
+        return []
+    said = [embedder.problem_of(embedder.models.at(Path(record.root))), _limit_note() if record.is_full else None]
     return [note for note in said if note]
 
 
 def notes(workspace: Workspace, embedder: Embedder, index: Json) -> list[str]:
     """Notices of damage are given once; the rest for as long as they hold."""
-    said = [workspace.error, workspace.save_problem, workspace.watcher.note, embedder.problem, embedder.vault.problem]
-    said += workspace.survey.gate.notes
+    problem = embedder.problem_of(embedder.models.of(workspace))
+    said = [workspace.error, workspace.save_problem, workspace.watcher.note, problem, embedder.vault.problem]
+    said += [None if workspace.fixed else embedder.team.problem, *workspace.survey.gate.notes]
     for notices in (workspace.notices, embedder.vault.notices):
         said += notices
         notices.clear()
@@ -156,7 +166,9 @@ def notes(workspace: Workspace, embedder: Embedder, index: Json) -> list[str]:
         if embedder.paused:
             cause = "until `dowse resume`" if embedder.paused_by_user else "while on battery"
             said.append(f"Embedding is paused {cause}, so some code is ranked by keywords alone.")
-        elif embedder.models.model is None:
+        elif embedder.quotas.of(workspace.root):
+            said.append("Only `dowse team` has used this workspace. A search or `dowse index` makes its other vectors.")
+        elif embedder.models.of(workspace).model is None:
             said.append("The model is still loading, so ranking is by keywords for now.")
         else:
             said.append(f"Vectors are still building ({index['progress']}%), so ranking leans on keywords for now.")

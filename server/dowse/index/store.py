@@ -27,7 +27,7 @@ _NOT_DAMAGE = [os.strerror(code) for code in (errno.ENOSPC, errno.EACCES, errno.
 class Table:
     def __init__(self, location: str, fingerprint: str) -> None:
         self._database = lancedb.connect(location)
-        self._name = f"{_FORMAT}-{fingerprint}"
+        self._name = table_name(fingerprint)
         self._table = None
         if self._name in self._database.list_tables().tables:
             self._table = self._database.open_table(self._name)
@@ -35,14 +35,13 @@ class Table:
     def find(self, keys: Array) -> tuple[Array, Array]:
         if self._table is None:
             return keys[:0], np.zeros((0, 0), np.float32)
-        found = self._table.search().where(_among(keys)).limit(None).to_arrow()
+        found = self._table.search().where(among(keys)).limit(None).to_arrow()
         width = found.schema.field("vector").type.list_size
         vectors = found["vector"].combine_chunks().flatten().to_numpy().reshape(-1, width)
         return found["key"].to_numpy().astype(np.uint64), vectors.astype(np.float32)
 
     def add(self, keys: Array, vectors: Array) -> None:
-        column = pa.FixedSizeListArray.from_arrays(vectors.astype(np.float16).reshape(-1), vectors.shape[1])
-        rows = pa.table({"key": keys.astype(np.int64), "vector": column})
+        rows = as_rows(keys, vectors)
         if self._table is None:
             self._table = self._database.create_table(self._name, schema=rows.schema, exist_ok=True)
         self._table.add(rows)
@@ -59,7 +58,7 @@ class Table:
         unwanted = np.setdiff1d(self.keys(), wanted)
         if self._table is not None:
             for start in range(0, len(unwanted), _KEYS_PER_FILTER):
-                self._table.delete(_among(unwanted[start : start + _KEYS_PER_FILTER]))
+                self._table.delete(among(unwanted[start : start + _KEYS_PER_FILTER]))
             self.compact()
         return len(unwanted)
 
@@ -68,9 +67,18 @@ class Table:
             self._table.optimize(cleanup_older_than=timedelta(0))
 
 
-def _among(keys: Array) -> str:
+def table_name(fingerprint: str) -> str:
+    return f"{_FORMAT}-{fingerprint}"
+
+
+def as_rows(keys: Array, vectors: Array) -> Any:
+    column = pa.FixedSizeListArray.from_arrays(vectors.astype(np.float16).reshape(-1), vectors.shape[1])
+    return pa.table({"key": keys.astype(np.int64), "vector": column})
+
+
+def among(keys: Array, column: str = "key") -> str:
     # Filters are SQL text, so nothing but numbers ever goes into one.
-    return f"key IN ({','.join(map(str, keys.astype(np.int64).tolist()))})"
+    return f"{column} IN ({','.join(map(str, keys.astype(np.int64).tolist()))})"
 
 
 def _healing(folder: Path, fingerprint: str, action: Callable[[Table], Any]) -> tuple[Any, bool]:
@@ -80,7 +88,7 @@ def _healing(folder: Path, fingerprint: str, action: Callable[[Table], Any]) -> 
     except (OSError, RuntimeError, ValueError) as error:
         if any(cause in str(error) for cause in _NOT_DAMAGE):
             raise
-    shutil.rmtree(folder / f"{_FORMAT}-{fingerprint}.lance", ignore_errors=True)
+    shutil.rmtree(folder / f"{table_name(fingerprint)}.lance", ignore_errors=True)
     return action(Table(str(folder), fingerprint)), True
 
 

@@ -4,6 +4,7 @@ import msgspec
 from mcp import types
 
 from dowse.core.operations import OPERATIONS, Json, Operation
+from dowse.core.settings import SettingsFile
 
 TOOLS = {name: operation for name, operation in OPERATIONS.items() if operation.description}
 
@@ -12,17 +13,18 @@ _SHOWN_KEYWORDS = ("type", "description", "enum", "minimum", "maximum", "default
 
 
 def listing(read_only: bool) -> list[types.Tool]:
-    return [_tool(operation) for operation in TOOLS.values() if not (read_only and operation.writes)]
+    sends_text = SettingsFile().current().embedding.sends_text
+    return [_tool(operation, sends_text) for operation in TOOLS.values() if not (read_only and operation.writes)]
 
 
-def _tool(operation: Operation) -> types.Tool:
+def _tool(operation: Operation, sends_text: bool) -> types.Tool:
     schema = msgspec.json.schema(operation.arguments)
     return types.Tool(
         name=operation.name,
         description=operation.description,
         input_schema=_compact(schema, schema["$defs"]),
         annotations=types.ToolAnnotations(
-            read_only_hint=not operation.writes, destructive_hint=operation.writes, open_world_hint=False
+            read_only_hint=not operation.writes, destructive_hint=operation.writes, open_world_hint=sends_text
         ),
     )
 

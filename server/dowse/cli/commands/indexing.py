@@ -67,6 +67,8 @@ def _render_status(out: Output, reply: Json) -> None:
             "Chunks": f"{status['chunks']:,}",
             "Updated": status.get("updated_at"),
         }
+    if endpoint := status.get("endpoint"):
+        rows["Endpoint"] = f"{endpoint} (code and queries can leave this machine)"
     out.table([[Span(label, "dim"), value] for label, value in rows.items() if value])
 
 

@@ -14,6 +14,7 @@ from dowse.daemon.handlers import (
     libraries,
     navigating,
     searching,
+    team,
     tracing,
 )
 
@@ -43,5 +44,8 @@ HANDLERS: dict[str, Callable[[Call, Any], Json]] = {
     "prune": indexing.prune,
     "pause": indexing.pause,
     "resume": indexing.resume,
+    "team_push": team.push,
+    "team_status": team.status,
+    "team_compact": team.compact,
     "diagnose": health.diagnose,
 }

@@ -6,7 +6,9 @@ import numpy as np
 
 from dowse.core import places
 from dowse.core.operations import Arguments, Json
+from dowse.core.settings import DEFAULT_MODEL
 from dowse.daemon.call import Call
+from dowse.embedding.budget import Budget
 from dowse.engine.workers import WorkError
 from dowse.workspace.reading import admit_text
 
@@ -26,11 +28,13 @@ def diagnose(call: Call, _: Arguments) -> Json:
     if model := models.model:
         vault.find(model.fingerprint, np.ones(1, np.uint64))
     model_fault = embedder.problem or (None if model else "The model is taking long to load.")
+    settings = engine.settings.current().embedding
+    local_name = DEFAULT_MODEL if settings.endpoint else settings.model
     free = shutil.disk_usage(places.cache_folder()).free
     checks = [
-        _check(
-            "model", model_fault, engine.settings.current().embedding.model, "Go online once and run `dowse index`."
-        ),
+        _check("model", model_fault, local_name, "Go online once and run `dowse index`."),
+        *_endpoint_checks(call),
+        *_team_checks(call),
         _check(
             "vector store", vault.problem, "LanceDB answers", f"Make room in {vault.folder}, or delete that folder."
         ),
@@ -56,6 +60,33 @@ def diagnose(call: Call, _: Arguments) -> Json:
             _check("workspace", f"{root}: {fault}", "", cure) for cure in faults for fault in faults[cure] if fault
         ]
     return call.reply(checks)
+
+
+def _endpoint_checks(call: Call) -> list[Json]:
+    settings = call.engine.settings.current().embedding
+    if (host := call.engine.embedder.models.endpoint()) is None:
+        unused = "No workspace is listed, so the endpoint is never used."
+        return [_check("endpoint", unused, "", "Set [embedding] workspaces.")] if settings.endpoint else []
+    host.want(retry=True)
+    call.engine.activity.wait(lambda: call.ticket.cancelled or host.model or host.problem, _MODEL_SECONDS)
+    fault = host.probe("doctor", "doctor")[1] if host.model else host.problem or "It is taking long to answer."
+    budget = Budget(settings.tokens_per_day)
+    usage = f"{settings.model} answers; {budget.spent():,} of today's {budget.most:,} tokens are spent"
+    leaving = f"Code and queries of {', '.join(settings.workspaces)} can leave this machine, for {settings.endpoint}"
+    return [
+        _check("privacy", None, leaving, ""),
+        _check("endpoint", fault, usage, "Check the server, its key and [embedding] in config.toml."),
+    ]
+
+
+def _team_checks(call: Call) -> list[Json]:
+    store, embedder = call.engine.settings.current().team.store, call.engine.embedder
+    if not store or (model := embedder.models.model) is None:
+        return []
+    embedder.team.retry()
+    embedder.team.find(model.fingerprint, model.width, np.ones(1, np.uint64))
+    cure = "Check [team] in config.toml and your AWS credentials, then run `dowse daemon stop`."
+    return [_check("team store", embedder.team.problem, f"{store} answers", cure)]
 
 
 def _grammar_fault(call: Call) -> str | None:

@@ -10,6 +10,7 @@ from dowse.core.errors import DowseError
 from dowse.core.operations import FindSimilar, FindSymbol, Json, Search
 from dowse.daemon.access import Target
 from dowse.daemon.call import Call
+from dowse.daemon.probes import Probes
 from dowse.engine.workspace import Workspace
 from dowse.search import similar
 from dowse.search.query import read_query
@@ -27,10 +28,11 @@ def search_code(call: Call, arguments: Search) -> Json:
     query, limit = read_query(arguments.query), call.clamp("limit", arguments.limit, limits.SEARCH_RESULTS)
     endings = tuple(_ending(extension) for extension in arguments.extension_filter)
     workspaces = call.prepare(call.aim(arguments.path), uses_meaning=True)
-    probe = call.engine.embedder.models.probe(query.gist)
+    probes = Probes(call, query)
 
     def search(target: Target, workspace: Workspace, reader: Reader) -> list[Finding]:
         call.engine.embedder.embed_buffers(workspace, reader.snapshot, _FRESH_TEXTS, in_part=False)
+        probe = probes.of(workspace, reader.snapshot)
         evidence = Retrieval(reader.snapshot, replace(target.scope, endings=endings), query, limit).evidence(probe)
         return reader.hits(rank(evidence, query, limit, call.options.explain)) if evidence else []
 
