@@ -1,5 +1,6 @@
 import pytest
 
+from hosting import Host
 from support import LIBRARY, Installation, write
 
 
@@ -22,3 +23,19 @@ def own_dowse(tmp_path):
 @pytest.fixture
 def library(tmp_path):
     return write(tmp_path / "library", LIBRARY)
+
+
+@pytest.fixture
+def host(tmp_path, monkeypatch):
+    (home := tmp_path / "home").mkdir()
+    monkeypatch.setenv("DOWSE_HOME", str(home))
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
+    host = Host(home)
+    yield host
+    host.engine.close()
+
+
+@pytest.fixture
+def keyword_host(host):
+    host.configure('[embedding]\nmodel = "none"\n')
+    return host

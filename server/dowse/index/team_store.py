@@ -96,10 +96,9 @@ def _open(team: Team, fingerprint: str, width: int) -> Any:
         if "not found" in str(error) and not _cause(error):
             return None
         raise
-    if {field.name: field.type for field in table.schema} != {
-        "key": pa.int64(),
-        "vector": pa.list_(pa.float16(), width),
-    }:
+    columns = {field.name: field.type for field in table.schema}
+    # A table's metadata can name an embedding function, which LanceDB would load and run.
+    if table.schema.metadata or columns != {"key": pa.int64(), "vector": pa.list_(pa.float16(), width)}:
         raise ForeignTableError
     return table
 

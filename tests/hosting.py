@@ -1,5 +1,6 @@
+"""An engine in the tests' own process."""
+
 import psutil
-import pytest
 
 from dowse.client.protocol import Identity
 from dowse.core.operations import OPERATIONS
@@ -44,19 +45,3 @@ class Host(Asking):
             except psutil.Error:
                 continue
         return found
-
-
-@pytest.fixture
-def host(tmp_path, monkeypatch):
-    (home := tmp_path / "home").mkdir()
-    monkeypatch.setenv("DOWSE_HOME", str(home))
-    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
-    host = Host(home)
-    yield host
-    host.engine.close()
-
-
-@pytest.fixture
-def keyword_host(host):
-    host.configure('[embedding]\nmodel = "none"\n')
-    return host
