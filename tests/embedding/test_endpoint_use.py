@@ -33,7 +33,7 @@ async def test_only_saved_code_of_listed_workspaces_leaves_and_all_say_so(
 
     reply = own_dowse.json("search", QUESTION, library, "--wait")
     assert (paths(reply)[0], reply["contract"]["local_only"]) == ("lending/fines.py", False)
-    assert f"query: {QUESTION}" in server.received() and "passage: lending fines." in server.received()
+    assert "query: penalty charged" in server.received() and "passage: lending fines." in server.received()
 
     assert "endpoint" not in own_dowse.json("search", "bake clay", other, "--wait")["index"]
     editor.edit(library / "draft.py", "def juggle_torches():\n    return 1\n")
