@@ -3,8 +3,9 @@
 import shutil
 
 from dowse.core import places
+from dowse.engine import pruning
 from dowse.index.shelf import folder_bytes
-from support import LIBRARY, paths, write
+from support import LIBRARY, function, many_functions, paths, write
 
 QUESTION = "penalty charged when something is handed back after the deadline"
 
@@ -78,3 +79,27 @@ def test_another_model_never_mixes_with_the_first(host, library, tmp_path):
 
     host.configure("")
     assert embedded(host, library) == 2 * whole
+
+
+def test_upkeep_drops_the_oldest_unused_vectors_and_keeps_the_newest(host, library, monkeypatch):
+    monkeypatch.setattr(pruning, "_LEAST_SPARE", 20)
+    branches = [many_functions(1, each=1 + size) for size in (80, 0)]
+    write(library, branches[0])
+    host.index(library)
+    write(library, {"part0.py": function("recent")})
+    host.index(library)
+    write(library, branches[1])
+    before = embedded(host, library)
+
+    host.engine.upkeep(set())
+
+    host.do("clear_index", library)
+    assert embedded(host, write(library, {"part0.py": function("recent")})) == 0
+    assert 40 < embedded(host, write(library, branches[0])) < before
+
+
+def test_prune_keeps_the_vectors_of_an_index_that_awaits_its_rebuild(host, library):
+    host.index(library)
+    host.restart(lambda: [file.write_bytes(b"older") for file in host.home.glob("workspaces/*/*.segment")])
+    reply = host.do("prune")
+    assert (reply["dropped_vectors"], len(reply["notes"]), embedded(host, library)) == (0, 1, 0)

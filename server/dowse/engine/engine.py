@@ -9,11 +9,9 @@ import threading
 import time
 from pathlib import Path
 
-import numpy as np
-
 from dowse.core.operations import Json
 from dowse.core.settings import SettingsFile
-from dowse.engine import status
+from dowse.engine import pruning, status
 from dowse.engine.activity import Activity
 from dowse.engine.buffers import Buffers
 from dowse.engine.embedder import Embedder
@@ -103,24 +101,17 @@ class Engine:
             Shelf.of(root).remove()
         self.activity.announce()
 
-    def prune(self) -> tuple[list[Path], int]:
+    def prune(self) -> tuple[list[Path], int | None]:
         """Drop the workspaces whose folders have gone, and every vector that no other uses."""
         vanished = [root for root in self.roots() if not root.is_dir()]
         for root in vanished:
             self.clear(root)
-        keys = [np.zeros(0, np.uint64)]
-        for shelf in Shelf.each_library():
-            views = shelf.views(record) if (record := shelf.record()) else []
-            keys += [view.segment.vector_keys[view.embeddable] for view in views]
         with self._lock:
+            in_use = [workspace.shelf.folder for workspace in self.workspaces()]
             for shelf in Shelf.each():
-                if record := shelf.record():
-                    workspace = self.loaded(Path(record.root))
-                    views = list(workspace.catalog.snapshot.views) if workspace else shelf.views(record)
-                    keys += [view.segment.vector_keys[view.embeddable] for view in views]
-                elif shelf.folder not in [workspace.shelf.folder for workspace in self.workspaces()]:
+                if shelf.folder not in in_use and not shelf.record():
                     shelf.remove()
-        return vanished, self.embedder.vault.keep_only(np.concatenate(keys))
+        return vanished, pruning.drop_unused(self.embedder.vault, self.workspaces())
 
     def apply_settings(self) -> None:
         if (current := self.settings.current()) is not self._applied:
@@ -149,6 +140,7 @@ class Engine:
         self._prompt.rest(_PROMPT_IDLE_SECONDS)
         self.embedder.vault.pool.rest(_STORE_IDLE_SECONDS)
         self.embedder.team.rest(_STORE_IDLE_SECONDS)
+        pruning.trim(self.embedder.vault, self.workspaces())
         if self.is_working():
             return
         idle_since = time.monotonic() - 60 * self.settings.current().daemon.idle_minutes

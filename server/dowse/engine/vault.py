@@ -23,6 +23,7 @@ class Vault:
         self._lock = threading.Lock()
         self._writing = threading.Lock()
         self._unwritten: dict[str, dict[int, Array]] = {}
+        self._new_size = 0
         self.problem: str | None = None
         self.notices: list[str] = []
 
@@ -50,16 +51,22 @@ class Vault:
             with self._lock:
                 batches = {fingerprint: dict(held) for fingerprint, held in self._unwritten.items()}
             for fingerprint, batch in batches.items():
-                self._run("add", fingerprint, np.array(list(batch), np.uint64), np.array(list(batch.values())))
+                keys, vectors = np.array(list(batch), np.uint64), np.array(list(batch.values()))
+                self._new_size = self._run("add", fingerprint, keys, vectors) or 0
                 with self._lock:
                     held = self._unwritten.pop(fingerprint)
                     if rest := {key: vector for key, vector in held.items() if key not in batch}:
                         self._unwritten[fingerprint] = rest
 
-    def keep_only(self, keys: Array) -> int:
+    def take_new_size(self) -> int:
+        """The rows of the table that has grown since this was last asked, or 0."""
+        size, self._new_size = self._new_size, 0
+        return size
+
+    def keep_only(self, keys: Array, spare: int) -> int:
         """Returns how many vectors were dropped."""
         self.flush()
-        return int(self._run("keep_only", keys) or 0) if self.folder.exists() else 0
+        return int(self._run("keep_only", keys, spare) or 0) if self.folder.exists() else 0
 
     def _run(self, function: str, *arguments: Any) -> Any:
         try:

@@ -40,22 +40,26 @@ class Table:
         vectors = found["vector"].combine_chunks().flatten().to_numpy().reshape(-1, width)
         return found["key"].to_numpy().astype(np.uint64), vectors.astype(np.float32)
 
-    def add(self, keys: Array, vectors: Array) -> None:
+    def add(self, keys: Array, vectors: Array) -> int:
+        """Returns how many rows the table now has."""
         rows = as_rows(keys, vectors)
         if self._table is None:
             self._table = self._database.create_table(self._name, schema=rows.schema, exist_ok=True)
         self._table.add(rows)
         if self._table.version % _MOST_VERSIONS == 0:
             self.compact()
+        return int(self._table.count_rows())
 
     def keys(self) -> Array:
         if self._table is None:
             return np.zeros(0, np.uint64)
         return np.asarray(self._table.search().select(["key"]).limit(None).to_arrow()["key"].to_numpy(), np.uint64)
 
-    def keep_only(self, wanted: Array) -> int:
-        """Returns how many vectors were dropped."""
-        unwanted = np.setdiff1d(self.keys(), wanted)
+    def keep_only(self, wanted: Array, spare: int) -> int:
+        """Keeps the newest `spare` others too. Returns how many vectors were dropped."""
+        stored = self.keys()
+        others = stored[~np.isin(stored, wanted)]
+        unwanted = np.unique(others[: max(0, len(others) - spare)])
         if self._table is not None:
             for start in range(0, len(unwanted), _KEYS_PER_FILTER):
                 self._table.delete(among(unwanted[start : start + _KEYS_PER_FILTER]))
@@ -96,11 +100,11 @@ def find(folder: Path, fingerprint: str, keys: Array) -> tuple[tuple[Array, Arra
     return _healing(folder, fingerprint, lambda table: table.find(keys))
 
 
-def add(folder: Path, fingerprint: str, keys: Array, vectors: Array) -> tuple[None, bool]:
+def add(folder: Path, fingerprint: str, keys: Array, vectors: Array) -> tuple[int, bool]:
     return _healing(folder, fingerprint, lambda table: table.add(keys, vectors))
 
 
-def keep_only(folder: Path, wanted: Array) -> tuple[int, bool]:
+def keep_only(folder: Path, wanted: Array, spare: int) -> tuple[int, bool]:
     fingerprints = [table.stem.removeprefix(f"{_FORMAT}-") for table in folder.glob(f"{_FORMAT}-*.lance")]
-    outcomes = [_healing(folder, fingerprint, lambda table: table.keep_only(wanted)) for fingerprint in fingerprints]
+    outcomes = [_healing(folder, each, lambda table: table.keep_only(wanted, spare)) for each in fingerprints]
     return sum(dropped for dropped, _ in outcomes), any(healed for _, healed in outcomes)
