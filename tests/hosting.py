@@ -18,13 +18,14 @@ class Host(Asking):
 
     def __init__(self, home):
         self.home = home
+        self.roots = None
         self.progress = []
         self.engine = Engine(SettingsFile())
 
     def call(self, operation, arguments, options):
         ticket = Ticket()
         ticket.allow(90)
-        access = Access(Identity("test"), self.engine.root_of)
+        access = Access(Identity("test", self.roots), self.engine.root_of)
         self.engine.apply_settings()
         call = Call(self.engine, access, self, options, ticket, self.progress.append)
         return HANDLERS[operation](call, OPERATIONS[operation].check(arguments))

@@ -4,7 +4,6 @@ import stat
 import pytest
 
 from dowse.core.errors import DowseError
-from dowse.daemon import logs
 from dowse.index.shelf import workspace_id
 
 DEBUG = "# réglages\n[log]\ndebug = true\n"
@@ -63,12 +62,3 @@ def test_the_audit_log_tells_who_did_what_but_not_the_words(keywords, connect, l
     assert refused["outcome"] == "refused"
     assert not [word for word in ("zqxv", "overdue", str(library)) if word in logged(keywords)]
     assert not [file for file in keywords.home.glob("[dlw]*") if stat.S_IMODE(file.stat().st_mode) & 0o077]
-
-
-def test_the_audit_log_is_rotated(tmp_path, monkeypatch):
-    monkeypatch.setenv("DOWSE_HOME", str(tmp_path))
-    monkeypatch.setattr(logs, "_AUDIT_BYTES", 1)
-    (tmp_path / "logs").mkdir()
-    for number in range(9):
-        logs.AuditLog().record({"number": number})
-    assert [json.loads(file.read_text())["number"] for file in sorted(tmp_path.glob("logs/*"))] == [8, 7, 6, 5]

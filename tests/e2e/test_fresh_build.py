@@ -1,10 +1,13 @@
-"""After any sequence of changes, restarts and kills, the index has a fresh build's files, chunks and names."""
+"""After any sequence of changes, kills and full disks, each client sees what a fresh build of its view has."""
 
+import contextlib
 import os
 import random
 import shutil
+import threading
 import time
 
+import psutil
 import pytest
 
 from support import LIBRARY, write
@@ -14,15 +17,18 @@ NAMES = ["a.py", "b.py", "c.py", "notes.md"]
 RULES = ["a.py\n", "old/\n", "/web\n", "*.py\n!b.py\n", ""]
 # Set DOWSE_TEST_SEEDS for a longer hunt.
 SEEDS = range(int(os.environ.get("DOWSE_TEST_SEEDS", 2)))
-ROUNDS, STEPS = 10, 8
+MISHAPS = ["restart", "kill", "kill", "kill workers", "full disk", None, None, None]
+STEPS = 12
 
 
 class Story:
-    """Random changes to a workspace, made as a user with an editor would."""
+    """Random changes to a workspace, made as a user with two editors would."""
 
     def __init__(self, seed, root, installation):
         self.random, self.root, self.installation = random.Random(seed), root, installation
-        self.editor = installation.client("editor")
+        self.editors = [installation.client(name, [root]) for name in ("first editor", "second editor")]
+        self.agent = installation.client("agent", [root])
+        # By editor and path, the latest last: the text, and when the file had last been written.
         self.buffers = {}
 
     def any_path(self):
@@ -67,19 +73,56 @@ class Story:
         file = self.random.choice(FOLDERS) + self.random.choice([".gitignore", ".ignore"])
         write(self.root, {file: self.random.choice(RULES)})
 
+    def written_at(self, path):
+        return file.stat().st_mtime_ns if (file := self.root / path).exists() else None
+
     def type(self):
-        path = self.any_path()
-        self.buffers[path] = self.any_text()
-        self.editor.set_buffer(str(self.root / path), self.buffers[path], edited=True)
+        editor, text = self.random.choice(self.editors), self.any_text()
+        path = self.random.choice([self.any_path(), *(path for _, path in list(self.buffers)[-1:])])
+        self.buffers.pop((editor, path), None)
+        self.buffers[editor, path] = text, self.written_at(path)
+        editor.set_buffer(str(self.root / path), text, edited=True)
 
     def close_buffer(self):
         if self.buffers:
-            del self.buffers[path := self.random.choice(sorted(self.buffers))]
-            self.editor.close_buffer(str(self.root / path))
+            editor, path = self.random.choice(list(self.buffers))
+            del self.buffers[editor, path]
+            editor.close_buffer(str(self.root / path))
+
+    def ask(self):
+        self.random.choice([*self.editors, self.agent]).search(self.root, "marker")
+
+    def unsaved_for(self, viewer):
+        latest = {path: text for (_, path), (text, at) in self.buffers.items() if at == self.written_at(path)}
+        return latest | {path: text for (editor, path), (text, _) in self.buffers.items() if editor is viewer}
+
+    @contextlib.contextmanager
+    def mishap(self, kind):
+        self.agent.status(self.root)
+        daemon = self.installation.daemon()
+        if kind == "restart":
+            self.installation.stop()
+        if kind == "full disk":
+            daemon.rlimit(psutil.RLIMIT_FSIZE, (self.random.choice([0, 300]), psutil.RLIM_INFINITY))
+        victims = {"kill": lambda: [daemon], "kill workers": daemon.children}.get(kind, list)
+        killer = threading.Timer(self.random.uniform(0, 0.03), kill, [victims])
+        killer.start()
+        yield
+        killer.join()
+        if kind == "full disk":
+            self.agent.index(self.root)
+            daemon.kill()
 
     def step(self):
         changes = [self.edit] * 4 + [self.save_atomically, self.spoil, self.delete, self.move, self.move_folder]
-        self.random.choice([*changes, self.delete_folder, self.change_rules, self.type, self.close_buffer])()
+        editing = [self.type] * 3 + [self.close_buffer, self.ask, self.ask]
+        self.random.choice([*changes, self.delete_folder, self.change_rules, *editing])()
+
+
+def kill(victims):
+    for process in victims():
+        with contextlib.suppress(psutil.NoSuchProcess):
+            process.kill()
 
 
 def contents(client, root):
@@ -95,26 +138,30 @@ def contents(client, root):
 def test_the_index_equals_a_fresh_build(seed, own_dowse, tmp_path):
     root = write(tmp_path / "live", LIBRARY)
     story = Story(seed, root, own_dowse.without_model())
-    editor, visitor = story.editor, own_dowse.client()
-    editor.index(root)
-    restart_at, kill_at = story.random.sample(range(ROUNDS), 2)
-    for round_ in range(ROUNDS):
-        for step in range(STEPS):
-            story.step()
-            if step == STEPS // 2 and round_ in (restart_at, kill_at):
-                own_dowse.stop() if round_ == restart_at else own_dowse.kill_daemon()
+    clients, visitor = [*story.editors, story.agent], own_dowse.client()
+    story.agent.index(root)
 
-        on_disk = shutil.copytree(root, tmp_path / f"disk{round_}")
-        as_typed = write(shutil.copytree(root, tmp_path / f"typed{round_}"), story.buffers)
-        expected, counts = contents(visitor, as_typed), visitor.index(on_disk)["index"]
-        for copy in (on_disk, as_typed):
-            visitor.do("clear_index", copy)
+    def built_afresh(unsaved):
+        copy = write(shutil.copytree(root, tmp_path / "copy"), unsaved)
+        found, index = contents(visitor, copy), visitor.status(copy)
+        visitor.do("clear_index", copy)
+        shutil.rmtree(copy)
+        return found, (index["files"], index["chunks"])
+
+    def as_it_is():
+        index = [client.status(root) for client in clients][-1]
+        return [contents(client, root) for client in clients], (index["files"], index["chunks"])
+
+    for round_, mishap in enumerate(story.random.sample(MISHAPS, len(MISHAPS))):
+        with story.mishap(mishap):
+            for _ in range(STEPS):
+                story.step()
+        expected = [built_afresh(story.unsaved_for(client))[0] for client in clients], built_afresh({})[1]
 
         # Only the watcher tells of the changes: nothing here asks for a scan.
         deadline = time.monotonic() + 20
-        while True:
-            actual, index = contents(editor, root), editor.status(root)
-            pair = (actual, index["files"], index["chunks"]), (expected, counts["files"], counts["chunks"])
-            if pair[0] == pair[1] or time.monotonic() > deadline:
-                break
-        assert pair[0] == pair[1], f"round {round_}"
+        while (actual := as_it_is()) != expected and time.monotonic() < deadline:
+            pass
+        assert actual == expected, f"round {round_}, after {mishap}"
+    for client in (*clients, visitor):
+        client.close()

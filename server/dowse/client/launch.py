@@ -1,6 +1,7 @@
 """Finding the daemon, starting it, and replacing one that is older than this client."""
 
 import contextlib
+import itertools
 import os
 import re
 import sys
@@ -19,6 +20,8 @@ _GREETING_SECONDS = 30
 _STOP_SECONDS = 20
 # The daemon never imports from the folder or the PYTHONPATH of whoever started it.
 ISOLATED_PYTHON = [sys.executable, "-E", "-P"]
+# The last line that a new daemon writes to stderr. The pipe's end would not do: a Windows launcher holds it open.
+READY = b"ready\n"
 
 
 class Link(NamedTuple):
@@ -71,7 +74,7 @@ def _start() -> None:
     flags = 0
     if sys.platform == "win32":
         flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
-    with subprocess.Popen(
+    starter = subprocess.Popen(
         [*ISOLATED_PYTHON, "-m", "dowse.daemon"],
         cwd=folder,
         env=os.environ | home,
@@ -80,9 +83,14 @@ def _start() -> None:
         stderr=subprocess.PIPE,
         start_new_session=True,
         creationflags=flags,
-    ) as starter:
-        assert starter.stderr
-        complaint = starter.stderr.read().decode(errors="replace").strip()
+    )
+    assert starter.stderr
+    with starter.stderr as lines:
+        said = b"".join(itertools.takewhile(lambda line: line != READY, lines))
+    # On Windows it is the daemon itself, or a launcher that lives as long.
+    if sys.platform != "win32":
+        starter.wait()
+    complaint = said.decode(errors="replace").strip()
     if complaint and (dialled := transport.dial()):
         dialled[0].close()
     elif complaint:

@@ -49,11 +49,20 @@ def make_private(folder: Path) -> Path:
     return folder
 
 
-def write_whole(file: Path, content: bytes | memoryview) -> None:
-    """Replace a file so that a reader, or a crash, sees all of the old or all of the new."""
+def open_private(path: str, flags: int) -> int:
+    """An `opener` whose new files are closed to other users."""
+    return os.open(path, flags, 0o600)
+
+
+def write_whole(file: Path, content: bytes | memoryview, *, sync: bool = False) -> None:
+    """Replace a file so that a reader, or a crash, sees all of the old or the new; with `sync`, a power cut too."""
     partial = file.with_name(f"{file.name}.{os.getpid()}.partial")
     try:
-        partial.write_bytes(content)
+        with open(partial, "wb", opener=open_private) as stream:
+            stream.write(content)
+            if sync:
+                stream.flush()
+                os.fsync(stream.fileno())
         partial.replace(file)
     finally:
         partial.unlink(missing_ok=True)

@@ -1,5 +1,6 @@
 """Starting the daemon: take the lock and listen first, so that rivals give up before importing what is slow."""
 
+import contextlib
 import os
 import sys
 
@@ -23,7 +24,7 @@ def main() -> None:
 
     from filelock import FileLock, Timeout
 
-    from dowse.client import transport
+    from dowse.client import launch, transport
     from dowse.core import places
     from dowse.core.errors import DowseError
 
@@ -41,7 +42,9 @@ def main() -> None:
     from dowse.daemon.server import Daemon
 
     daemon = Daemon(listener, token)
-    # Closing stderr tells the starter that all is well. What libraries print could hold anything, so it is dropped.
+    with contextlib.suppress(OSError):  # The starter may have gone.
+        os.write(2, launch.READY)
+    # What libraries print could hold anything, so it is dropped.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
     daemon.serve()
     os._exit(0)

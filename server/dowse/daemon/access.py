@@ -67,7 +67,7 @@ class Access:
         failure = None
         for root in self._roots:
             try:
-                target = self.target(root if root.is_dir() else resolve(str(root)))
+                target = self.target(root if os.path.isdir(root) else resolve(str(root)))
                 merged[target.root] = target._replace(scope=target.allowed)
             except DowseError as error:
                 failure = error
@@ -77,10 +77,10 @@ class Access:
 
     def _existing(self, path: str) -> Path:
         located = self.locate(path)
-        if not located.exists() and self._roots and not os.path.isabs(path):
+        if not os.path.exists(located) and self._roots and not os.path.isabs(path):
             # Results are relative to the workspace, which may lie above the root.
             from_workspace = _real(os.path.join(self._root_of(self._roots[0]), path))
-            if self.holds(from_workspace) and from_workspace.exists():
+            if self.holds(from_workspace) and os.path.exists(from_workspace):
                 return from_workspace
         return resolve(str(located))
 
@@ -95,7 +95,7 @@ class Access:
         """A file as results name it, relative to the first root, or absolute; it need not be on disk."""
         bases = [target.root for target in targets] + (self._roots or [])[:1]
         spellings = [_real(os.path.join(base, file)) for base in bases]
-        for located in sorted(filter(self.holds, spellings), key=lambda located: not located.exists()):
+        for located in sorted(filter(self.holds, spellings), key=lambda located: not os.path.exists(located)):
             for target in sorted(targets, key=lambda target: -len(target.root.parts)):
                 if located.is_relative_to(target.root):
                     return target, _relative(located, target.root)

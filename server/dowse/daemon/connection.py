@@ -13,13 +13,12 @@ from dowse import __version__
 from dowse.client import protocol
 from dowse.client.protocol import Buffer, Cancel, Close, Failure, Hello, Identity, Progress, Reply, Request, Stop
 from dowse.client.transport import Channel, MalformedMessageError
-from dowse.core import limits, places
+from dowse.core import audit, limits, places
 from dowse.core.errors import CancelledError, DowseError
 from dowse.core.operations import OPERATIONS, Json
 from dowse.daemon.access import Access
 from dowse.daemon.call import Call
 from dowse.daemon.handlers import HANDLERS
-from dowse.daemon.logs import AuditLog
 from dowse.engine.activity import Ticket
 from dowse.engine.buffers import Draft
 from dowse.engine.engine import Engine
@@ -28,14 +27,13 @@ from dowse.workspace.reading import admit_text, read_text
 
 _GREETING_SECONDS = 10
 _REQUESTS_AT_ONCE = 8
-_LONGEST_CLIENT_NAME = 80
 
 log = logging.getLogger(__name__)
 
 
 class Connection:
-    def __init__(self, channel: Channel, engine: Engine, audit: AuditLog, on_stop: Callable[[], None]) -> None:
-        self._channel, self._engine, self._audit, self._on_stop = channel, engine, audit, on_stop
+    def __init__(self, channel: Channel, engine: Engine, on_stop: Callable[[], None]) -> None:
+        self._channel, self._engine, self._on_stop = channel, engine, on_stop
         self._access = Access(Identity("", roots=[]), engine.root_of)
         self._calls: dict[int, Call] = {}
         # The file behind each path that the client has open, which links and roots may no longer lead to.
@@ -92,6 +90,7 @@ class Connection:
                 for path in [path for path, file in self._open_files.items() if not self._access.holds(file)]:
                     self._close_buffer(path)
             case Stop():
+                audit.record(audit.Entry(client=self._access.identity.name, tool="stop"))
                 self._on_stop()
 
     def _set_buffer(self, message: Buffer, file: Path) -> None:
@@ -118,16 +117,15 @@ class Connection:
                 workspace.notice({file.relative_to(workspace.root).as_posix()})
 
     def _accept(self, request: Request) -> None:
-        if len(self._calls) >= limits.WAITING_REQUESTS:
-            self._send(Failure(request.id, f"Over {limits.WAITING_REQUESTS} requests of this client are waiting."))
-            return
-
         def send_progress(index: Json) -> None:
             self._send(Progress(request.id, index))
 
-        call = self._calls[request.id] = Call(
-            self._engine, self._access, self, request.options, Ticket(), send_progress
-        )
+        call = Call(self._engine, self._access, self, request.options, Ticket(), send_progress)
+        if len(self._calls) >= limits.WAITING_REQUESTS:
+            self._record(request, call, "refused", 0, 0)
+            self._send(Failure(request.id, f"Over {limits.WAITING_REQUESTS} requests of this client are waiting."))
+            return
+        self._calls[request.id] = call
         if request.operation == "follow":
             threading.Thread(target=self._answer, args=[request, call], daemon=True).start()
         else:
@@ -166,19 +164,18 @@ class Connection:
 
     def _record(self, request: Request, call: Call, outcome: str, count: int, seconds: float) -> None:
         root = call.targets[0].root if call.targets else None
-        tool = request.operation if request.operation in OPERATIONS else "unknown"
-        self._audit.record(
-            {
-                "client": call.access.identity.name[:_LONGEST_CLIENT_NAME],
-                "tool": tool,
-                "workspace": root and workspace_id(root),
-                "outcome": outcome,
-                "results": count,
-                "duration_ms": round(1000 * seconds, 1),
-            }
+        operation = OPERATIONS.get(request.operation)
+        entry = audit.Entry(
+            client=call.access.identity.name,
+            tool=operation.name if operation else "unknown",
+            workspace=workspace_id(root) if root else None,
+            outcome=outcome,
+            results=count,
+            duration_ms=round(1000 * seconds, 1),
         )
+        audit.record(entry, sync=bool(operation and operation.writes))
         if self._engine.settings.current().log.debug:
-            log.debug("%s in %s: %s", tool, root, outcome)
+            log.debug("%s in %s: %s", entry.tool, root, outcome)
 
     def _send(self, message: protocol.Message) -> None:
         with contextlib.suppress(OSError):

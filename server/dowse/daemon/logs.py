@@ -1,24 +1,15 @@
-"""The daemon's log and the audit log. Neither holds a query or source text."""
+"""The daemon's log. It never holds a query or source text."""
 
-import contextlib
-import itertools
 import logging
 import os
 import threading
-import time
 import traceback
 from logging.handlers import RotatingFileHandler
 
-import msgspec
-
 from dowse.core import places
-from dowse.core.operations import Json
 from dowse.core.settings import SettingsFile
 
 _LOG_BYTES = 1_000_000
-_AUDIT_BYTES = 5_000_000
-_AUDIT_FILES_KEPT = 5
-_AUDIT_FORMAT = 1
 
 
 class _Discreet(logging.Formatter):
@@ -49,26 +40,3 @@ def start_logging(settings: SettingsFile) -> None:
     log.setLevel(logging.DEBUG)
     log.propagate = False
     threading.excepthook = lambda crash: log.error("A thread failed.", exc_info=crash.exc_value)
-
-
-class AuditLog:
-    def __init__(self) -> None:
-        self._file = places.log_folder() / "audit.jsonl"
-        self._lock = threading.Lock()
-
-    def record(self, entry: Json) -> None:
-        now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
-        line = msgspec.json.encode({"format": _AUDIT_FORMAT, "time": now, **entry}) + b"\n"
-        # A full disk must not stop searches.
-        with self._lock, contextlib.suppress(OSError):
-            with self._file.open("ab", buffering=0) as stream:
-                stream.write(line)
-                is_full = stream.tell() > _AUDIT_BYTES
-            if is_full:
-                self._rotate()
-
-    def _rotate(self) -> None:
-        names = [self._file, *(self._file.with_suffix(f".{age}.jsonl") for age in range(1, _AUDIT_FILES_KEPT))]
-        for newer, older in reversed(list(itertools.pairwise(names))):
-            with contextlib.suppress(FileNotFoundError):
-                newer.replace(older)

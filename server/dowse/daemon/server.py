@@ -15,7 +15,7 @@ from dowse.client.protocol import FromClient
 from dowse.client.transport import Channel
 from dowse.core.settings import SettingsFile
 from dowse.daemon.connection import Connection
-from dowse.daemon.logs import AuditLog, start_logging
+from dowse.daemon.logs import start_logging
 from dowse.engine.engine import Engine
 
 _UPKEEP_SECONDS = 10
@@ -32,7 +32,6 @@ class Daemon:
         self._settings = SettingsFile()
         start_logging(self._settings)
         self._engine = Engine(self._settings)
-        self._audit = AuditLog()
         self._connections: set[Connection] = set()
         self._latecomers: list[socket.socket] = []
         self._stopping = threading.Event()
@@ -79,7 +78,7 @@ class Daemon:
         if self._stopping.is_set():
             self._latecomers.append(accepted)
             return
-        connection = Connection(Channel(accepted, FromClient), self._engine, self._audit, self._stopping.set)
+        connection = Connection(Channel(accepted, FromClient), self._engine, self._stopping.set)
         self._connections.add(connection)
         try:
             connection.serve(self._token, os.getpid())

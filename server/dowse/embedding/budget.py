@@ -11,6 +11,7 @@ from dowse.core import places
 class _Usage(msgspec.Struct):
     day: str
     tokens: int = 0
+    format: int = 1
 
 
 def estimate_tokens(texts: list[str]) -> int:

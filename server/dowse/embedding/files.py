@@ -1,21 +1,17 @@
-"""Finding a model's files, and fetching them once."""
+"""Finding a model's files, and the fingerprint of the vectors that they give."""
 
+import contextlib
 import hashlib
-import io
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
 from fastembed import TextEmbedding
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
-from huggingface_hub.utils.tqdm import tqdm
 
 from dowse.core.errors import DowseError
 from dowse.core.settings import DEFAULT_MODEL, Embedding, Pooling
 from dowse.embedding.conventions import Conventions, known_for
-
-OnDownload = Callable[[int, int], None]
+from dowse.embedding.hub import OnDownload, download, fetch
 
 _DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 _DEFAULT_WEIGHTS = "onnx/model_quantized.onnx"
@@ -71,12 +67,7 @@ def _read_json(file: Path) -> dict[str, Any]:
 def _find(model: str, on_download: OnDownload) -> ModelFiles:
     if model == DEFAULT_MODEL:
         for name, expected in _DEFAULT_HASHES.items():
-            file = _fetch(model, name, _DEFAULT_REVISION, on_download)
-            if (
-                _sha256(file) != expected
-                and _sha256(_download(model, name, _DEFAULT_REVISION, on_download)) != expected
-            ):
-                raise DowseError(f"{file} does not match its known hash")
+            file = _fetch_known(name, expected, on_download)
         return ModelFiles(file.parents[1], _DEFAULT_WEIGHTS, _fingerprint([_DEFAULT_HASHES[_DEFAULT_WEIGHTS]]))
     if (folder := Path(model).expanduser()).is_absolute():
         weights = next((name for name in _WEIGHTS_NAMES if (folder / name).is_file()), None)
@@ -88,9 +79,19 @@ def _find(model: str, on_download: OnDownload) -> ModelFiles:
     for listed in TextEmbedding.list_supported_models():
         if listed["model"].lower() == model.lower() and (repository := listed["sources"]["hf"]):
             names = [*_TOKENIZER_FILES, listed["model_file"], *listed["additional_files"]]
-            files = [_fetch(repository, name, None, on_download) for name in names]
+            files = [fetch(repository, name, None, on_download) for name in names]
             return ModelFiles(files[0].parent, listed["model_file"], _fingerprint([*map(_sha256, files)]), model)
     raise DowseError("it is neither a fastembed model nor an absolute path to a folder")
+
+
+def _fetch_known(name: str, expected: str, on_download: OnDownload) -> Path:
+    file = fetch(DEFAULT_MODEL, name, _DEFAULT_REVISION, on_download)
+    if _sha256(file) != expected:
+        with contextlib.suppress(DowseError):
+            download(DEFAULT_MODEL, name, _DEFAULT_REVISION, on_download)
+        if _sha256(file) != expected:
+            raise DowseError(f"{file} does not match its known hash")
+    return file
 
 
 def _fingerprint(parts: list[str]) -> str:
@@ -100,24 +101,3 @@ def _fingerprint(parts: list[str]) -> str:
 def _sha256(file: Path) -> str:
     with file.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
-
-
-def _fetch(repository: str, name: str, revision: str | None, on_download: OnDownload) -> Path:
-    cached = try_to_load_from_cache(repository, name, revision=revision)
-    return Path(cached) if isinstance(cached, str) else _download(repository, name, revision, on_download)
-
-
-def _download(repository: str, name: str, revision: str | None, on_download: OnDownload) -> Path:
-    class Reporter(tqdm):
-        def __init__(self, *arguments: Any, **options: Any) -> None:
-            super().__init__(*arguments, **options | {"file": io.StringIO(), "disable": False})  # type: ignore[no-untyped-call]
-
-        def update(self, n: float | None = 1) -> None:
-            super().update(n)
-            on_download(int(self.n), int(self.total or 0))
-
-    on_download(0, 0)
-    try:
-        return Path(hf_hub_download(repository, name, revision=revision, force_download=True, tqdm_class=Reporter))
-    except Exception as error:
-        raise DowseError("its files could not be downloaded from Hugging Face") from error

@@ -99,7 +99,7 @@ class Shelf:
         for name, masked in record.segments.items():
             try:
                 views.append(View.whole(self._load(name)).without(masked))
-            except (DamagedError, IndexError):
+            except (DamagedError, LookupError, ValueError, OverflowError, msgspec.DecodeError):
                 self.met_damage = True
         return views
 

@@ -21,10 +21,12 @@ from dowse.libraries import locked
 from dowse.libraries.library import Inventory, Library, Project
 from dowse.workspace.gate import Gate
 from dowse.workspace.reading import Source, read_source
+from dowse.workspace.secrets import secret_lines
 
 _FORMAT = 1
 _RECORD = "docs.json"
 _UNVERSIONED = "latest"
+_WITHHELD = "(a likely secret was left out here)"
 _LABEL = re.compile(r"[^\W_][\w.+-]{0,99}")
 _DOCS = re.compile(r"(?i:\.(?:md|mdx|markdown|rst))$|(?:^|/)llms[\w-]*\.txt$")
 _writing = threading.Lock()
@@ -79,7 +81,7 @@ def add(name: str, folder: Path, version: str = "") -> Added:
             if not record.files:
                 kinds = "Markdown, MDX, reStructuredText or llms.txt"
                 raise DowseError(visible_line(f"{folder} holds no {kinds} file that may be indexed."))
-            places.write_whole(home / _RECORD, msgspec.json.encode(record))
+            places.write_whole(home / _RECORD, msgspec.json.encode(record), sync=True)
             unwanted = [copy for copy in home.glob("*/") if copy.name != record.copy]
         except OSError as error:
             raise DowseError(f"The docs could not be copied ({error.strerror}).") from error
@@ -115,7 +117,10 @@ def _copy(folder: Path, path: str, destination: Path) -> bool:
     if not isinstance(source := read_source(folder, path), Source):
         return False
     (destination / path).parent.mkdir(parents=True, exist_ok=True)
-    (destination / path).write_bytes(source.text.encode())
+    lines = source.text.split("\n")
+    for number in secret_lines(source.text):
+        lines[number - 1] = _WITHHELD
+    (destination / path).write_bytes("\n".join(lines).encode())
     return True
 
 

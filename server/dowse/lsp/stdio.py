@@ -64,7 +64,7 @@ class Stdio:
 
     def _frame(self) -> bytes:
         length, has_headers = None, False
-        while (line := self._input.readline()).strip() or (line and not has_headers):
+        while (line := self._input.readline(limits.FRAME_BYTES)).strip() or (line and not has_headers):
             has_headers = has_headers or bool(line.strip())
             if found := _LENGTH.search(line):
                 length = int(found[1])

@@ -7,7 +7,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from dowse.core import limits
+from dowse.core import audit, limits
 from dowse.core.errors import DowseError
 from dowse.mcp import tokens
 from dowse.mcp.guests import Guests
@@ -31,6 +31,9 @@ class Door:
             # Only failures are held against an address, so one bad client cannot lock out all those behind a proxy.
             wait = self._failures.take(request.client.host if request.client else "")
             refusal = _too_many(wait) if wait else token
+            # Past the limit, a stranger could rotate everything else out of the log.
+            if not wait:
+                audit.record(audit.Entry(client="http", tool="authenticate", outcome="refused"))
         elif wait := self._requests.take(token.sha256):
             refusal = _too_many(wait)
         elif scope["path"] not in (PATH, f"{PATH}/"):

@@ -17,7 +17,10 @@ from mcp import types
 from mcp.shared.message import SessionMessage
 from pydantic import ValidationError
 
+from dowse.core import limits
+
 _PARENT_CHECK_SECONDS = 2.0
+_TOO_LONG = f"The message is over the limit of {limits.FRAME_BYTES:,} bytes."
 
 
 class Stdio:
@@ -58,8 +61,12 @@ class Stdio:
     def _read(self, loop: asyncio.AbstractEventLoop) -> None:
         with contextlib.suppress(RuntimeError):  # The loop has closed.
             with contextlib.suppress(OSError):
-                for line in self._input:
-                    if line.strip():
+                while line := self._input.readline(limits.FRAME_BYTES):
+                    if len(line) == limits.FRAME_BYTES:
+                        loop.call_soon_threadsafe(self._write, _error(None, types.INVALID_REQUEST, _TOO_LONG))
+                        while line and not line.endswith(b"\n"):
+                            line = self._input.readline(limits.FRAME_BYTES)
+                    elif line.strip():
                         loop.call_soon_threadsafe(self._take, line)
             loop.call_soon_threadsafe(self._arrivals.close)
 
@@ -90,7 +97,9 @@ def _refusal(line: bytes, error: ValidationError) -> str:
             case {"id": int() | str() as given, "method": _} if not isinstance(given, bool):
                 request_id = given
     if (first := error.errors()[0])["type"] == "json_invalid":
-        problem = {"code": types.PARSE_ERROR, "message": f"{first['msg']}."}
-    else:
-        problem = {"code": types.INVALID_REQUEST, "message": "The message is not valid JSON-RPC 2.0."}
-    return json.dumps({"jsonrpc": "2.0", "id": request_id, "error": problem})
+        return _error(request_id, types.PARSE_ERROR, f"{first['msg']}.")
+    return _error(request_id, types.INVALID_REQUEST, "The message is not valid JSON-RPC 2.0.")
+
+
+def _error(request_id: int | str | None, code: int, message: str) -> str:
+    return json.dumps({"jsonrpc": "2.0", "id": request_id, "error": {"code": code, "message": message}})

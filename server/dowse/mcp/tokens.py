@@ -12,7 +12,7 @@ from pathlib import Path
 
 import msgspec
 
-from dowse.core import places
+from dowse.core import audit, places
 from dowse.core.errors import DowseError
 
 _VERSION = 1
@@ -71,6 +71,7 @@ def add(name: str, roots: list[str]) -> tuple[Token, str]:
         if any(each.name == name for each in tokens):
             raise DowseError(f"There is already a token named {name}. Revoke it first.")
         tokens.append(token)
+    audit.record_command("token_add")
     return token, secret
 
 
@@ -79,6 +80,7 @@ def revoke(name: str) -> Token:
         if (token := next((each for each in tokens if each.name == name), None)) is None:
             raise DowseError(f"There is no token named {name}.")
         tokens.remove(token)
+    audit.record_command("token_revoke")
     return token
 
 
@@ -89,17 +91,10 @@ def _editing() -> Iterator[list[Token]]:
 
     places.make_private(places.data_folder())
     file = _file()
-    partial = file.with_suffix(".partial")
     with filelock.FileLock(file.with_suffix(".lock"), timeout=_LOCK_SECONDS, mode=0o600):
         tokens = load()
         yield tokens
-        partial.unlink(missing_ok=True)
-        with open(partial, "xb", opener=lambda path, flags: os.open(path, flags, 0o600)) as stream:
-            stream.write(msgspec.json.encode(_Stored(_VERSION, tokens)))
-            stream.flush()
-            # A revocation must outlast a power cut.
-            os.fsync(stream.fileno())
-        partial.replace(file)
+        places.write_whole(file, msgspec.json.encode(_Stored(_VERSION, tokens)), sync=True)
 
 
 def _file() -> Path:

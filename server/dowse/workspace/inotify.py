@@ -10,6 +10,7 @@ import os
 import posixpath
 import select
 import struct
+import sys
 import threading
 from collections.abc import Callable, Set
 from pathlib import Path
@@ -26,6 +27,7 @@ class InotifyEvents:
     """One watch for each folder, so an ignored folder costs nothing. Raises OSError at the system's limits."""
 
     def __init__(self, root: Path, report: Callable[[set[str]], None]) -> None:
+        assert sys.platform == "linux"
         self._root = root
         self._report = report
         self._libc = ctypes.CDLL(None, use_errno=True)
@@ -77,6 +79,7 @@ class InotifyEvents:
             self._drop(folder)
 
     def _run(self) -> None:
+        assert sys.platform == "linux"
         poller = select.poll()
         poller.register(self._descriptor, select.POLLIN)
         poller.register(self._stop_reader, select.POLLIN)

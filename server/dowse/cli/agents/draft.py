@@ -3,6 +3,7 @@
 import os
 import secrets
 import stat
+import sys
 from pathlib import Path
 
 from dowse.core.errors import DowseError
@@ -62,7 +63,7 @@ class Draft:
                 os.fsync(copy.fileno())
             if old:
                 new = partial.stat()
-                if (new.st_uid, new.st_gid) != (old.st_uid, old.st_gid):
+                if sys.platform != "win32" and (new.st_uid, new.st_gid) != (old.st_uid, old.st_gid):
                     os.chown(partial, old.st_uid, old.st_gid)
                 partial.chmod(stat.S_IMODE(old.st_mode))
             partial.replace(self._target)

@@ -81,6 +81,7 @@ def existing_roots(given: list[str]) -> list[str]:
 
 
 def _serve_http(arguments: Namespace, roots: list[str]) -> None:
+    from dowse.core import audit
     from dowse.mcp import listening, tokens
     from dowse.mcp.guests import Grant
 
@@ -99,6 +100,7 @@ def _serve_http(arguments: Namespace, roots: list[str]) -> None:
             remark("Other machines can connect, and HTTP is not encrypted: put a TLS proxy or a tunnel in front.")
         if not has_tokens:
             remark("Nobody can get in yet: run `dowse token add NAME --root DIR`.")
+        audit.record_command("serve_http")
         grant = Grant(roots, not arguments.allow_writes, arguments.share_buffers)
         http.serve(listener, grant, hosts, origins, arguments.rate or limits.HTTP_REQUESTS_PER_MINUTE)
 

@@ -21,7 +21,7 @@ def _render_workspaces(out: Output, reply: Json) -> None:
     if not reply["results"]:
         remark("No workspace is indexed.")
         return
-    titles = [Span(title, "dim") for title in ("STATE", "FILES", "CHUNKS", "SIZE", "UPDATED", "WORKSPACE")]
+    titles = [Span(title, "dim") for title in ("STATE", "FILES", "CHUNKS", "SIZE", "UPDATED", "ID", "WORKSPACE")]
     out.table([titles, *map(_workspace_row, reply["results"])])
 
 
@@ -32,6 +32,7 @@ def _workspace_row(workspace: Json) -> list[str | Span]:
         f"{workspace['chunks']:,}",
         size(workspace["bytes"]),
         workspace.get("updated_at") or "-",
+        workspace["id"],
         workspace["root"],
     ]
 

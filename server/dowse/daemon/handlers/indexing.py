@@ -13,7 +13,7 @@ from dowse.daemon.handlers.libraries import is_used
 from dowse.engine import status
 from dowse.engine.workspace import Workspace
 from dowse.index.segment import Place
-from dowse.index.shelf import Shelf, folder_bytes
+from dowse.index.shelf import Shelf, folder_bytes, workspace_id
 
 _FOLLOW_SECONDS = 0.1
 _CATCH_UP_SECONDS = 0.5
@@ -139,7 +139,9 @@ def list_workspaces(call: Call, _: Arguments) -> Json:
     for root in call.engine.roots():
         index = call.engine.index_of(root)
         facts = {key: index[key] for key in ("root", "state", "files", "chunks", "updated_at")}
-        listed.append(facts | {"bytes": folder_bytes(Shelf.of(root).folder), "exists": root.is_dir()})
+        listed.append(
+            facts | {"id": workspace_id(root), "bytes": folder_bytes(Shelf.of(root).folder), "exists": root.is_dir()}
+        )
     return call.reply(listed)
 
 
@@ -147,9 +149,14 @@ def prune(call: Call, _: Arguments) -> Json:
     before = folder_bytes(places.cache_folder())
     unused = call.engine.libraries.prune(partial(is_used, call))
     vanished, dropped = call.engine.prune()
+    if dropped is None:
+        call.notes.append("No vector was dropped, since an index is damaged or old: index or clear each workspace.")
     freed = max(0, before - folder_bytes(places.cache_folder()))
     return call.reply(
-        [{"root": str(root)} for root in vanished], dropped_libraries=unused, dropped_vectors=dropped, freed_bytes=freed
+        [{"root": str(root)} for root in vanished],
+        dropped_libraries=unused,
+        dropped_vectors=dropped or 0,
+        freed_bytes=freed,
     )
 
 

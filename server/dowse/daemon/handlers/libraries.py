@@ -19,6 +19,7 @@ from dowse.libraries.library import Library, Project
 from dowse.search.query import read_query
 from dowse.search.results import Reader
 from dowse.workspace.gate import Gate
+from dowse.workspace.secrets import secret_lines
 
 _MOST_LISTED = 2_000
 
@@ -86,8 +87,9 @@ def _listing(call: Call, libraries: list[Library]) -> Json:
 
 
 def describe(library: Library) -> Json:
-    facts = {key: getattr(library, key) for key in ("id", "name", "version", "ecosystem", "summary")}
-    return facts | {"direct": library.is_direct, "used_by": list(library.users)}
+    facts = {key: getattr(library, key) for key in ("id", "name", "version", "ecosystem")}
+    summary = "" if secret_lines(library.summary) else library.summary
+    return facts | {"summary": summary, "direct": library.is_direct, "used_by": list(library.users)}
 
 
 def query_docs(call: Call, arguments: QueryDocs) -> Json:

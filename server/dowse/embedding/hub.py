@@ -1,0 +1,34 @@
+"""Files from Hugging Face, fetched once into its standard cache."""
+
+import io
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from huggingface_hub.utils.tqdm import tqdm
+
+from dowse.core.errors import DowseError
+
+OnDownload = Callable[[int, int], None]
+
+
+def fetch(repository: str, name: str, revision: str | None, on_download: OnDownload) -> Path:
+    cached = try_to_load_from_cache(repository, name, revision=revision)
+    return Path(cached) if isinstance(cached, str) else download(repository, name, revision, on_download)
+
+
+def download(repository: str, name: str, revision: str | None, on_download: OnDownload) -> Path:
+    class Reporter(tqdm):
+        def __init__(self, *arguments: Any, **options: Any) -> None:
+            super().__init__(*arguments, **options | {"file": io.StringIO(), "disable": False})  # type: ignore[no-untyped-call]
+
+        def update(self, n: float | None = 1) -> None:
+            super().update(n)
+            on_download(int(self.n), int(self.total or 0))
+
+    on_download(0, 0)
+    try:
+        return Path(hf_hub_download(repository, name, revision=revision, force_download=True, tqdm_class=Reporter))
+    except Exception as error:
+        raise DowseError("its files could not be downloaded from Hugging Face") from error
