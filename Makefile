@@ -4,13 +4,20 @@ READY := .venv/.ready
 EDITORS := .tools/code-server/.ready .tools/nvim/.ready
 NODE_READY := vscode-extension/node_modules/.ready
 
-.PHONY: demo test test-services test-editors lint lint-editors extension screenshots chromium lock
+.PHONY: demo test test-offline soak test-services test-editors lint lint-editors extension screenshots chromium lock
 
 demo: $(READY)
 	$(BIN)/dowse search "stop credentials from leaking" server --wait --limit 3
 
 test: $(READY)
 	$(BIN)/pytest -q -n 2 --ignore tests/editors --ignore tests/services
+
+# Needs the model in its cache, as after one `make test`, and on Linux the right to make a namespace.
+test-offline: $(READY)
+	unshare --map-root-user --net sh -c 'ip link set lo up && $(MAKE) test'
+
+soak: $(READY)
+	PYTHONPATH=tests $(BIN)/python tests/benchmarks/soak.py $(SOAK)
 
 test-services: $(READY) .tools/weed/.ready
 	$(BIN)/pytest -q tests/services

@@ -1,22 +1,8 @@
-import json
 import signal
 import subprocess
 import sys
 import time
-
-from mcp_server.agent import Pipe
-
-
-class FramedPipe(Pipe):
-    def frame(self, body):
-        return b"Content-Length: %d\r\n\r\n%s" % (len(body), body)
-
-    def receive(self):
-        name, length = self.process.stdout.readline().split(b":")
-        assert name == b"Content-Length"
-        while self.process.stdout.readline().strip():
-            pass
-        return json.loads(self.process.stdout.read(int(length)))
+from pipes import FramedPipe
 
 
 def test_nothing_that_a_client_or_a_library_does_breaks_the_stream(dowse, library, tmp_path):

@@ -1,19 +1,11 @@
-"""The SDK's client on a real `dowse mcp`, and a bare pipe for what no SDK would send."""
+"""The SDK's client on a real `dowse mcp`."""
 
 import asyncio
-import json
-import subprocess
 import time
 
 from mcp import Client, StdioServerParameters, types
 
-from support import DOWSE, write
-
-# Loaded through PYTHONPATH, it stands in for a library that prints.
-NOISY_LIBRARY = """
-import os, signal
-signal.signal(signal.SIGUSR1, lambda *_: (print("noise", flush=True), os.write(1, b"more noise\\n")))
-"""
+from support import DOWSE
 
 
 def connect(dowse, *flags, cwd=None, **options):
@@ -38,41 +30,3 @@ async def eventually(condition, seconds=30):
         assert time.monotonic() < deadline, f"still false after {seconds} s"
         await asyncio.sleep(0.02)
     return value
-
-
-class Pipe:
-    """JSON-RPC with one message a line. SIGUSR1 makes the server's process print."""
-
-    def __init__(self, dowse, scratch, *arguments):
-        environment = dowse.env | {"PYTHONPATH": str(write(scratch, {"sitecustomize.py": NOISY_LIBRARY}))}
-        self.process = subprocess.Popen(
-            [DOWSE, *map(str, arguments)], env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE
-        )
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *details):
-        self.process.kill()
-        self.process.__exit__(*details)
-
-    def frame(self, body):
-        return body + b"\n"
-
-    def receive(self):
-        return json.loads(self.process.stdout.readline())
-
-    def write(self, data):
-        self.process.stdin.write(data)
-        self.process.stdin.flush()
-
-    def send(self, method, params, **request_id):
-        self.write(
-            self.frame(json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **request_id}).encode())
-        )
-
-    def request(self, method, params, request_id="last"):
-        self.send(method, params, id=request_id)
-        while (message := self.receive()).get("id") != request_id:
-            pass
-        return message

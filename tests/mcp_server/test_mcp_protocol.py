@@ -3,20 +3,18 @@ import signal
 import subprocess
 import sys
 import time
+from pipes import Pipe
 
 import psutil
 
-from mcp_server.agent import Pipe
 from support import DOWSE, paths, until
 
-HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "pipe", "version": "1"}}
 SEARCH = {"name": "search_code", "arguments": {"query": "overdue_fee"}}
 
 
 def test_nothing_that_a_client_or_a_library_does_breaks_the_stream(dowse, library, tmp_path):
     with Pipe(dowse, tmp_path / "site", "mcp", "--root", library) as pipe:
-        pipe.request("initialize", HELLO)
-        pipe.send("notifications/initialized", {})
+        pipe.greet()
         pipe.process.send_signal(signal.SIGUSR1)
         for line, request_id, code in [
             (b"not json", None, -32700),

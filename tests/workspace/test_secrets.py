@@ -7,6 +7,7 @@ import time
 import pytest
 
 from dowse.workspace.secrets import secret_lines
+from invented_secrets import FORMATS, samples
 
 
 def noise(length, alphabet=string.ascii_letters + string.digits):
@@ -116,3 +117,8 @@ def test_a_long_line_takes_little_time(piece):
     started = time.process_time()
     secret_lines(piece * (500_000 // len(piece)))
     assert time.process_time() - started < 2
+
+
+def test_95_percent_of_invented_secrets_in_over_40_formats_are_found():
+    found = [bool(secret_lines(line)) for shape in FORMATS for line in samples(shape, 20)]
+    assert len(FORMATS) > 40 and sum(found) >= 0.95 * len(found)
