@@ -27,6 +27,7 @@ TOKENS = [
         for prefix in ("sk-ant-api03-", "sk-proj-", "github_pat_", "pypi-Ag", "ya29.", "123456789:AA")
     ),
     "AKIA" + noise(16, string.ascii_uppercase + "234567"),
+    "unheard_of_" + noise(40),
     "dop_v1_" + hexadecimal(64),
     f"SG.{noise(22)}.{noise(43)}",
     f"eyJ{noise(33)}.eyJ{noise(50)}.{noise(43)}",
@@ -52,6 +53,7 @@ SECRETS = [
     f"AccountKey={noise(86)}==;",
     f'const API_KEY: &str = "{hexadecimal(32)}";',
     f'#define API_TOKEN "{hexadecimal(40)}"',
+    'CODECOV_TOKEN = "kqzvnbrt4wxplmdg' + 'h7jcsyfe2tuoarnb"',
     f'apiKey := "{noise(32)}"',
     f'os.environ["AUTH_TOKEN"] = "{noise(24)}"',
     f'{{"client_secret": "{noise(30)}"}}',
@@ -60,6 +62,7 @@ SECRETS = [
     f'key = "{BEGIN}\\n{noise(64)}\\n{END}"',
 ]
 HARMLESS = [
+    "if(token == NGHTTP3_QPACK_TOKEN__STATUS) {",
     "def login(user, password: str, token=None):",
     'password = os.environ["DB_PASSWORD"]',
     "password = request.form.password1",

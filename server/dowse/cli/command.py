@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 SUCCESS = 0
 NOTHING_FOUND = 1
-FAILED = 2
 
 Handler = Callable[[Namespace], int]
 Argument = Callable[[ArgumentParser], object]

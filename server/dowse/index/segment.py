@@ -10,7 +10,7 @@ from dowse.index.container import Array
 from dowse.index.vectors import Vectors
 
 # Raise it when the layout, or the rules that fill it, change: older segments are then rebuilt.
-SEGMENT_VERSION = 7
+SEGMENT_VERSION = 8
 SHAPE_WIDTH = 32
 
 FILE = np.dtype(

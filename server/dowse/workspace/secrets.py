@@ -19,7 +19,8 @@ _LONG_RUN = b"w" * tokens.SHORTEST_RUN
 _LEAD_IN = r"(?:-|(?<=\\)[nrt]|(?<=%)\w\w|)"
 _PLAIN_TOKEN = re.compile(f"{_LEAD_IN}(?:{'|'.join(tokens.PLAIN_FORMATS.values())})".encode())
 _SEPARATED_TOKEN = re.compile("|".join(tokens.SEPARATED_FORMATS.values()).encode())
-_LONGEST_PREFIX = 12
+_LABELLED_TOKEN = re.compile(f"{_LEAD_IN}{tokens.LABELLED_FORMAT}".encode())
+_LONGEST_PREFIX = 18
 _WEBHOOK = re.compile("|".join(tokens.WEBHOOK_FORMATS.values()).encode())
 _URL = re.compile(rb"://(?:[^\s/:@\"'<>]{0,100}:(?P<password>[^\s/@\"'`]{3,200})@|hooks\.|discord)")
 _URL_VARIABLE = re.compile(rb"[{}]|^\$|^[a-z_-]*(?:pass|pwd|secret|token|key)[a-z_-]*$")
@@ -55,9 +56,10 @@ _STOCK_PASSWORD = re.compile(
     rb"(?:p[a@]ss(?:w[o0]rd|wd)?|pwd|s[e3]cr[e3]t|test|foo|bar|baz|abc|admin|root|guest|postgres|mysql|user)?[\d_-]{0,6}"
 )
 _CODE = re.compile(rb"[*&!@$:]?[A-Za-z_]\w*(?:(?:\??\.|->|::)[A-Za-z_]\w*)+[?!]?|[./~].*/.*|\w+://.*|.*\\.*")
-_IDENTIFIER = re.compile(rb"[A-Z]\w?[A-Z0-9]*(?:_[A-Z0-9]{1,12}){2,}|\w*(?:Key|Token|Secret|Password)s?")
+_IDENTIFIER = re.compile(rb"[A-Z]\w?[A-Z0-9]*(?:__?[A-Z0-9]{1,12}){2,}|\w*(?:Key|Token|Secret|Password)s?")
 _VARIABLE_OR_TYPE = re.compile(rb"[a-z_:*]*(?:pass|pwd|secret|8|16|32|64)[a-z_?]*\d?", re.IGNORECASE)
 _WORD = re.compile(rb"[A-Z]?[a-z]{3,}|[A-Z]{4,}")
+_UNPRONOUNCEABLE = re.compile(rb"[^aeiouy]{5}|^[^aeiouy]{4}|[jqvx][^aeiouyclpst]|[^aeiouy][jqxz]", re.IGNORECASE)
 
 
 def secret_lines(text: str) -> list[int]:
@@ -94,8 +96,10 @@ def _tokens(data: bytes) -> Iterator[_Span]:
     while start >= 0:
         end = find(b" ", start)
         token = _PLAIN_TOKEN.match(data, start)
-        if not token and end - start > 21 and data[start - 1] in b".:":
-            token = _SEPARATED_TOKEN.search(data, max(start - _LONGEST_PREFIX, 0), min(end + 50, start + 200))
+        if not token and end - start > 21 and data[start - 1] in b".:~":
+            token = _SEPARATED_TOKEN.search(data, max(start - _LONGEST_PREFIX, 0), min(end + 60, start + 200))
+        if not token and end - start > 34 and (labelled := _LABELLED_TOKEN.match(data, start)):
+            token = labelled if _wordiness(labelled[1]) < 0.5 and not labelled[1].isupper() else None
         if token and not _is_made_up(token[0]):
             yield token.span()
         start = find(_LONG_RUN, end)
@@ -150,7 +154,7 @@ def _is_random(value: bytes) -> bool:
 
 def _wordiness(value: bytes) -> float:
     """The share of it that reads as words."""
-    return sum(map(len, _WORD.findall(value))) / len(value)
+    return sum(len(word) for word in _WORD.findall(value) if not _UNPRONOUNCEABLE.search(word)) / len(value)
 
 
 def _is_made_up(value: bytes) -> bool:
