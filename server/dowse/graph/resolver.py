@@ -1,24 +1,19 @@
 """The one resolver: what a name, a chain or a written type stands for at a point in a file."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from functools import wraps
 from typing import Any, TypeVar, cast
 
 from dowse.graph.files import FUNCTION_KINDS, TYPE_KINDS, Definition, File, Files
 from dowse.graph.locators import LOCATORS
-from dowse.graph.values import OUTSIDE, Instance, Module, Outside, Value
-from dowse.syntax.expressions import CALL, INDEX, LITERAL, UNKNOWN, Type, types_of
+from dowse.graph.values import OUTSIDE, Instance, Module, Outside, Value, each_of
+from dowse.graph.written_types import WrittenTypes
+from dowse.syntax.expressions import CALL, INDEX, LITERAL, UNKNOWN, types_of
 from dowse.syntax.facts import EVERY_NAME, WHOLE_FILE, Binding, Import, line_of, point
 from dowse.syntax.signatures import plain_type
 
 _DEEPEST = 40
-# Types that stand for their argument, as far as calls go.
-_WRAPPERS = frozenset(
-    "Optional Final ClassVar Annotated Awaitable Promise PromiseLike Readonly Partial Required NonNullable Pick Omit "
-    "Box Rc Arc Option Result Pin Cow Mutex RwLock RefCell MutexGuard".split()
-)
-_OPAQUE = frozenset(("Any", "any", "unknown", "object", "Object", "interface", "var", "auto", "ReturnType", UNKNOWN))
 # Methods that give back what they are called on, or what holds it, and those that give one thing that it holds.
 _PASSING = frozenset(
     "await unwrap expect clone as_ref as_mut borrow borrow_mut lock to_owned map_err ok_or ok_or_else prototype values "
@@ -48,10 +43,6 @@ def _remembered(method: Method) -> Method:
     return cast(Method, recall)
 
 
-def _each(values: Iterable[Any], step: Callable[[Any], list[Value]]) -> list[Value]:
-    return list(dict.fromkeys(result for value in values for result in step(value)))
-
-
 class Resolver:
     def __init__(self, files: Files) -> None:
         self.files = files
@@ -64,7 +55,7 @@ class Resolver:
         is_called = steps[:1] == [CALL]
         values = OUTSIDE if first == LITERAL else [] if first == UNKNOWN else self.name(file, first, at, is_called)[0]
         if not values and not file.dialect.locator and steps and all(each[0].isupper() for each in (first, *steps)):
-            return self._by_qualifiers(file, chain)
+            return self.by_qualifiers(file, chain)
         if file.dialect.plain_results and values == OUTSIDE and steps[:1] != [CALL] and INDEX not in steps:
             return OUTSIDE
         return self.follow(values, steps)
@@ -74,18 +65,18 @@ class Resolver:
         while values and position < len(steps):
             step, position = steps[position], position + 1
             if step == CALL:
-                values = _each(values, self._called)
+                values = each_of(values, self._called)
             elif step == INDEX:
-                values = _each(values, self._indexed)
+                values = each_of(values, self._indexed)
             else:
                 is_called = steps[position : position + 1] == [CALL]
-                found = _each(values, lambda value, name=step: self.member(value, name))  # type: ignore[misc]
+                found = each_of(values, lambda value, name=step: self.member(value, name))  # type: ignore[misc]
                 if step == "new" and not found:  # Ruby's way to construct.
-                    values = _each(values, self._called)
+                    values = each_of(values, self._called)
                 elif step in _PASSING and (not found or found == OUTSIDE):
                     position += is_called
                 elif step in _TAKING and is_called and found == OUTSIDE:
-                    values, position = _each(values, self._indexed), position + 1
+                    values, position = each_of(values, self._indexed), position + 1
                 else:
                     values = found
         return values
@@ -121,22 +112,19 @@ class Resolver:
                 bound.value.startswith(("require ", "import ")) for bound in bindings
             ):
                 return self.top_level(file, name), "import"
-            return self._bound(file, tuple(bindings)), "written type" if bindings[0].type else "assigned value"
+            return self.bound(file, tuple(bindings)), "written type" if bindings[0].type else "assigned value"
         if dialect.implicit_self:
             for depth in range(len(around)):
-                members = _each(self.own_type(file, around[depth:]), lambda own: self.member(own, name))
+                members = each_of(self.own_type(file, around[depth:]), lambda own: self.member(own, name))
                 # A constructor's name stands for its type.
                 members = [
                     it for it in members if not (isinstance(it, Definition) and f".{it.owner}".endswith(f".{name}"))
                 ]
                 if members and members != OUTSIDE:
                     return members, "enclosing type"
-        return self._visible(
-            file, name
-        ), "same file" if name in file.by_name else "import" if file.facts.imports.keys() & {
-            name,
-            EVERY_NAME,
-        } else "same package"
+        is_imported = name in file.facts.imports or EVERY_NAME in file.facts.imports
+        origin = "same file" if name in file.by_name else "import" if is_imported else "same package"
+        return self.visible(file, name), origin
 
     def declared(self, file: File, name: str, at: int) -> str:
         """The plain type that is written for a local variable or parameter, if any."""
@@ -158,17 +146,17 @@ class Resolver:
         return [each for each in seen if each.type][-1:] or seen
 
     @_remembered
-    def _bound(self, file: File, bindings: tuple[Binding, ...]) -> list[Value]:
+    def bound(self, file: File, bindings: tuple[Binding, ...]) -> list[Value]:
         def value_of(binding: Binding) -> list[Value]:
-            written = self.written(file, types_of(binding.type), binding.at) if binding.type else []
+            written = self._written(file, binding.type, binding.at) if binding.type else []
             if written or binding.value in ("", "None", "null", "undefined", "nil"):
                 return written
             return self.chain(file, binding.value, binding.at)
 
-        return _each([each for each in bindings if each.type] or bindings, value_of)
+        return each_of([each for each in bindings if each.type] or bindings, value_of)
 
     @_remembered
-    def _visible(self, file: File, name: str) -> list[Value]:
+    def visible(self, file: File, name: str) -> list[Value]:
         """A name that no function binds."""
         dialect = file.dialect
         is_bound = any(each.scope == WHOLE_FILE for each in file.facts.bindings.get(name, ()))
@@ -188,23 +176,23 @@ class Resolver:
     def top_level(self, file: File, name: str) -> list[Value]:
         defined = file.by_name.get(name, [])
         found: list[Value] = [each for each in defined if each.kind in FUNCTION_KINDS | TYPE_KINDS]
-        imported = _each(file.facts.imports.get(name, ()), lambda each: self._imported(file, each))
+        imported = each_of(file.facts.imports.get(name, ()), lambda each: self._imported(file, each))
         found += [each for each in imported if not (found and isinstance(each, Outside))]
         if found:
             return found
         bound = tuple(each for each in file.facts.bindings.get(name, ()) if each.scope == WHOLE_FILE)
         if defined or bound:
             # A constant that is called, such as a wrapped function, is what its callers reach.
-            values = self._bound(file, bound) if defined else []
+            values = self.bound(file, bound) if defined else []
             return values if values and values != OUTSIDE else list(defined)
-        sources = _each(file.facts.imports.get(EVERY_NAME, ()), lambda each: self._imported(file, each))
+        sources = each_of(file.facts.imports.get(EVERY_NAME, ()), lambda each: self._imported(file, each))
         return [
-            each for each in _each(sources, lambda source: self.member(source, name)) if not isinstance(each, Outside)
+            each for each in each_of(sources, lambda source: self.member(source, name)) if not isinstance(each, Outside)
         ]
 
     def _in_package(self, folder: str, name: str, family: str) -> list[Value]:
         named = self.files.named(name, family, lambda it: it.name == name and self.files.of(it.place).folder == folder)
-        return _each(named, lambda each: self.top_level(each.file, name))
+        return each_of(named, lambda each: self.top_level(each.file, name))
 
     @_remembered
     def _imported(self, file: File, imported: Import) -> list[Value]:
@@ -212,7 +200,7 @@ class Resolver:
         if not imported.module:
             return self.top_level(file, imported.name)
         if not file.dialect.locator:
-            return self._by_qualifiers(file, imported.module)
+            return self.by_qualifiers(file, imported.module)
         if (located := self.locators[file.dialect.locator].locate(file, imported.module)) is None:
             # A relative path may lead to a file that is not indexed, of which nothing is known.
             return [] if imported.module.startswith(".") else OUTSIDE
@@ -221,7 +209,7 @@ class Resolver:
             return self.follow(self.top_level(file, members[0]) or OUTSIDE, members[1:] + steps)
         return self.follow([module], members + steps)
 
-    def _by_qualifiers(self, file: File, imported: str) -> list[Value]:
+    def by_qualifiers(self, file: File, imported: str) -> list[Value]:
         """With no locator: of the namesakes, those whose path and owners hold most of an import's qualifiers."""
         *qualifiers, name = re.findall(r"\w+", imported) or [""]
         wanted = [each.lower() for each in qualifiers]
@@ -242,7 +230,7 @@ class Resolver:
             if found := self.member(Instance(value.file, value.name), name):
                 return found
             # A property is used as what it returns.
-            return _each(self._called(value), lambda each: self.member(each, name)) if value.kind == "method" else []
+            return each_of(self._called(value), lambda each: self.member(each, name)) if value.kind == "method" else []
         if not value.is_super and (found := self._own_member(value, name)):
             return found
         inherited = [self.member(base, name) for base in self.bases(value._replace(is_super=False))]
@@ -257,7 +245,7 @@ class Resolver:
             return self._in_package(module.folder, name, "jvm" if module.locator == "java" else module.locator)
         if name == "default":
             return [module]
-        return _each(self.top_level(module.file, "default"), lambda exported: self.member(exported, name))
+        return each_of(self.top_level(module.file, "default"), lambda exported: self.member(exported, name))
 
     def _own_member(self, instance: Instance, name: str) -> list[Value]:
         file, qualified = instance.file, f"{instance.name}.{name}"
@@ -273,7 +261,7 @@ class Resolver:
             for each in file.facts.fields.get(name, ())
             if instance in self.own_type(file, file.around(line_of(each.at)))
         ]
-        return self._bound(file, tuple(fields)) or list(file.by_name.get(qualified, []))
+        return self.bound(file, tuple(fields)) or list(file.by_name.get(qualified, []))
 
     def _belongs(self, method: Definition, instance: Instance) -> bool:
         if method.file.dialect.locator:
@@ -292,7 +280,7 @@ class Resolver:
                 continue  # A closure that is assigned to something keeps its method's `this`.
             if definition.owner and (definition.kind == "method" or not holder or holder.kind not in FUNCTION_KINDS):
                 if holder is None and file.dialect.open_types:
-                    named = self._visible(file, definition.owner.rpartition(".")[2])
+                    named = self.visible(file, definition.owner.rpartition(".")[2])
                     if types := [Instance(it.file, it.name) for it in named if isinstance(it, Definition)]:
                         return types
                 return [Instance(file, definition.owner)]
@@ -305,97 +293,36 @@ class Resolver:
             if base.owner:
                 is_heir = any(each.path[-1:] == (instance.name.rpartition(".")[2],) for each in types_of(base.owner))
             else:
-                is_heir = [each.name for each in file.around(base.line) if each.kind in TYPE_KINDS][:1] == [
-                    instance.name
-                ]
+                holders = [each.name for each in file.around(base.line) if each.kind in TYPE_KINDS]
+                is_heir = holders[:1] == [instance.name]
             if is_heir:
-                found += self.written(file, types_of(base.type), point(base.line, 0), as_base=True)
+                found += self._written(file, base.type, point(base.line, 0), as_base=True)
         return [each for each in found if each != instance]
 
-    def written(self, file: File, types: tuple[Type, ...], at: int, as_base: bool = False) -> list[Value]:
-        """The values that have a written type."""
-
-        def values_of(written: Type) -> list[Value]:
-            arguments = [self.written(file, each, at) for each in written.arguments]
-            last = written.path[-1] if written.path else ""
-            if last in ("Self", "this"):
-                return list(self.own_type(file, file.around(line_of(at))))
-            named: list[Value] = OUTSIDE
-            if written.path and last not in _OPAQUE:
-                # A type parameter has all the bounds that are in force, wherever they are written.
-                bounds = file.facts.bindings.get(f"<{written.path[0]}>", ())
-                if parameter := [each for each in bounds if each.scope[0] <= at < each.scope[1]]:
-                    start = self._bound(file, tuple(parameter))
-                    if len(written.path) == 1:
-                        return start
-                elif written.path[0] == "Self":
-                    start = list(self.own_type(file, file.around(line_of(at))))
-                elif len(written.path) > 1 and (qualified := self._qualified_type(file, written.path)):
-                    start, written = qualified, written._replace(path=(last,))
-                else:
-                    start = self._type_named(file, written.path[0], at, as_base)
-                named = self.follow(start, list(written.path[1:]))
-            if arguments and last in _WRAPPERS and any(getattr(it, "kind", "") == "type" for it in named):
-                return arguments[0]  # An alias such as `type Result<T>`.
-            if own := [
-                Instance(it.file, it.name) for it in named if isinstance(it, Definition) and it.kind in TYPE_KINDS
-            ]:
-                return list(own)
-            if arguments and last in _WRAPPERS:
-                return arguments[0]
-            if last == "Union" or (last in ("type", "Type") and arguments):
-                return _each(arguments, list)
-            is_variable = len(last.strip("_")) <= 1 and len(written.path) == 1
-            if (
-                last in _OPAQUE
-                or is_variable
-                or (as_base and last in ("Generic", "Protocol", "ABC"))
-                or named != OUTSIDE
-            ):
-                return []
-            # Whether a map gives its keys or its values depends on the use, so the workspace's own types win.
-            held = [each for each in reversed(arguments) if each]
-            return [Outside(tuple(next((each for each in held if each != OUTSIDE), held[0] if held else [])))]
-
-        return _each(types, values_of)
-
-    def _qualified_type(self, file: File, path: tuple[str, ...]) -> list[Value]:
-        """With no locator, a namespace is not followed but only helps to choose."""
-        if file.dialect.locator or path[0] in file.dialect.library_names or self._visible(file, path[0]):
-            return []
-        return self._by_qualifiers(file, ".".join(path)) or self._visible(file, path[-1])
-
-    def _type_named(self, file: File, name: str, at: int, as_base: bool = False) -> list[Value]:
-        around = file.around(line_of(at))
-        # A type's bases are named outside it.
-        heir = around[:1] if as_base and around and around[0].kind in TYPE_KINDS - {"module"} else []
-        for holder in around[len(heir) :]:
-            nested = file.by_name.get(f"{holder.name}.{name}", [])
-            if nested := [each for each in nested if each.kind in TYPE_KINDS and each not in heir]:
-                return list(nested)
-        return self._visible(file, name) or ([] if file.dialect.locator else OUTSIDE)
+    def _written(self, file: File, text: str, at: int, as_base: bool = False) -> list[Value]:
+        return WrittenTypes(self, file, at, as_base).values(types_of(text))
 
     @_remembered
     def _called(self, value: Value) -> list[Value]:
         if isinstance(value, Instance):  # `super()`, or `cls()`.
             return [value]
         if isinstance(value, Module):
-            return _each(self.top_level(value.file, "default"), self._called) if value.file else []
+            return each_of(self.top_level(value.file, "default"), self._called) if value.file else []
         if not isinstance(value, Definition):
             return []
         file = value.file
         if value.kind in TYPE_KINDS:
             return [Instance(file, value.name)]
         if (function := file.facts.functions.get(value.name_line)) and function.returns:
-            return self.written(file, types_of(function.returns), point(value.name_line, 0))
+            return self._written(file, function.returns, point(value.name_line, 0))
         returned = [each for each in file.facts.returned if value.start_line <= line_of(each.at) <= value.end_line]
         if not returned and value.kind == "function" and value.short[:1].isupper():  # A constructor in the old style.
             return [Instance(file, value.name)]
         own = [each for each in returned if file.around(line_of(each.at))[0] is value]
-        return [each for each in self._bound(file, tuple(own)) if not isinstance(each, Outside)]
+        return [each for each in self.bound(file, tuple(own)) if not isinstance(each, Outside)]
 
     def _indexed(self, value: Value) -> list[Value]:
         if isinstance(value, Definition):
             # A generic type with its arguments, or a property.
-            return [value] if value.kind in TYPE_KINDS else _each(self._called(value), self._indexed)
+            return [value] if value.kind in TYPE_KINDS else each_of(self._called(value), self._indexed)
         return list(value.elements) if isinstance(value, Outside) else []

@@ -1,6 +1,7 @@
 """What a name or an expression may stand for. No value at all means that nothing is known of it."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
 
 from dowse.graph.files import Definition, File
 
@@ -30,3 +31,8 @@ class Outside(NamedTuple):
 
 Value = Definition | Instance | Module | Outside
 OUTSIDE: list[Value] = [Outside()]
+
+
+def each_of(values: Iterable[Any], step: Callable[[Any], list[Value]]) -> list[Value]:
+    """What a step gives for any of the values, once each."""
+    return list(dict.fromkeys(result for value in values for result in step(value)))
