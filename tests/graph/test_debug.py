@@ -232,3 +232,8 @@ def test_reading_takes_linear_time(piece):
         for frame in trace:
             function_name(frame)
     assert time.process_time() - started < 2
+
+
+def test_a_trace_that_was_copied_from_a_web_page():
+    trace = '  File "shop/cart.py", line 5, in total'
+    assert read_traces(trace.replace(" ", "\xa0")) == read_traces(trace) != []

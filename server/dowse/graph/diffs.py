@@ -71,7 +71,7 @@ def _patch(file: PatchedFile) -> Patch:
             # An empty side names the line before its place.
             sides = Side(hunk.source_start - bool(old), old), Side(hunk.target_start - bool(new), new)
             hunks.append(Hunk(*sides, (changed[0], changed[-1])))
-    old_name, new_name = _unquoted(file.source_file), _unquoted(file.target_file)
+    old_name, new_name = _unquoted(file.source_file.rstrip()), _unquoted(file.target_file.rstrip())
     old_names, names = _spellings(old_name, new_name), _spellings(new_name, old_name)
     header = list(file.patch_info or ())
     if any(line.startswith("rename from ") for line in header):

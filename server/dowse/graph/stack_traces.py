@@ -86,7 +86,8 @@ def _is_preview(chain: list[deque[Frame]], following: list[deque[Frame]]) -> boo
 
 
 def _lines(text: str) -> Iterator[str]:
-    for raw in text.splitlines():
+    # A trace that was copied from a web page has no-break spaces.
+    for raw in text.replace("\xa0", " ").splitlines():
         for line in _unwrapped(raw):
             line = _COLOUR.sub("", line[: 2 * _LONGEST_LINE])[:_LONGEST_LINE]
             if line := _PREFIX.sub("", line, count=1).strip():

@@ -15,6 +15,8 @@ import threading
 from collections.abc import Callable, Set
 from pathlib import Path
 
+assert sys.platform == "linux"
+
 _MODIFY, _ATTRIB, _CLOSE_WRITE, _MOVED_FROM, _MOVED_TO, _CREATE, _DELETE = 0x2, 0x4, 0x8, 0x40, 0x80, 0x100, 0x200
 _MOVE_SELF, _OVERFLOW, _WATCH_ENDED, _IS_FOLDER = 0x800, 0x4000, 0x8000, 0x40000000
 _ONLY_FOLDER, _NO_FOLLOW, _SKIP_UNLINKED = 0x1000000, 0x2000000, 0x4000000
@@ -27,7 +29,6 @@ class InotifyEvents:
     """One watch for each folder, so an ignored folder costs nothing. Raises OSError at the system's limits."""
 
     def __init__(self, root: Path, report: Callable[[set[str]], None]) -> None:
-        assert sys.platform == "linux"
         self._root = root
         self._report = report
         self._libc = ctypes.CDLL(None, use_errno=True)
@@ -79,7 +80,6 @@ class InotifyEvents:
             self._drop(folder)
 
     def _run(self) -> None:
-        assert sys.platform == "linux"
         poller = select.poll()
         poller.register(self._descriptor, select.POLLIN)
         poller.register(self._stop_reader, select.POLLIN)

@@ -9,9 +9,11 @@ from collections.abc import Callable, Collection, Set
 from pathlib import Path, PurePosixPath
 from typing import Protocol
 
-from dowse.workspace.inotify import InotifyEvents
 from dowse.workspace.polling import Poller, silent_file_system
 from dowse.workspace.tree_events import TreeEvents
+
+if sys.platform == "linux":
+    from dowse.workspace.inotify import InotifyEvents
 
 # Long enough for the steps of one save to arrive together.
 _GATHER_SECONDS = 0.01
