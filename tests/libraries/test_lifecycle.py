@@ -175,3 +175,9 @@ def test_public_names_that_do_not_fit_are_listed(client, project):
     assert len(reply["related"]) > 5
     assert all(name.startswith(("stamp_", "melt_")) for name in reply["related"])
     assert not set(reply["related"]) & {result["symbol"] for result in reply["results"]}
+
+
+def test_an_error_says_why_a_required_library_is_missing(keyword_host, tmp_path):
+    project = write(tmp_path / "project", {"go.mod": "module shop\n\nrequire example.org/absent v1.0.0\n"})
+    with pytest.raises(DowseError, match="go mod download"):
+        keyword_host.do("query-docs", project, libraryId="absent", query="use")

@@ -1,11 +1,14 @@
 """Finding installed libraries, and answering from their docs."""
 
+import contextlib
 import os
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from dowse.core import limits
+from dowse.core.errors import DowseError
 from dowse.core.operations import InFolder, Json, QueryDocs, ResolveLibrary
 from dowse.core.text import counted
 from dowse.daemon.access import Target
@@ -70,8 +73,19 @@ def is_used(call: Call, library_id: str, root: Path) -> bool:
     return any(each.id == library_id for library in libraries for each in (library, *library.companions))
 
 
+@contextlib.contextmanager
+def _explained(call: Call) -> Iterator[None]:
+    """An error carries no notes, and these may say why a library is missing."""
+    try:
+        yield
+    except DowseError as error:
+        raise DowseError(" ".join(dict.fromkeys([str(error), *call.notes]))) from None
+
+
 def resolve_library_id(call: Call, arguments: ResolveLibrary) -> Json:
-    return _listing(call, naming.matching(list(_installed(call, arguments.path)), arguments.library_name))
+    available = list(_installed(call, arguments.path))
+    with _explained(call):
+        return _listing(call, naming.matching(available, arguments.library_name))
 
 
 def list_libraries(call: Call, arguments: InFolder) -> Json:
@@ -95,7 +109,8 @@ def describe(library: Library) -> Json:
 def query_docs(call: Call, arguments: QueryDocs) -> Json:
     query, max_tokens = read_query(arguments.query), call.clamp("maxTokens", arguments.max_tokens, limits.REPLY_TOKENS)
     available = _installed(call, arguments.path)
-    library, others = naming.choose(list(available), arguments.library_id)
+    with _explained(call):
+        library, others = naming.choose(list(available), arguments.library_id)
     if others:
         call.notes.append(
             f"{counted(len(others), 'other')} installed would fit too; resolve-library-id lists their ids."
