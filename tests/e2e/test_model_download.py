@@ -22,9 +22,12 @@ def hub():
                 self.send_error(404)
                 return b""
             revision, name = self.path.partition("/resolve/")[2].split("/", 1)
-            content = (folder / name).read_bytes()
-            self.send_response(200)
-            self.send_header("X-Repo-Commit", revision)
+            is_missing = name in server.missing
+            content = (folder / {"model.onnx": "onnx/model_quantized.onnx"}.get(name, name)).read_bytes()
+            self.send_response(404 if is_missing else 200)
+            self.send_header("X-Repo-Commit", folder.name if revision == "main" else revision)
+            if is_missing:
+                self.send_header("X-Error-Code", "EntryNotFound")
             self.send_header("ETag", hashlib.sha256(content).hexdigest())
             self.send_header("Content-Length", str(len(content)))
             self.end_headers()
@@ -41,18 +44,22 @@ def hub():
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.is_up, server.may_finish = False, threading.Event()
+        server.is_up, server.may_finish, server.missing = False, threading.Event(), ()
         threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         yield server
         server.shutdown()
 
 
-def test_keywords_work_with_no_model_and_while_it_downloads(hub, own_dowse, library):
+@pytest.fixture(autouse=True)
+def empty_cache(hub, own_dowse):
     own_dowse.without_model().env |= {
         "HF_HUB_OFFLINE": "0",
         "HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}",
         "no_proxy": "127.0.0.1",
     }
+
+
+def test_keywords_work_with_no_model_and_while_it_downloads(hub, own_dowse, library):
     client = own_dowse.client()
     reply = client.search(library, "overdue_fee", wait="semantic")
     assert (paths(reply)[0], reply["index"]["semantic"]) == ("lending/fines.py", "unavailable")
@@ -69,3 +76,14 @@ def test_keywords_work_with_no_model_and_while_it_downloads(hub, own_dowse, libr
     reply = client.search(library, "spin a picture", wait="semantic")
     assert (paths(reply)[0], reply["index"]["semantic"]) == ("web/covers.ts", "ready")
     assert "download" not in reply["index"]
+
+
+def test_a_model_of_fastembeds_list_needs_no_optional_file_and_is_fetched_once(hub, own_dowse, library):
+    hub.is_up, hub.missing = True, ["special_tokens_map.json"]
+    hub.may_finish.set()
+    own_dowse.configure('[embedding]\nmodel = "sentence-transformers/all-MiniLM-L6-v2"\n')
+    for _ in range(2):
+        reply = own_dowse.json("search", "spin a picture", library, "--wait")
+        assert (reply["notes"], paths(reply)[0]) == ([], "web/covers.ts")
+        own_dowse.stop()
+        hub.is_up = False

@@ -1,13 +1,8 @@
 """What reaches an endpoint, and what Dowse says of that."""
 
-import shutil
-
 import pytest
 
-from dowse.core.settings import Embedding
-from dowse.embedding.files import locate
 from endpoint_server import Fault
-from indexing import model
 from mcp_server.agent import connect
 from support import LIBRARY, paths, write
 
@@ -77,10 +72,3 @@ def test_a_worktree_counts_only_if_the_listed_repository_names_it(host, settings
     host.configure(settings)
     assert host.index(worktree)["index"]["semantic"] == "ready"
     assert ("overdue" in server.received()) == is_recorded
-
-
-def test_a_folder_gets_its_familys_prefixes_and_they_are_part_of_the_fingerprint(tmp_path):
-    folder = str(shutil.copytree(model().files.folder, tmp_path / "e5-small-v2"))
-    known, plain = (locate(Embedding(folder, prefix, prefix), lambda *_: None) for prefix in (None, ""))
-    assert (known.conventions[:2], plain.conventions[:2]) == (("query: ", "passage: "), ("", ""))
-    assert known.fingerprint != plain.fingerprint

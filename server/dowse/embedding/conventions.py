@@ -23,6 +23,11 @@ _INSTRUCTED = Conventions("Represent this sentence for searching relevant passag
 _FAMILIES = {
     r"\be5-(small|base|large)(?!.*instruct)": Conventions("query: ", "passage: "),
     r"\bbge-(small|base|large)(?!-zh)": _INSTRUCTED,
+    r"\bmxbai-embed-large|\barctic-embed-(xs|s|m|l)\b(?!-v2)": _INSTRUCTED,
+    r"\bembeddinggemma": Conventions("task: search result | query: ", "title: none | text: "),
+    r"\bqwen3-embedding|\bpapr-embed": Conventions(
+        "Instruct: Find the code that this describes\nQuery:", "", "last_token"
+    ),
     r"\bbge-": Conventions(pooling="cls"),
     r"\bnomic-embed-text": Conventions("search_query: ", "search_document: "),
 }

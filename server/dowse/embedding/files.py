@@ -11,7 +11,7 @@ from fastembed import TextEmbedding
 from dowse.core.errors import DowseError
 from dowse.core.settings import DEFAULT_MODEL, Embedding, Pooling
 from dowse.embedding.conventions import Conventions, known_for
-from dowse.embedding.hub import OnDownload, download, fetch
+from dowse.embedding.hub import OnDownload, download, fetch, fetch_if_there
 
 _DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 _DEFAULT_WEIGHTS = "onnx/model_quantized.onnx"
@@ -22,7 +22,7 @@ _DEFAULT_HASHES = {
     "tokenizer.json": "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
     _DEFAULT_WEIGHTS: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
 }
-_TOKENIZER_FILES = [name for name in _DEFAULT_HASHES if name != _DEFAULT_WEIGHTS]
+_OPTIONAL_FILES = ["config.json", "special_tokens_map.json", "tokenizer_config.json"]
 _WEIGHTS_NAMES = ["model.onnx", "onnx/model.onnx", "model_quantized.onnx", _DEFAULT_WEIGHTS]
 _POOLING_KEYS: dict[str, Pooling] = {
     "pooling_mode_cls_token": "cls",
@@ -78,8 +78,9 @@ def _find(model: str, on_download: OnDownload) -> ModelFiles:
         )
     for listed in TextEmbedding.list_supported_models():
         if listed["model"].lower() == model.lower() and (repository := listed["sources"]["hf"]):
-            names = [*_TOKENIZER_FILES, listed["model_file"], *listed["additional_files"]]
+            names = ["tokenizer.json", listed["model_file"], *listed["additional_files"]]
             files = [fetch(repository, name, None, on_download) for name in names]
+            files += filter(None, (fetch_if_there(repository, name, on_download) for name in _OPTIONAL_FILES))
             return ModelFiles(files[0].parent, listed["model_file"], _fingerprint([*map(_sha256, files)]), model)
     raise DowseError("it is neither a fastembed model nor an absolute path to a folder")
 

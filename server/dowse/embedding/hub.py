@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from huggingface_hub import _CACHED_NO_EXIST, hf_hub_download, try_to_load_from_cache
 from huggingface_hub.utils.tqdm import tqdm
 
 from dowse.core.errors import DowseError
@@ -16,6 +16,18 @@ OnDownload = Callable[[int, int], None]
 def fetch(repository: str, name: str, revision: str | None, on_download: OnDownload) -> Path:
     cached = try_to_load_from_cache(repository, name, revision=revision)
     return Path(cached) if isinstance(cached, str) else download(repository, name, revision, on_download)
+
+
+def fetch_if_there(repository: str, name: str, on_download: OnDownload) -> Path | None:
+    """The cache remembers that a file is missing, so a later start asks the hub nothing."""
+    if try_to_load_from_cache(repository, name) is _CACHED_NO_EXIST:
+        return None
+    try:
+        return fetch(repository, name, None, on_download)
+    except DowseError:
+        if try_to_load_from_cache(repository, name) is _CACHED_NO_EXIST:
+            return None
+        raise
 
 
 def download(repository: str, name: str, revision: str | None, on_download: OnDownload) -> Path:
