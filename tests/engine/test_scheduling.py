@@ -131,7 +131,7 @@ def test_a_parser_that_hangs_degrades_only_its_file(keyword_host, library, monke
     run = parsing.Parser._run
 
     def hang_on_fines(pool, function, *arguments, seconds):
-        if "lending/fines.py" in arguments[1] and arguments[-1] is not False:
+        if "lending/fines.py" in arguments[1] and arguments[2]:
             pool.run("time.sleep", 600, seconds=0.05)
         return run(pool, function, *arguments, seconds=seconds)
 

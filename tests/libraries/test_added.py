@@ -47,7 +47,7 @@ def test_adding_again_replaces_that_version_only(guide, home):
 
 
 def test_a_failed_copy_leaves_the_last_one(guide, home, monkeypatch):
-    def fail(*_):
+    def fail(*_, **__):
         raise OSError(28, "No space left on device")
 
     added.add("guide", guide)

@@ -15,17 +15,19 @@ from dowse.client import launch
 from dowse.core import places
 from dowse.core.errors import DowseError
 from dowse.core.operations import Json
+from dowse.core.replies import empty_reply
 from dowse.core.text import counted
 
 _DISTRIBUTION = "dowse-search"
 _REINSTALL = "Install Dowse again, from its clone or its git URL."
-EMPTY_REPLY: Json = {
-    "schema": "dowse.v1",
-    "contract": {"local_only": True, "read_only": True, "untrusted_content": True},
-    "index": None,
-    "results": [],
-    "notes": [],
-}
+
+
+def reply_without_daemon() -> Json:
+    with contextlib.suppress(ImportError):  # Then no daemon runs, and nothing is sent.
+        from dowse.core.settings import SettingsFile
+
+        return empty_reply(local_only=not SettingsFile().current().embedding.sends_text)
+    return empty_reply(local_only=True)
 
 
 def examine() -> Json:
@@ -40,7 +42,8 @@ def examine() -> Json:
         daemon, reply = _check_daemon(), ask("diagnose", {})
     except DowseError as error:
         suspects = "the cause" if all(result["ok"] for result in results) else "the other faults"
-        daemon, reply = _fault("daemon", str(error), f"Mend {suspects}, then run `dowse doctor` again."), EMPTY_REPLY
+        daemon = _fault("daemon", str(error), f"Mend {suspects}, then run `dowse doctor` again.")
+        reply = reply_without_daemon()
     return reply | {"results": [*results, daemon, *reply["results"]]}
 
 

@@ -9,6 +9,7 @@ from dowse.client.protocol import Options
 from dowse.core import limits
 from dowse.core.errors import DowseError
 from dowse.core.operations import Json
+from dowse.core.replies import empty_reply
 from dowse.daemon.access import Access, Target
 from dowse.engine import status
 from dowse.engine.activity import Ticket
@@ -138,10 +139,7 @@ class Call:
             *(note for index in indexes for note in self.engine.notes_on(index)),
             *self.notes,
         ]
-        is_local = not self.engine.settings.current().embedding.sends_text
-        return {
-            "schema": "dowse.v1",
-            "contract": {"local_only": is_local, "read_only": True, "untrusted_content": True},
+        return empty_reply(local_only=not self.engine.settings.current().embedding.sends_text) | {
             "index": indexes[0] if indexes else about,
             **({"indexes": indexes} if len(indexes) > 1 else {}),
             "results": results or [],

@@ -10,7 +10,7 @@ from dowse.cli.agents.catalog import Agent, Files, agent_named, current_project,
 from dowse.cli.agents.draft import mentions_dowse
 from dowse.cli.agents.plan import Plan, SkippedError, Step
 from dowse.cli.agents.rule import RULE
-from dowse.cli.checks import EMPTY_REPLY
+from dowse.cli.checks import reply_without_daemon
 from dowse.cli.command import NOTHING_FOUND, SUCCESS
 from dowse.cli.output import Span, output_to, print_json, remark
 from dowse.core.errors import DowseError
@@ -142,7 +142,8 @@ class Dialogue:
 
     def _report(self, pending: list[Step]) -> None:
         if self._arguments.json:
-            print_json(EMPTY_REPLY | {"results": [step.as_json() for step in self._plan.steps], "notes": self._notes})
+            steps = [step.as_json() for step in self._plan.steps]
+            print_json(reply_without_daemon() | {"results": steps, "notes": self._notes})
             return
         if written := [step for step in pending if step.written]:
             titles = ", ".join(dict.fromkeys(step.agent.title for step in written))
