@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-from dowse.engine.workers import Pool, WorkerLostError, WorkError
+from dowse.engine.workers import Pool, WorkError
 from dowse.index.segment import Segment
 from dowse.workspace.reading import Refusal, Source
 
@@ -46,7 +46,7 @@ class Parser:
         finally:
             executor.shutdown(wait=False, cancel_futures=True)
 
-    def _batch(self, pool: Pool, root: Path, paths: list[str], is_retry: bool = False) -> list[Segment]:
+    def _batch(self, pool: Pool, root: Path, paths: list[str]) -> list[Segment]:
         try:
             seconds = _SECONDS if paths[1:] else _SECONDS_FOR_ONE
             return [self._run(pool, "index_files", root, paths, True, self._paragraphs, seconds=seconds)]
@@ -54,8 +54,6 @@ class Parser:
             if len(paths) > 1:
                 half = len(paths) // 2
                 return self._batch(pool, root, paths[:half]) + self._batch(pool, root, paths[half:])
-            if isinstance(error, WorkerLostError) and not is_retry:
-                return self._batch(pool, root, paths, is_retry=True)
             log.warning("A file could not be parsed, and is indexed by lines (%s).", type(error).__name__)
             return [self._run(pool, "index_files", root, paths, False, seconds=_SECONDS_FOR_ONE)]
 

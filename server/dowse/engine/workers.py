@@ -72,6 +72,14 @@ class Pool:
         self._closed = False
 
     def run(self, function: str, *arguments: Any, seconds: float) -> Any:
+        """Work is blamed for a lost worker only if it loses a fresh one too, so it must bear being done twice."""
+        try:
+            return self._run_once(function, arguments, seconds)
+        except WorkerLostError:
+            self.rest()
+            return self._run_once(function, arguments, seconds)
+
+    def _run_once(self, function: str, arguments: tuple[Any, ...], seconds: float) -> Any:
         worker = self._take()
         try:
             succeeded, result = worker.run(function, arguments, seconds)
