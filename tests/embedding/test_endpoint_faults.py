@@ -92,3 +92,9 @@ def test_a_key_needs_a_private_file_and_https_to_another_machine(tmp_path):
     assert find_key(Embedding(key_file=str(file))) == KEY
     with pytest.raises(EndpointError, match="only over https"):
         Endpoint(Embedding(endpoint="http://models.invalid/v1"), KEY)
+
+
+def test_the_keyring_is_asked_for_the_endpoints_host(monkeypatch):
+    monkeypatch.setattr("keyring.get_password", lambda *entry: {("dowse", "models.invalid:8443"): KEY}.get(entry))
+    assert find_key(Embedding(endpoint="https://models.invalid:8443/v1")) == KEY
+    assert find_key(Embedding(endpoint="https://other.invalid/v1")) is None
