@@ -46,6 +46,8 @@ export function turnCover(canvas: CanvasRenderingContext2D) {
 }
 """,
 }
+# It shares no word with lending/fines.py, which answers it.
+QUESTION = "penalty charged when something is handed back after the deadline"
 
 
 def write(root, files):

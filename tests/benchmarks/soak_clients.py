@@ -3,8 +3,8 @@
 import itertools
 import json
 import time
-from pipes import FramedPipe, Pipe
 
+from bare_pipes import FramedPipe, Pipe
 from support import write
 
 _PATIENCE_SECONDS = 60

@@ -8,9 +8,7 @@ import pytest
 from compatibility.save_state import HERE, STATES, move_paths
 from dowse.index.shelf import workspace_id
 from http_support import serving
-from support import Installation, paths
-
-QUESTION = "penalty charged when something is handed back after the deadline"
+from support import QUESTION, Installation, paths
 
 
 @pytest.fixture(params=sorted(STATES.iterdir()), ids=lambda state: state.name)

@@ -4,9 +4,8 @@ import pytest
 
 from endpoint_server import Fault
 from mcp_server.agent import connect
-from support import LIBRARY, paths, write
+from support import LIBRARY, QUESTION, paths, write
 
-QUESTION = "penalty charged when something is handed back after the deadline"
 # Split into words, it would still show.
 SECRET = "Zebra" + "Quilt7Marsh!"
 KEY = "private-" + "k3y-8d1x"

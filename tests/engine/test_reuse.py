@@ -5,9 +5,7 @@ import shutil
 from dowse.core import places
 from dowse.engine import pruning
 from dowse.index.shelf import folder_bytes
-from support import LIBRARY, function, many_functions, paths, write
-
-QUESTION = "penalty charged when something is handed back after the deadline"
+from support import LIBRARY, QUESTION, function, many_functions, paths, write
 
 
 def embedded(host, root):

@@ -6,9 +6,7 @@ import pytest
 
 from dowse.core.errors import DowseError
 from dowse.index.store import as_rows, table_name
-from support import paths
-
-QUESTION = "penalty charged when something is handed back after the deadline"
+from support import QUESTION, paths
 
 
 @pytest.fixture

@@ -2,7 +2,8 @@ import signal
 import subprocess
 import sys
 import time
-from pipes import FramedPipe
+
+from bare_pipes import FramedPipe
 
 
 def test_nothing_that_a_client_or_a_library_does_breaks_the_stream(dowse, library, tmp_path):

@@ -3,10 +3,10 @@ import signal
 import subprocess
 import sys
 import time
-from pipes import Pipe
 
 import psutil
 
+from bare_pipes import Pipe
 from support import DOWSE, paths, until
 
 SEARCH = {"name": "search_code", "arguments": {"query": "overdue_fee"}}

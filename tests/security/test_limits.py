@@ -1,11 +1,11 @@
 """Each limit on input, just below and far above, through real servers whose memory is capped."""
 
 import json
-from pipes import Pipe
 
 import psutil
 import pytest
 
+from bare_pipes import Pipe
 from support import LIBRARY, Installation, function, paths, write
 
 MEMORY = 1_200_000_000

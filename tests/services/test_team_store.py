@@ -8,9 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from seaweed import READER, WRITER, Seaweed
-from support import DOWSE, LIBRARY, many_functions, paths, until, write
-
-QUESTION = "penalty charged when something is handed back after the deadline"
+from support import DOWSE, LIBRARY, QUESTION, many_functions, paths, until, write
 
 
 @pytest.fixture(scope="module")

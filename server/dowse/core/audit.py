@@ -4,13 +4,13 @@ import contextlib
 import itertools
 import os
 import threading
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
 
 from dowse.core import places
+from dowse.core.text import timestamp
 
 _FORMAT = 1
 _FILE_BYTES = 5_000_000
@@ -22,7 +22,7 @@ _writing = threading.Lock()
 
 class Entry(msgspec.Struct, kw_only=True):
     format: int = _FORMAT
-    time: str = msgspec.field(default_factory=lambda: time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()))
+    time: str = msgspec.field(default_factory=timestamp)
     client: str
     tool: str
     workspace: str | None = None
@@ -32,18 +32,22 @@ class Entry(msgspec.Struct, kw_only=True):
     duration_ms: float = 0
 
 
+def _current() -> Path:
+    return places.log_folder() / "audit.jsonl"
+
+
 def _files() -> list[Path]:
     """The newest first."""
-    current = places.log_folder() / "audit.jsonl"
+    current = _current()
     return [current, *(current.with_suffix(f".{age}.jsonl") for age in range(1, _FILES_KEPT))]
 
 
 def record(entry: Entry, *, sync: bool = False) -> None:
     """An entry outlasts a crash of Dowse; with `sync`, a power cut too. A full disk must not stop a search."""
     entry.client = entry.client[:_LONGEST_CLIENT_NAME]
-    line, files = msgspec.json.encode(entry) + b"\n", _files()
+    line = msgspec.json.encode(entry) + b"\n"
     with _writing, contextlib.suppress(OSError):
-        with open(files[0], "ab", buffering=0, opener=places.open_private) as stream:
+        with open(_current(), "ab", buffering=0, opener=places.open_private) as stream:
             # Half a line would spoil the next one too.
             if (written := stream.write(line)) < len(line):
                 stream.truncate(stream.tell() - written)
@@ -51,7 +55,7 @@ def record(entry: Entry, *, sync: bool = False) -> None:
                 os.fsync(stream.fileno())
             is_full = stream.tell() > _FILE_BYTES
         if is_full:
-            for newer, older in reversed(list(itertools.pairwise(files))):
+            for newer, older in reversed(list(itertools.pairwise(_files()))):
                 with contextlib.suppress(FileNotFoundError):
                     newer.replace(older)
 

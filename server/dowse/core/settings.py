@@ -47,6 +47,13 @@ class Embedding(msgspec.Struct, frozen=True):
         return bool(self.endpoint and self.workspaces)
 
     @property
+    def local(self) -> "Embedding":
+        """Just what decides the model that runs on this machine. With an endpoint, `model` names the endpoint's."""
+        if self.endpoint:
+            return Embedding()
+        return Embedding(self.model, self.query_prefix, self.document_prefix, self.pooling)
+
+    @property
     def host(self) -> str:
         return urlsplit(self.endpoint).netloc
 

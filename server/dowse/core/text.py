@@ -1,6 +1,7 @@
 """Showing repository text without letting it act on a terminal or hide from a reader."""
 
 import re
+import time
 
 # Controls other than tab and newline, then zero-width, bidirectional, filler, selector, surrogate and tag characters.
 _INVISIBLE = re.compile(
@@ -21,3 +22,8 @@ def visible_line(text: str) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def timestamp() -> str:
+    """Now, as replies and stored records spell it."""
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())

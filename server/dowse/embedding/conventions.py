@@ -1,7 +1,10 @@
 """How a model's makers say that it must be used: what goes before a text, and how its tokens become one vector."""
 
+import hashlib
 import re
 from typing import NamedTuple
+
+import msgspec
 
 from dowse.core.settings import Embedding, Pooling
 
@@ -36,3 +39,8 @@ _FAMILIES = {
 def known_for(name: str) -> Conventions:
     name = name.lower().replace("_", "-")
     return next((known for pattern, known in _FAMILIES.items() if re.search(pattern, name)), Conventions())
+
+
+def fingerprint_of(*parts: str | int) -> str:
+    """Of a model, from all that its vectors depend on."""
+    return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()[:16]

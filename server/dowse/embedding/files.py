@@ -10,7 +10,7 @@ from fastembed import TextEmbedding
 
 from dowse.core.errors import DowseError
 from dowse.core.settings import DEFAULT_MODEL, Embedding, Pooling
-from dowse.embedding.conventions import Conventions, known_for
+from dowse.embedding.conventions import Conventions, fingerprint_of, known_for
 from dowse.embedding.hub import OnDownload, download, fetch, fetch_if_there
 
 _DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
@@ -50,7 +50,7 @@ def locate(settings: Embedding, on_download: OnDownload) -> ModelFiles:
         conventions = conventions._replace(pooling="mean")
     if conventions == Conventions():
         return files
-    return files._replace(conventions=conventions, fingerprint=_fingerprint([files.fingerprint, *conventions]))
+    return files._replace(conventions=conventions, fingerprint=fingerprint_of(files.fingerprint, *conventions))
 
 
 def _conventions_in(folder: Path) -> Conventions:
@@ -68,20 +68,20 @@ def _find(model: str, on_download: OnDownload) -> ModelFiles:
     if model == DEFAULT_MODEL:
         for name, expected in _DEFAULT_HASHES.items():
             file = _fetch_known(name, expected, on_download)
-        return ModelFiles(file.parents[1], _DEFAULT_WEIGHTS, _fingerprint([_DEFAULT_HASHES[_DEFAULT_WEIGHTS]]))
+        return ModelFiles(file.parents[1], _DEFAULT_WEIGHTS, fingerprint_of(_DEFAULT_HASHES[_DEFAULT_WEIGHTS]))
     if (folder := Path(model).expanduser()).is_absolute():
         weights = next((name for name in _WEIGHTS_NAMES if (folder / name).is_file()), None)
         if weights is None:
             raise DowseError(f"{folder} holds no model.onnx")
         return ModelFiles(
-            folder, weights, _fingerprint([_sha256(folder / name) for name in (weights, "tokenizer.json")])
+            folder, weights, fingerprint_of(_sha256(folder / weights), _sha256(folder / "tokenizer.json"))
         )
     for listed in TextEmbedding.list_supported_models():
         if listed["model"].lower() == model.lower() and (repository := listed["sources"]["hf"]):
             names = ["tokenizer.json", listed["model_file"], *listed["additional_files"]]
             files = [fetch(repository, name, None, on_download) for name in names]
             files += filter(None, (fetch_if_there(repository, name, on_download) for name in _OPTIONAL_FILES))
-            return ModelFiles(files[0].parent, listed["model_file"], _fingerprint([*map(_sha256, files)]), model)
+            return ModelFiles(files[0].parent, listed["model_file"], fingerprint_of(*map(_sha256, files)), model)
     raise DowseError("it is neither a fastembed model nor an absolute path to a folder")
 
 
@@ -93,10 +93,6 @@ def _fetch_known(name: str, expected: str, on_download: OnDownload) -> Path:
         if _sha256(file) != expected:
             raise DowseError(f"{file} does not match its known hash")
     return file
-
-
-def _fingerprint(parts: list[str]) -> str:
-    return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()[:16]
 
 
 def _sha256(file: Path) -> str:

@@ -1,13 +1,10 @@
 """A model behind an endpoint. All text that leaves the machine passes through here."""
 
-import hashlib
-
-import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from dowse.core.settings import Embedding
-from dowse.embedding.conventions import known_for
+from dowse.embedding.conventions import fingerprint_of, known_for
 from dowse.embedding.digests import Passage
 from dowse.embedding.endpoint import Endpoint
 from dowse.embedding.protocol import EndpointError
@@ -29,7 +26,7 @@ class RemoteModel:
         self._query_prefix, self._document_prefix, _ = known_for(settings.model).overridden_by(settings)
         self.width: int = self.endpoint.embed(["width"]).shape[1]
         identity = settings.endpoint.rstrip("/"), settings.model, self._query_prefix, self._document_prefix, self.width
-        self.fingerprint = hashlib.sha256(msgspec.json.encode(identity)).hexdigest()[:16]
+        self.fingerprint = fingerprint_of(*identity)
 
     def holds_secret(self, text: str) -> bool:
         """Give it text as written: split into words, a secret no longer looks like one."""

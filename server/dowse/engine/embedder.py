@@ -73,10 +73,6 @@ class Embedder:
     def paused(self) -> bool:
         return self.paused_by_user or self.saving_battery
 
-    @property
-    def problem(self) -> str | None:
-        return self.models.problem or self.failure
-
     def problem_of(self, host: ModelHost | EndpointHost) -> str | None:
         return host.problem or self.failure
 

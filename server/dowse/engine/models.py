@@ -55,10 +55,7 @@ class ModelHost:
 
     def want(self, retry: bool = False) -> None:
         """Start loading the model that the settings name, unless that is under way, done, or known to fail."""
-        given = self._settings.current().embedding
-        wanted = Embedding(given.model, given.query_prefix, given.document_prefix, given.pooling)
-        if given.endpoint:
-            wanted = Embedding()
+        wanted = self._settings.current().embedding.local
         with self._lock:
             if wanted != self._wanted or (retry and self.problem):
                 self._wanted, self.model, self.problem = wanted, None, None

@@ -14,13 +14,12 @@ from dowse.index.vectors import Vectors
 class Quota:
     def __init__(self, keys: Array) -> None:
         self.keys = keys
-        # Each holds its segment, so that its id is not reused.
-        self._masks: dict[int, tuple[Segment, Array]] = {}
+        self._masks: dict[Segment, Array] = {}
 
     def mask(self, segment: Segment) -> Array:
-        if id(segment) not in self._masks:
-            self._masks[id(segment)] = segment, np.isin(segment.vector_keys, self.keys)
-        return self._masks[id(segment)][1]
+        if segment not in self._masks:
+            self._masks[segment] = np.isin(segment.vector_keys, self.keys)
+        return self._masks[segment]
 
     def collect(self, snapshot: Snapshot, fingerprint: str, size: int) -> tuple[Array, Array, bool]:
         """Keys and vectors of a full batch, or of the last one, or none; and whether all have been made."""

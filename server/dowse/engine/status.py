@@ -7,6 +7,7 @@ from dowse.core.operations import Json
 from dowse.core.text import counted
 from dowse.engine.embedder import Embedder
 from dowse.engine.endpoint_host import EndpointHost
+from dowse.engine.models import ModelHost
 from dowse.engine.plan import lacking_in
 from dowse.engine.workspace import Workspace
 from dowse.index.shelf import Record
@@ -19,8 +20,12 @@ _NEGLIGIBLE_VECTORS = 32
 
 def at_rest(root: Path, record: Record | None, embedder: Embedder) -> Json:
     """For a workspace that is not loaded."""
+    return _as_recorded(root, record, embedder, embedder.models.at(root))
+
+
+def _as_recorded(root: Path, record: Record | None, embedder: Embedder, host: ModelHost | EndpointHost) -> Json:
     known = record or Record(root=str(root))
-    has_vectors, host = known.complete and known.has_vectors, embedder.models.at(root)
+    has_vectors = known.complete and known.has_vectors
     index = {
         "root": str(root),
         "state": "not_found" if record is None else "indexed" if known.complete else "indexfailed",
@@ -40,12 +45,6 @@ def at_rest(root: Path, record: Record | None, embedder: Embedder) -> Json:
     if index["state"] == "indexfailed":
         index["error"] = "The build was interrupted. The next search or index request resumes it."
     return index
-
-
-def lacking_vectors(workspace: Workspace, embedder: Embedder) -> int | None:
-    """None while there is no model to tell by."""
-    model = embedder.models.of(workspace).model
-    return workspace.catalog.snapshot.count_lacking(model.fingerprint) if model else None
 
 
 def _has_vectors(workspace: Workspace, embedder: Embedder, since: int) -> bool | None:
@@ -83,10 +82,10 @@ def live(workspace: Workspace, embedder: Embedder) -> Json:
     # Flags are read before counts, so that a build that ends meanwhile is not taken for an empty, finished one.
     record, has_keywords = workspace.record, workspace.keyword_ready
     is_whole, phase = record.complete and not workspace.is_rebuilding, workspace.phase
-    lacking = lacking_vectors(workspace, embedder)
+    host = embedder.models.of(workspace)
+    lacking = workspace.catalog.snapshot.count_lacking(model.fingerprint) if (model := host.model) else None
     negligible = min(_NEGLIGIBLE_VECTORS, workspace.catalog.snapshot.count_embeddable() - 1) if is_whole else 0
     has_vectors = lacking is not None and lacking <= (max(0, negligible) if record.has_vectors else 0)
-    host = embedder.models.of(workspace)
     semantic = "unavailable" if embedder.problem_of(host) else "ready" if has_vectors and has_keywords else "building"
     is_embedding = semantic == "building" and not embedder.paused and not (lacking is None and is_whole)
     if phase is None and (is_embedding or not is_whole):
@@ -94,7 +93,7 @@ def live(workspace: Workspace, embedder: Embedder) -> Json:
     if workspace.error:
         phase = None
     files, chunks, skipped = workspace.counts() if workspace.phase != "scanning" else _last_counts(record)
-    index = at_rest(workspace.root, None, embedder) | {
+    index = _as_recorded(workspace.root, None, embedder, host) | {
         "state": "indexfailed" if workspace.error else "indexed" if is_whole else "indexing",
         "progress": _progress(workspace, phase, lacking),
         "keyword": "ready" if has_keywords else "building",
@@ -106,8 +105,6 @@ def live(workspace: Workspace, embedder: Embedder) -> Json:
         "embedded": workspace.embedded,
         "updated_at": record.updated_at,
     }
-    if workspace.fixed:
-        index.pop("endpoint", None)
     if phase:
         index["phase"] = phase
     if workspace.error:

@@ -6,12 +6,12 @@ import threading
 import time
 from collections import Counter, deque
 from collections.abc import Callable
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from dowse.core import limits
 from dowse.core.errors import DowseError
+from dowse.core.text import timestamp
 from dowse.engine.activity import Activity
 from dowse.engine.parsing import Parser
 from dowse.engine.survey import EVERYWHERE, Changes, Survey
@@ -243,7 +243,7 @@ class Workspace:
                         self.notice({EVERYWHERE})
                         break
         self.catalog.update(held, gone)
-        self.record.updated_at = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        self.record.updated_at = timestamp()
         self.save(now=self.is_parsing_many)
         if not self.is_parsing_many:
             self.catalog.merge_recent()

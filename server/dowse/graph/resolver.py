@@ -1,4 +1,4 @@
-"""The one resolver: what a name, a chain or a written type stands for at a point in a file."""
+"""The one resolver: what a name or a chain of names stands for at a point in a file."""
 
 import re
 from collections.abc import Callable, Hashable

@@ -61,8 +61,7 @@ class Table:
         others = stored[~np.isin(stored, wanted)]
         unwanted = np.unique(others[: max(0, len(others) - spare)])
         if self._table is not None:
-            for start in range(0, len(unwanted), _KEYS_PER_FILTER):
-                self._table.delete(among(unwanted[start : start + _KEYS_PER_FILTER]))
+            delete_among(self._table, unwanted)
             self.compact()
         return len(unwanted)
 
@@ -83,6 +82,11 @@ def as_rows(keys: Array, vectors: Array) -> Any:
 def among(keys: Array, column: str = "key") -> str:
     # Filters are SQL text, so nothing but numbers ever goes into one.
     return f"{column} IN ({','.join(map(str, keys.astype(np.int64).tolist()))})"
+
+
+def delete_among(table: Any, keys: Array, column: str = "key") -> None:
+    for start in range(0, len(keys), _KEYS_PER_FILTER):
+        table.delete(among(keys[start : start + _KEYS_PER_FILTER], column))
 
 
 def _healing(folder: Path, fingerprint: str, action: Callable[[Table], Any]) -> tuple[Any, bool]:

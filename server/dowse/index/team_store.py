@@ -18,12 +18,11 @@ from lancedb.index import BTree
 
 from dowse.core.settings import Team
 from dowse.index.container import Array
-from dowse.index.store import among, as_rows, table_name
+from dowse.index.store import among, as_rows, delete_among, table_name
 
 _WRITE_ATTEMPTS = 4
 # The daemon's own mask would close a shared folder's files to the rest of the team.
 _SHARED = 0o002
-_ROWS_PER_FILTER = 4_096
 # A reader may still be at work on a version that has been replaced.
 _KEEP_VERSIONS = timedelta(hours=1)
 _CAUSES = {
@@ -156,8 +155,7 @@ def _compact(team: Team, fingerprint: str, width: int) -> tuple[int, int]:
         keys.append(rows["key"].to_numpy().astype(np.uint64))
     _, firsts = np.unique(np.concatenate(keys), return_index=True)
     unwanted = np.setdiff1d(np.concatenate(every), np.concatenate(sound)[firsts])
-    for start in range(0, len(unwanted), _ROWS_PER_FILTER):
-        table.delete(among(unwanted[start : start + _ROWS_PER_FILTER], "_rowid"))
+    delete_among(table, unwanted, "_rowid")
     table.optimize(cleanup_older_than=_KEEP_VERSIONS)
     if len(firsts) and not table.list_indices():
         table.create_index("key", config=BTree())

@@ -6,7 +6,6 @@ import hmac
 import os
 import re
 import secrets
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,6 +13,7 @@ import msgspec
 
 from dowse.core import audit, places
 from dowse.core.errors import DowseError
+from dowse.core.text import timestamp
 
 _VERSION = 1
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._@-]{0,63}")
@@ -66,7 +66,7 @@ def add(name: str, roots: list[str]) -> tuple[Token, str]:
     if not all(folder.isprintable() for folder in folders):
         raise DowseError("A token's root must have a printable name.")
     secret = f"dowse_{secrets.token_urlsafe(32)}"
-    token = Token(name, _digest(secret), folders, time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()))
+    token = Token(name, _digest(secret), folders, timestamp())
     with _editing() as tokens:
         if any(each.name == name for each in tokens):
             raise DowseError(f"There is already a token named {name}. Revoke it first.")

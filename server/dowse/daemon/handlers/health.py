@@ -6,7 +6,6 @@ import numpy as np
 
 from dowse.core import places
 from dowse.core.operations import Arguments, Json
-from dowse.core.settings import DEFAULT_MODEL
 from dowse.daemon.call import Call
 from dowse.embedding.budget import Budget
 from dowse.engine.workers import WorkError
@@ -27,9 +26,8 @@ def diagnose(call: Call, _: Arguments) -> Json:
     engine.activity.wait(lambda: call.ticket.cancelled or models.model or models.problem, _MODEL_SECONDS)
     if model := models.model:
         vault.find(model.fingerprint, np.ones(1, np.uint64))
-    model_fault = embedder.problem or (None if model else "The model is taking long to load.")
-    settings = engine.settings.current().embedding
-    local_name = DEFAULT_MODEL if settings.endpoint else settings.model
+    model_fault = embedder.problem_of(models) or (None if model else "The model is taking long to load.")
+    local_name = engine.settings.current().embedding.local.model
     free = shutil.disk_usage(places.cache_folder()).free
     checks = [
         _check("model", model_fault, local_name, "Go online once and run `dowse index`."),
