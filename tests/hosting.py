@@ -2,14 +2,14 @@
 
 import psutil
 
+from dowse.api.operations import OPERATIONS
 from dowse.client.protocol import Identity
-from dowse.core.operations import OPERATIONS
 from dowse.core.settings import SettingsFile
-from dowse.daemon.access import Access
 from dowse.daemon.call import Call
 from dowse.daemon.handlers import HANDLERS
-from dowse.engine.activity import Ticket
-from dowse.engine.engine import Engine
+from dowse.host.activity import Ticket
+from dowse.host.engine import Engine
+from dowse.sources.access import Access
 from support import Asking, write
 
 
@@ -42,7 +42,7 @@ class Host(Asking):
         found = []
         for child in psutil.Process().children():
             try:
-                found += [child] if child.cmdline()[-2:] == ["dowse.engine.worker", kind] else []
+                found += [child] if child.cmdline()[-2:] == ["dowse.workers", kind] else []
             except psutil.Error:
                 continue
         return found

@@ -5,18 +5,18 @@ import functools
 import numpy as np
 
 from dowse.core.settings import Embedding
-from dowse.index.builder import index_text
-from dowse.index.passages import passage_at
+from dowse.extract.builder import index_text
+from dowse.extract.passages import passage_at
 from dowse.index.segment import Segment
 from dowse.index.snapshot import Snapshot
 from dowse.index.vectors import Vectors
-from dowse.workspace.reading import admit_text
+from dowse.sources.reading import admit_text
 
 
 @functools.cache
 def model():
-    from dowse.embedding.files import locate
-    from dowse.embedding.model import Model
+    from dowse.vectors.files import locate
+    from dowse.vectors.model import Model
 
     return Model(locate(Embedding(), lambda *_: None))
 

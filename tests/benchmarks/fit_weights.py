@@ -13,9 +13,9 @@ import numpy as np
 from labels import NAMES, cases
 from scipy.optimize import minimize
 
-from dowse.search import ranking
-from dowse.search.features import Groups, file_features, unit_features
-from dowse.search.ranking import Profile, Weights, rank
+from dowse.query.search import ranking
+from dowse.query.search.features import Groups, file_features, unit_features
+from dowse.query.search.ranking import Profile, Weights, rank
 
 MODES = ("semantic", "keyword")
 SET_WEIGHTS = defaultdict(lambda: 1.0, {"public": 2.0, "plain": 0.9, NAMES: 0.3})

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from dowse.index.catalog import Catalog
-from dowse.index.shelf import Shelf
+from dowse.index.folder import Shelf
 from dowse.index.vectors import Probe, Vectors
-from dowse.workspace.gate import Gate
+from dowse.sources.gate import Gate
 
 # Names of several words, which are seldom a language's keywords.
 _COMPOUND_NAME = re.compile(rb"\b(?:[a-z][a-z0-9]*_[a-z]\w*|[A-Za-z][a-z0-9]+[A-Z]\w*)")

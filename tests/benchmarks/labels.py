@@ -14,13 +14,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from dowse.core.settings import Embedding
-from dowse.embedding.files import locate
-from dowse.embedding.model import Model
-from dowse.index.shelf import Shelf
+from dowse.index.folder import Shelf
 from dowse.index.snapshot import EVERYTHING, Snapshot
 from dowse.index.vectors import Probe
-from dowse.search.query import Query, read_query
-from dowse.search.retrieval import Evidence, Retrieval
+from dowse.query.search.query import Query, read_query
+from dowse.query.search.retrieval import Evidence, Retrieval
+from dowse.vectors.files import locate
+from dowse.vectors.model import Model
 
 # Labels say little about identifiers, so each repository's own definitions are added as queries of this set.
 NAMES = "names"

@@ -18,7 +18,7 @@ from pathlib import Path
 import psutil
 from soak_clients import Agent, Editor, RefusedError, Terminal, source
 
-from dowse.index.shelf import folder_bytes
+from dowse.index.folder import folder_bytes
 from support import Installation, has_ended, many_functions, write
 
 _CLIENTS = [Editor] * 3 + [Agent] * 3 + [Terminal] * 2
@@ -59,7 +59,7 @@ def processes(dowse):
     found = []
     for process in psutil.process_iter():
         with contextlib.suppress(psutil.Error):
-            is_ours = {"dowse.daemon", "dowse.engine.worker"} & set(process.cmdline())
+            is_ours = {"dowse.daemon", "dowse.workers"} & set(process.cmdline())
             if is_ours and process.environ().get("DOWSE_HOME") == str(dowse.home) and not has_ended(process):
                 found.append(process)
     return found
@@ -85,7 +85,7 @@ def kill(dowse, tally, kills, seconds):
     chance = random.Random(0)
     while (done := tally.counts["daemons killed"] + tally.counts["workers killed"]) < kills:
         time.sleep(chance.uniform(0.5, 1.5) * seconds / kills)
-        kind, module = ("workers", "dowse.engine.worker") if done % 3 == 2 else ("daemons", "dowse.daemon")
+        kind, module = ("workers", "dowse.workers") if done % 3 == 2 else ("daemons", "dowse.daemon")
         with contextlib.suppress(psutil.Error, IndexError):
             chance.choice([each for each in processes(dowse) if module in each.cmdline()]).kill()
             tally.count(f"{kind} killed")

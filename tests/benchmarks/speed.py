@@ -160,8 +160,8 @@ def measure(root, queries, idle_seconds):
 
 def measure_grown(real_root, root, queries):
     from dowse.core.settings import Embedding
-    from dowse.embedding.files import locate
-    from dowse.embedding.model import Model
+    from dowse.vectors.files import locate
+    from dowse.vectors.model import Model
 
     with daemon_for(root) as run:
         run.client.call("pause", {})

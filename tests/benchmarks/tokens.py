@@ -11,9 +11,9 @@ from statistics import mean, median
 
 from labels import read_labels
 
+from dowse.api import limits
 from dowse.client.connection import Client
 from dowse.client.protocol import Identity, Options
-from dowse.core import limits
 from dowse.mcp.render import render
 
 

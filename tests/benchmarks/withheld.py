@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from dowse.index.builder import index_files
+from dowse.extract.builder import index_files
 from dowse.index.segment import Segment
-from dowse.workspace.gate import Gate
-from dowse.workspace.secrets import secret_lines
+from dowse.sources.gate import Gate
+from dowse.sources.secrets import secret_lines
 from invented_secrets import FORMATS, samples
 
 _EACH = 200

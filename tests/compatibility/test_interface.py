@@ -8,8 +8,8 @@ import msgspec
 
 import dowse as package
 import dowse.cli.commands
+from dowse.api.operations import OPERATIONS
 from dowse.cli.command import COMMANDS
-from dowse.core.operations import OPERATIONS
 from dowse.core.settings import Settings
 from dowse.lsp import commands as lsp
 from dowse.mcp.tools import listing

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from compatibility.save_state import HERE, STATES, move_paths
-from dowse.index.shelf import workspace_id
+from dowse.index.folder import workspace_id
 from http_support import serving
 from support import QUESTION, Installation, paths
 

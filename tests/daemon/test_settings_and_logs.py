@@ -4,7 +4,7 @@ import stat
 import pytest
 
 from dowse.core.errors import DowseError
-from dowse.index.shelf import workspace_id
+from dowse.index.folder import workspace_id
 
 DEBUG = "# réglages\n[log]\ndebug = true\n"
 

@@ -12,7 +12,7 @@ from support import paths, until
 
 @pytest.fixture
 def hub():
-    from dowse.embedding.files import locate
+    from dowse.vectors.files import locate
 
     folder = locate(Embedding(), lambda *_: None).folder
 

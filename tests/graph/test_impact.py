@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from dowse.core.errors import DowseError
-from dowse.graph.diffs import fit, read_diff
+from dowse.query.graph.diffs import fit, read_diff
 from support import write
 
 FINES = "def fee(days):\n    return days * 2\n\n\ndef waive(days):\n    return 0\n"

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from dowse.core.words import split_words
+from dowse.extract.passages import passage_at
 from dowse.index import container
-from dowse.index.passages import passage_at
 from dowse.index.segment import SEGMENT_VERSION, Place, Segment, merge
 from indexing import segment_of
 from support import LIBRARY, function

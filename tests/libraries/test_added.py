@@ -2,7 +2,7 @@ import pytest
 
 from dowse.core import places
 from dowse.core.errors import DowseError
-from dowse.libraries import added
+from dowse.sources.libraries import added
 from support import write
 
 

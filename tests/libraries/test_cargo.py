@@ -1,8 +1,8 @@
 import pytest
 
-from dowse.libraries.cargo import find_crates
-from dowse.libraries.library import Project
-from dowse.workspace.gate import Gate
+from dowse.sources.gate import Gate
+from dowse.sources.libraries.cargo import find_crates
+from dowse.sources.libraries.library import Project
 from support import write
 
 CRATES_IO = "registry+https://github.com/rust-lang/crates.io-index"

@@ -1,8 +1,8 @@
 import pytest
 
-from dowse.libraries.go import find_modules
-from dowse.libraries.library import Project
-from dowse.workspace.gate import Gate
+from dowse.sources.gate import Gate
+from dowse.sources.libraries.go import find_modules
+from dowse.sources.libraries.library import Project
 from support import write
 
 CODE = "package coin\n"

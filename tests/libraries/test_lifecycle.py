@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from dowse.core.errors import DowseError
-from dowse.libraries import naming
-from dowse.libraries.library import Library
+from dowse.sources.libraries import naming
+from dowse.sources.libraries.library import Library
 from support import Installation, paths, write
 
 SOURCES = "cargo/registry/src/index.crates.io-1949cf8c6b5b557f"

@@ -5,8 +5,8 @@ import time
 
 import pytest
 
-from dowse.libraries import npm
-from dowse.libraries.library import Project
+from dowse.sources.libraries import npm
+from dowse.sources.libraries.library import Project
 from support import write
 
 

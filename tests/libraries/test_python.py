@@ -4,8 +4,8 @@ import time
 
 import pytest
 
-from dowse.libraries import python
-from dowse.libraries.library import Project
+from dowse.sources.libraries import python
+from dowse.sources.libraries.library import Project
 from support import write
 
 SITE = ".venv/lib/python3.12/site-packages"

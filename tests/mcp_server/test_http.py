@@ -9,7 +9,7 @@ import pytest
 from mcp import Client, types
 from mcp.client.streamable_http import streamable_http_client
 
-from dowse.core import limits
+from dowse.api import limits
 from http_support import add_token, serving
 from support import LIBRARY, Installation, function, write
 

@@ -12,9 +12,9 @@ import numpy as np
 from dowse.index.segment import merge
 from dowse.index.snapshot import EVERYTHING, Snapshot, View
 from dowse.index.vectors import Probe
-from dowse.search.query import read_query
-from dowse.search.ranking import rank
-from dowse.search.retrieval import Retrieval
+from dowse.query.search.query import read_query
+from dowse.query.search.ranking import rank
+from dowse.query.search.retrieval import Retrieval
 from indexing import model, segment_of
 
 GOLDEN = Path(__file__).with_name("golden.txt")

@@ -2,13 +2,13 @@ import pytest
 
 from dowse.index.snapshot import EVERYTHING, Scope
 from dowse.index.vectors import Probe
-from dowse.search.query import read_query
-from dowse.search.ranking import rank
-from dowse.search.results import Reader, show
-from dowse.search.retrieval import Retrieval
-from dowse.search.similar import find_similar
-from dowse.search.snippets import needles
-from dowse.search.symbols import find_symbols
+from dowse.query.search.query import read_query
+from dowse.query.search.ranking import rank
+from dowse.query.search.results import Reader, show
+from dowse.query.search.retrieval import Retrieval
+from dowse.query.search.similar import find_similar
+from dowse.query.search.snippets import needles
+from dowse.query.search.symbols import find_symbols
 from indexing import model, snapshot_of
 from support import LIBRARY, function
 

@@ -12,13 +12,13 @@ from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 from lsprotocol import types
 
+from dowse.api.operations import OPERATIONS
 from dowse.client import protocol
 from dowse.client.transport import Channel
 from dowse.core.errors import DowseError
-from dowse.core.operations import OPERATIONS
 from dowse.index import container
+from dowse.index.folder import Record, Shelf
 from dowse.index.segment import SEGMENT_VERSION
-from dowse.index.shelf import Record, Shelf
 from dowse.lsp import positions
 from dowse.lsp.uris import path_of
 from indexing import segment_of

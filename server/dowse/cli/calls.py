@@ -6,12 +6,12 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable
 
+from dowse.api.operations import Json
 from dowse.cli.output import Output, output_to, print_json, remark
 from dowse.cli.progress import Waiting
 from dowse.client import environments
 from dowse.client.connection import Client
 from dowse.client.protocol import Identity, Options
-from dowse.core.operations import Json
 
 TERMINAL_USER = Identity("cli", environments=environments.activated())
 _DEFAULTS = Options()

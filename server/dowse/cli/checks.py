@@ -10,12 +10,12 @@ from importlib import metadata
 from pathlib import Path
 
 from dowse import __version__
+from dowse.api.operations import Json
+from dowse.api.replies import empty_reply
 from dowse.cli.calls import TERMINAL_USER, ask
 from dowse.client import launch
 from dowse.core import places
 from dowse.core.errors import DowseError
-from dowse.core.operations import Json
-from dowse.core.replies import empty_reply
 from dowse.core.text import counted
 
 _DISTRIBUTION = "dowse-search"

@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
+from dowse.api.operations import Json
 from dowse.cli import paths
 from dowse.cli.output import Output, Span, remark
-from dowse.core.operations import Json
 from dowse.core.text import counted
 
 # Ten whole functions would scroll the best one far out of sight.

@@ -2,9 +2,9 @@
 
 import re
 
+from dowse.api.operations import Json
 from dowse.cli.output import Output, remark
 from dowse.cli.trees import NOTHING_TRACED, TOP_LEVEL
-from dowse.core.operations import Json
 from dowse.core.text import visible_line
 
 _SPECIAL = re.compile(r"[^\w ./-]|__")

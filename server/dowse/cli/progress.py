@@ -5,8 +5,8 @@ import sys
 import threading
 from typing import TYPE_CHECKING, Self
 
+from dowse.api.operations import Json
 from dowse.cli.output import is_terminal, size
-from dowse.core.operations import Json
 from dowse.core.text import counted, visible_line
 
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 import os
 import sys
 
-from dowse.core import limits
+from dowse.api import limits
 from dowse.core.errors import DowseError
 
 _MOST_BYTES_PER_CHARACTER = 4

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 
+from dowse.api.operations import Json
 from dowse.cli.hits import place
 from dowse.cli.output import Output, Span, remark
-from dowse.core.operations import Json
 
 TOP_LEVEL = "(top level)"
 NOTHING_TRACED = {"callers": "No callers found.", "callees": "It makes no calls.", "path": "No call path found."}

@@ -9,6 +9,8 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
+from dowse.api import limits
+from dowse.api.operations import Json
 from dowse.client import launch
 from dowse.client.protocol import (
     Buffer,
@@ -23,9 +25,8 @@ from dowse.client.protocol import (
     Request,
 )
 from dowse.client.transport import Channel
-from dowse.core import limits, places
+from dowse.core import places
 from dowse.core.errors import DowseError
-from dowse.core.operations import Json
 
 OnProgress = Callable[[Json], None]
 # None means that the daemon went away first.

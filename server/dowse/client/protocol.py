@@ -8,7 +8,7 @@ from typing import Literal
 
 import msgspec
 
-from dowse.core.operations import Json
+from dowse.api.operations import Json
 
 PROTOCOL = 1
 

@@ -10,8 +10,9 @@ from typing import Any
 
 import msgspec
 
+from dowse.api import limits
 from dowse.client.protocol import Message
-from dowse.core import limits, places
+from dowse.core import places
 from dowse.core.errors import DowseError
 
 _LONGEST_SOCKET_PATH = 100

@@ -5,18 +5,18 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from dowse.api import limits
+from dowse.api.operations import Json
+from dowse.api.replies import empty_reply
 from dowse.client.protocol import Options
-from dowse.core import limits
 from dowse.core.errors import DowseError
-from dowse.core.operations import Json
-from dowse.core.replies import empty_reply
-from dowse.daemon.access import Access, Target
-from dowse.engine import status
-from dowse.engine.activity import Ticket
-from dowse.engine.engine import Engine
-from dowse.engine.workspace import Workspace
+from dowse.host import status
+from dowse.host.activity import Ticket
+from dowse.host.engine import Engine
+from dowse.host.workspace import Workspace
 from dowse.index.snapshot import Snapshot
-from dowse.search.results import Finding, Reader, show
+from dowse.query.search.results import Finding, Reader, show
+from dowse.sources.access import Access, Target
 
 _CATCH_UP_SECONDS = 2.0
 _MODEL_GRACE_SECONDS = 3.0

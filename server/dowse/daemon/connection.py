@@ -10,20 +10,21 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from dowse import __version__
+from dowse.api import limits
+from dowse.api.operations import OPERATIONS, Json
 from dowse.client import protocol
 from dowse.client.protocol import Buffer, Cancel, Close, Failure, Hello, Identity, Progress, Reply, Request, Stop
 from dowse.client.transport import Channel, MalformedMessageError
-from dowse.core import audit, limits, places
+from dowse.core import audit, places
 from dowse.core.errors import CancelledError, DowseError
-from dowse.core.operations import OPERATIONS, Json
-from dowse.daemon.access import Access
 from dowse.daemon.call import Call
 from dowse.daemon.handlers import HANDLERS
-from dowse.engine.activity import Ticket
-from dowse.engine.buffers import Draft
-from dowse.engine.engine import Engine
-from dowse.index.shelf import workspace_id
-from dowse.workspace.reading import admit_text, read_text
+from dowse.host.activity import Ticket
+from dowse.host.buffers import Draft
+from dowse.host.engine import Engine
+from dowse.index.folder import workspace_id
+from dowse.sources.access import Access
+from dowse.sources.reading import admit_text, read_text
 
 _GREETING_SECONDS = 10
 _REQUESTS_AT_ONCE = 8

@@ -8,11 +8,11 @@ from dowse.core.cells import is_notebook
 from dowse.core.errors import DowseError
 from dowse.core.text import counted
 from dowse.daemon.inquiry import Inquiry, UnknownError
-from dowse.graph import diffs
-from dowse.graph.calls import CallGraph
-from dowse.graph.changes import Change, Comparison, Edit, in_range
 from dowse.index.snapshot import Snapshot
-from dowse.workspace.reading import Refusal, admit_text, read_source
+from dowse.query.graph import diffs
+from dowse.query.graph.calls import CallGraph
+from dowse.query.graph.changes import Change, Comparison, Edit, in_range
+from dowse.sources.reading import Refusal, admit_text, read_source
 
 _MOST_FILES = 200
 

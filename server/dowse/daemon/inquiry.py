@@ -5,16 +5,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
+from dowse.api.operations import Json
 from dowse.core.errors import DowseError
-from dowse.core.operations import Json
-from dowse.daemon.access import Target
 from dowse.daemon.call import Call
-from dowse.engine.workspace import Workspace
-from dowse.graph import subjects
-from dowse.graph.calls import CallGraph
-from dowse.graph.files import Definition, File
-from dowse.graph.results import brief
-from dowse.search.results import Reader
+from dowse.host.workspace import Workspace
+from dowse.query.graph import subjects
+from dowse.query.graph.calls import CallGraph
+from dowse.query.graph.files import Definition, File
+from dowse.query.graph.results import brief
+from dowse.query.search.results import Reader
+from dowse.sources.access import Target
 
 _FILE_AND_LINE = re.compile(r"(.*[^:]):(\d{1,9})")
 _MOST_CANDIDATES = 50

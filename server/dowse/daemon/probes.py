@@ -1,11 +1,11 @@
 """One query's vector for each workspace that it searches, made once for each model."""
 
 from dowse.daemon.call import Call
-from dowse.engine.endpoint_host import EndpointHost
-from dowse.engine.workspace import Workspace
+from dowse.host.endpoint_host import EndpointHost
+from dowse.host.workspace import Workspace
 from dowse.index.snapshot import Snapshot
 from dowse.index.vectors import Probe
-from dowse.search.query import Query
+from dowse.query.search.query import Query
 
 
 class Probes:

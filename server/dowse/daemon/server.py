@@ -16,7 +16,7 @@ from dowse.client.transport import Channel
 from dowse.core.settings import SettingsFile
 from dowse.daemon.connection import Connection
 from dowse.daemon.logs import start_logging
-from dowse.engine.engine import Engine
+from dowse.host.engine import Engine
 
 _UPKEEP_SECONDS = 10
 _SHORTEST_IDLE_SECONDS = 1

@@ -9,7 +9,7 @@ import numpy as np
 
 from dowse.index.container import Array
 from dowse.index.segment import Place, Segment
-from dowse.workspace.reading import read_text
+from dowse.sources.reading import read_text
 
 
 @dataclass(frozen=True)

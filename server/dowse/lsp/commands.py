@@ -6,11 +6,11 @@ from typing import NamedTuple
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
+from dowse.api import limits
+from dowse.api.operations import OPERATIONS, AtPosition, Json
 from dowse.client.connection import Client
 from dowse.client.protocol import Identity, Options
-from dowse.core import limits
 from dowse.core.errors import DowseError
-from dowse.core.operations import OPERATIONS, AtPosition, Json
 from dowse.lsp import results
 from dowse.lsp.session import Session
 from dowse.lsp.texts import Texts

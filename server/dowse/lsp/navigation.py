@@ -6,9 +6,9 @@ from typing import Any
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
+from dowse.api import limits
+from dowse.api.operations import Json
 from dowse.client.protocol import Options
-from dowse.core import limits
-from dowse.core.operations import Json
 from dowse.lsp import results
 from dowse.lsp.commands import ask
 from dowse.lsp.session import Session

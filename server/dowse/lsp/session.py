@@ -10,11 +10,11 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
+from dowse.api.operations import Json
 from dowse.client import environments
 from dowse.client.connection import Client
 from dowse.client.protocol import Identity
 from dowse.core.errors import DowseError
-from dowse.core.operations import Json
 from dowse.core.text import visible_line
 from dowse.lsp import positions
 from dowse.lsp.documents import Documents

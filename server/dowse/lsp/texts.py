@@ -4,7 +4,7 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from dowse.core import limits
+from dowse.api import limits
 from dowse.core.decoding import decode
 from dowse.lsp import positions
 from dowse.lsp.documents import Documents

@@ -11,9 +11,9 @@ from mcp.server import ServerRequestContext
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from mcp.server.transport_security import TransportSecuritySettings
 
+from dowse.api import limits
 from dowse.client.connection import Client
-from dowse.core import limits
-from dowse.mcp.door import CLIENT, Door
+from dowse.mcp.auth import CLIENT, Door
 from dowse.mcp.guests import Grant, Guests
 from dowse.mcp.server import create_server
 

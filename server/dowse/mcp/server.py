@@ -9,12 +9,12 @@ from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 
 from dowse import __version__
+from dowse.api import limits
+from dowse.api.operations import Json, Operation
 from dowse.client import environments
 from dowse.client.connection import Client
 from dowse.client.protocol import Identity, Options
-from dowse.core import limits
 from dowse.core.errors import DowseError
-from dowse.core.operations import Json, Operation
 from dowse.core.text import visible_line
 from dowse.mcp import tools
 from dowse.mcp.render import render

@@ -17,7 +17,7 @@ from mcp import types
 from mcp.shared.message import SessionMessage
 from pydantic import ValidationError
 
-from dowse.core import limits
+from dowse.api import limits
 
 _PARENT_CHECK_SECONDS = 2.0
 _TOO_LONG = f"The message is over the limit of {limits.FRAME_BYTES:,} bytes."

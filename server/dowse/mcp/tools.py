@@ -3,7 +3,7 @@
 import msgspec
 from mcp import types
 
-from dowse.core.operations import OPERATIONS, Json, Operation
+from dowse.api.operations import OPERATIONS, Json, Operation
 from dowse.core.settings import SettingsFile
 
 TOOLS = {name: operation for name, operation in OPERATIONS.items() if operation.description}

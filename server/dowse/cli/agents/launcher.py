@@ -5,8 +5,8 @@ import sys
 from argparse import ArgumentError, ArgumentParser
 from pathlib import Path
 
+from dowse.api.operations import Json
 from dowse.cli.agents.catalog import Agent
-from dowse.core.operations import Json
 
 _STATE_VARIABLES = ("XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME")
 _MODEL_VARIABLES = ("HF_HOME", "HF_HUB_CACHE")

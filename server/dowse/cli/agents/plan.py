@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from dowse.api.operations import Json
 from dowse.cli.agents import rule
 from dowse.cli.agents.catalog import Agent
 from dowse.cli.agents.diff import changed_lines
@@ -13,7 +14,6 @@ from dowse.cli.agents.draft import Draft
 from dowse.cli.agents.launcher import entry_for, server_options
 from dowse.cli.agents.registration import Registration
 from dowse.core.errors import DowseError
-from dowse.core.operations import Json
 
 
 class SkippedError(Exception):

@@ -6,11 +6,11 @@ from typing import Any
 
 from tomlkit.exceptions import TOMLKitError
 
+from dowse.api.operations import Json
 from dowse.cli.agents import jsonc, toml
 from dowse.cli.agents.catalog import Agent
 from dowse.cli.agents.draft import Draft
 from dowse.core.errors import DowseError
-from dowse.core.operations import Json
 
 SERVER_NAME = "dowse"
 

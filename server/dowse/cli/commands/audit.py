@@ -2,10 +2,10 @@
 
 from argparse import ArgumentTypeError, Namespace
 
+from dowse.api.operations import Json
 from dowse.cli.calls import present
 from dowse.cli.command import NOTHING_FOUND, SUCCESS, argument, command, counting_number
 from dowse.cli.output import Output, Span, remark
-from dowse.core.operations import Json
 from dowse.core.text import counted
 
 _COLUMNS = ("time", "client", "tool", "workspace", "outcome", "results", "duration_ms")

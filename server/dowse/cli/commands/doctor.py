@@ -2,11 +2,11 @@
 
 from argparse import Namespace
 
+from dowse.api.operations import Json
 from dowse.cli.calls import present
 from dowse.cli.command import SUCCESS, command
 from dowse.cli.output import Output, Span
 from dowse.core.errors import DowseError
-from dowse.core.operations import Json
 from dowse.core.text import counted
 
 

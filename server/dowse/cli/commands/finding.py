@@ -3,13 +3,13 @@
 from argparse import ArgumentTypeError, Namespace
 from functools import partial
 
+from dowse.api import limits
+from dowse.api.operations import Json
 from dowse.cli import paths
 from dowse.cli.calls import ask, present, workspace_of
 from dowse.cli.command import NOTHING_FOUND, PATH, SUCCESS, argument, command, counting_number, flag
 from dowse.cli.hits import PREVIEW_LINES, render_hits
 from dowse.client.protocol import Options
-from dowse.core import limits
-from dowse.core.operations import Json
 
 _LIMIT = argument(
     "--limit", f"most results (default: 10, up to {limits.SEARCH_RESULTS})", type=counting_number, metavar="N"

@@ -6,6 +6,8 @@ from argparse import ArgumentTypeError, Namespace
 from collections.abc import Callable
 from functools import partial
 
+from dowse.api import limits
+from dowse.api.operations import Json
 from dowse.cli import paths
 from dowse.cli.calls import ask, present, workspace_of
 from dowse.cli.command import NOTHING_FOUND, PATH, SUCCESS, Argument, argument, command, counting_number, flag
@@ -15,9 +17,7 @@ from dowse.cli.output import Output, remark
 from dowse.cli.reading import read_input
 from dowse.cli.trees import render_candidates, render_impact, render_trace
 from dowse.client.protocol import Options
-from dowse.core import limits
 from dowse.core.errors import DowseError
-from dowse.core.operations import Json
 
 _SYMBOL_HELP = "a name, a qualified name (Cart.total) or FILE:LINE"
 _SYMBOL = argument("symbol", _SYMBOL_HELP, metavar="SYMBOL")

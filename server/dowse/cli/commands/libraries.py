@@ -3,15 +3,15 @@
 from argparse import Namespace
 from functools import partial
 
+from dowse.api import limits
+from dowse.api.operations import Json
 from dowse.cli import paths
 from dowse.cli.calls import ask, present
 from dowse.cli.command import NOTHING_FOUND, PATH, SUCCESS, argument, command, counting_number, flag
 from dowse.cli.hits import render_hits
 from dowse.cli.output import Output, Span, remark
 from dowse.client.protocol import Options
-from dowse.core import limits
 from dowse.core.errors import DowseError
-from dowse.core.operations import Json
 
 _FORMS = "[NAME] [PATH], add NAME FOLDER [--version V], or remove NAME [--version V]"
 _SUMMARY_WIDTH = 70

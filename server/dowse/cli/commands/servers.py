@@ -5,12 +5,12 @@ import os
 import threading
 from argparse import SUPPRESS, Namespace
 
+from dowse.api import limits
 from dowse.cli import paths
 from dowse.cli.command import SUCCESS, argument, command, counting_number, flag
 from dowse.cli.output import remark
 from dowse.client.connection import Client
 from dowse.client.protocol import Identity
-from dowse.core import limits
 from dowse.core.errors import DowseError
 
 _HTTP_ONLY = ("allow_writes", "share_buffers", "allow_host", "allow_origin", "rate")
@@ -93,9 +93,9 @@ def _serve_http(arguments: Namespace, roots: list[str]) -> None:
     hosts = listening.allowed_hosts(address, arguments.allow_host)
     origins = listening.allowed_origins(arguments.allow_origin)
     with listening.listen(address) as listener:
-        from dowse.mcp import door, http
+        from dowse.mcp import auth, http
 
-        remark(f"Serving MCP at http://{address.host}:{listener.getsockname()[1]}{door.PATH}")
+        remark(f"Serving MCP at http://{address.host}:{listener.getsockname()[1]}{auth.PATH}")
         if not listening.is_loopback(listener):
             remark("Other machines can connect, and HTTP is not encrypted: put a TLS proxy or a tunnel in front.")
         if not has_tokens:

@@ -2,13 +2,13 @@
 
 from argparse import ArgumentTypeError, Namespace
 
+from dowse.api.operations import Json
 from dowse.cli import paths
 from dowse.cli.calls import ask, present
 from dowse.cli.command import PATH, SUCCESS, argument, command
 from dowse.cli.output import Output
 from dowse.client.protocol import Options
 from dowse.core.errors import DowseError
-from dowse.core.operations import Json
 from dowse.core.text import counted
 
 

@@ -3,12 +3,12 @@
 from argparse import Namespace
 from typing import TYPE_CHECKING
 
+from dowse.api.operations import Json
 from dowse.cli.calls import present
 from dowse.cli.command import SUCCESS, argument, command
 from dowse.cli.commands.servers import existing_roots
 from dowse.cli.output import Output, Span, remark
 from dowse.core.errors import DowseError
-from dowse.core.operations import Json
 
 if TYPE_CHECKING:
     from dowse.mcp.tokens import Token

@@ -2,12 +2,12 @@
 
 from argparse import Namespace
 
+from dowse.api.operations import Json
 from dowse.cli.calls import TERMINAL_USER, ask, present
 from dowse.cli.command import SUCCESS, argument, command
 from dowse.cli.commands.indexing import state_in_words
 from dowse.cli.output import Output, Span, remark, size
 from dowse.client import launch
-from dowse.core.operations import Json
 from dowse.core.text import counted
 
 

@@ -1,10 +1,10 @@
 """Adding and removing docs that no package ships."""
 
-from dowse.core.operations import AddLibrary, Json, RemoveLibrary
+from dowse.api.operations import AddLibrary, Json, RemoveLibrary
 from dowse.core.text import counted
 from dowse.daemon.call import Call
 from dowse.daemon.handlers.libraries import describe
-from dowse.libraries import added
+from dowse.sources.libraries import added
 
 
 def add_library(call: Call, arguments: AddLibrary) -> Json:

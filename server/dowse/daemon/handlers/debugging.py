@@ -4,18 +4,18 @@ import re
 from collections import Counter
 from itertools import islice
 
-from dowse.core import limits
+from dowse.api import limits
+from dowse.api.operations import DebugContext, Json
 from dowse.core.errors import DowseError
-from dowse.core.operations import DebugContext, Json
 from dowse.core.text import counted
 from dowse.daemon.call import Call
 from dowse.daemon.inquiry import Inquiry, UnknownError, inquire
-from dowse.graph.files import File
-from dowse.graph.frames import Match, function_name, holds_line, match_frames
-from dowse.graph.results import line_finding
-from dowse.graph.stack_traces import Frame, read_traces
-from dowse.search.ranking import Hit
-from dowse.search.results import Finding, Reader
+from dowse.query.graph.files import File
+from dowse.query.graph.frames import Match, function_name, holds_line, match_frames
+from dowse.query.graph.results import line_finding
+from dowse.query.graph.stack_traces import Frame, read_traces
+from dowse.query.search.ranking import Hit
+from dowse.query.search.results import Finding, Reader
 
 _MOST_EXAMINED = 3_000
 _MOST_RESULTS = 50

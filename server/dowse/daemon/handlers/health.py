@@ -4,12 +4,12 @@ import shutil
 
 import numpy as np
 
+from dowse.api.operations import Arguments, Json
 from dowse.core import places
-from dowse.core.operations import Arguments, Json
 from dowse.daemon.call import Call
-from dowse.embedding.budget import Budget
-from dowse.engine.workers import WorkError
-from dowse.workspace.reading import admit_text
+from dowse.sources.reading import admit_text
+from dowse.vectors.budget import Budget
+from dowse.workers.pool import WorkError
 
 _MODEL_SECONDS = 120
 _LEAST_FREE_BYTES = 200_000_000

@@ -1,17 +1,17 @@
 """What a change may break, and what to read before making one."""
 
-from dowse.core import limits
+from dowse.api import limits
+from dowse.api.operations import AnalyzeImpact, GetContext, Json, Lines
 from dowse.core.errors import DowseError
-from dowse.core.operations import AnalyzeImpact, GetContext, Json, Lines
 from dowse.daemon.call import Call
 from dowse.daemon.edits import Edits
 from dowse.daemon.inquiry import Inquiry, UnknownError, inquire
-from dowse.graph.changes import Change, in_range
-from dowse.graph.context import gather
-from dowse.graph.diffs import read_diff
-from dowse.graph.files import FUNCTION_KINDS, TYPE_KINDS, Definition
-from dowse.graph.impact import Impact, change_finding, reach_finding
-from dowse.graph.results import brief
+from dowse.query.graph.changes import Change, in_range
+from dowse.query.graph.context import gather
+from dowse.query.graph.diffs import read_diff
+from dowse.query.graph.files import FUNCTION_KINDS, TYPE_KINDS, Definition
+from dowse.query.graph.impact import Impact, change_finding, reach_finding
+from dowse.query.graph.results import brief
 
 _MOST_CHANGES = 200
 

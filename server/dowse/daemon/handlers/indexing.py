@@ -4,16 +4,16 @@ import os
 import time
 from functools import partial
 
+from dowse.api.operations import Arguments, Files, Index, IndexCodebase, InFolder, Json
 from dowse.core import places
 from dowse.core.errors import DowseError
-from dowse.core.operations import Arguments, Files, Index, IndexCodebase, InFolder, Json
-from dowse.daemon.access import Target
 from dowse.daemon.call import Call
 from dowse.daemon.handlers.libraries import is_used
-from dowse.engine import status
-from dowse.engine.workspace import Workspace
+from dowse.host import status
+from dowse.host.workspace import Workspace
+from dowse.index.folder import Shelf, folder_bytes, workspace_id
 from dowse.index.segment import Place
-from dowse.index.shelf import Shelf, folder_bytes, workspace_id
+from dowse.sources.access import Target
 
 _FOLLOW_SECONDS = 0.1
 _CATCH_UP_SECONDS = 0.5

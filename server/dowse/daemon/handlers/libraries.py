@@ -7,22 +7,22 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from dowse.core import limits
+from dowse.api import limits
+from dowse.api.operations import InFolder, Json, QueryDocs, ResolveLibrary
 from dowse.core.errors import DowseError
-from dowse.core.operations import InFolder, Json, QueryDocs, ResolveLibrary
 from dowse.core.text import counted
-from dowse.daemon.access import Target
 from dowse.daemon.call import Call
-from dowse.engine import status
-from dowse.graph.calls import CallGraph
-from dowse.libraries import naming
-from dowse.libraries.answers import Passage, compose, passages
-from dowse.libraries.inventory import installed
-from dowse.libraries.library import Library, Project
-from dowse.search.query import read_query
-from dowse.search.results import Reader
-from dowse.workspace.gate import Gate
-from dowse.workspace.secrets import secret_lines
+from dowse.host import status
+from dowse.query.docs.answers import Passage, compose, passages
+from dowse.query.graph.calls import CallGraph
+from dowse.query.search.query import read_query
+from dowse.query.search.results import Reader
+from dowse.sources.access import Target
+from dowse.sources.gate import Gate
+from dowse.sources.libraries import naming
+from dowse.sources.libraries.inventory import installed
+from dowse.sources.libraries.library import Library, Project
+from dowse.sources.secrets import secret_lines
 
 _MOST_LISTED = 2_000
 

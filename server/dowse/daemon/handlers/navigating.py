@@ -3,14 +3,15 @@
 import re
 from collections.abc import Callable
 
-from dowse.core import cells, limits
-from dowse.core.operations import AtPosition, CallsAt, InFile, Json
+from dowse.api import limits
+from dowse.api.operations import AtPosition, CallsAt, InFile, Json
+from dowse.core import cells
 from dowse.daemon.call import Call
 from dowse.daemon.inquiry import Inquiry, UnknownError, inquire
-from dowse.graph.calls import CallSite
-from dowse.graph.files import Definition, File
-from dowse.graph.results import site_finding
-from dowse.syntax.facts import point
+from dowse.extract.facts import point
+from dowse.query.graph.calls import CallSite
+from dowse.query.graph.files import Definition, File
+from dowse.query.graph.results import site_finding
 
 _DOTTED_NAME = re.compile(r"[\w$]+(?:(?:\.|::)[\w$]+)*")
 _WORD = re.compile(r"[\w$]+")

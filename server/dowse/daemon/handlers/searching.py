@@ -4,21 +4,21 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from dowse.core import limits
+from dowse.api import limits
+from dowse.api.operations import FindSimilar, FindSymbol, Json, Search
 from dowse.core.cells import is_notebook
 from dowse.core.errors import DowseError
-from dowse.core.operations import FindSimilar, FindSymbol, Json, Search
-from dowse.daemon.access import Target
 from dowse.daemon.call import Call
 from dowse.daemon.probes import Probes
-from dowse.engine.workspace import Workspace
-from dowse.search import similar
-from dowse.search.query import read_query
-from dowse.search.ranking import rank
-from dowse.search.results import Finding, Reader
-from dowse.search.retrieval import Retrieval
-from dowse.search.snippets import needles
-from dowse.search.symbols import find_symbols
+from dowse.host.workspace import Workspace
+from dowse.query.search import similar
+from dowse.query.search.query import read_query
+from dowse.query.search.ranking import rank
+from dowse.query.search.results import Finding, Reader
+from dowse.query.search.retrieval import Retrieval
+from dowse.query.search.snippets import needles
+from dowse.query.search.symbols import find_symbols
+from dowse.sources.access import Target
 
 # What was typed a moment ago is embedded before the search, if it is this little.
 _FRESH_TEXTS = 3

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dowse.api.operations import InFolder, Json, TeamPush
 from dowse.core.errors import DowseError
-from dowse.core.operations import InFolder, Json, TeamPush
 from dowse.daemon.call import Call
-from dowse.engine.quotas import Quota
-from dowse.engine.team import StoreError
-from dowse.engine.workspace import Workspace
+from dowse.host.quotas import Quota
+from dowse.host.workspace import Workspace
 from dowse.index.container import Array
+from dowse.vectors.team_store import StoreError
 
 # Uploads double in size, so that a push that is killed early has left something, and a long one makes few commits.
 _FIRST_UPLOAD = 256

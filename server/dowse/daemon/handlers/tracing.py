@@ -2,12 +2,12 @@
 
 from itertools import islice
 
-from dowse.core import limits
-from dowse.core.operations import Json, TraceCalls
+from dowse.api import limits
+from dowse.api.operations import Json, TraceCalls
 from dowse.daemon.call import Call
 from dowse.daemon.inquiry import Inquiry, inquire
-from dowse.graph.results import brief, site_finding
-from dowse.graph.tracing import Step, routes, walk
+from dowse.query.graph.results import brief, site_finding
+from dowse.query.graph.tracing import Step, routes, walk
 
 
 def trace_calls(call: Call, arguments: TraceCalls) -> Json:

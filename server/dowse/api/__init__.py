@@ -1,0 +1,1 @@
+"""The contract with clients: operations, their typed arguments and replies, and limits."""

@@ -1,0 +1,279 @@
+"""Reads a file's `Facts` with its language's query in `queries/calls/`. It runs in a worker process.
+
+The captures that such a query may use, each with those that may go with it:
+
+    @call      the called name            @receiver, @arguments (the list, where overloads go by count)
+               @link for @receiver, in a flat chain; @call.unbound, if it is a call only where no variable has the name
+               @typed (that list again, where they go by type too; a @function has it for its parameters)
+    @macro     a macro that is called, where macros have names of their own
+    @tokens    a macro's arguments, left as bare tokens
+    @not.call  a node that holds no calls, though it seems to
+    @scope     a function or block, whose bindings are not seen outside it; @scope.end, if it runs on to a sibling
+    @bind      a variable or parameter    @type, @value, @each (what it runs over), or @from or @from.type (the
+               value or type that has it as a member)
+               @declaration, if the name is seen only after that node
+    @generic   a type parameter           @type (its bounds)
+    @field     a field of the type        @type or @value
+    @function  a function's name          @returns, @parameters
+    @returned  a value that is returned
+    @base      a type inherited from      @owner, if the heir is not the type around it
+    @module    what an import names       @imported (a name in it), @alias (the local name), or one of
+               @import.all (every name), @import.default, @import.first (bound by its first part), @import.tree
+               (`a::{b, c as d}`); with none of these, the module is bound by its last part
+    @exported  a name of this file        @alias, or @import.default
+
+When several patterns capture one name, the first in the file wins.
+"""
+
+import re
+import time
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import accumulate
+from pathlib import Path
+
+import msgspec
+from tree_sitter import Node
+
+from dowse.extract import grammars
+from dowse.extract.expressions import INDEX, MACRO, chain_of
+from dowse.extract.facts import EVERY_NAME, WHOLE_FILE, Base, Binding, Call, Facts, Function, Import, line_of, point
+from dowse.extract.macros import calls_among
+from dowse.extract.outline import source_to_parse
+from dowse.extract.signatures import argument_type, parameter_type
+from dowse.languages.table import parsed_language
+from dowse.sources.reading import read_text
+from dowse.sources.secrets import secret_lines
+
+_SECONDS = 10
+_DEEPEST = 300
+_LONGEST_NAME = 200
+_LONGEST_TYPE = 400
+_MOST_LINKS = 40
+_PARTS = re.compile(r"[\w$-]+")
+_VERSION_SUFFIX = re.compile(r"[./]v\d+$")
+_TREE_TOKEN = re.compile(r"[\w$]+|[{},*]|=>")
+
+Captures = dict[str, list[Node]]
+
+
+def facts_of_files(root: Path, paths: list[str]) -> list[tuple[int, bytes] | None]:
+    """Each file's content hash and encoded facts."""
+    sources = (read_text(root, path) for path in paths)
+    return [
+        source and (source.content_hash, facts_of_text(path, source.text))
+        for path, source in zip(paths, sources, strict=True)
+    ]
+
+
+def facts_of_text(path: str, text: str) -> bytes:
+    return msgspec.msgpack.encode(read_facts(path, text))
+
+
+def read_facts(path: str, text: str) -> Facts:
+    language = parsed_language(path, text)
+    if language is None or not language.calls:
+        return Facts()
+    source, deadline = source_to_parse(language, text), time.thread_time() + _SECONDS
+    queries = " ".join(f"calls/{stem}" for stem in language.calls.split())
+    try:
+        root = grammars.parse(language, source, deadline)
+        matches = grammars.matches(language._replace(depth=_DEEPEST), queries, root, deadline)
+    except grammars.OutOfTime:
+        return Facts()
+    matches.sort(key=lambda match: match[0])
+    return _Reader(source, set(secret_lines(text)), [captures for _, captures in matches]).facts
+
+
+class _Reader:
+    def __init__(self, source: bytes, secret: set[int], matches: list[Captures]) -> None:
+        self._source, self._is_ascii = source, source.isascii()
+        scopes = {
+            (self._span(node)[0], self._span(captures.get("scope.end", [node])[0])[1])
+            for captures in matches
+            for node in captures.get("scope", ())
+        }
+        self.facts = Facts(scopes=sorted(scopes, key=lambda scope: (scope[0], -scope[1])))
+        self._starts = [start for start, _ in self.facts.scopes]
+        self._parents = _parents(self.facts.scopes)
+        readers = {
+            "call": self._call,
+            "macro": self._macro,
+            "tokens": self._tokens,
+            "bind": self._bind,
+            "generic": self._generic,
+            "field": self._field,
+            "function": self._function,
+            "returned": self._returned,
+            "base": self._base,
+            "module": self._import,
+            "exported": self._export,
+        }
+        seen = set()
+        for captures in matches:
+            for role in captures.keys() & readers:
+                node = captures[role][0]
+                identity = role, node.start_byte, role == "module" and self._optional(captures, "alias", "imported")
+                if identity not in seen and node.start_point[0] + 1 not in secret:
+                    seen.add(identity)
+                    readers[role](node, captures)
+        self._drop_false_calls(matches)
+
+    def _drop_false_calls(self, matches: list[Captures]) -> None:
+        spans = sorted(self._span(node) for captures in matches for node in captures.get("not.call", ()))
+        unbound = {self._span(node)[0] for captures in matches for node in captures.get("call.unbound", ())}
+        if not spans and not unbound:
+            return
+        starts, ends = [start for start, _ in spans], [0, *accumulate((end for _, end in spans), max)]
+
+        def is_call(name: str, at: int) -> bool:
+            bindings = self.facts.bindings.get(name, ()) if at in unbound else ()
+            return at >= ends[bisect_right(starts, at)] and not any(it.scope[0] <= at < it.scope[1] for it in bindings)
+
+        kept = {name: [call for call in calls if is_call(name, call.at)] for name, calls in self.facts.calls.items()}
+        self.facts.calls = {name: calls for name, calls in kept.items() if calls}
+
+    def _chain_before(self, link: Node) -> str:
+        first = link
+        for _ in range(_MOST_LINKS):
+            first = first.prev_sibling or first
+            if not first.is_extra and self._text(first, 1) not in ".?!([<":
+                break
+        return chain_of(self._source[first.start_byte : link.start_byte].decode(errors="ignore"))
+
+    def _text(self, node: Node, longest: int = 4_000) -> str:
+        return self._source[node.start_byte : min(node.end_byte, node.start_byte + longest)].decode(errors="ignore")
+
+    def _optional(self, captures: Captures, *roles: str) -> str:
+        return next((self._text(captures[role][0], _LONGEST_TYPE) for role in roles if role in captures), "")
+
+    def _point(self, place: tuple[int, int], byte: int) -> int:
+        row, column = place
+        if not self._is_ascii and column < 2_000:
+            column = len(self._source[byte - column : byte].decode(errors="ignore"))
+        return point(row + 1, column)
+
+    def _span(self, node: Node) -> tuple[int, int]:
+        return self._point(node.start_point, node.start_byte), self._point(node.end_point, node.end_byte)
+
+    def _binding(self, node: Node, captures: Captures) -> Binding:
+        at = self._point(node.start_point, node.start_byte)
+        scope = bisect_right(self._starts, at) - 1
+        while scope >= 0 and self.facts.scopes[scope][1] <= at:
+            scope = self._parents[scope]
+        value = chain_of(self._text(captures["value"][0])) if "value" in captures else ""
+        if "each" in captures:
+            value = f"{chain_of(self._text(captures['each'][0]))} {INDEX}"
+        elif "from" in captures:
+            value = f"{chain_of(self._text(captures['from'][0]))} {self._text(node)}"
+        elif "from.type" in captures:
+            value = f"{chain_of('_ as ' + self._optional(captures, 'from.type'))} {self._text(node)}"
+        return Binding(
+            at, self.facts.scopes[scope] if scope >= 0 else WHOLE_FILE, self._optional(captures, "type"), value
+        )
+
+    def _call(self, node: Node, captures: Captures) -> None:
+        receiver = chain_of(self._text(captures["receiver"][0])) if "receiver" in captures else ""
+        if "link" in captures:
+            receiver = self._chain_before(captures["link"][0])
+        types = tuple(map(argument_type, self._typed(captures)))
+        call = Call(self._point(node.start_point, node.start_byte), receiver, _count(captures.get("arguments")), types)
+        self.facts.calls.setdefault(self._text(node, _LONGEST_NAME), []).append(call)
+
+    def _typed(self, captures: Captures) -> list[str]:
+        items = captures["typed"][0].named_children if "typed" in captures else []
+        return [self._text(item, _LONGEST_TYPE) for item in items if not item.is_extra]
+
+    def _macro(self, node: Node, _: Captures) -> None:
+        self._add_call(node, MACRO)
+
+    def _tokens(self, node: Node, _: Captures) -> None:
+        for name, before, is_macro in calls_among(node, self._source):
+            receiver = chain_of(self._source[before].decode(errors="ignore")) if before else ""
+            self._add_call(name, MACRO if is_macro else receiver)
+
+    def _add_call(self, node: Node, receiver: str) -> None:
+        call = Call(self._point(node.start_point, node.start_byte), receiver)
+        self.facts.calls.setdefault(self._text(node, _LONGEST_NAME), []).append(call)
+
+    def _bind(self, node: Node, captures: Captures) -> None:
+        binding = self._binding(node, captures)
+        if "declaration" in captures:
+            scope = self._span(captures["declaration"][0])[1], binding.scope[1]
+            binding = msgspec.structs.replace(binding, scope=scope)
+        self.facts.bindings.setdefault(self._text(node, _LONGEST_NAME), []).append(binding)
+
+    def _generic(self, node: Node, captures: Captures) -> None:
+        self.facts.bindings.setdefault(f"<{self._text(node, _LONGEST_NAME)}>", []).append(self._binding(node, captures))
+
+    def _field(self, node: Node, captures: Captures) -> None:
+        self.facts.fields.setdefault(self._text(node, _LONGEST_NAME), []).append(self._binding(node, captures))
+
+    def _function(self, node: Node, captures: Captures) -> None:
+        parameters = captures.get("parameters")
+        is_open = parameters and re.search(r"\.\.\.|=|\bparams\b|\bvararg\b", self._text(parameters[0]))
+        types = tuple(map(parameter_type, self._typed(captures)))
+        function = Function(self._optional(captures, "returns"), -1 if is_open else _count(parameters), types)
+        self.facts.functions[node.start_point[0] + 1] = function
+
+    def _returned(self, node: Node, _: Captures) -> None:
+        self.facts.returned.append(self._binding(node, {"value": [node]}))
+
+    def _base(self, node: Node, captures: Captures) -> None:
+        line = line_of(self._span(node)[0])
+        self.facts.bases.append(Base(line, self._text(node, _LONGEST_TYPE), self._optional(captures, "owner")))
+
+    def _import(self, node: Node, captures: Captures) -> None:
+        module, name = self._text(node).strip("\"'`<>"), self._optional(captures, "imported")
+        local = self._optional(captures, "alias") or name
+        if "import.tree" in captures:
+            for local, path in _leaves(_TREE_TOKEN.findall(module)):
+                self._add_import(local, ".".join(path), EVERY_NAME if local == EVERY_NAME else "")
+        elif "import.all" in captures:
+            self._add_import(EVERY_NAME, module, EVERY_NAME)
+        elif local:
+            self._add_import(local, module, "default" if "import.default" in captures else name)
+        elif parts := _PARTS.findall(_VERSION_SUFFIX.sub("", module)):
+            local, module = (parts[0], parts[0]) if "import.first" in captures else (parts[-1], module)
+            self._add_import(local, module, "")
+
+    def _export(self, node: Node, captures: Captures) -> None:
+        self._add_import(self._optional(captures, "alias") or "default", "", self._text(node, _LONGEST_NAME))
+
+    def _add_import(self, local: str, module: str, name: str) -> None:
+        self.facts.imports.setdefault(local, []).append(Import(module[:_LONGEST_TYPE], name))
+
+
+def _count(lists: list[Node] | None) -> int:
+    return sum(not child.is_extra for child in lists[0].named_children) if lists else -1
+
+
+def _parents(scopes: list[tuple[int, int]]) -> list[int]:
+    parents: list[int] = []
+    for number, (_, end) in enumerate(scopes):
+        parent = number - 1
+        while parent >= 0 and scopes[parent][1] < end:
+            parent = parents[parent]
+        parents.append(parent)
+    return parents
+
+
+def _leaves(tokens: list[str]) -> Iterator[tuple[str, list[str]]]:
+    """The local name and the path of each thing that a tree such as `a::{b, c as d, e::*}` imports."""
+    prefixes: list[list[str]] = [[]]
+    path: list[str] = []
+    for token in [*tokens, ","]:
+        if token == "{":
+            prefixes.append(prefixes[-1] + path)
+        elif token not in ",}":
+            path.append(token)
+            continue
+        elif path:
+            alias = path[-1] if path[-2:-1] in (["as"], ["=>"]) else ""
+            whole = prefixes[-1] + (path[:-2] if alias else path)
+            is_all = whole[-1:] in (["*"], ["_"])
+            if whole := whole[:-1] if is_all or (whole[-1:] == ["self"] and len(whole) > 1) else whole:
+                yield EVERY_NAME if is_all else alias or whole[-1], whole
+        if token == "}" and len(prefixes) > 1:
+            prefixes.pop()
+        path = []

@@ -1,0 +1,106 @@
+"""From a file's text to its definitions and units."""
+
+import re
+import time
+from collections.abc import Callable
+from functools import partial
+
+from tree_sitter import Node
+
+from dowse.core import cells
+from dowse.extract import grammars
+from dowse.extract.definitions import nest
+from dowse.extract.marks import read_marks
+from dowse.extract.records import Outline, Unit
+from dowse.extract.recovery import recover
+from dowse.extract.units import cut
+from dowse.languages.table import Language, parsed_language
+
+# Processor time, so that a busy machine gives the same outline as an idle one.
+_BASE_SECONDS = 1.0
+_SECONDS_PER_BYTE = 2e-6
+_SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+
+
+def outline(path: str, text: str, parse: Callable[[Language, bytes, float], Node] = grammars.parse) -> Outline:
+    """Outlines `text`, whose lines end in "\\n" only. With no grammar, or too slow a parse, it goes by lines."""
+    if cells.is_notebook(path) and cells.has_cells(text):
+        return _outline_cells(text, parse=True)
+    language = parsed_language(path, text)
+    if language is None:
+        return outline_by_lines(text)
+    source = source_to_parse(language, text)
+    deadline = time.thread_time() + _BASE_SECONDS + len(source) * _SECONDS_PER_BYTE
+    try:
+        root = parse(language, source, deadline)
+        marks = read_marks(language, source, root, deadline)
+    except grammars.OutOfTime:
+        return outline_by_lines(text)
+    if root.has_error:
+        recover(language, source, marks, deadline)
+    lines = text.split("\n")
+    definitions, roots = nest(language, marks, lines)
+    return Outline(definitions, cut(lines, roots))
+
+
+def outline_by_lines(text: str) -> Outline:
+    """Even units and no definitions."""
+    return _outline_cells(text, parse=False) if cells.has_cells(text) else Outline([], cut(text.split("\n"), []))
+
+
+def _outline_cells(text: str, parse: bool) -> Outline:
+    whole = Outline([], [])
+    for marker, source, above in cells.split(text):
+        if parse and marker == cells.PYTHON:
+            part = outline("cell.py", cells.without_magics(source))
+        else:
+            part = outline("cell.md", source) if parse and marker == cells.MARKDOWN else outline_by_lines(source)
+        earlier = len(whole.definitions)
+        for start, end, definition in part.units:
+            whole.units.append(Unit(start + above, end + above, definition + earlier if definition >= 0 else -1))
+        whole.definitions.extend(
+            found._replace(
+                start_line=found.start_line + above,
+                end_line=found.end_line + above,
+                name_line=found.name_line + above,
+                doc_start=found.doc_start and found.doc_start + above,
+                doc_end=found.doc_end and found.doc_end + above,
+            )
+            for found in part.definitions
+        )
+    return whole
+
+
+def source_to_parse(language: Language, text: str) -> bytes:
+    """The bytes to parse. Blanking keeps every position, and some grammars need the last line ended."""
+    source = text.encode(errors="replace")
+    if language.islands:
+        source = _only_islands(language.islands, source)
+    for pattern, opening, closing in language.stand_ins:
+        source = re.sub(pattern, partial(_stood_in, opening, closing), source)
+    if language.noise:
+        source = re.sub(b"|".join(language.noise), _blanked, b"\n" + source)[1:]
+    return source if source.endswith(b"\n") else source + b"\n"
+
+
+def _only_islands(pattern: bytes, source: bytes) -> bytes:
+    kept = bytearray(source.translate(_SPACES))
+    for match in re.finditer(pattern, source):
+        kept[match.start(1) : match.end(1)] = match[1]
+    return bytes(kept)
+
+
+def _stood_in(opening: bytes, closing: bytes, match: re.Match[bytes]) -> bytes:
+    """The closing goes in the last place where it covers no line end."""
+    room = match[1].translate(_SPACES)[len(opening) :]
+    before, space, after = room.rpartition(b" " * len(closing)) if closing else (room, b"", b"")
+    if len(space) < len(closing):
+        return match[0]
+    start, end = (offset - match.start() for offset in match.span(1))
+    return match[0][:start] + opening + before + closing + after + match[0][end:]
+
+
+def _blanked(match: re.Match[bytes]) -> bytes:
+    if match.lastindex is None:
+        return match[0]
+    return match[0][: match.start(match.lastindex) - match.start()].ljust(len(match[0]))

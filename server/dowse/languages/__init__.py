@@ -1,0 +1,1 @@
+"""What Dowse knows of each language: its files, grammar, queries and scoping."""

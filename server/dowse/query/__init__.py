@@ -1,0 +1,1 @@
+"""Answers, as pure functions of a snapshot and arguments."""

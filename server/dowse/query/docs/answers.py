@@ -1,0 +1,164 @@
+"""Answering a how-to question from a library: many short passages of public API and guides, not a few long ones."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from dowse.api import limits
+from dowse.api.operations import Json
+from dowse.index.segment import Form
+from dowse.index.snapshot import EVERYTHING
+from dowse.index.vectors import Probe
+from dowse.query.docs.exports import Exports, is_internal
+from dowse.query.graph.calls import CallGraph
+from dowse.query.search.features import Groups, unit_features
+from dowse.query.search.query import Query
+from dowse.query.search.ranking import Hit
+from dowse.query.search.results import Finding, Reader
+from dowse.query.search.retrieval import Retrieval
+from dowse.query.search.snippets import excerpt, needles
+from dowse.sources.libraries.library import Library
+
+_FILES = 40
+_CANDIDATES = 150
+_WEIGHTS = {
+    "meaning": 1.5,
+    "words": 1.5,
+    "query_covered": 1.5,
+    "phrase": 1.0,
+    "query_in_name": 0.3,
+    "defines_name": 1.0,
+}
+_DOCUMENTED, _EXPORTED, _INTERNAL, _DEPRECATED = 0.8, 0.7, -1.5, -0.5
+_DEPRECATION = re.compile(r"(?m)@(?:\w+\.)*deprecated\b(?!_)|^ {0,8}\.\. deprecated::|#\[deprecated|^\W*Deprecated[:.]")
+_FENCE = re.compile(r"```|>>>|::$|@example", re.MULTILINE)
+# Characters for the first passages, and for each of the rest, in a reply of the usual size.
+_ALLOWANCES, _LATER_ALLOWANCE = (900, 600, 450), 280
+_PASSAGE_OVERHEAD, _REPLY_OVERHEAD = 12, 300
+_NAMESAKES = 3
+_RELATED_SHARE = 0.1
+
+
+class Passage(NamedTuple):
+    score: float
+    finding: Finding
+    # The lines of the finding's text that are documentation, from 0.
+    doc: range
+    # Tells the paragraphs of one long doc apart.
+    piece: int = 0
+
+    @property
+    def text(self) -> str:
+        return (
+            "\n".join(self.finding.text.split("\n")[self.doc.start : self.doc.stop]) if self.doc else self.finding.text
+        )
+
+
+class Answer(NamedTuple):
+    results: list[Json]
+    related: list[str]
+
+
+def passages(library: Library, reader: Reader, graph: CallGraph, query: Query, probe: Probe | None) -> list[Passage]:
+    if (evidence := Retrieval(reader.snapshot, EVERYTHING, query, _FILES).evidence(probe, _FILES)) is None:
+        return []
+    features, file_of = unit_features(evidence, query), Groups(evidence.files["units"]).file_of
+    scores = sum((weight * features[name] for name, weight in _WEIGHTS.items()), np.zeros(len(file_of)))
+    scores[(evidence.units["bm25"] == 0) & ~evidence.units["has_vector"]] = -np.inf
+    exports, found = Exports(library, graph), []
+    for position in np.argsort(-scores)[:_CANDIDATES].tolist():
+        hit = Hit(evidence.segments[file_of[position]], int(evidence.units["row"][position]), float(scores[position]))
+        if hit.score > -np.inf and (finding := reader.hit(hit)) and finding.text:
+            finding.result |= {"library": library.id, "library_name": library.name, "version": library.version}
+            finding.result["root"] = str(library.folder)
+            found.append(_judge(hit, finding, graph, exports))
+    return found
+
+
+def _judge(hit: Hit, finding: Finding, graph: CallGraph, exports: Exports) -> Passage:
+    result, file, whole = finding.result, graph.files.of(hit.place), range(finding.text.count("\n") + 1)
+    number = hit.segment.definition_of(hit.unit)
+    if number is None or result["kind"] == "heading":
+        is_guide = result["language"] in ("markdown", "rst", "text")
+        return Passage(hit.score + (_DOCUMENTED if is_guide else 0), finding, whole, finding.first_line)
+    definition, row = file.definitions[number - file.definitions[0].row], hit.segment.definitions[number]
+    first, last = (int(row[key]) - finding.first_line for key in ("doc_start", "doc_end"))
+    doc = range(max(first, 0), min(last + 1, len(whole))) if row["doc_start"] else range(0)
+    result["import_name"], is_exported = exports.spelling(definition)
+    result["public"] = not is_internal(definition, result.get("signature", "pub"))
+    opens_it = hit.segment.units["form"][hit.unit] in (Form.FUNCTION, Form.TYPE)
+    head = "\n".join(finding.text.split("\n")[: max(doc.stop, definition.name_line - finding.first_line + 1)])
+    if opens_it and _DEPRECATION.search(head):
+        result["deprecated"] = True
+    standing = _INTERNAL if not result["public"] else _EXPORTED * is_exported
+    score = hit.score + _DOCUMENTED * bool(doc) + standing + _DEPRECATED * ("deprecated" in result)
+    # Parameters are often the answer, so a long signature that precedes the doc is shown with it.
+    name_line = definition.name_line - finding.first_line
+    if hit.segment.units["form"][hit.unit] == Form.DOC_PARAGRAPH:
+        result.pop("signature", None)
+        return Passage(score, finding, doc, finding.first_line)
+    return Passage(score, finding, range(name_line, doc.stop) if doc and 0 <= name_line < doc.start - 1 else doc)
+
+
+def _distinct(found: list[Passage]) -> Iterator[Passage]:
+    """Best first. Stubs, overloads, proxies and asynchronous twins say the same thing, so most are passed over."""
+    seen: set[object] = set()
+    namesakes: Counter[str] = Counter()
+    for passage in sorted(found, key=lambda passage: -passage.score):
+        result = passage.finding.result
+        name = result["symbol"].rpartition(".")[2] if result["symbol"] else result["path"]
+        identities = {(name, " ".join(passage.text.split())[:200]), (result["symbol"] or result["path"], passage.piece)}
+        if not identities & seen and namesakes[name] < _NAMESAKES:
+            seen |= identities
+            namesakes[name] += 1
+            yield passage
+
+
+def compose(found: list[Passage], query: Query, max_tokens: int) -> Answer:
+    """The best passages that fit the budget, each cut to the lines that bear on the question."""
+    room, wanted = max_tokens * limits.CHARACTERS_PER_TOKEN - _REPLY_OVERHEAD, needles(query.words)
+    room -= (related_room := int(room * _RELATED_SHARE))
+    scale = max(max_tokens / limits.DEFAULT_REPLY_TOKENS, 0.2) ** 0.5
+    results: list[Json] = []
+    left_out: list[Json] = []
+    for passage in _distinct(found):
+        result, text = passage.finding.result, passage.text
+        labels = (
+            "library_name",
+            "version",
+            "path",
+            "import_name" if "import_name" in result else "symbol",
+            "signature",
+        )
+        heading = _PASSAGE_OVERHEAD + sum(len(result.get(key) or "") for key in labels)
+        allowance = _ALLOWANCES[len(results)] if len(results) < len(_ALLOWANCES) else _LATER_ALLOWANCE
+        if len(results) < len(_ALLOWANCES) and _FENCE.search(text):
+            allowance += allowance // 2
+        snippet, skipped = excerpt(text, wanted, max(min(int(allowance * scale), room - heading), 0), 0)
+        if results and (room - heading < _LATER_ALLOWANCE // 2 or any(snippet == each["snippet"] for each in results)):
+            left_out.append(result)
+            continue
+        room -= heading + len(snippet)
+        first_line = passage.finding.first_line + skipped + (passage.doc.start if passage.doc else 0)
+        results.append(result | {"score": round(passage.score, 2), "snippet": snippet, "snippet_line": first_line})
+    return Answer(results, _related(left_out, results, related_room))
+
+
+def _related(left_out: list[Json], shown: list[Json], room: int) -> list[str]:
+    """The next best public names: each costs a twentieth of a passage, and is enough to ask again with."""
+    named = {(result["symbol"] or "").rpartition(".")[2] for result in shown}
+    related = []
+    for result in left_out:
+        if result.get("public") and not result.get("deprecated"):
+            name = result["symbol"].rpartition(".")[2]
+            if (
+                name not in named
+                and not name.startswith("_")
+                and (room := room - len(result["symbol"]) - len(", ")) >= 0
+            ):
+                named.add(name)
+                related.append(result["symbol"])
+    return related

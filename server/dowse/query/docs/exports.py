@@ -1,0 +1,71 @@
+"""A library's names as its users would import them, which also tells its public API from its internals."""
+
+import posixpath
+from collections.abc import Iterator
+
+from dowse.query.graph.calls import CallGraph
+from dowse.query.graph.files import Definition, File
+from dowse.query.graph.locators.base import folders_upward, join
+from dowse.sources.libraries.library import Library
+
+_NPM_ENTRIES = ("index.d.ts", "dist/index.d.ts", "index.js", "dist/index.js", "lib/index.js", "src/index.ts")
+
+
+class Exports:
+    def __init__(self, library: Library, graph: CallGraph) -> None:
+        self._library, self._graph = library, graph
+
+    def spelling(self, definition: Definition) -> tuple[str, bool]:
+        """The name to write, and whether the library offers it at one of its front doors."""
+        outermost = definition.name.partition(".")[0]
+        own = definition.file.by_name.get(outermost, [])
+        for door, prefix in self._doors(definition.file):
+            if own and own[0] in self._graph.resolver.top_level(door, outermost):
+                return prefix + definition.name, not _is_private(prefix)
+        return self._own_prefix(definition.file) + definition.name, self._library.ecosystem == "go"
+
+    def _doors(self, file: File) -> Iterator[tuple[File, str]]:
+        """The modules that may export a file's names, the shortest to write first."""
+        library, files = self._library, self._graph.files
+        if library.ecosystem == "pypi":
+            for folder in reversed(list(folders_upward(file.folder))):
+                if folder and (door := files.at(join(folder, "__init__.py")) or files.at(join(folder, "__init__.pyi"))):
+                    yield door, _python_module(folder)
+        elif library.ecosystem == "npm":
+            doors = (files.at(posixpath.normpath(entry)) for entry in (library.entry, *_NPM_ENTRIES))
+            yield from ((door, f"{self._npm_name()}: ") for door in doors if door)
+        elif library.ecosystem == "cargo" and (door := files.at("src/lib.rs")):
+            yield door, f"{library.name.replace('-', '_')}::"
+
+    def _npm_name(self) -> str:
+        name = self._library.name.removeprefix("@types/")
+        return f"@{name.replace('__', '/')}" if "__" in name and name != self._library.name else name
+
+    def _own_prefix(self, file: File) -> str:
+        library, module = self._library, file.path.rpartition(".")[0]
+        if library.ecosystem == "pypi":
+            return _python_module(module.removesuffix("/__init__"))
+        if library.ecosystem == "cargo":
+            steps = module.removeprefix("src/").removesuffix("/mod").split("/")
+            return "::".join([library.name.replace("-", "_"), *steps, ""])
+        return f"{join(library.name, file.folder)}." if library.ecosystem == "go" else ""
+
+
+def _python_module(path: str) -> str:
+    return f"{path.replace('-stubs', '').replace('/', '.')}."
+
+
+def _is_private(name: str) -> bool:
+    return any(part.startswith(("_", "#")) and not part.endswith("__") for part in name.split("."))
+
+
+def is_internal(definition: Definition, signature: str) -> bool:
+    """By the conventions of its language."""
+    family, words = definition.file.dialect.family, signature.split()[:3]
+    if family == "go":
+        return (
+            any(part[:1].islower() for part in definition.name.split(".")) or "/internal/" in f"/{definition.file.path}"
+        )
+    if family == "rust":
+        return "pub" not in words and definition.kind not in ("method", "macro")
+    return _is_private(definition.name) or "private" in words

@@ -1,0 +1,29 @@
+"""Modules that are named by their file: Lua's and Haskell's dotted names, and Zig's relative paths."""
+
+import posixpath
+
+from dowse.query.graph.files import File
+from dowse.query.graph.locators.base import Located, Locator, join
+from dowse.query.graph.values import Module
+
+
+class PathLocator(Locator):
+    def locate(self, importer: File, module: str) -> Located | None:
+        extension = posixpath.splitext(importer.path)[1]
+        if module.endswith(extension):
+            file = self.files.at(posixpath.normpath(join(importer.folder, module)))
+        else:
+            file = self._nearest(importer, module.replace(".", "/"), extension)
+        if file:
+            return Module(file, file.folder, importer.dialect.locator), []
+        return (None, [module]) if module in importer.by_name else None
+
+    def _nearest(self, importer: File, path: str, extension: str) -> File | None:
+        """The search path is set outside the code, so any folder may be on it."""
+        endings, stem = (f"/{path}{extension}", f"/{path}/init{extension}"), path.rpartition("/")[2]
+        files = [*self.files.with_term("file_stem", stem), *self.files.with_term("file_folders", stem)]
+        return max(
+            (file for file in files if file is not importer and f"/{file.path}".endswith(endings)),
+            key=lambda file: (len(posixpath.commonprefix([file.path, importer.path])), -len(file.path)),
+            default=None,
+        )

@@ -1,0 +1,59 @@
+"""Choosing among overloads by the types of arguments, where a literal, a cast or a declaration shows them."""
+
+from collections.abc import Sequence
+
+from dowse.query.graph.files import Definition
+
+# What a value of each primitive type may be passed as, without boxing.
+_NUMBERS = ("byte", "short", "int", "long", "float", "double")
+_WIDER = {name: _NUMBERS[rank:] for rank, name in enumerate(_NUMBERS)}
+_WIDER |= {"char": ("char", *_WIDER["int"]), "boolean": ("boolean",)}
+_BOXES = ("Boolean", "Byte", "Character", "Double", "Float", "Integer", "Long", "Short")
+_ABOVE_STRING = ("String", "CharSequence", "Comparable", "Serializable")
+_VARIADIC = "..."
+
+
+def by_types(definitions: list[Definition], given: Sequence[str]) -> list[Definition]:
+    """The overloads that may take arguments of these types, of which an empty one is unknown."""
+    signatures = {
+        each: function.types for each in definitions if (function := each.file.facts.functions.get(each.name_line))
+    }
+    fitting = {each: wanted for each, wanted in signatures.items() if _accepts(wanted, given)}
+    fixed = {each: wanted for each, wanted in fitting.items() if not _is_variadic(wanted)}
+    same = [each for each, wanted in fitting.items() if [it.replace(_VARIADIC, "[]") for it in wanted] == list(given)]
+    # One of fixed length goes first, unless it is known only not to be ruled out.
+    is_settled = all(given) or len(fixed) == len(fitting)
+    chosen = same or list(fixed if is_settled and fixed else fitting)
+    return [each for each in definitions if each in chosen or each not in signatures] if chosen else []
+
+
+def _is_variadic(wanted: Sequence[str]) -> bool:
+    return bool(wanted) and wanted[-1].endswith(_VARIADIC)
+
+
+def _accepts(wanted: Sequence[str], given: Sequence[str]) -> bool:
+    forms = [list(wanted)]
+    if _is_variadic(wanted):
+        first, element = wanted[:-1], wanted[-1].removesuffix(_VARIADIC)
+        forms = [[*first, f"{element}[]"], [*first, *[element] * (len(given) - len(first))]]
+    return any(len(form) == len(given) and all(map(_may_pass, given, form)) for form in forms)
+
+
+def _is_variable(name: str) -> bool:
+    return len(name) <= 2 and name.isupper()
+
+
+def _may_pass(given: str, wanted: str) -> bool:
+    if not given or given == wanted or wanted == "Object" or _is_variable(wanted):
+        return True
+    if given.endswith("[]") and wanted.endswith("[]"):
+        return given[:-2] not in _WIDER and wanted[:-2] not in _WIDER and _may_pass(given[:-2], wanted[:-2])
+    if given.endswith("[]") or wanted.endswith("[]"):
+        return wanted in ("Serializable", "Cloneable")
+    if given in _WIDER:
+        return wanted in (*_WIDER[given], *_BOXES, "Number", "Comparable", "Serializable")
+    if given == "String":
+        return wanted in _ABOVE_STRING
+    if wanted in _WIDER:
+        return given in _BOXES or _is_variable(given)
+    return wanted != "String" and given != "Object"

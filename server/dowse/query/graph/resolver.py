@@ -1,0 +1,328 @@
+"""The one resolver: what a name or a chain of names stands for at a point in a file."""
+
+import re
+from collections.abc import Callable, Hashable
+from functools import wraps
+from typing import Any, TypeVar, cast
+
+from dowse.extract.expressions import CALL, INDEX, LITERAL, UNKNOWN, types_of
+from dowse.extract.facts import EVERY_NAME, WHOLE_FILE, Binding, Import, line_of, point
+from dowse.extract.signatures import plain_type
+from dowse.query.graph.files import FUNCTION_KINDS, TYPE_KINDS, Definition, File, Files
+from dowse.query.graph.locators import LOCATORS
+from dowse.query.graph.values import OUTSIDE, Instance, Module, Outside, Value, each_of
+from dowse.query.graph.written_types import WrittenTypes
+
+_DEEPEST = 40
+# Methods that give back what they are called on, or what holds it, and those that give one thing that it holds.
+_PASSING = frozenset(
+    "await unwrap expect clone as_ref as_mut borrow borrow_mut lock to_owned map_err ok_or ok_or_else prototype values "
+    "iter iter_mut into_iter filter slice copy stream sort".split()
+)
+_TAKING = frozenset(("get", "pop", "popleft", "shift", "find", "at", "next", "first", "last", "get_mut", "result"))
+
+Method = TypeVar("Method", bound=Callable[..., list[Any]])
+
+
+def _remembered(method: Method) -> Method:
+    """Also ends cycles: a question that is asked while it is being answered has no answer."""
+
+    @wraps(method)
+    def recall(self: "Resolver", *key: Hashable) -> list[Any]:
+        if (known := self.memory.get(entry := (method, *key))) is None:
+            if self.depth > _DEEPEST:
+                return []
+            self.memory[entry] = []
+            self.depth += 1
+            try:
+                known = self.memory[entry] = list(dict.fromkeys(method(self, *key)))
+            finally:
+                self.depth -= 1
+        return known
+
+    return cast(Method, recall)
+
+
+class Resolver:
+    def __init__(self, files: Files) -> None:
+        self.files = files
+        self.locators = {name: locator(files) for name, locator in LOCATORS.items()}
+        self.memory: dict[tuple[Hashable, ...], list[Any]] = {}
+        self.depth = 0
+
+    def chain(self, file: File, chain: str, at: int) -> list[Value]:
+        first, *steps = chain.split()
+        is_called = steps[:1] == [CALL]
+        values = OUTSIDE if first == LITERAL else [] if first == UNKNOWN else self.name(file, first, at, is_called)[0]
+        if not values and not file.dialect.locator and steps and all(each[0].isupper() for each in (first, *steps)):
+            return self.by_qualifiers(file, chain)
+        if file.dialect.plain_results and values == OUTSIDE and steps[:1] != [CALL] and INDEX not in steps:
+            return OUTSIDE
+        return self.follow(values, steps)
+
+    def follow(self, values: list[Value], steps: list[str]) -> list[Value]:
+        position = 0
+        while values and position < len(steps):
+            step, position = steps[position], position + 1
+            if step == CALL:
+                values = each_of(values, self._called)
+            elif step == INDEX:
+                values = each_of(values, self._indexed)
+            else:
+                is_called = steps[position : position + 1] == [CALL]
+                found = each_of(values, lambda value, name=step: self.member(value, name))  # type: ignore[misc]
+                if step == "new" and not found:  # Ruby's way to construct.
+                    values = each_of(values, self._called)
+                elif step in _PASSING and (not found or found == OUTSIDE):
+                    position += is_called
+                elif step in _TAKING and is_called and found == OUTSIDE:
+                    values, position = each_of(values, self._indexed), position + 1
+                else:
+                    values = found
+        return values
+
+    def name(self, file: File, name: str, at: int, is_called: bool = False) -> tuple[list[Value], str]:
+        """The values, and how they were found."""
+        dialect, line = file.dialect, line_of(at)
+        if dialect.locator and (module := self.locators[dialect.locator].relative(file, name, line)):
+            return [module], "module"
+        around = file.around(line)
+        if name in dialect.self_names or name in dialect.super_names:
+            own = self.own_type(file, around)
+            if own or not dialect.locator or name not in file.facts.bindings:
+                return [each._replace(is_super=name in dialect.super_names) for each in own], "enclosing type"
+        bindings = self._in_scope(file, name, at) if dialect.variables_hide or not is_called else []
+        scope_line = line_of(bindings[0].scope[0]) if bindings else 0
+        for holder in around:
+            if holder.name_line < scope_line and holder.start_line < scope_line:
+                break
+            if holder.kind not in TYPE_KINDS or holder.kind == "module":
+                nested = file.by_name.get(f"{holder.name}.{name}", [])
+                if nested := [
+                    each
+                    for each in nested
+                    if each.kind != "method" and holder.start_line <= each.name_line <= holder.end_line
+                ]:
+                    return list(nested), "same file"
+        if bindings and bindings[0].scope != WHOLE_FILE:
+            defined = [each for bound in bindings for each in file.around(line_of(bound.at)) if each.short == name]
+            if local := [each for each in defined if line_of(bindings[0].at) == each.name_line]:
+                return list(local), "same file"
+            if name in file.facts.imports and any(
+                bound.value.startswith(("require ", "import ")) for bound in bindings
+            ):
+                return self.top_level(file, name), "import"
+            return self.bound(file, tuple(bindings)), "written type" if bindings[0].type else "assigned value"
+        if dialect.implicit_self:
+            for depth in range(len(around)):
+                members = each_of(self.own_type(file, around[depth:]), lambda own: self.member(own, name))
+                # A constructor's name stands for its type.
+                members = [
+                    it for it in members if not (isinstance(it, Definition) and f".{it.owner}".endswith(f".{name}"))
+                ]
+                if members and members != OUTSIDE:
+                    return members, "enclosing type"
+        is_imported = name in file.facts.imports or EVERY_NAME in file.facts.imports
+        origin = "same file" if name in file.by_name else "import" if is_imported else "same package"
+        return self.visible(file, name), origin
+
+    def declared(self, file: File, name: str, at: int) -> str:
+        """The plain type that is written for a local variable or parameter, if any."""
+        bindings = self._in_scope(file, name, at)
+        written = plain_type(bindings[0].type) if len(bindings) == 1 else ""
+        return "" if written in ("var", "auto") else written
+
+    @staticmethod
+    def _in_scope(file: File, name: str, at: int) -> list[Binding]:
+        """Of the innermost scope that binds the name: the last written type, or else the values that may reach here."""
+        seen = [
+            each for each in file.facts.bindings.get(name, ()) if each.scope[0] <= at < each.scope[1] and each.at != at
+        ]
+        if len(seen) < 2:
+            return seen
+        innermost = max(each.scope[0] for each in seen)
+        seen = [each for each in seen if each.scope[0] == innermost]
+        seen = sorted([each for each in seen if each.at < at] or seen, key=lambda each: each.at)
+        return [each for each in seen if each.type][-1:] or seen
+
+    @_remembered
+    def bound(self, file: File, bindings: tuple[Binding, ...]) -> list[Value]:
+        def value_of(binding: Binding) -> list[Value]:
+            written = self._written(file, binding.type, binding.at) if binding.type else []
+            if written or binding.value in ("", "None", "null", "undefined", "nil"):
+                return written
+            return self.chain(file, binding.value, binding.at)
+
+        return each_of([each for each in bindings if each.type] or bindings, value_of)
+
+    @_remembered
+    def visible(self, file: File, name: str) -> list[Value]:
+        """A name that no function binds."""
+        dialect = file.dialect
+        is_bound = any(each.scope == WHOLE_FILE for each in file.facts.bindings.get(name, ()))
+        if (found := self.top_level(file, name)) or name in file.facts.imports or is_bound:
+            return found
+        if dialect.shares_folder and (found := self._in_package(file.folder, name, dialect.family)):
+            return found
+        if not dialect.locator:
+            if name in dialect.library_names:
+                return OUTSIDE
+            everywhere = self.files.named(name, dialect.family)
+            return list([each for each in everywhere if each.kind in TYPE_KINDS and name[:1].isupper()][:8])
+        ambient = self.locators[dialect.locator].ambient(file, name)
+        return [ambient] if ambient else OUTSIDE
+
+    @_remembered
+    def top_level(self, file: File, name: str) -> list[Value]:
+        defined = file.by_name.get(name, [])
+        found: list[Value] = [each for each in defined if each.kind in FUNCTION_KINDS | TYPE_KINDS]
+        imported = each_of(file.facts.imports.get(name, ()), lambda each: self._imported(file, each))
+        found += [each for each in imported if not (found and isinstance(each, Outside))]
+        if found:
+            return found
+        bound = tuple(each for each in file.facts.bindings.get(name, ()) if each.scope == WHOLE_FILE)
+        if defined or bound:
+            # A constant that is called, such as a wrapped function, is what its callers reach.
+            values = self.bound(file, bound) if defined else []
+            return values if values and values != OUTSIDE else list(defined)
+        sources = each_of(file.facts.imports.get(EVERY_NAME, ()), lambda each: self._imported(file, each))
+        return [
+            each for each in each_of(sources, lambda source: self.member(source, name)) if not isinstance(each, Outside)
+        ]
+
+    def _in_package(self, folder: str, name: str, family: str) -> list[Value]:
+        named = self.files.named(name, family, lambda it: it.name == name and self.files.of(it.place).folder == folder)
+        return each_of(named, lambda each: self.top_level(each.file, name))
+
+    @_remembered
+    def _imported(self, file: File, imported: Import) -> list[Value]:
+        steps = [imported.name] if imported.name not in ("", EVERY_NAME) else []
+        if not imported.module:
+            return self.top_level(file, imported.name)
+        if not file.dialect.locator:
+            return self.by_qualifiers(file, imported.module)
+        if (located := self.locators[file.dialect.locator].locate(file, imported.module)) is None:
+            # A relative path may lead to a file that is not indexed, of which nothing is known.
+            return [] if imported.module.startswith(".") else OUTSIDE
+        module, members = located
+        if module is None:
+            return self.follow(self.top_level(file, members[0]) or OUTSIDE, members[1:] + steps)
+        return self.follow([module], members + steps)
+
+    def by_qualifiers(self, file: File, imported: str) -> list[Value]:
+        """With no locator: of the namesakes, those whose path and owners hold most of an import's qualifiers."""
+        *qualifiers, name = re.findall(r"\w+", imported) or [""]
+        wanted = [each.lower() for each in qualifiers]
+        ranked: dict[int, list[Value]] = {}
+        for each in self.files.named(name, file.dialect.family):
+            parts = set(re.findall(r"\w+", f"{each.file.folder} {each.owner}".lower()))
+            if parts.issuperset(wanted[-1:]):
+                ranked.setdefault(len(parts.intersection(wanted)), []).append(each)
+        return ranked[max(ranked)] if ranked else []
+
+    @_remembered
+    def member(self, value: Value, name: str) -> list[Value]:
+        if isinstance(value, Outside):
+            return OUTSIDE
+        if isinstance(value, Module):
+            return self._module_member(value, name)
+        if isinstance(value, Definition):
+            if found := self.member(Instance(value.file, value.name), name):
+                return found
+            # A property is used as what it returns.
+            return each_of(self._called(value), lambda each: self.member(each, name)) if value.kind == "method" else []
+        if not value.is_super and (found := self._own_member(value, name)):
+            return found
+        inherited = [self.member(base, name) for base in self.bases(value._replace(is_super=False))]
+        return next((found for found in inherited if found and found != OUTSIDE), OUTSIDE if any(inherited) else [])
+
+    def _module_member(self, module: Module, name: str) -> list[Value]:
+        if module.file and (found := self.top_level(module.file, name)):
+            return found
+        if child := self.locators[module.locator].child(module, name):
+            return [child]
+        if module.file is None:
+            return self._in_package(module.folder, name, "jvm" if module.locator == "java" else module.locator)
+        if name == "default":
+            return [module]
+        return each_of(self.top_level(module.file, "default"), lambda exported: self.member(exported, name))
+
+    def _own_member(self, instance: Instance, name: str) -> list[Value]:
+        file, qualified = instance.file, f"{instance.name}.{name}"
+        found = [each for each in file.by_name.get(qualified, []) if each.kind in FUNCTION_KINDS | TYPE_KINDS]
+        if file.dialect.open_types:
+            ending = f".{instance.name.rpartition('.')[2]}.{name}"
+            elsewhere = self.files.named(name, file.dialect.family, lambda symbol: f".{symbol.name}".endswith(ending))
+            found += [each for each in elsewhere if each not in found and self._belongs(each, instance)]
+        if found:
+            return list(found)
+        fields = [
+            each
+            for each in file.facts.fields.get(name, ())
+            if instance in self.own_type(file, file.around(line_of(each.at)))
+        ]
+        return self.bound(file, tuple(fields)) or list(file.by_name.get(qualified, []))
+
+    def _belongs(self, method: Definition, instance: Instance) -> bool:
+        if method.file.dialect.locator:
+            return instance in self.own_type(method.file, [method])
+        # Where two files both define the type and the method, they are namesakes and not parts of one type.
+        return method.owner not in method.file.by_name or (
+            method.file.dialect.has_headers or f"{instance.name}.{method.short}" not in instance.file.by_name
+        )
+
+    def own_type(self, file: File, around: list[Definition]) -> list[Instance]:
+        for definition in around:
+            if definition.kind in TYPE_KINDS:
+                return [Instance(file, definition.name)]
+            holder = file.by_name.get(definition.owner, [None])[0]
+            if holder is None and definition.kind == "function" and any(it.kind == "method" for it in around):
+                continue  # A closure that is assigned to something keeps its method's `this`.
+            if definition.owner and (definition.kind == "method" or not holder or holder.kind not in FUNCTION_KINDS):
+                if holder is None and file.dialect.open_types:
+                    named = self.visible(file, definition.owner.rpartition(".")[2])
+                    if types := [Instance(it.file, it.name) for it in named if isinstance(it, Definition)]:
+                        return types
+                return [Instance(file, definition.owner)]
+        return []
+
+    @_remembered
+    def bases(self, instance: Instance) -> list[Value]:
+        file, found = instance.file, []
+        for base in file.facts.bases:
+            if base.owner:
+                is_heir = any(each.path[-1:] == (instance.name.rpartition(".")[2],) for each in types_of(base.owner))
+            else:
+                holders = [each.name for each in file.around(base.line) if each.kind in TYPE_KINDS]
+                is_heir = holders[:1] == [instance.name]
+            if is_heir:
+                found += self._written(file, base.type, point(base.line, 0), as_base=True)
+        return [each for each in found if each != instance]
+
+    def _written(self, file: File, text: str, at: int, as_base: bool = False) -> list[Value]:
+        return WrittenTypes(self, file, at, as_base).values(types_of(text))
+
+    @_remembered
+    def _called(self, value: Value) -> list[Value]:
+        if isinstance(value, Instance):  # `super()`, or `cls()`.
+            return [value]
+        if isinstance(value, Module):
+            return each_of(self.top_level(value.file, "default"), self._called) if value.file else []
+        if not isinstance(value, Definition):
+            return []
+        file = value.file
+        if value.kind in TYPE_KINDS:
+            return [Instance(file, value.name)]
+        if (function := file.facts.functions.get(value.name_line)) and function.returns:
+            return self._written(file, function.returns, point(value.name_line, 0))
+        returned = [each for each in file.facts.returned if value.start_line <= line_of(each.at) <= value.end_line]
+        if not returned and value.kind == "function" and value.short[:1].isupper():  # A constructor in the old style.
+            return [Instance(file, value.name)]
+        own = [each for each in returned if file.around(line_of(each.at))[0] is value]
+        return [each for each in self.bound(file, tuple(own)) if not isinstance(each, Outside)]
+
+    def _indexed(self, value: Value) -> list[Value]:
+        if isinstance(value, Definition):
+            # A generic type with its arguments, or a property.
+            return [value] if value.kind in TYPE_KINDS else each_of(self._called(value), self._indexed)
+        return list(value.elements) if isinstance(value, Outside) else []

@@ -1,0 +1,75 @@
+"""Walking the call graph: outward from a definition, or from one definition to another."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from dowse.index.snapshot import Scope
+from dowse.query.graph.calls import CallGraph, CallSite
+from dowse.query.graph.files import TYPE_KINDS, Definition
+
+_MOST_EXPLORED = 3_000
+_MOST_DOUBTFUL_TARGETS = 3
+
+
+class Step(NamedTuple):
+    site: CallSite
+    # Which of the site's targets this step is about; None if it has none.
+    target: Definition | None
+    depth: int = 1
+    # The number of the step that it continues.
+    parent: int | None = None
+
+
+def walk(graph: CallGraph, start: Definition, upward: bool, depth: int, allowed: Scope) -> Iterator[Step]:
+    """Level by level. Only confident calls are followed further, and each definition only once, so cycles end."""
+    seen, count = {start}, 0
+    level: list[tuple[Definition, int | None]] = [(start, None)]
+    for distance in range(1, depth + 1):
+        following: list[tuple[Definition, int | None]] = []
+        for definition, parent in level:
+            for site in graph.callers(definition) if upward else _resolved_first(graph.callees(definition)):
+                if not allowed.holds(site.file.path):
+                    continue
+                target = definition if upward else next(iter(_allowed(site, allowed)), None)
+                if distance == 1 or target:
+                    yield Step(site, target, distance, parent)
+                    onward = site.caller if upward else target
+                    if onward and site.is_confident and onward not in seen:
+                        seen.add(onward)
+                        following.append((onward, count))
+                    count += 1
+        level = following
+
+
+def _resolved_first(sites: list[CallSite]) -> list[CallSite]:
+    return sorted(sites, key=lambda site: not site.targets)
+
+
+def _allowed(site: CallSite, allowed: Scope) -> list[Definition]:
+    return [target for target in site.targets if allowed.holds(target.file.path)]
+
+
+def routes(
+    graph: CallGraph, start: Definition, goal: Definition, depth: int, allowed: Scope
+) -> tuple[list[list[Step]], bool]:
+    """The shortest route to each call of the goal, and whether the search was cut. Doubt is a last resort."""
+    for doubtful in (False, True):
+        found: list[list[Step]] = []
+        reached: dict[Definition, list[Step]] = {start: []}
+        pending = [start]
+        for definition in pending:
+            if len(reached) > _MOST_EXPLORED:
+                return found, True
+            route = reached[definition]
+            for site in graph.callees(definition) if len(route) < depth else ():
+                targets = _allowed(site, allowed)
+                if site.is_confident or (doubtful and (goal in targets or len(targets) <= _MOST_DOUBTFUL_TARGETS)):
+                    if goal in targets:
+                        found.append([*route, Step(site, goal, len(route) + 1)])
+                    for target in targets:
+                        if target not in reached and target is not goal and target.kind not in TYPE_KINDS:
+                            reached[target] = [*route, Step(site, target, len(route) + 1)]
+                            pending.append(target)
+        if found:
+            break
+    return found, False

@@ -1,0 +1,90 @@
+"""The values that have a written type, such as `Optional[Cart]` or `Vec<Self>`."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from dowse.extract.expressions import UNKNOWN, Type
+from dowse.extract.facts import line_of
+from dowse.query.graph.files import TYPE_KINDS, Definition, File
+from dowse.query.graph.values import OUTSIDE, Instance, Outside, Value, each_of
+
+if TYPE_CHECKING:
+    from dowse.query.graph.resolver import Resolver
+
+# Types that stand for their argument, as far as calls go.
+_WRAPPERS = frozenset(
+    "Optional Final ClassVar Annotated Awaitable Promise PromiseLike Readonly Partial Required NonNullable Pick Omit "
+    "Box Rc Arc Option Result Pin Cow Mutex RwLock RefCell MutexGuard".split()
+)
+_OPAQUE = frozenset(("Any", "any", "unknown", "object", "Object", "interface", "var", "auto", "ReturnType", UNKNOWN))
+_EMPTY_BASES = ("Generic", "Protocol", "ABC")
+
+
+class WrittenTypes(NamedTuple):
+    """As they read at one point in a file."""
+
+    resolver: "Resolver"
+    file: File
+    at: int
+    as_base: bool = False
+
+    def values(self, types: tuple[Type, ...]) -> list[Value]:
+        return each_of(types, self._values_of)
+
+    def _values_of(self, written: Type) -> list[Value]:
+        arguments = [self._replace(as_base=False).values(each) for each in written.arguments]
+        path = written.path
+        last = path[-1] if path else ""
+        if last in ("Self", "this"):
+            return self._own_type()
+        named: list[Value] = OUTSIDE
+        if path and last not in _OPAQUE:
+            if (start := self._parameter(path[0])) is not None:
+                if len(path) == 1:
+                    return start
+            elif path[0] == "Self":
+                start = self._own_type()
+            elif len(path) > 1 and (start := self._qualified(path)):
+                path = (last,)
+            else:
+                start = self._named(path[0])
+            named = self.resolver.follow(start, list(path[1:]))
+        if arguments and last in _WRAPPERS and any(getattr(it, "kind", "") == "type" for it in named):
+            return arguments[0]  # An alias such as `type Result<T>`.
+        if own := [Instance(it.file, it.name) for it in named if isinstance(it, Definition) and it.kind in TYPE_KINDS]:
+            return list(own)
+        if arguments and last in _WRAPPERS:
+            return arguments[0]
+        if last == "Union" or (last in ("type", "Type") and arguments):
+            return each_of(arguments, list)
+        is_variable = len(last.strip("_")) <= 1 and len(path) == 1
+        if last in _OPAQUE or is_variable or (self.as_base and last in _EMPTY_BASES) or named != OUTSIDE:
+            return []
+        # Whether a map gives its keys or its values depends on the use, so the workspace's own types win.
+        held = [each for each in reversed(arguments) if each]
+        return [Outside(tuple(next((each for each in held if each != OUTSIDE), held[0] if held else [])))]
+
+    def _own_type(self) -> list[Value]:
+        return list(self.resolver.own_type(self.file, self.file.around(line_of(self.at))))
+
+    def _parameter(self, name: str) -> list[Value] | None:
+        """A type parameter has all the bounds that are in force, wherever they are written."""
+        bounds = self.file.facts.bindings.get(f"<{name}>", ())
+        in_force = tuple(each for each in bounds if each.scope[0] <= self.at < each.scope[1])
+        return self.resolver.bound(self.file, in_force) if in_force else None
+
+    def _qualified(self, path: tuple[str, ...]) -> list[Value]:
+        """With no locator, a namespace is not followed but only helps to choose."""
+        resolver, file = self.resolver, self.file
+        if file.dialect.locator or path[0] in file.dialect.library_names or resolver.visible(file, path[0]):
+            return []
+        return resolver.by_qualifiers(file, ".".join(path)) or resolver.visible(file, path[-1])
+
+    def _named(self, name: str) -> list[Value]:
+        file, around = self.file, self.file.around(line_of(self.at))
+        # A type's bases are named outside it.
+        heir = around[:1] if self.as_base and around and around[0].kind in TYPE_KINDS - {"module"} else []
+        for holder in around[len(heir) :]:
+            nested = file.by_name.get(f"{holder.name}.{name}", [])
+            if nested := [each for each in nested if each.kind in TYPE_KINDS and each not in heir]:
+                return list(nested)
+        return self.resolver.visible(file, name) or ([] if file.dialect.locator else OUTSIDE)

@@ -1,0 +1,115 @@
+"""The named features that ranking weighs. Those that start with `meaning` need vectors."""
+
+import numpy as np
+
+from dowse.index.container import Array
+from dowse.index.roles import Role
+from dowse.index.segment import Form
+from dowse.query.search.query import Query
+from dowse.query.search.retrieval import Columns, Evidence
+
+_USUAL_SIZE = 7
+_USUAL_QUERY_WORDS = 8
+_TEST_WORDS = {"test", "tests", "testing", "spec", "fixture", "mock"}
+_EXAMPLE_WORDS = {"example", "examples", "sample", "demo", "benchmark"}
+_PROSE_WORDS = {"readme", "docs", "documentation", "changelog", "guide"}
+
+
+class Groups:
+    """The shortlisted units, which come file by file."""
+
+    def __init__(self, sizes: Array) -> None:
+        self.starts = np.cumsum(sizes) - sizes
+        self.file_of = np.repeat(np.arange(len(sizes)), sizes)
+
+    def best(self, values: Array) -> Array:
+        return np.asarray(np.maximum.reduceat(values, self.starts))
+
+    def total(self, values: Array) -> Array:
+        return np.asarray(np.add.reduceat(values, self.starts))
+
+    def soft_best(self, values: Array) -> Array:
+        """The best value, raised a little for each other that comes close to it."""
+        best = self.best(values)
+        return np.asarray(best + np.log(self.total(np.exp(values - best[self.file_of]))))
+
+
+def _relative(scores: Array) -> Array:
+    return np.asarray(scores / (scores.max() or 1))
+
+
+def _meaning(table: Columns) -> Array:
+    """What has no vector yet is taken to mean about what its words say."""
+    return np.where(table["has_vector"], table["similarity"], 2.5 * _relative(table["bm25"]))
+
+
+def wordiness(query: Query) -> float:
+    """0 for a query of usual length. A long one is more often a question about one place than a topic."""
+    return float(np.log(np.clip(query.length, 3, 20) / _USUAL_QUERY_WORDS) * 2)
+
+
+def unit_features(evidence: Evidence, query: Query) -> Columns:
+    units = evidence.units
+    name_share = np.minimum(units["name_words"] / np.maximum(units["name_length"], 1), 1)
+    return {
+        "meaning": (meaning := _meaning(units)),
+        "meaning_if_long_query": meaning * wordiness(query),
+        "words": _relative(units["bm25"]),
+        "query_covered": units["cover"],
+        "query_covered_if_long": units["cover"] * wordiness(query),
+        "phrase": np.minimum(units["phrase"], 1),
+        "query_in_name": np.minimum(units["name_cover"], 1),
+        "name_in_query": name_share,
+        "defines_name": units["defines"],
+        "defines_name_exactly": units["defines_exactly"],
+        "defines_word": units["defines_word"],
+        "is_function": units["form"] == Form.FUNCTION,
+        "is_rest_of_function": units["form"] == Form.FUNCTION_REST,
+        "is_type": units["form"] == Form.TYPE,
+        "is_file_head": units["form"] == Form.FILE_HEAD,
+        "lines": (lines := np.log(units["lines"])),
+        "lines_squared": lines**2 / 5,
+        "length": np.log1p(units["length"]),
+    }
+
+
+def file_features(evidence: Evidence, query: Query, units: Columns, groups: Groups) -> Columns:
+    files, role, said = evidence.files, evidence.files["role"], set(query.words)
+    stem_share = np.minimum(files["stem_words"] / np.maximum(files["stem_length"], 1), 1)
+    abbreviated = files["stem_words"] + files["stem_abbreviations"]
+    abbreviated_share = np.minimum(abbreviated / np.maximum(files["stem_length"], 1), 1)
+    size = np.log1p(files["length"]) - _USUAL_SIZE
+    return {
+        "meaning_of_file": _meaning(files),
+        "meaning_of_best_unit": groups.best(units["meaning"]),
+        "meaning_of_top_units": groups.soft_best(2 * units["meaning"]) / 2,
+        "file_name_if_long_query": stem_share * wordiness(query),
+        "words_in_file": _relative(files["bm25"]),
+        "words_in_best_unit": groups.best(units["words"]),
+        "words_in_top_units": groups.soft_best(8 * units["words"]) / 8,
+        "query_covered_by_file": files["cover"],
+        "query_covered_by_unit": groups.best(units["query_covered"]),
+        "phrase_in_unit": groups.best(units["phrase"]),
+        "query_in_names": files["names_cover"],
+        "query_in_one_name": groups.best(units["query_in_name"]),
+        "query_in_file_name": files["stem_cover"],
+        "file_name_in_query": stem_share,
+        "whole_file_name_in_query": stem_share == 1,
+        "file_name_abbreviates_query": abbreviated_share - stem_share,
+        "file_name_is_phrase": files["stem_phrase"] > 0,
+        "query_in_folders": files["folder_cover"],
+        "file_defines_name": groups.best(units["defines_name"]),
+        "file_defines_name_exactly": groups.best(units["defines_name_exactly"]),
+        "file_defines_name_at_top": groups.best(evidence.units["defines_at_top"]),
+        "file_defines_type": groups.best(units["defines_name"] * units["is_type"]),
+        "file_defines_word": groups.best(units["defines_word"]),
+        "lacks_the_identifier": query.is_identifier & (files["bm25"] == 0) & (files["stem_cover"] == 0),
+        "is_test": (role == Role.TEST) & said.isdisjoint(_TEST_WORDS),
+        "is_example": (role == Role.EXAMPLE) & said.isdisjoint(_EXAMPLE_WORDS),
+        "is_prose_or_data": ((role == Role.PROSE) | (role == Role.DATA)) & said.isdisjoint(_PROSE_WORDS),
+        "is_header": role == Role.HEADER,
+        "size": size,
+        "size_squared": size**2 / 4,
+        "depth": np.log1p(files["depth"].astype(float) - files["depth"].min()),
+        "file_name_is_common": np.sqrt(files["mentions"]),
+    }

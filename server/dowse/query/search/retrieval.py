@@ -1,0 +1,205 @@
+"""The first pass: score every unit and file with array work alone, and gather evidence on the few that stand out."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from dowse.index import postings
+from dowse.index.container import Array
+from dowse.index.segment import Segment
+from dowse.index.snapshot import Scope, Snapshot, View
+from dowse.index.terms import name_term
+from dowse.index.vectors import Probe, Vectors
+from dowse.query.search.query import Query
+from dowse.query.search.weighting import TermWeights, bm25
+
+_FILES_BY_WORDS = 22
+_FILES_BY_MEANING = 8
+_MOST_NAMESAKES = 2_000
+_ABBREVIATION_WEIGHT = 0.2
+
+Columns = dict[str, Array]
+
+
+class Evidence(NamedTuple):
+    """What is known of the shortlisted files and all their units, a column for each fact."""
+
+    segments: list[Segment]
+    files: Columns
+    units: Columns
+    # The share of the workspace that has vectors.
+    coverage: float
+
+
+class _Scan:
+    """One segment's scores for one query."""
+
+    def __init__(self, view: View, scope: Scope, query: Query, terms: TermWeights) -> None:
+        self.segment = segment = view.segment
+        self._view, self._scope, self._terms = view, scope, terms
+        self._abbreviations = postings.bounds(np.array(query.abbreviation_terms, np.uint64))
+        self._definitions = _definitions_named(segment, query)
+        self._vectors: Vectors | None = None
+        fields, filled = segment.fields, segment.filled_files
+        self.allowed = view.files_in(scope) & filled
+
+        in_units, in_files = (postings.find(fields[name], terms.bounds) for name in ("unit_words", "file_words"))
+        self._unit_bm25 = bm25(in_units, terms.in_units, segment.unit_lengths, terms.unit_length)
+        self.file_bm25 = bm25(in_files, terms.in_files, segment.file_lengths, terms.file_length) * self.allowed
+        self.best_unit_bm25 = np.zeros(len(filled))
+        self.best_unit_bm25[filled] = np.maximum.reduceat(self._unit_bm25, segment.unit_starts[:-1][filled])
+        self.best_unit_bm25 *= self.allowed
+
+        in_stems = postings.find(fields["file_stem"], terms.bounds)
+        self.by_names = np.zeros(len(filled))
+        self.by_names[segment.unit_files[[unit for unit, facts in self._definitions.items() if facts[0]]]] = 1
+        self.by_names[postings.find(fields["file_stem"], self._abbreviations).rows] += _ABBREVIATION_WEIGHT
+        np.add.at(self.by_names, in_stems.rows, np.repeat(terms.shares + terms.phrase_shares, in_stems.per_term))
+        self.by_names *= self.allowed
+
+    def best_similarities(self, probe: Probe) -> Array:
+        """Each file's, where it is among the best."""
+        best = np.zeros(len(self.allowed), np.float32)
+        if vectors := self.segment.vectors_for(probe.fingerprint):
+            self._vectors = vectors
+            rows, similarities = vectors.nearest(probe, self._view.vector_rows_in(self._scope))
+            np.maximum.at(best, self.segment.vector_files[rows], similarities.astype(np.float32))
+        return best
+
+    def _cosines(self, probe: Probe | None, rows: Array) -> Array:
+        return self._vectors.similarities(probe, rows) if probe and self._vectors else np.zeros(len(rows))
+
+    def about_files(self, files: Array, probe: Probe | None) -> Columns:
+        segment, terms, rows = self.segment, self._terms, self.segment.files.take(files)
+        words, names, folders, stem = (
+            postings.holds(segment.fields[f"file_{part}"], terms.bounds, files)
+            for part in ("words", "names", "folders", "stem")
+        )
+        return {
+            "row": files,
+            **{name: rows[name] for name in ("units", "length", "stem_length", "depth", "role", "stem_term")},
+            "bm25": self.file_bm25[files],
+            "cover": terms.shares @ words,
+            "names_cover": terms.shares @ names,
+            "folder_cover": terms.shares @ folders,
+            "stem_cover": terms.shares @ stem,
+            "stem_words": stem[terms.is_word].sum(axis=0),
+            "stem_phrase": stem[~terms.is_word].sum(axis=0),
+            "stem_abbreviations": postings.holds(segment.fields["file_stem"], self._abbreviations, files).sum(axis=0),
+            "cosine": self._cosines(probe, len(segment.units) + files),
+        }
+
+    def about_units(self, files: Array, probe: Probe | None) -> Columns:
+        segment, terms = self.segment, self._terms
+        firsts, lengths = segment.unit_starts[files], segment.unit_starts[files + 1] - segment.unit_starts[files]
+        units = postings.runs(firsts, lengths)
+        words, name = (
+            postings.holds_in_runs(segment.fields[field], terms.bounds, firsts, lengths).astype(np.float32)
+            for field in ("unit_words", "unit_name")
+        )
+        cover, phrase = np.array([terms.shares, terms.phrase_shares], np.float32) @ words
+        name_cover, name_words = np.array([terms.shares + terms.phrase_shares, terms.is_word], np.float32) @ name
+        named = np.zeros((len(units), 4))
+        if self._definitions:
+            defining = np.array(list(self._definitions))
+            positions = units.searchsorted(defining).clip(max=len(units) - 1)
+            shortlisted = units[positions] == defining
+            named[positions[shortlisted]] = np.array(list(self._definitions.values()))[shortlisted]
+        rows = segment.units.take(units)
+        return {
+            "row": units,
+            **{name: rows[name] for name in ("length", "name_length", "form")},
+            "lines": rows["end_line"] - rows["start_line"] + 1,
+            "bm25": self._unit_bm25[units],
+            "cover": cover,
+            "phrase": phrase,
+            "name_cover": name_cover,
+            "name_words": name_words,
+            **dict(zip(("defines", "defines_exactly", "defines_word", "defines_at_top"), named.T, strict=True)),
+            "cosine": self._cosines(probe, units),
+        }
+
+
+def _definitions_named(segment: Segment, query: Query) -> dict[int, list[float]]:
+    """For each unit that defines a queried name: is it a name, spelt just so, a mere word, and not nested?"""
+    found: dict[int, list[float]] = {}
+    bounds = postings.bounds(np.array([name_term(name) for name in query.names], np.uint64))
+    matches = postings.find(segment.fields["exact_name"], bounds)
+    rows = matches.rows[:_MOST_NAMESAKES]
+    units = segment.unit_starts[segment.definition_files[rows]] + segment.definitions["unit"][rows]
+    asked = np.repeat(np.arange(len(bounds)), matches.per_term)
+    names = list(query.names.items())
+    for row, unit, number in zip(rows.tolist(), units.tolist(), asked.tolist(), strict=False):
+        name, is_code = names[number]
+        facts = found.setdefault(unit, [0.0] * 4)
+        if is_code:
+            defined = segment.names[row]
+            is_exact = f".{defined}".endswith(f".{name}")
+            facts[0] = max(facts[0], 1.0 if is_exact or "." not in name else 0.5)
+            facts[1] = max(facts[1], is_exact)
+            facts[3] = max(facts[3], defined == name)
+        else:
+            facts[2] = 1.0
+    return found
+
+
+def _leaders(scores: Array, count: int) -> Array:
+    leaders = np.flatnonzero(scores > 0)
+    return leaders[np.argpartition(-scores[leaders], count)[:count]] if len(leaders) > count else leaders
+
+
+def _joined(parts: list[Columns]) -> Columns:
+    return parts[0] if len(parts) == 1 else {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+class Retrieval:
+    """One query's scores by words, from which evidence can be drawn with or without its vector."""
+
+    def __init__(self, snapshot: Snapshot, scope: Scope, query: Query, limit: int) -> None:
+        self._snapshot, self._limit = snapshot, limit
+        self._terms = TermWeights(snapshot, query.word_terms, query.phrase_terms)
+        self._scans = scans = [_Scan(view, scope, query, self._terms) for view in snapshot.views if view.unit_count]
+        self._firsts = np.cumsum([0, *(len(scan.allowed) for scan in scans)])
+        self._by_words = _end_to_end(scan.by_names for scan in scans)
+        for parts in ([scan.file_bm25 for scan in scans], [scan.best_unit_bm25 for scan in scans]):
+            scores = _end_to_end(parts)
+            self._by_words += scores / (scores.max(initial=0) or 1)
+
+    def _by_scan(self, files: Array) -> list[tuple[_Scan, Array]]:
+        parts = np.split(files := np.unique(files), files.searchsorted(self._firsts[1:-1]))
+        placed = zip(self._scans, parts, self._firsts, strict=False)
+        return [(scan, part - first) for scan, part, first in placed if len(part)]
+
+    def evidence(self, probe: Probe | None, files_by_meaning: int = _FILES_BY_MEANING) -> Evidence | None:
+        snapshot, terms = self._snapshot, self._terms
+        shortlist = _leaders(self._by_words, max(self._limit, _FILES_BY_WORDS))
+        if probe:
+            by_meaning = _end_to_end(scan.best_similarities(probe) for scan in self._scans)
+            shortlist = np.append(shortlist, _leaders(by_meaning, files_by_meaning))
+        if not (chosen := self._by_scan(shortlist)):
+            return None
+        files = _joined([scan.about_files(files, probe) for scan, files in chosen])
+        units = _joined([scan.about_units(files, probe) for scan, files in chosen])
+        files["mentions"] = terms.frequencies("file_words", postings.bounds(files["stem_term"])) / terms.files
+        mean, deviation = _usual_similarity(snapshot, probe)
+        for table in (files, units):
+            table["similarity"] = (table["cosine"] - mean) / deviation
+            table["has_vector"] = table["cosine"] != 0
+        coverage = 1 - snapshot.count_lacking(probe.fingerprint) / max(1, snapshot.count_embeddable()) if probe else 0
+        return Evidence([scan.segment for scan, files in chosen for _ in files], files, units, coverage)
+
+
+def _end_to_end(parts: Iterable[Array]) -> Array:
+    return np.concatenate([np.zeros(0), *parts])
+
+
+def _usual_similarity(snapshot: Snapshot, probe: Probe | None) -> tuple[float, float]:
+    """Similarities are measured from the workspace's mean, in deviations, so that any model's range will do."""
+    if probe:
+        rows = snapshot.count_embeddable() - snapshot.count_lacking(probe.fingerprint)
+        held = (view.segment.vectors_for(probe.fingerprint) for view in snapshot.views)
+        samples = [vectors.sample(probe, rows) for vectors in held if vectors]
+        if samples and len(sample := np.concatenate(samples)):
+            return float(sample.mean()), max(float(sample.std()), 1e-3)
+    return 0, 1

@@ -1,0 +1,49 @@
+"""Kinds of file that only their text gives away."""
+
+import re
+
+from dowse.api import limits
+
+BINARY = "binary"
+
+_HEAD_CHARACTERS = 8_000
+_LONG_LINE = 1_000
+_PROSE = (".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc", ".org", ".tex")
+_CONTROL_BYTES = bytes([*range(1, 8), *range(14, 27), *range(28, 32)])
+_KEY_FILE = re.compile(r"\s*(?:-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY|PuTTY-User-Key-File-|AGE-SECRET-KEY-1)")
+_GENERATED = re.compile(
+    r"@generated|do not (?:edit|modify)|auto-?generated|(?:automatically|machine)[ -]generated"
+    r"|generated (?:automatically|by|from|with|using|file|code)",
+    re.IGNORECASE,
+)
+_GENERATED_NAME = re.compile(r"(?:[._]generated\.\w+|\.pb\.\w+|_pb2\.pyi?|\.g\.(?:cs|dart)|\.designer\.cs)$", re.I)
+
+
+def content_refusal(path: str, text: str, size: int) -> str | None:
+    if _is_binary(text[:_HEAD_CHARACTERS].encode()):
+        return BINARY
+    if _KEY_FILE.match(text):
+        return "private key file"
+    if size > limits.GENERATED_FILE_BYTES and (_GENERATED.search(text, 0, 2_000) or _GENERATED_NAME.search(path)):
+        return f"generated and over {limits.GENERATED_FILE_BYTES // 1_000} kB"
+    if not path.lower().endswith(_PROSE) and _is_minified(text):
+        return "minified"
+    return None
+
+
+def _is_binary(head: bytes) -> bool:
+    controls = len(head) - len(head.translate(None, _CONTROL_BYTES))
+    return b"\0" in head or head.startswith(b"%PDF-") or controls > 4 + len(head) // 20
+
+
+def _is_minified(text: str) -> bool:
+    """Nearly all of it is in long lines with few spaces. Prose has spaces, or a script that needs none."""
+    if len(text) < 2 * _LONG_LINE or len(text) < 200 * text.count("\n"):
+        return False
+    dense = [
+        line
+        for line in text.split("\n")
+        if len(line) > _LONG_LINE and line.count(" ") < len(line) * 0.08 and len(line.encode()) < len(line) * 1.5
+    ]
+    # One long constant in a file that is otherwise written by hand does not make it minified.
+    return sum(map(len, dense)) > 0.9 * len(text) and text.count("\n") < 20 * (len(dense) + 1)

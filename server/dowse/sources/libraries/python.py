@@ -1,0 +1,133 @@
+"""The Python distributions in a project's virtual environments, and in those that the user names."""
+
+import os
+import re
+from dataclasses import replace
+
+from dowse.core.text import counted
+from dowse.sources.libraries.disk import Disk, inside, located, remembered
+from dowse.sources.libraries.library import Inventory, Library, Project
+from dowse.sources.libraries.requirements import declared, normalized
+from dowse.sources.libraries.site_packages import libraries_in
+
+_SITE, _MARKER = "site-packages", "pyvenv.cfg"
+_INTERPRETER = re.compile(r"(?:[\\/](?:bin|Scripts))?[\\/]python[\d.]*(?:\.exe)?$")
+
+
+class _Survey:
+    """Where the site-packages folders are, and what each folder of the project asks for."""
+
+    def __init__(self, project: Project, disk: Disk) -> None:
+        self._disk, self._root = disk, os.path.realpath(project.root)
+        # By the folder that they serve. The user's own choice comes first.
+        self.sites: dict[str, list[str]] = {}
+        self.wanted: dict[str, set[str]] = {}
+        self.refused: set[str] = set()
+        self.missing = 0
+        self._named: set[str] = set()
+        for environment in project.environments:
+            self._add_named(os.path.normpath(os.path.join(self._root, environment)))
+        folders = frozenset(project.folders)
+        for folder in sorted(folders):
+            self._look_in(folder, folders)
+
+    def _add_named(self, path: str) -> None:
+        if not os.path.isdir(path):
+            path = _INTERPRETER.sub("", path)
+        self._disk.watch(path)
+        environment = self._disk.real(path)
+        # Even under a name that the user gave, a link in the workspace is the workspace's choice.
+        steps = path.split(os.sep)
+        above = (self._disk.real(os.sep.join(steps[:count])) for count in range(2, len(steps)))
+        if any(inside(self._root, each) is not None for each in above):
+            is_found = self._add(environment, self._root, "")
+        else:
+            self._named.add(environment)
+            is_found = self._add(environment, environment, "")
+        self.missing += not is_found and environment not in self.refused
+
+    def _look_in(self, folder: str, folders: frozenset[str]) -> None:
+        entries = self._disk.entries(place := located(self._root, folder))
+        if names := declared(self._disk, place, entries):
+            parent, _, last = folder.rpartition("/")
+            self.wanted.setdefault(parent if last == "requirements" else folder, set()).update(names)
+        if _MARKER in entries:
+            self._add(place, self._root, folder.rpartition("/")[0])
+        for name, entry in entries.items():
+            may_be_one = entry.is_symlink() or entry.is_dir()
+            if may_be_one and f"{folder}/{name}".lstrip("/") not in folders:
+                is_one = self._disk.watch(os.path.join(entry.path, _MARKER))
+                if is_one and (environment := self._disk.real(entry.path)) not in self._named:
+                    self._add(environment, self._root, folder)
+
+    def _add(self, environment: str, bound: str, user: str) -> bool:
+        """Takes in an environment's site-packages folders, as far as they lie inside a bound."""
+        if not environment or inside(bound, environment) is None:
+            self.refused.add(environment)
+            return False
+        disk, candidates = self._disk, []
+        for name in disk.entries(environment).keys() & {"lib", "lib64", "Lib"}:
+            if inside(bound, lib := disk.real(os.path.join(environment, name))) is None:
+                self.refused.add(environment)
+                continue
+            versions = [entry.path for entry in disk.entries(lib).values() if entry.name.startswith(("python", "pypy"))]
+            candidates += [os.path.join(each, _SITE) for each in (lib, *versions)]
+        is_found = False
+        for site in sorted({disk.real(each) for each in candidates if disk.watch(each)}):
+            if inside(bound, site) is None or os.path.basename(site) != _SITE:
+                self.refused.add(environment)
+            else:
+                self.sites.setdefault(user, []).append(site)
+                is_found = True
+        return is_found
+
+    def sites_for(self, folder: str) -> list[str]:
+        """The nearest at or above a folder."""
+        while folder and folder not in self.sites:
+            folder = folder.rpartition("/")[0]
+        return self.sites.get(folder, [])
+
+
+@remembered
+def find(project: Project, disk: Disk) -> Inventory:
+    survey = _Survey(project, disk)
+    sites = dict.fromkeys(site for each in survey.sites.values() for site in each)
+    libraries: dict[str, Library] = {}
+    dependents: dict[str, set[str]] = {}
+    holders: dict[str, set[str]] = {}
+    broken = 0
+    for site in sites:
+        found, unreadable = libraries_in(disk, site)
+        broken += unreadable
+        owners = [folder for folder, own in survey.sites.items() if site in own]
+        askers = {
+            folder: names for folder, names in survey.wanted.items() if site in (survey.sites_for(folder) or sites)
+        }
+        for library in found:
+            name = normalized(library.name)
+            libraries.setdefault(library.id, library)
+            holders.setdefault(library.id, set()).update(owners)
+            dependents.setdefault(library.id, set()).update(folder for folder in askers if name in askers[folder])
+    described = [
+        replace(
+            library,
+            is_direct=bool(dependents[key]),
+            users=tuple(user or "." for user in sorted(dependents[key] or holders[key])),
+        )
+        for key, library in libraries.items()
+    ]
+    return Inventory(described, _notes(survey, broken))
+
+
+def _notes(survey: _Survey, broken: int) -> list[str]:
+    notes = []
+    if broken:
+        notes.append(f"Left out {counted(broken, 'Python package')} whose metadata cannot be read.")
+    if survey.refused:
+        notes.append(
+            f"Did not follow links out of {counted(len(survey.refused), 'Python environment')}. "
+            "To use one outside the workspace, name its real folder under [libraries] environments in config.toml."
+        )
+    if survey.missing:
+        notes.append(f"Found no site-packages in {counted(survey.missing, 'Python environment')} that you named.")
+    return notes

@@ -1,0 +1,123 @@
+"""Turns a file or an editor's buffer into text, or says why not. Worker processes import this: keep it light."""
+
+import os
+import re
+import stat
+from pathlib import Path
+from typing import NamedTuple
+
+from xxhash import xxh3_64_intdigest
+
+from dowse.api import limits
+from dowse.core.cells import is_notebook
+from dowse.core.decoding import decode
+from dowse.sources.contents import BINARY, content_refusal
+from dowse.sources.notebooks import BROKEN, cell_text
+from dowse.sources.opening import LinkError, open_inside
+
+LINK = "link"
+NOT_REGULAR = "not a regular file"
+TOO_LARGE = f"too large (over {limits.FILE_BYTES // 1_000_000} MB)"
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class Stamp(NamedTuple):
+    size: int
+    modified_ns: int
+
+
+class Source(NamedTuple):
+    """Text with no BOM and only `\\n` line ends. A buffer and a file with the same text have the same hash.
+
+    A notebook's text is that of its source cells (see `core.cells`).
+    """
+
+    text: str
+    content_hash: int
+    stamp: Stamp
+
+
+class Refusal(NamedTuple):
+    reason: str
+    stamp: Stamp
+
+
+_NO_STAMP = Stamp(0, 0)
+
+
+def read_source(root: Path, path: str) -> Source | Refusal | None:
+    """A file's text if it is worth indexing; None if the file is gone."""
+    source = read_any_kind(root, path)
+    return _checked(path, source) if isinstance(source, Source) else source
+
+
+def read_text(root: Path, path: str) -> Source | None:
+    """A file's text, whatever its kind; None if it has none that can be read safely."""
+    source = read_any_kind(root, path)
+    return source if isinstance(source, Source) else None
+
+
+def admit_text(path: str, text: str) -> Source | Refusal:
+    """An editor's buffer, under the rules for files. Its stamp has no time."""
+    try:
+        size = len(text.encode())
+    except UnicodeEncodeError:
+        text = _SURROGATE.sub("\ufffd", text)
+        size = len(text.encode())
+    stamp = Stamp(size, 0)
+    source = Refusal(TOO_LARGE, stamp) if size > limits.FILE_BYTES else _source(path, text, stamp)
+    return _checked(path, source) if isinstance(source, Source) else source
+
+
+def read_any_kind(root: Path, path: str) -> Source | Refusal | None:
+    """As `read_text`, but with the reason when there is no text."""
+    try:
+        descriptor = open_inside(root, path)
+        try:
+            return _read(path, descriptor)
+        finally:
+            os.close(descriptor)
+    except (FileNotFoundError, NotADirectoryError, UnicodeEncodeError):
+        return None
+    except LinkError:
+        return Refusal(LINK, _NO_STAMP)
+    except OSError as error:
+        # With no stamp it is tried again at the next scan: a change of permissions leaves the stamp as it was.
+        return Refusal(unreadable(error), _NO_STAMP)
+
+
+def unreadable(error: OSError) -> str:
+    return f"unreadable ({(error.strerror or 'unknown cause').lower()})"
+
+
+def _read(path: str, descriptor: int) -> Source | Refusal:
+    status = os.fstat(descriptor)
+    stamp = Stamp(status.st_size, status.st_mtime_ns)
+    if not stat.S_ISREG(status.st_mode):
+        return Refusal(NOT_REGULAR, stamp)
+    if stamp.size > limits.FILE_BYTES:
+        return Refusal(TOO_LARGE, stamp)
+    data = b""
+    while len(data) < stamp.size and (more := os.read(descriptor, stamp.size - len(data))):
+        data += more
+    if (text := decode(data)) is None:
+        return Refusal(BINARY if b"\0" in data else "binary, or not in UTF-8, UTF-16 or Windows-1252", stamp)
+    return _source(path, text, stamp)
+
+
+def _source(path: str, text: str, stamp: Stamp) -> Source | Refusal:
+    text = text.removeprefix("\ufeff")
+    if is_notebook(path):
+        if (sources := cell_text(text)) is None:
+            return Refusal(BROKEN, stamp)
+        text = _SURROGATE.sub("\ufffd", sources)
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return Source(text, xxh3_64_intdigest(text.encode()), stamp)
+
+
+def _checked(path: str, source: Source) -> Source | Refusal:
+    # A notebook's outputs do not count towards its size.
+    reason = content_refusal(path, source.text, len(source.text) if is_notebook(path) else source.stamp.size)
+    return Refusal(reason, source.stamp) if reason else source

@@ -1,0 +1,118 @@
+"""Tells which paths of a workspace may have changed."""
+
+import logging
+import queue
+import sys
+import threading
+import time
+from collections.abc import Callable, Collection, Set
+from pathlib import Path, PurePosixPath
+from typing import Protocol
+
+from dowse.sources.polling import Poller, silent_file_system
+from dowse.sources.tree_events import TreeEvents
+
+if sys.platform == "linux":
+    from dowse.sources.inotify import InotifyEvents
+
+# Long enough for the steps of one save to arrive together.
+_GATHER_SECONDS = 0.01
+_GIT_RULES_FOLDER = ".git/info"
+
+_log = logging.getLogger(__name__)
+
+
+class _Source(Protocol):
+    def watch(self, folders: Set[str]) -> set[str]: ...
+
+    def close(self) -> None: ...
+
+
+class Watcher:
+    """Calls `on_change`, on its own thread, with hints: a file, a folder with all below it, or "" for everything."""
+
+    def __init__(self, root: Path, on_change: Callable[[set[str]], object]) -> None:
+        self.note: str | None = None
+        self._root = root
+        self._on_change = on_change
+        self._hints: queue.SimpleQueue[set[str]] = queue.SimpleQueue()
+        self._lock = threading.RLock()
+        self._closed = False
+        self._folders: Set[str] = frozenset()
+        self._events: _Source | None = None
+        self._poller: _Source | None = None
+        try:
+            if sys.platform == "linux":
+                self._events = InotifyEvents(root, self._report)
+            else:
+                self._events = TreeEvents(root, self._report, self._start_polling)
+        except (OSError, RuntimeError) as error:
+            self._start_polling(_cause(error))
+        if kind := silent_file_system(root):
+            self._start_polling(f"a {kind} mount does not report changes made elsewhere")
+        threading.Thread(target=self._deliver, name="dowse-watcher", daemon=True).start()
+
+    def watch(self, folders: Collection[str]) -> None:
+        """Sets the watched folders. New ones are reported, since they may have changed after they were scanned."""
+        with self._lock:
+            if self._closed:
+                return
+            self._folders = frozenset((*folders, "", _GIT_RULES_FOLDER))
+            added = self._poller.watch(self._folders) if self._poller else set()
+            if self._events:
+                try:
+                    added |= self._events.watch(self._folders)
+                except OSError as error:
+                    # Other programs draw on the same allowance of watches, so give ours back.
+                    self._events.close()
+                    self._events = None
+                    self._start_polling(_cause(error))
+            self._report(_topmost(added - {_GIT_RULES_FOLDER}))
+
+    def close(self) -> None:
+        """No call of `on_change` is started after this; one that is running is not waited for."""
+        with self._lock:
+            self._closed = True
+            sources = (self._events, self._poller)
+            self._events = self._poller = None
+        self._hints.put(set())
+        for source in filter(None, sources):
+            source.close()
+
+    def _start_polling(self, cause: str) -> None:
+        with self._lock:
+            if self._closed:
+                return
+            self.note = f"Files are polled for changes, which can take some seconds to show: {cause}."
+            self._poller = self._poller or Poller(self._root, self._report)
+            if self._folders:
+                self._poller.watch(self._folders)
+                self._report({""})
+
+    def _report(self, paths: set[str]) -> None:
+        if paths:
+            self._hints.put(paths)
+
+    def _deliver(self) -> None:
+        while True:
+            paths = self._hints.get()
+            time.sleep(_GATHER_SECONDS)
+            while not self._hints.empty():
+                paths |= self._hints.get()
+            if self._closed:
+                return
+            try:
+                self._on_change(paths)
+            except Exception as error:
+                # Only its type: the message may hold a path, and no log does.
+                _log.error("Taking in changes failed with %s.", type(error).__name__)
+
+
+def _cause(error: Exception) -> str:
+    return getattr(error, "strerror", None) or "the system refused to watch the folder"
+
+
+def _topmost(folders: set[str]) -> set[str]:
+    if "" in folders:
+        return {""}
+    return {folder for folder in folders if folders.isdisjoint(map(str, PurePosixPath(folder).parents))}

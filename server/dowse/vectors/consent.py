@@ -1,0 +1,27 @@
+"""Which workspaces the user lets use the endpoint."""
+
+import os
+from pathlib import Path
+
+from dowse.core.settings import Embedding
+from dowse.sources.checkouts import Checkout, checkout_at
+from dowse.sources.reading import read_text
+
+
+def may_send(settings: Embedding, root: Path) -> bool:
+    if not settings.sends_text:
+        return False
+    listed = [Path(os.path.realpath(os.path.expanduser(name))) for name in settings.workspaces]
+    if root in listed:
+        return True
+    return checkout_at(root) is Checkout.WORKTREE and any(_has_worktree(each, root) for each in listed)
+
+
+def _has_worktree(repository: Path, root: Path) -> bool:
+    """Any folder can claim to be a worktree, so the listed repository's own record must name it too."""
+    claim = read_text(root, ".git")
+    record = Path(os.path.realpath(root / claim.text.removeprefix("gitdir:").strip())) if claim else root
+    if record.parent != repository / ".git" / "worktrees":
+        return False
+    named = read_text(record, "gitdir")
+    return named is not None and Path(os.path.realpath(record / named.text.strip())) == root / ".git"

@@ -1,0 +1,1 @@
+"""Worker processes, which run what is slow to import or may crash."""

@@ -1,0 +1,40 @@
+"""What every outline must satisfy, and the one way that languages are checked."""
+
+from textwrap import dedent
+
+from dowse.extract.outline import outline
+from dowse.extract.records import KINDS, Outline
+from dowse.extract.units import CLOSING_LINES, UNIT_LINES
+
+MARKER = "«"
+
+
+def checked_outline(path: str, text: str) -> Outline:
+    result = outline(path, text)
+    lines = text.split("\n")
+    covered = [line for unit in result.units for line in range(unit.start_line, unit.end_line + 1)]
+    assert covered == sorted(set(covered))
+    assert {number for number, line in enumerate(lines, 1) if line.strip()} <= set(covered)
+    for start, end, definition in result.units:
+        assert lines[start - 1].strip() and lines[end - 1].strip()
+        assert 0 <= end - start < UNIT_LINES + CLOSING_LINES
+        assert -1 <= definition < len(result.definitions)
+    for found in result.definitions:
+        assert found.kind in KINDS
+        assert 1 <= found.start_line <= found.name_line <= found.end_line <= len(lines)
+        assert lines[found.name_line - 1][found.name_column] in found.name + "\ud800", found
+        assert 0 <= found.doc_start <= found.doc_end <= len(lines)
+    return result
+
+
+def unmarked(sample: str) -> str:
+    return "\n".join(line.partition(MARKER)[0].rstrip() for line in dedent(sample).split("\n"))
+
+
+def check(path: str, sample: str) -> None:
+    """The definitions are exactly those that `sample` marks, each after the line of its name: `« kind name`."""
+    lines = enumerate(sample.split("\n"), 1)
+    expected = [(number, mark.strip()) for number, line in lines for mark in line.split(MARKER)[1:]]
+    definitions = checked_outline(path, unmarked(sample)).definitions
+    actual = [(found.name_line, f"{found.kind} {found.name}") for found in definitions]
+    assert actual == expected, actual

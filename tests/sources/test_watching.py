@@ -1,0 +1,167 @@
+import ctypes
+import errno
+import os
+import queue
+import shutil
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import psutil
+import pytest
+
+from dowse.sources import polling, watching
+from dowse.sources.gate import Gate
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="about inotify")
+
+
+class Follower:
+    """Keeps a list of files by acting on a real watcher's hints, as the engine does."""
+
+    def __init__(self, root):
+        self.gate, self.hints = Gate(root), queue.SimpleQueue()
+        self.files, self.folders, self.seen = {}, set(), set()
+        self.watcher = watching.Watcher(root, self.hints.put)
+        self.take("")
+        self.take(*self.hints.get(timeout=10))
+
+    def take(self, *hints):
+        self.seen.update(hints)
+        fresh = self.gate.scan()
+        prefixes = tuple(f"{hint}/".lstrip("/") for hint in hints)
+
+        def covered(path):
+            return f"{path}/".startswith(prefixes)
+
+        self.files = {path: stamp for path, stamp in self.files.items() if not covered(path)}
+        self.files |= {path: stamp for path, stamp in fresh.files.items() if covered(path)}
+        self.folders = {path for path in self.folders if not covered(path)} | set(filter(covered, fresh.folders))
+        self.watcher.watch(self.folders)
+
+    def until(self, condition):
+        while not condition():
+            self.take(*self.hints.get(timeout=10))
+
+    def catch_up(self):
+        self.until(lambda: self.files == self.gate.scan().files)
+
+
+@pytest.fixture
+def follow(request, monkeypatch):
+    monkeypatch.setattr(polling, "_SHORTEST_PAUSE_SECONDS", 0.02)
+
+    def start(root):
+        follower = Follower(root)
+        request.addfinalizer(follower.watcher.close)
+        return follower
+
+    return start
+
+
+@pytest.mark.parametrize("source", ["native", "whole tree", "polling"])
+def test_hints_cover_every_change(tree, follow, monkeypatch, source):
+    root = tree(["a.py", "src/deep/b.py", ".git/info/exclude"])
+    if source == "whole tree":
+        monkeypatch.setattr(watching, "sys", SimpleNamespace(platform="darwin"))
+    if source == "polling":
+        mount = SimpleNamespace(mountpoint=str(root), fstype="nfs4")
+        monkeypatch.setattr(psutil, "disk_partitions", lambda all: [mount])
+        monkeypatch.setattr(watching, "InotifyEvents", lambda root, report: None)
+    follower = follow(root)
+    assert "nfs4" in follower.watcher.note if source == "polling" else follower.watcher.note is None
+    for change in (
+        lambda: tree({"src/deep/b.py": "edited"}),
+        lambda: (tree({".a.tmp": "saved atomically"}) / ".a.tmp").replace(root / "a.py"),
+        lambda: tree(["new/one/two/c.py"]),
+        lambda: (root / "src").rename(root / "moved"),
+        lambda: tree({"moved/deep/b.py": "edited after the move"}),
+        lambda: (shutil.rmtree(root / "new"), tree({"new/one/d.py": "again"})),
+        lambda: tree({"new/one/d.py": "and edited"}),
+        lambda: (root / "a.py").unlink(),
+    ):
+        change()
+        follower.catch_up()
+    tree({".git/info/exclude": "*.log\n"})
+    follower.until(lambda: ".git/info/exclude" in follower.seen)
+
+
+def test_a_file_made_between_scan_and_watch_is_not_missed(tree, follow):
+    follower = follow(tree(["a.py"]))
+    tree(["late/b.py"])
+    follower.until(lambda: "late" in follower.folders)
+    assert "late" in follower.hints.get(timeout=10)
+
+
+@linux_only
+def test_an_ignored_folder_uses_no_watch(tree, follow):
+    root = tree(["src/a.py", "node_modules/b/c.js"])
+    follow(root)
+    watches = "".join(path.read_text() for path in list(Path("/proc/self/fdinfo").iterdir()) if path.exists())
+    assert f" ino:{(root / 'src').stat().st_ino:x} " in watches
+    assert f" ino:{(root / 'node_modules').stat().st_ino:x} " not in watches
+
+
+@linux_only
+def test_a_folder_is_replaced_while_something_holds_it_open(tree, follow, request):
+    root = tree(["src/a.py"])
+    follower, held = follow(root), os.open(root / "src", os.O_RDONLY)
+    request.addfinalizer(lambda: os.close(held))
+    shutil.rmtree(root / "src")
+    for text in ("new", "edited", "edited again"):
+        tree({"src/a.py": text})
+        follower.catch_up()
+
+
+@linux_only
+def test_the_root_goes_and_comes_back(tree, follow):
+    root = tree(["src/a.py"])
+    follower = follow(root)
+    root.rename(root.with_name("away"))
+    follower.catch_up()
+    tree(["src/b.py"])
+    follower.catch_up()
+
+
+@linux_only
+def test_dropped_events_ask_for_a_whole_scan(tree, follow):
+    root = tree(["a.py", "b.py"])
+    follower = follow(root)
+    follower.seen.clear()
+    with follower.watcher._events._lock:  # Stalls the reader, so that the kernel's queue fills.
+        for count in range(min(int(Path("/proc/sys/fs/inotify/max_queued_events").read_text()) + 10, 2_000_000)):
+            os.utime(f"{root}/{'ab'[count % 2]}.py")
+    follower.until(lambda: "" in follower.seen)
+    tree(["c.py"])
+    follower.catch_up()
+
+
+@linux_only
+def test_polling_takes_over_at_the_watch_limit(tree, follow, monkeypatch):
+    follower = follow(tree(["a.py"]))
+
+    def at_the_limit(*arguments):
+        ctypes.set_errno(errno.ENOSPC)
+        return -1
+
+    monkeypatch.setattr(follower.watcher._events._libc, "inotify_add_watch", at_the_limit)
+    for text in ("new", "edited"):
+        tree({"src/b.py": text})
+        follower.catch_up()
+    assert "max_user_watches" in follower.watcher.note
+
+
+def test_a_failing_callback_does_not_end_the_watch(tree):
+    calls = queue.SimpleQueue()
+
+    def failing(paths):
+        calls.put(paths)
+        raise ValueError
+
+    watcher = watching.Watcher(tree([]), failing)
+    watcher.watch([""])
+    calls.get(timeout=10)
+    tree(["a.py"])
+    assert "a.py" in calls.get(timeout=10)
+    watcher.close()
+    watcher.close()

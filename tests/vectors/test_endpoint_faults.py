@@ -1,0 +1,100 @@
+"""Each way in which providers say that a request fails."""
+
+import time
+from email.utils import formatdate
+
+import pytest
+
+from dowse.core.errors import DowseError
+from dowse.core.settings import Embedding
+from dowse.vectors.endpoint import Endpoint
+from dowse.vectors.keys import find_key
+from dowse.vectors.protocol import EndpointError
+from endpoint_server import HANG, HANG_UP, Fault
+
+KEY = "private-" + "k3y-8d1x"
+ECHO = f'{{"error": {{"message": "Incorrect API key provided: {KEY}"}}}}'.encode()
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("DOWSE_HOME", str(tmp_path))
+    monkeypatch.setattr("dowse.vectors.endpoint._BACKOFF_SECONDS", 0.001)
+
+
+def endpoint(server, **settings):
+    return Endpoint(Embedding("any", endpoint=server.url, **settings), KEY)
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause", "requests"),
+    [
+        (Fault(400, ECHO), "rejects the request", 1),
+        (Fault(401, ECHO), "wants another key", 1),
+        (Fault(403, ECHO), "forbids", 1),
+        (Fault(404), "no such model", 1),
+        (Fault(429, b'{"error": {"code": "insufficient_quota"}}'), "no credit", 1),
+        (Fault(429), "limits the rate", 3),
+        (Fault(429, headers=(("Retry-After", "3600"),)), "limits the rate", 1),
+        (Fault(500, ECHO), "failing", 3),
+        (Fault(503, headers=(("Retry-After", "soon"),)), "failing", 3),
+        (Fault(307, headers=(("Location", "/elsewhere"),)), "redirects", 1),
+        (Fault(body=b"<html>"), "not one vector for each text", 1),
+        (Fault(body=b'{"data": []}'), "not one vector for each text", 1),
+        (Fault(body=b'{"data": [{"embedding": [0, 0]}]}'), "not one vector for each text", 1),
+        (Fault(body=b'{"data": [{"embedding": [1e999]}]}'), "not one vector for each text", 1),
+        (HANG_UP, "connection to it broke", 3),
+    ],
+)
+def test_a_failure_is_named_in_fixed_words_after_bounded_retries(server, fault, cause, requests):
+    server.always = fault
+    with pytest.raises(EndpointError, match=cause) as failure:
+        endpoint(server).embed(["text"])
+    assert len(server.requests) == requests
+    assert KEY not in str(failure.value)
+
+
+def test_a_server_that_never_answers_is_given_up(server):
+    server.always = HANG
+    with pytest.raises(EndpointError, match="did not answer"):
+        endpoint(server, timeout_seconds=0.1).embed(["text"])
+
+
+@pytest.mark.parametrize(
+    "spell", [lambda _: "1", lambda now: formatdate(now + 2, usegmt=True)], ids=["seconds", "date"]
+)
+def test_retry_after_is_obeyed(server, spell):
+    server.faults = [Fault(429, headers=(("Retry-After", spell(started := time.time())),))]
+    assert endpoint(server).embed(["text"]).shape == (1, 384)
+    assert time.time() - started >= 1
+
+
+def test_batches_shrink_to_what_the_server_takes_and_keep_their_order(server):
+    server.most_texts, texts = 2, ["apple", "bridge", "cloud", "dance", "engine"]
+    vectors = endpoint(server).embed(texts)
+    assert (vectors @ endpoint(server).embed(["dance"])[0]).argmax() == 3
+    assert {(each["path"], each["authorization"]) for each in server.requests} == {("/v1/embeddings", f"Bearer {KEY}")}
+
+
+def test_the_days_tokens_outlast_a_restart(server):
+    endpoint(server, tokens_per_day=30).embed(["a " * 20])
+    with pytest.raises(EndpointError, match="today's 30 tokens are spent"):
+        endpoint(server, tokens_per_day=30).embed(["a " * 20])
+    assert len(server.requests) == 1
+
+
+def test_a_key_needs_a_private_file_and_https_to_another_machine(tmp_path):
+    (file := tmp_path / "key").write_text(f"\ufeff{KEY}\r\n")
+    file.chmod(0o640)
+    with pytest.raises(DowseError, match="chmod 600"):
+        find_key(Embedding(key_file=str(file)))
+    file.chmod(0o600)
+    assert find_key(Embedding(key_file=str(file))) == KEY
+    with pytest.raises(EndpointError, match="only over https"):
+        Endpoint(Embedding(endpoint="http://models.invalid/v1"), KEY)
+
+
+def test_the_keyring_is_asked_for_the_endpoints_host(monkeypatch):
+    monkeypatch.setattr("keyring.get_password", lambda *entry: {("dowse", "models.invalid:8443"): KEY}.get(entry))
+    assert find_key(Embedding(endpoint="https://models.invalid:8443/v1")) == KEY
+    assert find_key(Embedding(endpoint="https://other.invalid/v1")) is None
