@@ -7,7 +7,7 @@ from dowse.client.protocol import Identity
 from dowse.core.settings import SettingsFile
 from dowse.daemon.call import Call
 from dowse.daemon.handlers import HANDLERS
-from dowse.host.activity import Ticket
+from dowse.host.activity import CancellationToken
 from dowse.host.engine import Engine
 from dowse.sources.access import Access
 from support import Asking, write
@@ -23,7 +23,7 @@ class Host(Asking):
         self.engine = Engine(SettingsFile())
 
     def call(self, operation, arguments, options):
-        ticket = Ticket()
+        ticket = CancellationToken()
         ticket.allow(90)
         access = Access(Identity("test", self.roots), self.engine.root_of)
         self.engine.apply_settings()

@@ -14,12 +14,12 @@ from labels import NAMES, cases
 from scipy.optimize import minimize
 
 from dowse.query.search import ranking
-from dowse.query.search.features import Groups, file_features, unit_features
+from dowse.query.search.features import Groups, chunk_features, file_features
 from dowse.query.search.ranking import Profile, Weights, rank
 
 MODES = ("semantic", "keyword")
 SET_WEIGHTS = defaultdict(lambda: 1.0, {"public": 2.0, "plain": 0.9, NAMES: 0.3})
-BEST_UNIT_SHARE = 0.85
+BEST_CHUNK_SHARE = 0.85
 DEPTH_FOR_LONG_QUERIES = 0.35
 PENALTY = 0.003
 FOLDS = 6
@@ -63,30 +63,30 @@ def matrix(features, mode):
 
 def fit_profile(training, mode):
     sizes = Counter(case.set for case in training)
-    unit_problems, seen = [], []
+    chunk_problems, seen = [], []
     for case in training:
         if evidence := case.evidence[mode]:
-            groups, by_unit = Groups(evidence.files["units"]), unit_features(evidence, case.query)
-            units, unit_names = matrix(by_unit, mode)
+            groups, by_chunk = Groups(evidence.files["chunks"]), chunk_features(evidence, case.query)
+            chunks, chunk_names = matrix(by_chunk, mode)
             weight = SET_WEIGHTS[case.set] / sizes[case.set] / len(case.targets)
             touched = [mask for mask in case.touched(evidence) if mask.any()]
             for mask in touched:
                 in_file = groups.file_of == groups.file_of[mask.argmax()]
                 if not mask[in_file].all():
-                    unit_problems.append((units[in_file], mask[in_file], weight))
-            seen.append((file_features(evidence, case.query, by_unit, groups), units, groups, touched, weight))
-    unit_weights = fit_softmax(unit_problems, unit_names)
+                    chunk_problems.append((chunks[in_file], mask[in_file], weight))
+            seen.append((file_features(evidence, case.query, by_chunk, groups), chunks, groups, touched, weight))
+    chunk_weights = fit_softmax(chunk_problems, chunk_names)
 
     file_problems = []
-    for by_file, units, groups, touched, weight in seen:
-        best_unit = groups.best(units @ np.array(list(unit_weights.values())))
-        files, file_names = matrix(by_file | {"best_unit": best_unit}, mode)
+    for by_file, chunks, groups, touched, weight in seen:
+        best_chunk = groups.best(chunks @ np.array(list(chunk_weights.values())))
+        files, file_names = matrix(by_file | {"best_unit": best_chunk}, mode)
         targets = [groups.best(mask) for mask in touched]
         for target in targets:
             # Another right file is no rival.
             rivals = target | ~np.any(targets, axis=0)
             file_problems.append((files[rivals], target[rivals], weight))
-    return Profile(unit_weights, fit_softmax(file_problems, file_names))
+    return Profile(chunk_weights, fit_softmax(file_problems, file_names))
 
 
 def fit(training, modes=MODES):
@@ -94,7 +94,7 @@ def fit(training, modes=MODES):
     for shape, is_identifier in (("words", False), ("identifier", True)):
         chosen = [case for case in training if case.query.is_identifier == is_identifier]
         profiles[shape] = {mode: fit_profile(chosen, mode) if mode in modes else Profile({}, {}) for mode in MODES}
-    return Weights(BEST_UNIT_SHARE, DEPTH_FOR_LONG_QUERIES, profiles)
+    return Weights(BEST_CHUNK_SHARE, DEPTH_FOR_LONG_QUERIES, profiles)
 
 
 def score(case, mode, weights):

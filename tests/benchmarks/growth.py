@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from dowse.index.catalog import Catalog
-from dowse.index.folder import Shelf
-from dowse.index.vectors import Probe, Vectors
+from dowse.index.folder import IndexFolder
+from dowse.index.vectors import QueryVector, Vectors
 from dowse.sources.gate import Gate
 
 # Names of several words, which are seldom a language's keywords.
@@ -26,7 +26,7 @@ def write_copies(folder, target, copies):
 
 
 def saved_views(root):
-    shelf = Shelf.of(root)
+    shelf = IndexFolder.of(root)
     return shelf.views(shelf.record())
 
 
@@ -46,7 +46,7 @@ def plant_vectors(real_root, grown_root):
         view.segment.vectors = Vectors.empty(fingerprint, len(view.embeddable), width)
         view.segment.vectors.fill(rows, real[(planted + np.arange(len(rows))) % len(real)] + noise)
         planted += len(rows)
-    shelf = Shelf.of(grown_root)
+    shelf = IndexFolder.of(grown_root)
     record = shelf.record()
     record.complete = record.has_vectors = True
     shelf.save(record, catalog)
@@ -59,7 +59,7 @@ def recall_at_ten(root, fingerprint, query_vectors):
     exact = np.concatenate([floats(view.segment.vectors, slice(None)) @ query_vectors.T for view in views])
     firsts = np.cumsum([0, *(len(view.embeddable) for view in views)])
     for number, vector in enumerate(query_vectors):
-        found = [view.segment.vectors.nearest(Probe.of(fingerprint, vector), view.embeddable) for view in views]
+        found = [view.segment.vectors.nearest(QueryVector.of(fingerprint, vector), view.embeddable) for view in views]
         rows = np.concatenate([first + rows for first, (rows, _) in zip(firsts, found, strict=False)])
         chosen = rows[np.argsort(-np.concatenate([similarities for _, similarities in found]))[:10]]
         # By value, since identical code has identical vectors.

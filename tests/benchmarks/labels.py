@@ -14,9 +14,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from dowse.core.settings import Embedding
-from dowse.index.folder import Shelf
+from dowse.index.folder import IndexFolder
 from dowse.index.snapshot import EVERYTHING, Snapshot
-from dowse.index.vectors import Probe
+from dowse.index.vectors import QueryVector
 from dowse.query.search.query import Query, read_query
 from dowse.query.search.retrieval import Evidence, Retrieval
 from dowse.vectors.files import locate
@@ -38,15 +38,15 @@ class Case:
     evidence: dict[str, Evidence | None]
 
     def touched(self, evidence):
-        """For each target, which of the shortlisted units touch it."""
-        file_of = np.repeat(np.arange(len(evidence.segments)), evidence.files["units"])
+        """For each target, which of the shortlisted chunks touch it."""
+        file_of = np.repeat(np.arange(len(evidence.segments)), evidence.files["chunks"])
         masks = []
         for path, first, last in self.targets:
             mask = np.zeros(len(file_of), bool)
             for file, (segment, row) in enumerate(zip(evidence.segments, evidence.files["row"], strict=True)):
                 if segment.paths[row] == path:
-                    units = segment.units[evidence.units["row"][file_of == file]]
-                    mask[file_of == file] = (units["start_line"] <= last) & (units["end_line"] >= first)
+                    chunks = segment.chunks[evidence.chunks["row"][file_of == file]]
+                    mask[file_of == file] = (chunks["start_line"] <= last) & (chunks["end_line"] >= first)
             masks.append(mask)
         return masks
 
@@ -59,8 +59,8 @@ class Case:
 def first_touching(hits, target):
     path, first, last = target
     for rank, hit in enumerate(hits[:10]):
-        unit = hit.segment.units[hit.unit]
-        if hit.place.path == path and unit["start_line"] <= last and unit["end_line"] >= first:
+        chunk = hit.segment.chunks[hit.chunk]
+        if hit.place.path == path and chunk["start_line"] <= last and chunk["end_line"] >= first:
             return rank
     return None
 
@@ -100,7 +100,7 @@ def _name_rows(snapshot):
 
 def indexed(root):
     subprocess.run([sys.executable, "-m", "dowse", "index", root], check=True, stdout=subprocess.DEVNULL)
-    shelf = Shelf.of(root)
+    shelf = IndexFolder.of(root)
     return Snapshot(root, tuple(shelf.views(shelf.record())))
 
 
@@ -111,5 +111,5 @@ def cases(labels, corpus, snapshot_of=indexed):
         for name, text, targets in rows + _name_rows(snapshot):
             case = Case(repository, name, read_query(text), targets, {})
             retrieval = Retrieval(snapshot, EVERYTHING, case.query, 10)
-            probe = Probe.of(model.fingerprint, model.embed_query(case.query.gist))
+            probe = QueryVector.of(model.fingerprint, model.embed_query(case.query.gist))
             yield replace(case, evidence={"keyword": retrieval.evidence(None), "semantic": retrieval.evidence(probe)})

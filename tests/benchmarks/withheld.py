@@ -24,9 +24,9 @@ def main():
     paths, chunks, withheld = sorted(Gate(root).scan().files), 0, 0
     for start in range(0, len(paths), 200):
         segment = Segment.from_bytes(index_files(root, paths[start : start + 200]))
-        for unit in np.flatnonzero(segment.units["secret"]):
-            print(f"{segment.paths[segment.unit_files[unit]]}:{segment.units['start_line'][unit]}")
-        chunks, withheld = chunks + len(segment.units), withheld + segment.units["secret"].sum()
+        for chunk in np.flatnonzero(segment.chunks["secret"]):
+            print(f"{segment.paths[segment.chunk_files[chunk]]}:{segment.chunks['start_line'][chunk]}")
+        chunks, withheld = chunks + len(segment.chunks), withheld + segment.chunks["secret"].sum()
     print(f"withheld, rightly or not: {withheld} of {chunks:,} chunks ({withheld / chunks:.3%})")
 
 

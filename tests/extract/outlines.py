@@ -2,9 +2,9 @@
 
 from textwrap import dedent
 
+from dowse.extract.chunks import CHUNK_LINES, CLOSING_LINES
 from dowse.extract.outline import outline
 from dowse.extract.records import KINDS, Outline
-from dowse.extract.units import CLOSING_LINES, UNIT_LINES
 
 MARKER = "«"
 
@@ -12,12 +12,12 @@ MARKER = "«"
 def checked_outline(path: str, text: str) -> Outline:
     result = outline(path, text)
     lines = text.split("\n")
-    covered = [line for unit in result.units for line in range(unit.start_line, unit.end_line + 1)]
+    covered = [line for chunk in result.chunks for line in range(chunk.start_line, chunk.end_line + 1)]
     assert covered == sorted(set(covered))
     assert {number for number, line in enumerate(lines, 1) if line.strip()} <= set(covered)
-    for start, end, definition in result.units:
+    for start, end, definition in result.chunks:
         assert lines[start - 1].strip() and lines[end - 1].strip()
-        assert 0 <= end - start < UNIT_LINES + CLOSING_LINES
+        assert 0 <= end - start < CHUNK_LINES + CLOSING_LINES
         assert -1 <= definition < len(result.definitions)
     for found in result.definitions:
         assert found.kind in KINDS

@@ -8,4 +8,4 @@ def test_a_doc_block_binds_across_one_blank_line_unless_it_heads_the_file():
         ("first", 0, 0),
         ("send", 5, 7),
     ]
-    assert found.units[-1][:2] == (5, 9)
+    assert found.chunks[-1][:2] == (5, 9)

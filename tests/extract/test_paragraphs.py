@@ -7,12 +7,12 @@ SENTENCE = (
 
 
 def starts(path, text):
-    units = by_paragraph(outline(path, text), text, path.endswith(".md")).units
+    chunks = by_paragraph(outline(path, text), text, path.endswith(".md")).chunks
     lines = text.split("\n")
-    covered = [number for unit in units for number in range(unit.start_line, unit.end_line + 1)]
+    covered = [number for chunk in chunks for number in range(chunk.start_line, chunk.end_line + 1)]
     assert len(covered) == len(set(covered))
     assert {number for number, line in enumerate(lines, 1) if line.strip()} <= set(covered)
-    return [lines[unit.start_line - 1].split()[:2] for unit in units]
+    return [lines[chunk.start_line - 1].split()[:2] for chunk in chunks]
 
 
 def test_a_long_docstring_is_cut_at_its_parameters_and_a_short_one_is_not():

@@ -36,7 +36,7 @@ def test_whole_members_survive_a_half_typed_one(path, broken):
 @pytest.mark.parametrize("text", ["x = " + "(" * 20_000, "x = " + "(" * 20_000 + ")" * 20_000], ids=len)
 def test_deep_nesting_is_bounded(path, text):
     started = time.thread_time()
-    assert len(checked_outline(path, text).units) == 1
+    assert len(checked_outline(path, text).chunks) == 1
     assert time.thread_time() - started < 3
 
 
@@ -45,8 +45,8 @@ def test_deeply_nested_markdown_keeps_its_headings():
     assert [found.name for found in checked_outline("a.md", text).definitions] == ["End"]
 
 
-def test_a_minified_line_gives_one_unit():
-    assert len(checked_outline("a.js", "function é(){};" * 20_000).units) == 1
+def test_a_minified_line_gives_one_chunk():
+    assert len(checked_outline("a.js", "function é(){};" * 20_000).chunks) == 1
 
 
 def test_a_slow_parse_falls_back_to_lines(monkeypatch):

@@ -4,7 +4,7 @@ import pytest
 from dowse.core.words import split_words
 from dowse.extract.passages import passage_at
 from dowse.index import container
-from dowse.index.segment import SEGMENT_VERSION, Place, Segment, merge
+from dowse.index.segment import SEGMENT_VERSION, IndexedFile, Segment, merge
 from indexing import segment_of
 from support import LIBRARY, function
 
@@ -44,9 +44,9 @@ def test_a_key_stands_for_the_passage_that_is_later_embedded(path):
 def test_an_edit_keeps_the_vectors_of_what_it_left_alone():
     before = segment_of("loans.py", LIBRARY["lending/loans.py"], embed=True)
     after = segment_of("loans.py", LIBRARY["lending/loans.py"] + "\n\n" + function("renew"))
-    after.inherit_vectors(0, Place(before, 0))
+    after.inherit_vectors(0, IndexedFile(before, 0))
     lacking = np.flatnonzero((after.vector_keys != 0) & (after.vectors.scales == 0))
-    assert lacking.tolist() == [len(after.units) - 1, len(after.units)]
+    assert lacking.tolist() == [len(after.chunks) - 1, len(after.chunks)]
 
 
 def test_a_segment_holds_no_source_text():

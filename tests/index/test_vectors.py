@@ -1,6 +1,6 @@
 import numpy as np
 
-from dowse.index.vectors import Probe, Vectors
+from dowse.index.vectors import QueryVector, Vectors
 
 
 def test_the_scan_of_signs_finds_the_nearest_rows_and_only_allowed_ones(tmp_path):
@@ -12,6 +12,6 @@ def test_the_scan_of_signs_finds_the_nearest_rows_and_only_allowed_ones(tmp_path
     (file := tmp_path / "vectors").write_bytes(vectors.to_bytes())
     allowed = np.arange(len(rows)) % 2 == 0
     for topic in range(0, 1_000, 100):
-        found, similarities = Vectors.load(file).nearest(Probe.of("model", topics[topic]), allowed)
+        found, similarities = Vectors.load(file).nearest(QueryVector.of("model", topics[topic]), allowed)
         assert len(found) < 2_000
         assert sorted(found[np.argsort(-similarities)[:10]]) == list(range(20 * topic, 20 * topic + 20, 2))

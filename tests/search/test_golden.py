@@ -11,7 +11,7 @@ import numpy as np
 
 from dowse.index.segment import merge
 from dowse.index.snapshot import EVERYTHING, Snapshot, View
-from dowse.index.vectors import Probe
+from dowse.index.vectors import QueryVector
 from dowse.query.search.query import read_query
 from dowse.query.search.ranking import rank
 from dowse.query.search.retrieval import Retrieval
@@ -35,17 +35,17 @@ def test_rankings_are_the_accepted_ones():
     segments = [segment_of(file.name, file.read_text(), embed=True) for file in files]
     snapshot = Snapshot(None, (View.whole(merge([(segment, np.ones(1, bool)) for segment in segments])),))
 
-    def best(text, probe, count):
+    def best(text, query_vector, count):
         query = read_query(text)
-        for hit in rank(Retrieval(snapshot, EVERYTHING, query, 10).evidence(probe), query, count):
-            definition = hit.segment.definition_of(hit.unit)
+        for hit in rank(Retrieval(snapshot, EVERYTHING, query, 10).evidence(query_vector), query, count):
+            definition = hit.segment.definition_of(hit.chunk)
             yield f"{hit.place.path} {'' if definition is None else hit.segment.names[definition]}".strip()
 
     lines = []
     for text in QUERIES:
         # Vectors differ a little between processors, so only the first hit by meaning is pinned.
-        probe = Probe.of(model().fingerprint, model().embed_query(read_query(text).gist))
-        lines += [text, *(f"  semantic  {hit}" for hit in best(text, probe, 1))]
+        query_vector = QueryVector.of(model().fingerprint, model().embed_query(read_query(text).gist))
+        lines += [text, *(f"  semantic  {hit}" for hit in best(text, query_vector, 1))]
         lines += [f"  keyword   {hit}" for hit in best(text, None, 3)]
     if os.environ.get("DOWSE_UPDATE_GOLDEN"):
         GOLDEN.write_text("\n".join(lines) + "\n")

@@ -1,7 +1,7 @@
 import pytest
 
 from dowse.index.snapshot import EVERYTHING, Scope
-from dowse.index.vectors import Probe
+from dowse.index.vectors import QueryVector
 from dowse.query.search.query import read_query
 from dowse.query.search.ranking import rank
 from dowse.query.search.results import Reader, show
@@ -15,8 +15,8 @@ from support import LIBRARY, function
 
 def search(files, text, embed=False, scope=EVERYTHING, max_tokens=None, explain=False):
     snapshot, query = snapshot_of(files, embed), read_query(text)
-    probe = Probe.of(model().fingerprint, model().embed_query(query.gist)) if embed else None
-    evidence = Retrieval(snapshot, scope, query, 10).evidence(probe)
+    query_vector = QueryVector.of(model().fingerprint, model().embed_query(query.gist)) if embed else None
+    evidence = Retrieval(snapshot, scope, query, 10).evidence(query_vector)
     hits = rank(evidence, query, 10, explain) if evidence else []
     return show(Reader(snapshot).hits(hits), needles(query.words), max_tokens)[0]
 

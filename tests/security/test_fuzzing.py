@@ -17,7 +17,7 @@ from dowse.client import protocol
 from dowse.client.transport import Channel
 from dowse.core.errors import DowseError
 from dowse.index import container
-from dowse.index.folder import Record, Shelf
+from dowse.index.folder import IndexFolder, Manifest
 from dowse.index.segment import SEGMENT_VERSION
 from dowse.lsp import positions
 from dowse.lsp.uris import path_of
@@ -113,16 +113,16 @@ def test_segment_files(tmp_path, data):
         other = {name: np.frombuffer(data.draw(byte_mutations([SEGMENT.arrays[name].tobytes()])), np.uint8)}
         content = container.pack(SEGMENT.arrays | other, SEGMENT_VERSION)
     (tmp_path / "a.segment").write_bytes(content)
-    shelf = Shelf(tmp_path)
-    views = shelf.views(Record(root="/", segments={"a": data.draw(st.lists(NUMBERS, max_size=1))}))
+    shelf = IndexFolder(tmp_path)
+    views = shelf.views(Manifest(root="/", segments={"a": data.draw(st.lists(NUMBERS, max_size=1))}))
     assert len(views) + shelf.met_damage == 1
 
 
 @fuzz
-@given(content=byte_mutations([msgspec.json.encode(Record(root="/a", segments={"a": [1]}))]))
+@given(content=byte_mutations([msgspec.json.encode(Manifest(root="/a", segments={"a": [1]}))]))
 def test_workspace_records(tmp_path, content):
     (tmp_path / "workspace.json").write_bytes(content)
-    shelf = Shelf(tmp_path)
+    shelf = IndexFolder(tmp_path)
     assert (record := shelf.record()) is None or shelf.views(record) == []
 
 

@@ -37,7 +37,7 @@ _REJOIN_SECONDS = 0.5
 _DEFAULTS = Options()
 
 
-class _Call(NamedTuple):
+class _PendingRequest(NamedTuple):
     on_outcome: Callable[[Outcome], object]
     on_progress: OnProgress | None
 
@@ -53,7 +53,7 @@ class Client:
         # Keeps buffers, the replay of them and requests in the order in which they were made.
         self._order = threading.RLock()
         self._channel: Channel | None = None
-        self._calls: dict[int, _Call] = {}
+        self._calls: dict[int, _PendingRequest] = {}
         self._ids = itertools.count(1)
         self._buffers: dict[str, Buffer] = {}
         self._closed = threading.Event()
@@ -176,7 +176,7 @@ class Client:
             if self._channel is None:
                 on_outcome(None)
                 return number
-            self._calls[number] = _Call(on_outcome, on_progress)
+            self._calls[number] = _PendingRequest(on_outcome, on_progress)
             try:
                 self._channel.send(Request(number, operation, arguments, options))
             except OSError:

@@ -1,6 +1,6 @@
 """A notebook as one text: its cells' sources, each under a marker line.
 
-A marker is white space that no source keeps, so it is in no unit and gives no terms.
+A marker is white space that no source keeps, so it is in no chunk and gives no terms.
 """
 
 import re

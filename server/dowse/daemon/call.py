@@ -11,7 +11,7 @@ from dowse.api.replies import empty_reply
 from dowse.client.protocol import Options
 from dowse.core.errors import DowseError
 from dowse.host import status
-from dowse.host.activity import Ticket
+from dowse.host.activity import CancellationToken
 from dowse.host.engine import Engine
 from dowse.host.workspace import Workspace
 from dowse.index.snapshot import Snapshot
@@ -33,7 +33,7 @@ class Call:
     # The connection, whose own buffers it always sees.
     viewer: object
     options: Options
-    ticket: Ticket
+    ticket: CancellationToken
     send_progress: Callable[[Json], None]
     targets: list[Target] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)

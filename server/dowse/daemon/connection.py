@@ -19,7 +19,7 @@ from dowse.core import audit, places
 from dowse.core.errors import CancelledError, DowseError
 from dowse.daemon.call import Call
 from dowse.daemon.handlers import HANDLERS
-from dowse.host.activity import Ticket
+from dowse.host.activity import CancellationToken
 from dowse.host.buffers import Draft
 from dowse.host.engine import Engine
 from dowse.index.folder import workspace_id
@@ -121,7 +121,7 @@ class Connection:
         def send_progress(index: Json) -> None:
             self._send(Progress(request.id, index))
 
-        call = Call(self._engine, self._access, self, request.options, Ticket(), send_progress)
+        call = Call(self._engine, self._access, self, request.options, CancellationToken(), send_progress)
         if len(self._calls) >= limits.WAITING_REQUESTS:
             self._record(request, call, "refused", 0, 0)
             self._send(Failure(request.id, f"Over {limits.WAITING_REQUESTS} requests of this client are waiting."))

@@ -4,16 +4,16 @@ from dowse.daemon.call import Call
 from dowse.host.endpoint_host import EndpointHost
 from dowse.host.workspace import Workspace
 from dowse.index.snapshot import Snapshot
-from dowse.index.vectors import Probe
+from dowse.index.vectors import QueryVector
 from dowse.query.search.query import Query
 
 
 class Probes:
     def __init__(self, call: Call, query: Query) -> None:
         self._call, self._query = call, query
-        self._made: dict[object, Probe | None] = {}
+        self._made: dict[object, QueryVector | None] = {}
 
-    def of(self, workspace: Workspace, snapshot: Snapshot) -> Probe | None:
+    def of(self, workspace: Workspace, snapshot: Snapshot) -> QueryVector | None:
         host, notes = self._call.engine.embedder.models.of(workspace), self._call.notes
         if not isinstance(host, EndpointHost):
             if host not in self._made:

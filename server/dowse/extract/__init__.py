@@ -1,1 +1,1 @@
-"""From text to definitions and searchable units."""
+"""From text to definitions and searchable chunks."""

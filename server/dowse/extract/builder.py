@@ -16,12 +16,12 @@ from dowse.extract import grammars
 from dowse.extract.digests import BRIEF
 from dowse.extract.outline import outline, outline_by_lines
 from dowse.extract.paragraphs import by_paragraph
-from dowse.extract.passages import Setting, doc_lines, file_passage, stem_of, unit_passage
-from dowse.extract.records import KINDS, Definition, Outline, Unit
+from dowse.extract.passages import Setting, chunk_passage, doc_lines, file_passage, stem_of
+from dowse.extract.records import KINDS, Chunk, Definition, Outline
 from dowse.extract.reparsing import Reparser
 from dowse.index import container, postings, terms
 from dowse.index.roles import Role, role_of
-from dowse.index.segment import DEFINITION, FIELDS, FILE, SEGMENT_VERSION, UNIT, Form
+from dowse.index.segment import CHUNK, DEFINITION, FIELDS, FILE, SEGMENT_VERSION, Form
 from dowse.index.shapes import mark_counts
 from dowse.sources.reading import Refusal, Source, read_source
 from dowse.sources.secrets import secret_lines
@@ -53,7 +53,7 @@ def index_text(path: str, source: Source | Refusal, parse: bool = True) -> bytes
 
 def index_buffer(path: str, source: Source | Refusal) -> bytes:
     """As `index_text`, but quicker for a text like the last one at this path, which it remembers in memory only."""
-    builder = _Builder(_recall_unit, _reparser_for(path))
+    builder = _Builder(_recall_chunk, _reparser_for(path))
     builder.add(path, source, parse=True)
     return builder.finish()
 
@@ -64,7 +64,7 @@ def _reparser_for(_path: str) -> Reparser:
 
 
 class _Reading(NamedTuple):
-    """What a unit gives wherever in its file it lies."""
+    """What a chunk gives wherever in its file it lies."""
 
     encoded: bytes
     words: bytes
@@ -73,9 +73,9 @@ class _Reading(NamedTuple):
     vector_key: int
 
 
-def _read_unit(setting: Setting, name: str, form: int, body: str, doc: tuple[int, int]) -> _Reading:
+def _read_chunk(setting: Setting, name: str, form: int, body: str, doc: tuple[int, int]) -> _Reading:
     encoded, short = body.encode(), name.rpartition(".")[2]
-    passage = unit_passage(setting, name, form, body, slice(*doc))
+    passage = chunk_passage(setting, name, form, body, slice(*doc))
     says_little = passage.size == BRIEF and len(passage.body) < _SHORTEST_LOOSE_CODE
     return _Reading(
         encoded,
@@ -86,13 +86,13 @@ def _read_unit(setting: Setting, name: str, form: int, body: str, doc: tuple[int
     )
 
 
-_recall_unit = lru_cache(_RECENT_UNITS)(_read_unit)
+_recall_chunk = lru_cache(_RECENT_UNITS)(_read_chunk)
 
 
-def _form(unit: Unit, definition: Definition | None, is_first: bool) -> int:
+def _form(chunk: Chunk, definition: Definition | None, is_first: bool) -> int:
     if definition is None:
         return Form.FILE_HEAD if is_first else Form.LOOSE_CODE
-    opens_it = unit.start_line <= definition.name_line <= unit.end_line
+    opens_it = chunk.start_line <= definition.name_line <= chunk.end_line
     if definition.kind in _FUNCTIONS:
         return Form.FUNCTION if opens_it else Form.FUNCTION_REST
     return Form.TYPE if opens_it else Form.LOOSE_CODE
@@ -101,21 +101,21 @@ def _form(unit: Unit, definition: Definition | None, is_first: bool) -> int:
 class _Builder:
     def __init__(
         self,
-        read_unit: Callable[..., _Reading] = _read_unit,
+        read_chunk: Callable[..., _Reading] = _read_chunk,
         reparser: Reparser | None = None,
         paragraphs: bool = False,
     ) -> None:
-        self._read_unit, self._paragraphs = read_unit, paragraphs
+        self._read_chunk, self._paragraphs = read_chunk, paragraphs
         self._parse = reparser.parse if reparser else grammars.parse
         self._files: list[tuple[Any, ...]] = []
-        self._units: list[tuple[Any, ...]] = []
+        self._chunks: list[tuple[Any, ...]] = []
         self._definitions: list[tuple[Any, ...]] = []
-        self._unit_texts: list[bytes] = []
+        self._chunk_texts: list[bytes] = []
         self._texts: dict[str, list[str]] = {"paths": [], "reasons": [], "names": []}
         self._terms: dict[str, list[bytes]] = {field: [] for field in FIELDS}
 
     def add(self, path: str, source: Source | Refusal, parse: bool) -> None:
-        first_unit, first_definition = len(self._units), len(self._definitions)
+        first_chunk, first_definition = len(self._chunks), len(self._definitions)
         content_hash = vector_key = 0
         stem, role = stem_of(path), role_of(path)
         if isinstance(source, Source):
@@ -125,7 +125,7 @@ class _Builder:
                 found = by_paragraph(found, source.text, role == Role.PROSE)
             vector_key = self._add_outline(path, stem, role, source.text, found)
 
-        words = b"".join(self._terms["unit_words"][first_unit:])
+        words = b"".join(self._terms["chunk_words"][first_chunk:])
         self._terms["file_words"].append(words)
         self._terms["file_names"].append(terms.text_terms(" ".join(self._short_names(first_definition)).encode()))
         self._terms["file_stem"].append(terms.text_terms(stem.replace("-", "_").encode()))
@@ -139,7 +139,7 @@ class _Builder:
                 size,
                 modified_ns if abs(time.time_ns() - modified_ns) > _UNSETTLED_NS else 0,
                 vector_key,
-                len(self._units) - first_unit,
+                len(self._chunks) - first_chunk,
                 len(self._definitions) - first_definition,
                 len(words) // 8,
                 len(terms.part_terms(stem)) // 8,
@@ -154,15 +154,15 @@ class _Builder:
 
     def _add_outline(self, path: str, stem: str, role: Role, text: str, found: Outline) -> int:
         """Returns the key of the file's own vector."""
-        if not found.units:
+        if not found.chunks:
             return 0
         secrets = secret_lines(text)
         names = [definition.name for definition in found.definitions]
         if secrets:
             names = [_WITHHELD_NAME if secret_lines(name) else name for name in names]
-        unit_ends = [unit.end_line for unit in found.units]
+        chunk_ends = [chunk.end_line for chunk in found.chunks]
         for definition, name in zip(found.definitions, names, strict=True):
-            home = min(bisect_left(unit_ends, definition.name_line), len(unit_ends) - 1)
+            home = min(bisect_left(chunk_ends, definition.name_line), len(chunk_ends) - 1)
             self._definitions.append((*definition[2:8], home, _KIND_NUMBERS[definition.kind]))
             self._terms["exact_name"].append(array("Q", [terms.name_term(name)]).tobytes())
         self._texts["names"] += names
@@ -170,37 +170,40 @@ class _Builder:
         # Without the line ends, which are added back by counting lines.
         offsets = [0, *accumulate(map(len, text.split("\n")))]
         head, setting = "", Setting(stem, role == Role.PROSE, bool(names))
-        for unit in found.units:
-            start, end = offsets[unit.start_line - 1] + unit.start_line - 1, offsets[unit.end_line] + unit.end_line - 1
-            is_secret = bisect_left(secrets, unit.start_line) < bisect_left(secrets, unit.end_line + 1)
+        for chunk in found.chunks:
+            start, end = (
+                offsets[chunk.start_line - 1] + chunk.start_line - 1,
+                offsets[chunk.end_line] + chunk.end_line - 1,
+            )
+            is_secret = bisect_left(secrets, chunk.start_line) < bisect_left(secrets, chunk.end_line + 1)
             body = "" if is_secret else text[start:end]
-            owner = found.definitions[unit.definition] if unit.definition >= 0 else None
-            name = names[unit.definition] if owner else ""
-            form = _form(unit, owner, is_first := unit is found.units[0])
-            if self._paragraphs and owner and owner.doc_start <= unit.start_line <= owner.doc_end:
+            owner = found.definitions[chunk.definition] if chunk.definition >= 0 else None
+            name = names[chunk.definition] if owner else ""
+            form = _form(chunk, owner, is_first := chunk is found.chunks[0])
+            if self._paragraphs and owner and owner.doc_start <= chunk.start_line <= owner.doc_end:
                 form = form if form in (Form.FUNCTION, Form.TYPE) else Form.DOC_PARAGRAPH
             if is_first:
                 head = body
 
-            doc = doc_lines(unit.start_line, *((owner.doc_start, owner.doc_end) if owner else (0, 0)))
-            # One value for "no doc comment here", so that a unit that has only moved is recalled.
+            doc = doc_lines(chunk.start_line, *((owner.doc_start, owner.doc_end) if owner else (0, 0)))
+            # One value for "no doc comment here", so that a chunk that has only moved is recalled.
             doc_span = (doc.start, doc.stop) if doc.start >= 0 else (-1, -1)
-            encoded, words, name_words, name_length, key = self._read_unit(setting, name, form, body, doc_span)
-            self._unit_texts.append(encoded)
-            self._terms["unit_words"].append(words)
-            self._terms["unit_name"].append(name_words)
+            encoded, words, name_words, name_length, key = self._read_chunk(setting, name, form, body, doc_span)
+            self._chunk_texts.append(encoded)
+            self._terms["chunk_words"].append(words)
+            self._terms["chunk_name"].append(name_words)
             length, vector_key = len(words) // 8, 0 if is_secret else key
-            self._units.append(
-                (*unit[:2], start, end, unit.definition, length, vector_key, name_length, form, is_secret, 0)
+            self._chunks.append(
+                (*chunk[:2], start, end, chunk.definition, length, vector_key, name_length, form, is_secret, 0)
             )
         return file_passage(path, head, names).key()
 
     def finish(self) -> bytes:
-        units = np.array(self._units, UNIT)
-        units["shape"] = mark_counts(self._unit_texts)
+        chunks = np.array(self._chunks, CHUNK)
+        chunks["shape"] = mark_counts(self._chunk_texts)
         arrays = {
             "files": np.array(self._files, FILE),
-            "units": units,
+            "chunks": chunks,
             "definitions": np.array(self._definitions, DEFINITION),
             **{name: container.pack_texts(texts) for name, texts in self._texts.items()},
             **{field: postings.build(by_row) for field, by_row in self._terms.items()},

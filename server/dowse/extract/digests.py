@@ -44,7 +44,7 @@ class Passage(NamedTuple):
     size: Size = FULL
 
     def key(self) -> int:
-        """Stands for the digest, which is too slow to make for every unit before the first answer."""
+        """Stands for the digest, which is too slow to make for every chunk before the first answer."""
         seed = _RECIPE << 32 | self.size.sentence_characters << 16 | self.size.words
         return xxhash.xxh3_64_intdigest("\0".join(self[:4]).encode(), seed=seed) >> 1 or 1
 

@@ -23,11 +23,11 @@ def column_of(at: int) -> int:
     return at % _COLUMNS
 
 
-class Record(msgspec.Struct, array_like=True, frozen=True, gc=False):
+class Fact(msgspec.Struct, array_like=True, frozen=True, gc=False):
     pass
 
 
-class Call(Record, frozen=True):
+class Call(Fact, frozen=True):
     at: int
     # The chain before the called name, if any.
     receiver: str = ""
@@ -37,7 +37,7 @@ class Call(Record, frozen=True):
     types: tuple[str, ...] = ()
 
 
-class Binding(Record, frozen=True):
+class Binding(Fact, frozen=True):
     """A variable, parameter or field, with its written type or the chain of its value, if it has either."""
 
     at: int
@@ -46,14 +46,14 @@ class Binding(Record, frozen=True):
     value: str = ""
 
 
-class Import(Record, frozen=True):
+class Import(Fact, frozen=True):
     # Empty for a name of this file that is exported under another.
     module: str
     # Empty for the module itself.
     name: str = ""
 
 
-class Function(Record, frozen=True):
+class Function(Fact, frozen=True):
     returns: str = ""
     # -1 if any number will do.
     parameters: int = -1
@@ -61,7 +61,7 @@ class Function(Record, frozen=True):
     types: tuple[str, ...] = ()
 
 
-class Base(Record, frozen=True):
+class Base(Fact, frozen=True):
     line: int
     type: str
     # The type that inherits, where it is not the one around the line.

@@ -1,4 +1,4 @@
-"""From a file's text to its definitions and units."""
+"""From a file's text to its definitions and chunks."""
 
 import re
 import time
@@ -9,11 +9,11 @@ from tree_sitter import Node
 
 from dowse.core import cells
 from dowse.extract import grammars
+from dowse.extract.chunks import cut
 from dowse.extract.definitions import nest
 from dowse.extract.marks import read_marks
-from dowse.extract.records import Outline, Unit
+from dowse.extract.records import Chunk, Outline
 from dowse.extract.recovery import recover
-from dowse.extract.units import cut
 from dowse.languages.table import Language, parsed_language
 
 # Processor time, so that a busy machine gives the same outline as an idle one.
@@ -44,7 +44,7 @@ def outline(path: str, text: str, parse: Callable[[Language, bytes, float], Node
 
 
 def outline_by_lines(text: str) -> Outline:
-    """Even units and no definitions."""
+    """Even chunks and no definitions."""
     return _outline_cells(text, parse=False) if cells.has_cells(text) else Outline([], cut(text.split("\n"), []))
 
 
@@ -56,8 +56,8 @@ def _outline_cells(text: str, parse: bool) -> Outline:
         else:
             part = outline("cell.md", source) if parse and marker == cells.MARKDOWN else outline_by_lines(source)
         earlier = len(whole.definitions)
-        for start, end, definition in part.units:
-            whole.units.append(Unit(start + above, end + above, definition + earlier if definition >= 0 else -1))
+        for start, end, definition in part.chunks:
+            whole.chunks.append(Chunk(start + above, end + above, definition + earlier if definition >= 0 else -1))
         whole.definitions.extend(
             found._replace(
                 start_line=found.start_line + above,

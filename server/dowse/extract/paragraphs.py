@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from dowse.extract.records import Outline, Unit
+from dowse.extract.records import Chunk, Outline
 
 _LONG_LINES = 16
 _FEWEST_CHARACTERS = 120
@@ -16,17 +16,17 @@ _LONGEST_EXAMPLE = 25
 
 def by_paragraph(outline: Outline, text: str, is_prose: bool) -> Outline:
     lines = text.split("\n")
-    units: list[Unit] = []
-    for unit in outline.units:
-        first, last = unit.start_line, unit.end_line
+    chunks: list[Chunk] = []
+    for chunk in outline.chunks:
+        first, last = chunk.start_line, chunk.end_line
         if not is_prose:
-            owner = outline.definitions[unit.definition] if unit.definition >= 0 else None
+            owner = outline.definitions[chunk.definition] if chunk.definition >= 0 else None
             first, last = (max(first, owner.doc_start), min(last, owner.doc_end)) if owner else (0, 0)
-        starts = [unit.start_line, *(_paragraph_starts(lines, first, last) if last - first >= _LONG_LINES else ())]
-        for start, following in zip(starts, [*starts[1:], unit.end_line + 1], strict=True):
+        starts = [chunk.start_line, *(_paragraph_starts(lines, first, last) if last - first >= _LONG_LINES else ())]
+        for start, following in zip(starts, [*starts[1:], chunk.end_line + 1], strict=True):
             end = next(end for end in range(following - 1, start - 1, -1) if lines[end - 1].strip())
-            units.append(Unit(start, end, unit.definition))
-    return outline._replace(units=units)
+            chunks.append(Chunk(start, end, chunk.definition))
+    return outline._replace(chunks=chunks)
 
 
 def _paragraph_starts(lines: list[str], first: int, last: int) -> Iterator[int]:

@@ -32,7 +32,7 @@ def stem_of(path: str) -> str:
 
 
 class Setting(NamedTuple):
-    """What a unit's passage takes from its file."""
+    """What a chunk's passage takes from its file."""
 
     stem: str
     is_prose: bool
@@ -44,8 +44,8 @@ def _without_licence(head: str) -> str:
     return head[comment.end() :] if comment and _LICENCE.search(comment[0]) else head
 
 
-def unit_passage(setting: Setting, name: str, form: int, text: str, doc: slice) -> Passage:
-    """`doc` is where the lines of the definition's doc comment lie, counted from the unit's first."""
+def chunk_passage(setting: Setting, name: str, form: int, text: str, doc: slice) -> Passage:
+    """`doc` is where the lines of the definition's doc comment lie, counted from the chunk's first."""
     stem = setting.stem
     if setting.is_prose or form == Form.DOC_PARAGRAPH:
         return Passage(stem, name, text, text, PROSE)
@@ -75,15 +75,15 @@ def passage_at(segment: Segment, row: int, text: str) -> Passage:
     """The passage behind a row of a segment's vectors, given its file's text."""
     file = segment.vector_files[row]
     path = segment.paths[file]
-    if row >= len(segment.units):
-        first, names = segment.units[segment.unit_starts[file]], segment.definition_range(file)
+    if row >= len(segment.chunks):
+        first, names = segment.chunks[segment.chunk_starts[file]], segment.definition_range(file)
         head = "" if first["secret"] else text[first["start"] : first["end"]]
         return file_passage(path, head, segment.names[names.start : names.stop])
-    unit, number = segment.units[row], segment.definition_of(row)
+    chunk, number = segment.chunks[row], segment.definition_of(row)
     name, doc = "", (0, 0)
     if number is not None:
         name = segment.names[number]
         doc = int(segment.definitions["doc_start"][number]), int(segment.definitions["doc_end"][number])
-    body = text[unit["start"] : unit["end"]]
+    body = text[chunk["start"] : chunk["end"]]
     setting = Setting(stem_of(path), segment.files["role"][file] == Role.PROSE, bool(segment.definition_range(file)))
-    return unit_passage(setting, name, unit["form"], body, doc_lines(int(unit["start_line"]), *doc))
+    return chunk_passage(setting, name, chunk["form"], body, doc_lines(int(chunk["start_line"]), *doc))

@@ -32,7 +32,7 @@ class Definition(NamedTuple):
     doc_end: int
 
 
-class Unit(NamedTuple):
+class Chunk(NamedTuple):
     """A run of lines that is searched as one."""
 
     start_line: int
@@ -41,7 +41,7 @@ class Unit(NamedTuple):
 
 
 class Outline(NamedTuple):
-    """Both lists are in source order. Every non-blank line is in exactly one unit."""
+    """Both lists are in source order. Every non-blank line is in exactly one chunk."""
 
     definitions: list[Definition]
-    units: list[Unit]
+    chunks: list[Chunk]

@@ -32,7 +32,7 @@ class Activity:
                     self._condition.wait(left)
 
 
-class Ticket:
+class CancellationToken:
     """A request's right to go on."""
 
     def __init__(self) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dowse.host.parsing import Parser
 from dowse.host.workspace import Workspace
-from dowse.index.segment import Place, Segment
+from dowse.index.segment import IndexedFile, Segment
 from dowse.index.snapshot import Snapshot
 from dowse.sources.reading import Source, admit_text
 
@@ -86,7 +86,7 @@ class Buffers:
             if disk.root not in draft.parsed:
                 source = admit_text(path, draft.text)
                 segment = self._parser.buffer(path, source)
-                for earlier in (disk.find(path), draft.earlier and Place(draft.earlier, 0)):
+                for earlier in (disk.find(path), draft.earlier and IndexedFile(draft.earlier, 0)):
                     if earlier:
                         segment.inherit_vectors(0, earlier)
                 draft.parsed[disk.root] = segment, source.text if isinstance(source, Source) else ""

@@ -21,10 +21,10 @@ from dowse.host.plan import Job, next_job, vectors_of
 from dowse.host.quotas import Quotas
 from dowse.host.workspace import Workspace
 from dowse.index.container import Array
-from dowse.index.segment import Place, Segment
+from dowse.index.segment import IndexedFile, Segment
 from dowse.index.snapshot import Snapshot, View
 from dowse.index.vectors import Vectors
-from dowse.vectors.local_store import Vault
+from dowse.vectors.local_store import LocalStore
 from dowse.vectors.protocol import EndpointError
 from dowse.vectors.team_store import TeamStore
 from dowse.workers.pool import Pool, WorkError
@@ -55,7 +55,7 @@ class Embedder:
         self._workspaces, self._settings, self._activity = workspaces, settings, activity
         self._buffers, self._pool = buffers, pool
         self.models = ModelHost(settings, activity)
-        self.vault = Vault()
+        self.vault = LocalStore()
         self.team = TeamStore(settings, self.vault.pool)
         self.quotas = Quotas()
         self._pause_mark = places.cache_folder() / "paused"
@@ -226,7 +226,7 @@ class Embedder:
         for segment in snapshot.buffers:
             lacking = np.flatnonzero(View.whole(segment).lacking_vectors(model.fingerprint))
             if not in_part:  # A search waits for this, and the file's own vector is the longest to make.
-                lacking = lacking[lacking < len(segment.units)]
+                lacking = lacking[lacking < len(segment.chunks)]
             if len(chosen := lacking[: most - done]) and (in_part or len(chosen) == len(lacking)):
                 rows, passages, _ = _passages(snapshot, segment, chosen)
                 vectors_of(segment, model.fingerprint, model.width).fill(rows, model.embed(passages))
@@ -238,7 +238,7 @@ class Embedder:
 def _passages(snapshot: Snapshot, segment: Segment, rows: Array) -> tuple[Array, list[Passage], set[str]]:
     """The rows whose text can still be read, their passages, and the files that have moved on."""
     files = segment.vector_files[rows].tolist()
-    texts = {file: snapshot.text(Place(segment, file)) for file in set(files)}
+    texts = {file: snapshot.text(IndexedFile(segment, file)) for file in set(files)}
     readable = [(row, text) for row, file in zip(rows.tolist(), files, strict=True) if (text := texts[file])]
     stale = {segment.paths[file] for file, text in texts.items() if not text}
     return np.array([row for row, _ in readable], np.int64), [passage_at(segment, *pair) for pair in readable], stale

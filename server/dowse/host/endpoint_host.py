@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from dowse.core.errors import DowseError
 from dowse.core.settings import Embedding
 from dowse.host.activity import Activity
-from dowse.index.vectors import Probe
+from dowse.index.vectors import QueryVector
 from dowse.vectors.deadline import within
 from dowse.vectors.protocol import EndpointError
 
@@ -63,7 +63,7 @@ class EndpointHost:
             if self.model:
                 self.model.endpoint.close()
 
-    def probe(self, text: str, gist: str) -> tuple[Probe | None, str | None]:
+    def probe(self, text: str, gist: str) -> tuple[QueryVector | None, str | None]:
         """`text` is the query as it was typed. Also gives a note, if this query goes without."""
         if (model := self.model) is None:
             return None, None
@@ -72,7 +72,7 @@ class EndpointHost:
         until, note = self._query_fault
         if time.monotonic() >= until:
             try:
-                return Probe.of(model.fingerprint, model.embed_query(gist)), None
+                return QueryVector.of(model.fingerprint, model.embed_query(gist)), None
             except (EndpointError, OSError) as error:
                 note = f"Ranking is by keywords for now, since {self._blame(error)}."
                 self._query_fault = time.monotonic() + _QUERY_REST_SECONDS, note

@@ -19,7 +19,7 @@ from dowse.host.facts_cache import FactsCache
 from dowse.host.library_indexes import LibraryIndexes
 from dowse.host.parsing import Parser
 from dowse.host.workspace import Workspace
-from dowse.index.folder import Shelf
+from dowse.index.folder import IndexFolder
 from dowse.sources.roots import find_root
 from dowse.workers.pool import Pool
 
@@ -46,7 +46,7 @@ class Engine:
         self.embedder = Embedder(self.workspaces, settings, self.activity, self.buffers, self._bulk)
         self._lock = threading.RLock()
         self._loaded: dict[Path, Workspace] = {}
-        self._roots = {Path(record.root) for shelf in Shelf.each() if (record := shelf.record())}
+        self._roots = {Path(record.root) for shelf in IndexFolder.each() if (record := shelf.record())}
         self._typed = threading.Event()
         self._closed = self._has_unloaded = False
         self._embeds_buffers_with: object = None
@@ -87,18 +87,18 @@ class Engine:
         """The `index` part of a reply."""
         if workspace := self.loaded(root):
             return status.live(workspace, self.embedder)
-        return status.at_rest(root, Shelf.of(root).record(), self.embedder)
+        return status.at_rest(root, IndexFolder.of(root).record(), self.embedder)
 
     def notes_on(self, index: Json) -> list[str]:
         if workspace := self.loaded(root := Path(index["root"])):
             return status.notes(workspace, self.embedder, index)
-        return status.notes_at_rest(Shelf.of(root).record(), self.embedder)
+        return status.notes_at_rest(IndexFolder.of(root).record(), self.embedder)
 
     def clear(self, root: Path) -> None:
         with self._lock:
             self._unload(root)
             self._roots.discard(root)
-            Shelf.of(root).remove()
+            IndexFolder.of(root).remove()
         self.activity.announce()
 
     def prune(self) -> tuple[list[Path], int | None]:
@@ -108,7 +108,7 @@ class Engine:
             self.clear(root)
         with self._lock:
             in_use = [workspace.shelf.folder for workspace in self.workspaces()]
-            for shelf in Shelf.each():
+            for shelf in IndexFolder.each():
                 if shelf.folder not in in_use and not shelf.record():
                     shelf.remove()
         return vanished, pruning.drop_unused(self.embedder.vault, self.workspaces())

@@ -11,7 +11,7 @@ import msgspec
 
 from dowse.extract.facts import Facts
 from dowse.host.workspace import Workspace
-from dowse.index.segment import Place
+from dowse.index.segment import IndexedFile
 from dowse.index.snapshot import Snapshot
 from dowse.languages.table import has_calls
 from dowse.workers.pool import Pool, WorkError
@@ -26,7 +26,7 @@ _NO_FACTS = Facts()
 Key = tuple[int, str]
 
 
-def _key(place: Place) -> Key:
+def _key(place: IndexedFile) -> Key:
     return place.content_hash, place.path.rpartition(".")[2]
 
 
@@ -61,7 +61,7 @@ class FactsCache:
             self._packed, self._unpacked = _Recent(_PACKED_BYTES), _Recent(_UNPACKED_BYTES)
             self._warmed: set[str] = set()
 
-    def facts(self, snapshot: Snapshot, places: list[Place], check: Callable[[], None]) -> list[Facts]:
+    def facts(self, snapshot: Snapshot, places: list[IndexedFile], check: Callable[[], None]) -> list[Facts]:
         """A file that has moved on, or cannot be parsed, has none."""
         self._parse(self._prompt, snapshot, places, check)
         return [self._unpack(_key(place)) for place in places]
@@ -92,8 +92,8 @@ class FactsCache:
             self._unpacked.keep(key, facts, len(data))
             return facts
 
-    def _parse(self, pool: Pool, snapshot: Snapshot, places: list[Place], check: Callable[[], None]) -> None:
-        def parse(batch: list[Place]) -> None:
+    def _parse(self, pool: Pool, snapshot: Snapshot, places: list[IndexedFile], check: Callable[[], None]) -> None:
+        def parse(batch: list[IndexedFile]) -> None:
             check()
             if batch := [place for place in batch if _key(place) not in self._packed]:
                 self._parse_batch(pool, snapshot, batch)
@@ -111,7 +111,7 @@ class FactsCache:
             with ThreadPoolExecutor(pool.size()) as executor:
                 list(executor.map(parse, (on_disk[start : start + size] for start in range(0, len(on_disk), size))))
 
-    def _parse_batch(self, pool: Pool, snapshot: Snapshot, batch: list[Place]) -> None:
+    def _parse_batch(self, pool: Pool, snapshot: Snapshot, batch: list[IndexedFile]) -> None:
         paths = [place.path for place in batch]
         try:
             found = pool.run("dowse.extract.calls.facts_of_files", snapshot.root, paths, seconds=_SECONDS)
@@ -126,7 +126,7 @@ class FactsCache:
                 if parsed and parsed[0] == place.content_hash:
                     self._keep(place, parsed[1])
 
-    def _keep(self, place: Place, data: bytes) -> None:
+    def _keep(self, place: IndexedFile, data: bytes) -> None:
         packed = zlib.compress(data, 1)
         with self._lock:
             self._packed.keep(_key(place), packed, len(packed))

@@ -7,7 +7,7 @@ from pathlib import Path
 from dowse.host.activity import Activity
 from dowse.host.parsing import Parser
 from dowse.host.workspace import Fixed, Workspace
-from dowse.index.folder import Shelf
+from dowse.index.folder import IndexFolder
 from dowse.sources.libraries.contents import patterns
 from dowse.sources.libraries.library import Library
 
@@ -27,7 +27,7 @@ class LibraryIndexes:
             if (workspace := self._loaded.get(library.id)) and workspace.root != library.folder:
                 self._unload(library.id)
             if (workspace := self._loaded.get(library.id)) is None:
-                shelf, wanted = Shelf.of_library(library.id), patterns(library)
+                shelf, wanted = IndexFolder.of_library(library.id), patterns(library)
                 workspace = Workspace(
                     library.folder, self._parser, self._activity, Fixed(shelf, wanted, library.is_own)
                 )
@@ -50,7 +50,7 @@ class LibraryIndexes:
         with self._lock:
             if library_id in self._loaded:
                 self._unload(library_id)
-            Shelf.of_library(library_id).remove()
+            IndexFolder.of_library(library_id).remove()
 
     def prune(self, is_used: Callable[[str, Path], bool]) -> list[str]:
         """Drops each library that none of the workspaces that asked for it still has."""
@@ -58,7 +58,7 @@ class LibraryIndexes:
         with self._lock:
             for name in list(self._loaded):
                 self._unload(name)
-            for shelf in Shelf.each_library():
+            for shelf in IndexFolder.each_library():
                 record = shelf.record()
                 if not record or not any(is_used(record.library, Path(user)) for user in record.users):
                     shelf.remove()

@@ -10,7 +10,7 @@ from dowse.core.settings import Embedding, SettingsFile
 from dowse.host.activity import Activity
 from dowse.host.endpoint_host import EndpointHost
 from dowse.host.workspace import Workspace
-from dowse.index.vectors import Probe
+from dowse.index.vectors import QueryVector
 from dowse.vectors.consent import may_send
 
 if TYPE_CHECKING:
@@ -61,10 +61,10 @@ class ModelHost:
                 self._wanted, self.model, self.problem = wanted, None, None
                 threading.Thread(target=self._load, args=[wanted], daemon=True, name="model").start()
 
-    def probe(self, query: str) -> Probe | None:
+    def probe(self, query: str) -> QueryVector | None:
         """By the local model."""
         model = self.model
-        return Probe.of(model.fingerprint, model.embed_query(query)) if model else None
+        return QueryVector.of(model.fingerprint, model.embed_query(query)) if model else None
 
     def _load(self, wanted: Embedding) -> None:
         model = problem = None

@@ -60,7 +60,7 @@ def _by_priority(
     if not only_urgent:
         lacking = [(view, np.flatnonzero(view.lacking_vectors(fingerprint))) for view in unfinished]
         for view, rows in lacking:
-            yield view, rows[rows >= len(view.segment.units)]
+            yield view, rows[rows >= len(view.segment.chunks)]
         for view, rows in lacking:
             # Source files come before tests, examples and prose.
             roles = view.segment.files["role"][view.segment.vector_files[rows]]

@@ -10,7 +10,7 @@ from dowse.host.endpoint_host import EndpointHost
 from dowse.host.models import ModelHost
 from dowse.host.plan import lacking_in
 from dowse.host.workspace import Workspace
-from dowse.index.folder import Record
+from dowse.index.folder import Manifest
 
 # Parsing takes this much of the progress bar, and embedding the rest.
 _PARSING_SHARE = 0.1
@@ -18,13 +18,13 @@ _PARSING_SHARE = 0.1
 _NEGLIGIBLE_VECTORS = 32
 
 
-def at_rest(root: Path, record: Record | None, embedder: Embedder) -> Json:
+def at_rest(root: Path, record: Manifest | None, embedder: Embedder) -> Json:
     """For a workspace that is not loaded."""
     return _as_recorded(root, record, embedder, embedder.models.at(root))
 
 
-def _as_recorded(root: Path, record: Record | None, embedder: Embedder, host: ModelHost | EndpointHost) -> Json:
-    known = record or Record(root=str(root))
+def _as_recorded(root: Path, record: Manifest | None, embedder: Embedder, host: ModelHost | EndpointHost) -> Json:
+    known = record or Manifest(root=str(root))
     has_vectors = known.complete and known.has_vectors
     index = {
         "root": str(root),
@@ -114,7 +114,7 @@ def live(workspace: Workspace, embedder: Embedder) -> Json:
     return index
 
 
-def _last_counts(record: Record) -> tuple[int, int, int]:
+def _last_counts(record: Manifest) -> tuple[int, int, int]:
     return record.files, record.chunks, record.skipped
 
 
@@ -138,7 +138,7 @@ def _limit_note() -> str:
     return f"Indexing stopped at the limit of {limits.WORKSPACE_CHUNKS:,} chunks: some files are missing."
 
 
-def notes_at_rest(record: Record | None, embedder: Embedder) -> list[str]:
+def notes_at_rest(record: Manifest | None, embedder: Embedder) -> list[str]:
     if record is None:
         return []
     said = [embedder.problem_of(embedder.models.at(Path(record.root))), _limit_note() if record.is_full else None]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from dowse.index.segment import Place
+from dowse.index.segment import IndexedFile
 from dowse.index.snapshot import Scope, Snapshot
 from dowse.sources.gate import Gate, Listing, is_rule_file
 from dowse.sources.reading import Stamp, read_text
@@ -46,7 +46,7 @@ class Survey:
         }
         return Changes(stale, [path for path in known if path not in listing.files])
 
-    def _look_at(self, hints: set[str], snapshot: Snapshot) -> tuple[Listing, dict[str, Place]]:
+    def _look_at(self, hints: set[str], snapshot: Snapshot) -> tuple[Listing, dict[str, IndexedFile]]:
         listing = Listing({}, {}, [])
         for path in hints:
             try:
@@ -76,7 +76,7 @@ class Survey:
             self.skipped = {path: self.skipped[path] for path in others} | listing.skipped
         return listing, known
 
-    def _has_changed(self, place: Place, stamp: Stamp, distrusted: bool) -> bool:
+    def _has_changed(self, place: IndexedFile, stamp: Stamp, distrusted: bool) -> bool:
         _, size, modified_ns, *_ = place.segment.files[place.file].item()
         if (size, modified_ns) == stamp and modified_ns and not distrusted:
             return False

@@ -16,7 +16,7 @@ from dowse.host.activity import Activity
 from dowse.host.parsing import Parser
 from dowse.host.survey import EVERYWHERE, Changes, Survey
 from dowse.index.catalog import Catalog
-from dowse.index.folder import Record, Shelf, workspace_id
+from dowse.index.folder import IndexFolder, Manifest, workspace_id
 from dowse.index.segment import Segment
 from dowse.sources.watching import Watcher
 from dowse.workers.pool import WorkError
@@ -32,7 +32,7 @@ log = logging.getLogger(__name__)
 class Fixed(NamedTuple):
     """For a library: where it is kept, and what to leave out. It is not watched."""
 
-    shelf: Shelf
+    shelf: IndexFolder
     ignore_patterns: list[str]
     obeys_rule_files: bool
 
@@ -43,9 +43,9 @@ class Workspace:
         self.id = workspace_id(root)
         self._parser, self._activity = parser, activity
         self.fixed = fixed is not None
-        self.shelf = fixed.shelf if fixed else Shelf.of(root)
+        self.shelf = fixed.shelf if fixed else IndexFolder.of(root)
         saved = self.shelf.record()
-        self.record = saved or Record(root=str(root))
+        self.record = saved or Manifest(root=str(root))
         if fixed:
             self.record.root, self.record.ignore_patterns = str(root), fixed.ignore_patterns
         self.catalog = Catalog(root, self.shelf.views(self.record))
@@ -236,7 +236,7 @@ class Workspace:
                         self.catalog.update(segments, [])
                     self.parsed += len(paths)
                     self._activity.announce()
-                    chunks = sum(len(segment.units) for segment in held) if force else self.counts()[1]
+                    chunks = sum(len(segment.chunks) for segment in held) if force else self.counts()[1]
                     if may_fill and chunks >= limits.WORKSPACE_CHUNKS and self.parsed < self.to_parse:
                         self._set_full(True)
                         # Some of the rest may be files that it already has.
@@ -273,4 +273,4 @@ class Workspace:
         """Files, chunks and skipped files."""
         views = self.catalog.snapshot.views
         skipped = len(self.survey.skipped) + sum(view.refused_count for view in views)
-        return sum(view.file_count for view in views), sum(view.unit_count for view in views), skipped
+        return sum(view.file_count for view in views), sum(view.chunk_count for view in views), skipped

@@ -15,9 +15,9 @@ _WORTHWHILE_WASTE = 0.2
 
 
 def _rows(view: View) -> int:
-    """What a view takes of a segment's room, which is counted in units but also bounded in definitions and files."""
+    """What a view takes of a segment's room, which is counted in chunks but also bounded in definitions and files."""
     definitions = int(view.segment.files["definitions"][view.live].sum())
-    return max(view.unit_count, view.file_count + view.refused_count, definitions * _LARGEST_MERGE * 2 // MOST_ROWS)
+    return max(view.chunk_count, view.file_count + view.refused_count, definitions * _LARGEST_MERGE * 2 // MOST_ROWS)
 
 
 class Catalog:
@@ -46,7 +46,7 @@ class Catalog:
 
     def merge_recent(self) -> None:
         """Keep the edits' segments few, at a cost that does not depend on the workspace's size."""
-        small = [view for view in self.snapshot.views if len(view.segment.units) + len(view.live) < _SMALL]
+        small = [view for view in self.snapshot.views if len(view.segment.chunks) + len(view.live) < _SMALL]
         if len(small) > _MOST_SMALL:
             self._merge(small)
 
@@ -65,7 +65,7 @@ class Catalog:
 
     def _merge(self, group: list[View]) -> None:
         first = group[0]
-        is_lean = first.unit_count >= (1 - _WORTHWHILE_WASTE) * len(first.segment.units)
+        is_lean = first.chunk_count >= (1 - _WORTHWHILE_WASTE) * len(first.segment.chunks)
         if len(group) == 1 and is_lean and first.live.mean() >= 1 - _WORTHWHILE_WASTE:
             return
         merged = View.whole(merge([(view.segment, view.live) for view in group]))

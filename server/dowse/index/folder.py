@@ -25,7 +25,7 @@ _RECORD = "workspace.json"
 _FORMAT = 1
 
 
-class Record(msgspec.Struct, kw_only=True):
+class Manifest(msgspec.Struct, kw_only=True):
     format: int = _FORMAT
     root: str
     ignore_patterns: list[str] = []
@@ -65,35 +65,35 @@ def _library_shelves() -> Path:
     return places.cache_folder() / "library-indexes"
 
 
-class Shelf:
+class IndexFolder:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.met_damage = False
 
     @classmethod
-    def of(cls, root: Path) -> "Shelf":
+    def of(cls, root: Path) -> "IndexFolder":
         return cls(_all_shelves() / workspace_id(root))
 
     @classmethod
-    def each(cls) -> Iterator["Shelf"]:
+    def each(cls) -> Iterator["IndexFolder"]:
         return map(cls, sorted(_all_shelves().glob("*/")))
 
     @classmethod
-    def of_library(cls, library_id: str) -> "Shelf":
+    def of_library(cls, library_id: str) -> "IndexFolder":
         return cls(_library_shelves() / xxhash.xxh3_64_hexdigest(library_id.encode()))
 
     @classmethod
-    def each_library(cls) -> Iterator["Shelf"]:
+    def each_library(cls) -> Iterator["IndexFolder"]:
         return map(cls, sorted(_library_shelves().glob("*/")))
 
-    def record(self) -> Record | None:
+    def record(self) -> Manifest | None:
         try:
-            record = msgspec.json.decode((self.folder / _RECORD).read_bytes(), type=Record)
+            record = msgspec.json.decode((self.folder / _RECORD).read_bytes(), type=Manifest)
         except (OSError, ValueError, msgspec.DecodeError):
             return None
         return record if record.format == _FORMAT else None
 
-    def views(self, record: Record) -> list[View]:
+    def views(self, record: Manifest) -> list[View]:
         """The segments that can be read; the files of any other are simply indexed again."""
         views = []
         for name, masked in record.segments.items():
@@ -115,7 +115,7 @@ class Shelf:
                     file.unlink()
         return segment
 
-    def save(self, record: Record, catalog: Catalog) -> None:
+    def save(self, record: Manifest, catalog: Catalog) -> None:
         """What is saved is then read from the disk, so the system can take its memory back."""
         places.make_private(self.folder)
         for view in catalog.snapshot.views:
@@ -139,7 +139,7 @@ class Shelf:
                 with contextlib.suppress(OSError):  # Windows keeps a file that is still mapped; the next save retries.
                     file.unlink()
 
-    def save_record(self, record: Record) -> None:
+    def save_record(self, record: Manifest) -> None:
         places.write_whole(places.make_private(self.folder) / _RECORD, msgspec.json.encode(record))
 
     def remove(self) -> None:

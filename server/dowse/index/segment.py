@@ -1,4 +1,4 @@
-"""A segment: the files, units, definitions and postings of some files. It never changes, and holds no source text."""
+"""A segment: the files, chunks, definitions and postings of some files. It never changes, and holds no source text."""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from dowse.index.container import Array
 from dowse.index.vectors import Vectors
 
 # Raise it when the layout, or the rules that fill it, change: older segments are then rebuilt.
-SEGMENT_VERSION = 8
+SEGMENT_VERSION = 9
 SHAPE_WIDTH = 32
 
 FILE = np.dtype(
@@ -18,8 +18,8 @@ FILE = np.dtype(
         ("content_hash", "<u8"),
         ("size", "<i8"),
         ("modified_ns", "<i8"),  # 0 when the time was too recent to prove that the file is unchanged.
-        ("vector_key", "<u8"),  # 0 when there is nothing to embed; likewise for a unit.
-        ("units", "<i4"),
+        ("vector_key", "<u8"),  # 0 when there is nothing to embed; likewise for a chunk.
+        ("chunks", "<i4"),
         ("definitions", "<i4"),
         ("length", "<i4"),  # In terms, as are all lengths here.
         ("stem_length", "<i4"),
@@ -28,7 +28,7 @@ FILE = np.dtype(
         ("role", "u1"),
     ]
 )
-UNIT = np.dtype(
+CHUNK = np.dtype(
     [
         ("start_line", "<i4"),
         ("end_line", "<i4"),
@@ -51,24 +51,24 @@ DEFINITION = np.dtype(
         ("name_column", "<i4"),
         ("doc_start", "<i4"),
         ("doc_end", "<i4"),
-        ("unit", "<i4"),  # The one that holds its name, counted within the file.
+        ("chunk", "<i4"),  # The one that holds its name, counted within the file.
         ("kind", "u1"),
     ]
 )
 
 
 class Form:
-    """What a unit is."""
+    """What a chunk is."""
 
     LOOSE_CODE, FUNCTION, FUNCTION_REST, TYPE, FILE_HEAD, DOC_PARAGRAPH = range(6)
 
 
-_TABLES = {"files": FILE, "units": UNIT, "definitions": DEFINITION}
+_TABLES = {"files": FILE, "chunks": CHUNK, "definitions": DEFINITION}
 # Each list of texts and each inverted index, and the table whose rows it describes.
 _TEXTS = {"paths": "files", "reasons": "files", "names": "definitions"}
 FIELDS = {
-    "unit_words": "units",
-    "unit_name": "units",
+    "chunk_words": "chunks",
+    "chunk_name": "chunks",
     "file_words": "files",
     "file_names": "files",
     "file_stem": "files",
@@ -85,13 +85,13 @@ class Segment:
     def __init__(self, arrays: dict[str, Array]) -> None:
         self.arrays = arrays
         self.files = arrays["files"].view(FILE)
-        self.units = arrays["units"].view(UNIT)
+        self.chunks = arrays["chunks"].view(CHUNK)
         self.definitions = arrays["definitions"].view(DEFINITION)
         self.fields = {name: arrays[name].view(np.uint64) for name in FIELDS}
         self.paths = container.unpack_texts(arrays["paths"])
-        self.unit_starts = _starts(self.files["units"])
+        self.chunk_starts = _starts(self.files["chunks"])
         self.definition_starts = _starts(self.files["definitions"])
-        # The one part that changes: rows are filled in as they are embedded. Units come first, then files.
+        # The one part that changes: rows are filled in as they are embedded. Chunks come first, then files.
         self.vectors: Vectors | None = None
         # The name under which it is on disk, if it is.
         self.saved_as = ""
@@ -128,16 +128,16 @@ class Segment:
         return list(numbers), np.array(rows, np.int64)
 
     @cached_property
-    def unit_files(self) -> Array:
-        return np.repeat(np.arange(len(self.files)), self.files["units"])
+    def chunk_files(self) -> Array:
+        return np.repeat(np.arange(len(self.files)), self.files["chunks"])
 
     @cached_property
     def definition_files(self) -> Array:
         return np.repeat(np.arange(len(self.files)), self.files["definitions"])
 
     @cached_property
-    def unit_lengths(self) -> Array:
-        return self.units["length"].astype(np.float32)
+    def chunk_lengths(self) -> Array:
+        return self.chunks["length"].astype(np.float32)
 
     @cached_property
     def file_lengths(self) -> Array:
@@ -145,40 +145,40 @@ class Segment:
 
     @cached_property
     def filled_files(self) -> Array:
-        return np.asarray(self.files["units"] > 0)
+        return np.asarray(self.files["chunks"] > 0)
 
     @cached_property
     def vector_keys(self) -> Array:
-        return np.concatenate([self.units["vector_key"], self.files["vector_key"]])
+        return np.concatenate([self.chunks["vector_key"], self.files["vector_key"]])
 
     @cached_property
     def vector_files(self) -> Array:
-        return np.concatenate([self.unit_files, np.arange(len(self.files))])
+        return np.concatenate([self.chunk_files, np.arange(len(self.files))])
 
-    def unit_range(self, file: int) -> range:
-        return range(self.unit_starts[file], self.unit_starts[file + 1])
+    def chunk_range(self, file: int) -> range:
+        return range(self.chunk_starts[file], self.chunk_starts[file + 1])
 
     def definition_range(self, file: int) -> range:
         return range(self.definition_starts[file], self.definition_starts[file + 1])
 
     def vector_rows(self, file: int) -> Array:
-        return np.append(np.arange(self.unit_starts[file], self.unit_starts[file + 1]), len(self.units) + file)
+        return np.append(np.arange(self.chunk_starts[file], self.chunk_starts[file + 1]), len(self.chunks) + file)
 
-    def definition_of(self, unit: int) -> int | None:
-        within_file = int(self.units["definition"][unit])
-        return None if within_file < 0 else int(self.definition_starts[self.unit_files[unit]]) + within_file
+    def definition_of(self, chunk: int) -> int | None:
+        within_file = int(self.chunks["definition"][chunk])
+        return None if within_file < 0 else int(self.definition_starts[self.chunk_files[chunk]]) + within_file
 
-    def unit_at(self, file: int, line: int) -> int | None:
-        """The unit that holds a line, or for a blank line the next one."""
-        units = self.unit_range(file)
-        if not units:
+    def chunk_at(self, file: int, line: int) -> int | None:
+        """The chunk that holds a line, or for a blank line the next one."""
+        chunks = self.chunk_range(file)
+        if not chunks:
             return None
-        return units[min(int(self.units["end_line"][units.start : units.stop].searchsorted(line)), len(units) - 1)]
+        return chunks[min(int(self.chunks["end_line"][chunks.start : chunks.stop].searchsorted(line)), len(chunks) - 1)]
 
     def vectors_for(self, fingerprint: str) -> Vectors | None:
         return vectors if (vectors := self.vectors) and vectors.fingerprint == fingerprint else None
 
-    def inherit_vectors(self, file: int, earlier: "Place") -> None:
+    def inherit_vectors(self, file: int, earlier: "IndexedFile") -> None:
         """Take over the vectors of whatever has not changed since an earlier version of the file."""
         source = earlier.segment.vectors
         if source is None or (self.vectors and self.vectors.fingerprint != source.fingerprint):
@@ -194,7 +194,7 @@ class Segment:
             self.vectors.copy_rows(rows[same], source, old_rows[nearest[same]])
 
 
-class Place(NamedTuple):
+class IndexedFile(NamedTuple):
     """Where one version of a file is indexed."""
 
     segment: Segment
@@ -212,7 +212,7 @@ class Place(NamedTuple):
 def merge(parts: list[tuple[Segment, Array]]) -> Segment:
     """One segment from the files that each part's mask keeps, in order."""
     kept = [
-        {"files": live, "units": live[segment.unit_files], "definitions": live[segment.definition_files]}
+        {"files": live, "chunks": live[segment.chunk_files], "definitions": live[segment.definition_files]}
         for segment, live in parts
     ]
     pairs = list(zip((segment for segment, _ in parts), kept, strict=True))
@@ -234,10 +234,10 @@ def merge(parts: list[tuple[Segment, Array]]) -> Segment:
         arrays[name] = postings.merge(list(zip(entries, new_rows[table], strict=True)))
 
     merged = Segment(arrays)
-    for (segment, _), units, files in zip(pairs, new_rows["units"], new_rows["files"], strict=True):
+    for (segment, _), chunks, files in zip(pairs, new_rows["chunks"], new_rows["files"], strict=True):
         if source := segment.vectors:
             merged.vectors = merged.vectors or Vectors.empty(source.fingerprint, len(merged.vector_keys), source.width)
             if merged.vectors.fingerprint == source.fingerprint:
-                rows = np.concatenate([units, np.where(files < 0, -1, files + len(merged.units))])
+                rows = np.concatenate([chunks, np.where(files < 0, -1, files + len(merged.chunks))])
                 merged.vectors.copy_rows(rows[rows >= 0], source, np.flatnonzero(rows >= 0))
     return merged

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from dowse.index.container import Array
-from dowse.index.segment import Place, Segment
+from dowse.index.segment import IndexedFile, Segment
 from dowse.sources.reading import read_text
 
 
@@ -67,8 +67,8 @@ class View:
         return int(np.count_nonzero(self.live)) - self.file_count
 
     @cached_property
-    def unit_count(self) -> int:
-        return int(self.segment.files["units"][self.live].sum())
+    def chunk_count(self) -> int:
+        return int(self.segment.files["chunks"][self.live].sum())
 
     @cached_property
     def length(self) -> int:
@@ -96,8 +96,8 @@ class View:
             self._lacking[state] = count
         return count
 
-    def places(self, scope: Scope = EVERYTHING) -> Iterator[Place]:
-        return (Place(self.segment, file) for file in np.flatnonzero(self.files_in(scope)).tolist())
+    def places(self, scope: Scope = EVERYTHING) -> Iterator[IndexedFile]:
+        return (IndexedFile(self.segment, file) for file in np.flatnonzero(self.files_in(scope)).tolist())
 
 
 @dataclass(frozen=True)
@@ -107,11 +107,11 @@ class Snapshot:
     # The text of each segment that is an unsaved buffer.
     buffers: Mapping[Segment, str] = field(default_factory=dict)
 
-    def find(self, path: str) -> Place | None:
+    def find(self, path: str) -> IndexedFile | None:
         for view in self.views:
             file = view.segment.file_numbers.get(path)
             if file is not None and view.live[file]:
-                return Place(view.segment, file)
+                return IndexedFile(view.segment, file)
         return None
 
     def count_lacking(self, fingerprint: str) -> int:
@@ -120,7 +120,7 @@ class Snapshot:
     def count_embeddable(self) -> int:
         return sum(view.embeddable_count for view in self.views)
 
-    def text(self, place: Place) -> str | None:
+    def text(self, place: IndexedFile) -> str | None:
         """The text that was indexed, or None if the file has moved on."""
         if place.segment in self.buffers:
             return self.buffers[place.segment]

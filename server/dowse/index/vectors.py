@@ -29,7 +29,7 @@ def _signs(codes: Array) -> Array:
     return np.packbits(bits, axis=1).view(np.uint64).T
 
 
-class Probe(NamedTuple):
+class QueryVector(NamedTuple):
     """A vector to compare rows with, and the model that made it."""
 
     fingerprint: str
@@ -37,7 +37,7 @@ class Probe(NamedTuple):
     scale: float
 
     @classmethod
-    def of(cls, fingerprint: str, vector: Array) -> "Probe":
+    def of(cls, fingerprint: str, vector: Array) -> "QueryVector":
         codes, scales = _quantise(vector[None])
         return cls(fingerprint, codes, float(scales[0]))
 
@@ -92,40 +92,42 @@ class Vectors:
         self.scales[rows] = scales
         self.revision += 1
 
-    def probe(self, row: int) -> Probe | None:
-        return Probe(self.fingerprint, self.codes[row, None], float(self.scales[row])) if self.scales[row] else None
+    def query_vector(self, row: int) -> QueryVector | None:
+        return (
+            QueryVector(self.fingerprint, self.codes[row, None], float(self.scales[row])) if self.scales[row] else None
+        )
 
-    def similarities(self, probe: Probe, rows: Array) -> Array:
-        """The cosine of each of these rows with the probe, and exactly 0 for a row that has no vector."""
-        scales = self.scales[rows] * probe.scale
+    def similarities(self, query_vector: QueryVector, rows: Array) -> Array:
+        """The cosine of each of these rows with the query vector, and exactly 0 for a row that has no vector."""
+        scales = self.scales[rows] * query_vector.scale
         if not len(rows):
             return np.asarray(scales)
-        products = simsimd.cdist(probe.codes, self.codes.take(rows, axis=0), metric="dot", out_dtype="float32")
+        products = simsimd.cdist(query_vector.codes, self.codes.take(rows, axis=0), metric="dot", out_dtype="float32")
         return np.asarray(np.asarray(products)[0] * scales)
 
-    def sample(self, probe: Probe, total_rows: int) -> Array:
+    def sample(self, query_vector: QueryVector, total_rows: int) -> Array:
         """Similarities at even steps, to tell what is usual in a workspace of so many rows."""
-        found = self.similarities(probe, np.arange(0, len(self.scales), 1 + total_rows // _SAMPLE_ROWS))
+        found = self.similarities(query_vector, np.arange(0, len(self.scales), 1 + total_rows // _SAMPLE_ROWS))
         return np.asarray(found[found != 0])
 
-    def nearest(self, probe: Probe, allowed: Array) -> tuple[Array, Array]:
+    def nearest(self, query_vector: QueryVector, allowed: Array) -> tuple[Array, Array]:
         """Some of the allowed rows, among which the most similar almost surely are, and their similarities."""
         allowed = allowed & (self.scales > 0)
         count = int(np.count_nonzero(allowed))
         wanted = max(_FEW_ROWS // 4, int(count * _RESCORED_SHARE))
         if count > _FEW_ROWS:
-            agreement = self._agreement(probe) * allowed
+            agreement = self._agreement(query_vector) * allowed
             sampled = np.sort(agreement[::16])
             allowed = agreement >= max(1, sampled[-(wanted // 16)])
         rows = np.flatnonzero(allowed)
-        return rows, self.similarities(probe, rows)
+        return rows, self.similarities(query_vector, rows)
 
-    def _agreement(self, probe: Probe) -> Array:
-        """How many of the probe's weightier half of dimensions have the same sign in each row."""
-        sizes = np.abs(probe.codes)
+    def _agreement(self, query_vector: QueryVector) -> Array:
+        """How many of the query vector's weightier half of dimensions have the same sign in each row."""
+        sizes = np.abs(query_vector.codes)
         weighty = _signs(sizes > np.median(sizes))[:, 0]
         agreement = np.ones(len(self.scales), np.uint16)
-        for words, opposite, mask in zip(self.signs, ~_signs(probe.codes)[:, 0], weighty, strict=True):
+        for words, opposite, mask in zip(self.signs, ~_signs(query_vector.codes)[:, 0], weighty, strict=True):
             same = words ^ opposite
             same &= mask
             agreement += np.bitwise_count(same)

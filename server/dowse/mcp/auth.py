@@ -19,7 +19,7 @@ PATH = "/mcp"
 CLIENT = "dowse.client"
 
 
-class Door:
+class AuthMiddleware:
     def __init__(self, inside: ASGIApp, guests: Guests, security: TransportSecuritySettings, per_minute: int) -> None:
         self._inside, self._guests = inside, guests
         self._security = TransportSecurityMiddleware(security)

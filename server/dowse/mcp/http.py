@@ -13,7 +13,7 @@ from mcp.server.transport_security import TransportSecuritySettings
 
 from dowse.api import limits
 from dowse.client.connection import Client
-from dowse.mcp.auth import CLIENT, Door
+from dowse.mcp.auth import CLIENT, AuthMiddleware
 from dowse.mcp.guests import Grant, Guests
 from dowse.mcp.server import create_server
 
@@ -32,7 +32,7 @@ def serve(listener: socket.socket, grant: Grant, hosts: list[str], origins: list
     )
     security = TransportSecuritySettings(allowed_hosts=hosts, allowed_origins=origins)
     config = uvicorn.Config(
-        Door(manager.handle_request, guests, security, per_minute),
+        AuthMiddleware(manager.handle_request, guests, security, per_minute),
         lifespan="off",
         ws="none",
         log_config=None,

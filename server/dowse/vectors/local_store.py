@@ -16,7 +16,7 @@ _SECONDS = 300
 log = logging.getLogger(__name__)
 
 
-class Vault:
+class LocalStore:
     def __init__(self) -> None:
         self.folder = places.cache_folder() / "vectors"
         self.pool = Pool(lambda: 1, background=True)

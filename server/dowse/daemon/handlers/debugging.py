@@ -74,11 +74,11 @@ def _merged(trace: list[Frame], matches: dict[Frame, Match]) -> list[tuple[Frame
 
 def _finding(reader: Reader, frame: Frame, match: Match) -> Finding | None:
     segment, number = match.file.place
-    finding, unit = line_finding(reader, match.file, frame.line), segment.unit_at(number, frame.line)
-    if finding is None or unit is None:
+    finding, chunk = line_finding(reader, match.file, frame.line), segment.chunk_at(number, frame.line)
+    if finding is None or chunk is None:
         return None
-    # Only the line's own unit is shown, since a neighbour may hold a secret.
-    if (whole := reader.hit(Hit(segment, unit, 1))) and whole.text:
+    # Only the line's own chunk is shown, since a neighbour may hold a secret.
+    if (whole := reader.hit(Hit(segment, chunk, 1))) and whole.text:
         lines, offset = whole.text.split("\n"), frame.line - whole.first_line
         if 0 <= offset < len(lines):
             first = max(0, offset - _LINES_ABOVE)

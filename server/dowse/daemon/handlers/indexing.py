@@ -11,8 +11,8 @@ from dowse.daemon.call import Call
 from dowse.daemon.handlers.libraries import is_used
 from dowse.host import status
 from dowse.host.workspace import Workspace
-from dowse.index.folder import Shelf, folder_bytes, workspace_id
-from dowse.index.segment import Place
+from dowse.index.folder import IndexFolder, folder_bytes, workspace_id
+from dowse.index.segment import IndexedFile
 from dowse.sources.access import Target
 
 _FOLLOW_SECONDS = 0.1
@@ -112,7 +112,7 @@ def _file(path: str, reason: str | None) -> Json:
     return {"path": path, "status": "skipped" if reason else "indexed", "reason": reason}
 
 
-def _reason(place: Place) -> str | None:
+def _reason(place: IndexedFile) -> str | None:
     return place.segment.reasons[place.file] or None
 
 
@@ -140,7 +140,8 @@ def list_workspaces(call: Call, _: Arguments) -> Json:
         index = call.engine.index_of(root)
         facts = {key: index[key] for key in ("root", "state", "files", "chunks", "updated_at")}
         listed.append(
-            facts | {"id": workspace_id(root), "bytes": folder_bytes(Shelf.of(root).folder), "exists": root.is_dir()}
+            facts
+            | {"id": workspace_id(root), "bytes": folder_bytes(IndexFolder.of(root).folder), "exists": root.is_dir()}
         )
     return call.reply(listed)
 

@@ -13,7 +13,7 @@ from dowse.core.errors import DowseError
 from dowse.core.text import counted
 from dowse.daemon.call import Call
 from dowse.host import status
-from dowse.query.docs.answers import Passage, compose, passages
+from dowse.query.docs.answers import DocPassage, compose, passages
 from dowse.query.graph.calls import CallGraph
 from dowse.query.search.query import read_query
 from dowse.query.search.results import Reader
@@ -119,7 +119,7 @@ def query_docs(call: Call, arguments: QueryDocs) -> Json:
     call.await_layers(list(opened.values()), uses_meaning=True)
     probe = call.engine.embedder.models.probe(query.gist)
 
-    def search(each: Library, reader: Reader) -> list[Passage]:
+    def search(each: Library, reader: Reader) -> list[DocPassage]:
         check, snapshot = call.ticket.check, reader.snapshot
         graph = CallGraph(snapshot, lambda places: call.engine.facts.facts(snapshot, places, check), check)
         return passages(each, reader, graph, query, probe)

@@ -59,16 +59,16 @@ def find_similar(call: Call, arguments: FindSimilar) -> Json:
 
     def search(target: Target, workspace: Workspace, reader: Reader) -> list[Finding]:
         place = reader.snapshot.find(path)
-        if place is None or (unit := place.segment.unit_at(place.file, arguments.line)) is None:
+        if place is None or (chunk := place.segment.chunk_at(place.file, arguments.line)) is None:
             cause = "is not indexed yet" if not workspace.keyword_ready else "has no indexed code"
             raise DowseError(f"The file {arguments.file} {cause}; `dowse files --why` gives the reason.")
         if (text := reader.text(place)) is None:
             return []
         if arguments.line > text.count("\n") + 1:
             raise DowseError(f"The file {arguments.file} has no line {arguments.line}.")
-        if place.segment.units["secret"][unit]:
+        if place.segment.chunks["secret"][chunk]:
             raise DowseError("The code at that line is withheld, since it holds a likely secret.")
-        return reader.hits(similar.find_similar(reader.snapshot, target.scope, place, unit, text, limit))
+        return reader.hits(similar.find_similar(reader.snapshot, target.scope, place, chunk, text, limit))
 
     findings = _across(call, call.prepare(call.targets, uses_meaning=True), search, limit)
     return call.reply(call.results(findings, [], limits.DEFAULT_REPLY_TOKENS))

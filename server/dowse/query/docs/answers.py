@@ -11,10 +11,10 @@ from dowse.api import limits
 from dowse.api.operations import Json
 from dowse.index.segment import Form
 from dowse.index.snapshot import EVERYTHING
-from dowse.index.vectors import Probe
+from dowse.index.vectors import QueryVector
 from dowse.query.docs.exports import Exports, is_internal
 from dowse.query.graph.calls import CallGraph
-from dowse.query.search.features import Groups, unit_features
+from dowse.query.search.features import Groups, chunk_features
 from dowse.query.search.query import Query
 from dowse.query.search.ranking import Hit
 from dowse.query.search.results import Finding, Reader
@@ -42,7 +42,7 @@ _NAMESAKES = 3
 _RELATED_SHARE = 0.1
 
 
-class Passage(NamedTuple):
+class DocPassage(NamedTuple):
     score: float
     finding: Finding
     # The lines of the finding's text that are documentation, from 0.
@@ -62,15 +62,17 @@ class Answer(NamedTuple):
     related: list[str]
 
 
-def passages(library: Library, reader: Reader, graph: CallGraph, query: Query, probe: Probe | None) -> list[Passage]:
-    if (evidence := Retrieval(reader.snapshot, EVERYTHING, query, _FILES).evidence(probe, _FILES)) is None:
+def passages(
+    library: Library, reader: Reader, graph: CallGraph, query: Query, query_vector: QueryVector | None
+) -> list[DocPassage]:
+    if (evidence := Retrieval(reader.snapshot, EVERYTHING, query, _FILES).evidence(query_vector, _FILES)) is None:
         return []
-    features, file_of = unit_features(evidence, query), Groups(evidence.files["units"]).file_of
+    features, file_of = chunk_features(evidence, query), Groups(evidence.files["chunks"]).file_of
     scores = sum((weight * features[name] for name, weight in _WEIGHTS.items()), np.zeros(len(file_of)))
-    scores[(evidence.units["bm25"] == 0) & ~evidence.units["has_vector"]] = -np.inf
+    scores[(evidence.chunks["bm25"] == 0) & ~evidence.chunks["has_vector"]] = -np.inf
     exports, found = Exports(library, graph), []
     for position in np.argsort(-scores)[:_CANDIDATES].tolist():
-        hit = Hit(evidence.segments[file_of[position]], int(evidence.units["row"][position]), float(scores[position]))
+        hit = Hit(evidence.segments[file_of[position]], int(evidence.chunks["row"][position]), float(scores[position]))
         if hit.score > -np.inf and (finding := reader.hit(hit)) and finding.text:
             finding.result |= {"library": library.id, "library_name": library.name, "version": library.version}
             finding.result["root"] = str(library.folder)
@@ -78,18 +80,18 @@ def passages(library: Library, reader: Reader, graph: CallGraph, query: Query, p
     return found
 
 
-def _judge(hit: Hit, finding: Finding, graph: CallGraph, exports: Exports) -> Passage:
+def _judge(hit: Hit, finding: Finding, graph: CallGraph, exports: Exports) -> DocPassage:
     result, file, whole = finding.result, graph.files.of(hit.place), range(finding.text.count("\n") + 1)
-    number = hit.segment.definition_of(hit.unit)
+    number = hit.segment.definition_of(hit.chunk)
     if number is None or result["kind"] == "heading":
         is_guide = result["language"] in ("markdown", "rst", "text")
-        return Passage(hit.score + (_DOCUMENTED if is_guide else 0), finding, whole, finding.first_line)
+        return DocPassage(hit.score + (_DOCUMENTED if is_guide else 0), finding, whole, finding.first_line)
     definition, row = file.definitions[number - file.definitions[0].row], hit.segment.definitions[number]
     first, last = (int(row[key]) - finding.first_line for key in ("doc_start", "doc_end"))
     doc = range(max(first, 0), min(last + 1, len(whole))) if row["doc_start"] else range(0)
     result["import_name"], is_exported = exports.spelling(definition)
     result["public"] = not is_internal(definition, result.get("signature", "pub"))
-    opens_it = hit.segment.units["form"][hit.unit] in (Form.FUNCTION, Form.TYPE)
+    opens_it = hit.segment.chunks["form"][hit.chunk] in (Form.FUNCTION, Form.TYPE)
     head = "\n".join(finding.text.split("\n")[: max(doc.stop, definition.name_line - finding.first_line + 1)])
     if opens_it and _DEPRECATION.search(head):
         result["deprecated"] = True
@@ -97,13 +99,13 @@ def _judge(hit: Hit, finding: Finding, graph: CallGraph, exports: Exports) -> Pa
     score = hit.score + _DOCUMENTED * bool(doc) + standing + _DEPRECATED * ("deprecated" in result)
     # Parameters are often the answer, so a long signature that precedes the doc is shown with it.
     name_line = definition.name_line - finding.first_line
-    if hit.segment.units["form"][hit.unit] == Form.DOC_PARAGRAPH:
+    if hit.segment.chunks["form"][hit.chunk] == Form.DOC_PARAGRAPH:
         result.pop("signature", None)
-        return Passage(score, finding, doc, finding.first_line)
-    return Passage(score, finding, range(name_line, doc.stop) if doc and 0 <= name_line < doc.start - 1 else doc)
+        return DocPassage(score, finding, doc, finding.first_line)
+    return DocPassage(score, finding, range(name_line, doc.stop) if doc and 0 <= name_line < doc.start - 1 else doc)
 
 
-def _distinct(found: list[Passage]) -> Iterator[Passage]:
+def _distinct(found: list[DocPassage]) -> Iterator[DocPassage]:
     """Best first. Stubs, overloads, proxies and asynchronous twins say the same thing, so most are passed over."""
     seen: set[object] = set()
     namesakes: Counter[str] = Counter()
@@ -117,7 +119,7 @@ def _distinct(found: list[Passage]) -> Iterator[Passage]:
             yield passage
 
 
-def compose(found: list[Passage], query: Query, max_tokens: int) -> Answer:
+def compose(found: list[DocPassage], query: Query, max_tokens: int) -> Answer:
     """The best passages that fit the budget, each cut to the lines that bear on the question."""
     room, wanted = max_tokens * limits.CHARACTERS_PER_TOKEN - _REPLY_OVERHEAD, needles(query.words)
     room -= (related_room := int(room * _RELATED_SHARE))

@@ -81,9 +81,9 @@ def _whole(reader: Reader, definition: Definition) -> Finding | None:
         return None
     finding.result.pop("score", None)
     if finding.text and not is_notebook(definition.file.path):
-        rows, first, last = segment.unit_range(file), definition.start_line, definition.end_line
-        units = segment.units[rows.start : rows.stop]
-        withheld = units["start_line"][units["secret"] & (units["end_line"] >= first)].tolist()
+        rows, first, last = segment.chunk_range(file), definition.start_line, definition.end_line
+        chunks = segment.chunks[rows.start : rows.stop]
+        withheld = chunks["start_line"][chunks["secret"] & (chunks["end_line"] >= first)].tolist()
         last = min([last, *(line - 1 for line in withheld)])
         if last >= definition.name_line:
             lines = (reader.text(definition.file.place) or "").split("\n")
@@ -112,10 +112,10 @@ def _callee_finding(reader: Reader, callee: Definition, site: CallSite) -> Findi
 
 def _similar(reader: Reader, subject: Definition, allowed: Scope) -> list[Finding]:
     place = subject.file.place
-    unit, text = place.segment.unit_at(place.file, subject.name_line), reader.text(place)
-    if unit is None or text is None or place.segment.units["secret"][unit]:
+    chunk, text = place.segment.chunk_at(place.file, subject.name_line), reader.text(place)
+    if chunk is None or text is None or place.segment.chunks["secret"][chunk]:
         return []
-    hits = find_similar(reader.snapshot, allowed, place, unit, text, 2 * _MOST_SIMILAR)
+    hits = find_similar(reader.snapshot, allowed, place, chunk, text, 2 * _MOST_SIMILAR)
     findings = reader.hits([hit for hit in hits if hit.score >= _LEAST_SIMILARITY])
     for finding in findings:
         finding.result.pop("signature", None)

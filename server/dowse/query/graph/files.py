@@ -9,7 +9,7 @@ from dowse.core.words import split_words
 from dowse.extract.facts import Facts
 from dowse.extract.records import KINDS
 from dowse.index import postings
-from dowse.index.segment import Place
+from dowse.index.segment import IndexedFile
 from dowse.index.snapshot import EVERYTHING, Snapshot
 from dowse.index.terms import word_term
 from dowse.languages.dialects import dialect_of
@@ -19,7 +19,7 @@ from dowse.query.search.symbols import Symbol, named
 FUNCTION_KINDS = frozenset(("function", "method", "macro"))
 TYPE_KINDS = frozenset(("class", "struct", "interface", "trait", "enum", "type", "module"))
 
-FactsOf = Callable[[list[Place]], list[Facts]]
+FactsOf = Callable[[list[IndexedFile]], list[Facts]]
 
 
 class Definition:
@@ -39,7 +39,7 @@ class Definition:
 
 
 class File:
-    def __init__(self, place: Place, facts_of: FactsOf) -> None:
+    def __init__(self, place: IndexedFile, facts_of: FactsOf) -> None:
         self.place, self.path = place, place.path
         self.dialect = dialect_of(language_of(self.path))
         self.folder = self.path.rpartition("/")[0]
@@ -77,10 +77,10 @@ class Files:
 
     def __init__(self, snapshot: Snapshot, facts_of: FactsOf) -> None:
         self.snapshot, self._facts_of = snapshot, facts_of
-        self._files: dict[Place, File] = {}
+        self._files: dict[IndexedFile, File] = {}
         self._named: dict[str, list[Symbol]] = {}
 
-    def of(self, place: Place) -> File:
+    def of(self, place: IndexedFile) -> File:
         if place not in self._files:
             self._files[place] = File(place, self._facts_of)
         return self._files[place]
@@ -106,7 +106,7 @@ class Files:
         bounds = postings.bounds(np.array([word_term("".join(split_words(name)))]))
         for view in self.snapshot.views:
             rows = postings.find(view.segment.fields[field], bounds).rows
-            yield from (self.of(Place(view.segment, row)) for row in rows[view.live[rows]].tolist())
+            yield from (self.of(IndexedFile(view.segment, row)) for row in rows[view.live[rows]].tolist())
 
     def load_facts(self, files: list[File]) -> None:
         """In one go, so that those not yet parsed are parsed side by side."""

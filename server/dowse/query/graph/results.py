@@ -19,7 +19,7 @@ def brief(definition: Definition) -> Json:
 def line_finding(reader: Reader, file: File, line: int) -> Finding | None:
     """One line, with the definition around it. None if the file has moved on."""
     segment, number = file.place
-    if (unit := segment.unit_at(number, line)) is None or (finding := reader.hit(Hit(segment, unit, 1))) is None:
+    if (chunk := segment.chunk_at(number, line)) is None or (finding := reader.hit(Hit(segment, chunk, 1))) is None:
         return None
     around = file.around(line)
     for key in ("signature", "score"):

@@ -16,7 +16,7 @@ _PROSE_WORDS = {"readme", "docs", "documentation", "changelog", "guide"}
 
 
 class Groups:
-    """The shortlisted units, which come file by file."""
+    """The shortlisted chunks, which come file by file."""
 
     def __init__(self, sizes: Array) -> None:
         self.starts = np.cumsum(sizes) - sizes
@@ -48,32 +48,32 @@ def wordiness(query: Query) -> float:
     return float(np.log(np.clip(query.length, 3, 20) / _USUAL_QUERY_WORDS) * 2)
 
 
-def unit_features(evidence: Evidence, query: Query) -> Columns:
-    units = evidence.units
-    name_share = np.minimum(units["name_words"] / np.maximum(units["name_length"], 1), 1)
+def chunk_features(evidence: Evidence, query: Query) -> Columns:
+    chunks = evidence.chunks
+    name_share = np.minimum(chunks["name_words"] / np.maximum(chunks["name_length"], 1), 1)
     return {
-        "meaning": (meaning := _meaning(units)),
+        "meaning": (meaning := _meaning(chunks)),
         "meaning_if_long_query": meaning * wordiness(query),
-        "words": _relative(units["bm25"]),
-        "query_covered": units["cover"],
-        "query_covered_if_long": units["cover"] * wordiness(query),
-        "phrase": np.minimum(units["phrase"], 1),
-        "query_in_name": np.minimum(units["name_cover"], 1),
+        "words": _relative(chunks["bm25"]),
+        "query_covered": chunks["cover"],
+        "query_covered_if_long": chunks["cover"] * wordiness(query),
+        "phrase": np.minimum(chunks["phrase"], 1),
+        "query_in_name": np.minimum(chunks["name_cover"], 1),
         "name_in_query": name_share,
-        "defines_name": units["defines"],
-        "defines_name_exactly": units["defines_exactly"],
-        "defines_word": units["defines_word"],
-        "is_function": units["form"] == Form.FUNCTION,
-        "is_rest_of_function": units["form"] == Form.FUNCTION_REST,
-        "is_type": units["form"] == Form.TYPE,
-        "is_file_head": units["form"] == Form.FILE_HEAD,
-        "lines": (lines := np.log(units["lines"])),
+        "defines_name": chunks["defines"],
+        "defines_name_exactly": chunks["defines_exactly"],
+        "defines_word": chunks["defines_word"],
+        "is_function": chunks["form"] == Form.FUNCTION,
+        "is_rest_of_function": chunks["form"] == Form.FUNCTION_REST,
+        "is_type": chunks["form"] == Form.TYPE,
+        "is_file_head": chunks["form"] == Form.FILE_HEAD,
+        "lines": (lines := np.log(chunks["lines"])),
         "lines_squared": lines**2 / 5,
-        "length": np.log1p(units["length"]),
+        "length": np.log1p(chunks["length"]),
     }
 
 
-def file_features(evidence: Evidence, query: Query, units: Columns, groups: Groups) -> Columns:
+def file_features(evidence: Evidence, query: Query, chunks: Columns, groups: Groups) -> Columns:
     files, role, said = evidence.files, evidence.files["role"], set(query.words)
     stem_share = np.minimum(files["stem_words"] / np.maximum(files["stem_length"], 1), 1)
     abbreviated = files["stem_words"] + files["stem_abbreviations"]
@@ -81,28 +81,28 @@ def file_features(evidence: Evidence, query: Query, units: Columns, groups: Grou
     size = np.log1p(files["length"]) - _USUAL_SIZE
     return {
         "meaning_of_file": _meaning(files),
-        "meaning_of_best_unit": groups.best(units["meaning"]),
-        "meaning_of_top_units": groups.soft_best(2 * units["meaning"]) / 2,
+        "meaning_of_best_unit": groups.best(chunks["meaning"]),
+        "meaning_of_top_units": groups.soft_best(2 * chunks["meaning"]) / 2,
         "file_name_if_long_query": stem_share * wordiness(query),
         "words_in_file": _relative(files["bm25"]),
-        "words_in_best_unit": groups.best(units["words"]),
-        "words_in_top_units": groups.soft_best(8 * units["words"]) / 8,
+        "words_in_best_unit": groups.best(chunks["words"]),
+        "words_in_top_units": groups.soft_best(8 * chunks["words"]) / 8,
         "query_covered_by_file": files["cover"],
-        "query_covered_by_unit": groups.best(units["query_covered"]),
-        "phrase_in_unit": groups.best(units["phrase"]),
+        "query_covered_by_unit": groups.best(chunks["query_covered"]),
+        "phrase_in_unit": groups.best(chunks["phrase"]),
         "query_in_names": files["names_cover"],
-        "query_in_one_name": groups.best(units["query_in_name"]),
+        "query_in_one_name": groups.best(chunks["query_in_name"]),
         "query_in_file_name": files["stem_cover"],
         "file_name_in_query": stem_share,
         "whole_file_name_in_query": stem_share == 1,
         "file_name_abbreviates_query": abbreviated_share - stem_share,
         "file_name_is_phrase": files["stem_phrase"] > 0,
         "query_in_folders": files["folder_cover"],
-        "file_defines_name": groups.best(units["defines_name"]),
-        "file_defines_name_exactly": groups.best(units["defines_name_exactly"]),
-        "file_defines_name_at_top": groups.best(evidence.units["defines_at_top"]),
-        "file_defines_type": groups.best(units["defines_name"] * units["is_type"]),
-        "file_defines_word": groups.best(units["defines_word"]),
+        "file_defines_name": groups.best(chunks["defines_name"]),
+        "file_defines_name_exactly": groups.best(chunks["defines_name_exactly"]),
+        "file_defines_name_at_top": groups.best(evidence.chunks["defines_at_top"]),
+        "file_defines_type": groups.best(chunks["defines_name"] * chunks["is_type"]),
+        "file_defines_word": groups.best(chunks["defines_word"]),
         "lacks_the_identifier": query.is_identifier & (files["bm25"] == 0) & (files["stem_cover"] == 0),
         "is_test": (role == Role.TEST) & said.isdisjoint(_TEST_WORDS),
         "is_example": (role == Role.EXAMPLE) & said.isdisjoint(_EXAMPLE_WORDS),

@@ -1,4 +1,4 @@
-"""Two linear models, which file and which unit in it, whose weights are data in `weights.json`."""
+"""Two linear models, which file and which chunk in it, whose weights are data in `weights.json`."""
 
 from importlib import resources
 from typing import NamedTuple
@@ -7,20 +7,20 @@ import msgspec
 import numpy as np
 
 from dowse.index.container import Array
-from dowse.index.segment import Place, Segment
-from dowse.query.search.features import Groups, file_features, unit_features, wordiness
+from dowse.index.segment import IndexedFile, Segment
+from dowse.query.search.features import Groups, chunk_features, file_features, wordiness
 from dowse.query.search.query import Query
 from dowse.query.search.retrieval import Columns, Evidence
 
 
 class Profile(msgspec.Struct):
-    units: dict[str, float]
+    chunks: dict[str, float]
     files: dict[str, float]
 
 
 class Weights(msgspec.Struct):
-    # The share of a file's probability that goes to its best unit outright. More gives variety; less gives depth.
-    best_unit_share: float
+    # The share of a file's probability that goes to its best chunk outright. More gives variety; less gives depth.
+    best_chunk_share: float
     # By how much that falls as a query gets longer.
     depth_for_long_queries: float
     # By "identifier" or "words", then by "semantic" or "keyword".
@@ -32,15 +32,15 @@ WEIGHTS = msgspec.json.decode(resources.files(__package__).joinpath("weights.jso
 
 class Hit(NamedTuple):
     segment: Segment
-    unit: int
+    chunk: int
     score: float
     parts: dict[str, float] | None = None
     # How well the workspace answers at all. A score only says how a hit stands among the workspace's others.
     confidence: float = 1.0
 
     @property
-    def place(self) -> Place:
-        return Place(self.segment, int(self.segment.unit_files[self.unit]))
+    def place(self) -> IndexedFile:
+        return IndexedFile(self.segment, int(self.segment.chunk_files[self.chunk]))
 
 
 def _weigh(features: Columns, semantic: dict[str, float], keyword: dict[str, float], trust: float) -> Array:
@@ -52,37 +52,37 @@ def _weigh(features: Columns, semantic: dict[str, float], keyword: dict[str, flo
 def rank(evidence: Evidence, query: Query, limit: int, explain: bool = False, weights: Weights = WEIGHTS) -> list[Hit]:
     profiles = weights.profiles["identifier" if query.is_identifier else "words"]
     semantic, keyword, trust = profiles["semantic"], profiles["keyword"], min(evidence.coverage, 1) ** 0.5
-    groups = Groups(evidence.files["units"])
+    groups = Groups(evidence.files["chunks"])
 
-    by_unit = unit_features(evidence, query)
-    unit_parts = _weigh(by_unit, semantic.units, keyword.units, trust)
-    unit_scores = unit_parts.sum(axis=0)
-    within_file = np.exp(unit_scores - groups.soft_best(unit_scores)[groups.file_of])
+    by_chunk = chunk_features(evidence, query)
+    chunk_parts = _weigh(by_chunk, semantic.chunks, keyword.chunks, trust)
+    chunk_scores = chunk_parts.sum(axis=0)
+    within_file = np.exp(chunk_scores - groups.soft_best(chunk_scores)[groups.file_of])
 
-    by_file = file_features(evidence, query, by_unit, groups) | {"best_unit": groups.best(unit_scores)}
+    by_file = file_features(evidence, query, by_chunk, groups) | {"best_unit": groups.best(chunk_scores)}
     file_parts = _weigh(by_file, semantic.files, keyword.files, trust)
     file_scores = file_parts.sum(axis=0)
     likelihood = np.exp(file_scores - file_scores.max())
     likelihood /= likelihood.sum()
 
-    # Ties go to the earlier unit, so that a file has one best.
-    ordered = unit_scores - 1e-9 * np.arange(len(unit_scores))
+    # Ties go to the earlier chunk, so that a file has one best.
+    ordered = chunk_scores - 1e-9 * np.arange(len(chunk_scores))
     is_best = ordered == groups.best(ordered)[groups.file_of]
-    is_relevant = is_best | (evidence.units["bm25"] > 0) | evidence.units["has_vector"]
-    outright = min(max(weights.best_unit_share - weights.depth_for_long_queries * wordiness(query), 0.3), 0.95)
+    is_relevant = is_best | (evidence.chunks["bm25"] > 0) | evidence.chunks["has_vector"]
+    outright = min(max(weights.best_chunk_share - weights.depth_for_long_queries * wordiness(query), 0.3), 0.95)
     share = outright * is_best + (1 - outright) * within_file
     scores = likelihood[groups.file_of] * share * is_relevant
 
-    units = evidence.units
-    confidence = float(units["cover"].max() + units["cosine"].max()) ** 4
+    chunks = evidence.chunks
+    confidence = float(chunks["cover"].max() + chunks["cosine"].max()) ** 4
     hits = []
     leaders = np.argpartition(-scores, limit)[:limit] if len(scores) > limit else np.arange(len(scores))
     for position in sorted(leaders[scores[leaders] > 0].tolist(), key=lambda position: -scores[position]):
         file, parts = groups.file_of[position], None
         if explain:
-            parts = _named("file", by_file, file_parts[:, file]) | _named("unit", by_unit, unit_parts[:, position])
+            parts = _named("file", by_file, file_parts[:, file]) | _named("unit", by_chunk, chunk_parts[:, position])
         hits.append(
-            Hit(evidence.segments[file], int(units["row"][position]), float(scores[position]), parts, confidence)
+            Hit(evidence.segments[file], int(chunks["row"][position]), float(scores[position]), parts, confidence)
         )
     return hits
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from dowse.api import limits
 from dowse.api.operations import Json
 from dowse.core import cells
-from dowse.index.segment import Form, Place
+from dowse.index.segment import Form, IndexedFile
 from dowse.index.snapshot import Snapshot
 from dowse.languages.table import language_of
 from dowse.query.search.ranking import Hit
@@ -39,9 +39,9 @@ class Reader:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
-        self._texts: dict[Place, str | None] = {}
+        self._texts: dict[IndexedFile, str | None] = {}
 
-    def text(self, place: Place) -> str | None:
+    def text(self, place: IndexedFile) -> str | None:
         if place not in self._texts:
             self._texts[place] = self.snapshot.text(place)
         return self._texts[place]
@@ -59,8 +59,8 @@ class Reader:
         segment, place = hit.segment, hit.place
         if (text := self.text(place)) is None:
             return None
-        start_line, end_line, start, end, _, _, _, _, form, is_secret, _ = segment.units[hit.unit].item()
-        number = segment.definition_of(hit.unit)
+        start_line, end_line, start, end, _, _, _, _, form, is_secret, _ = segment.chunks[hit.chunk].item()
+        number = segment.definition_of(hit.chunk)
         symbol = None if number is None else Symbol(segment, number)
         cell, above = cells.locate(text, start) if cells.is_notebook(place.path) else (0, 0)
         start_line, end_line = start_line - above, end_line - above
@@ -88,10 +88,10 @@ class Reader:
         return finding
 
     def symbol(self, symbol: Symbol) -> Finding | None:
-        """The range is the definition's own; the text is as much of it as its first unit holds."""
+        """The range is the definition's own; the text is as much of it as its first chunk holds."""
         segment, file = symbol.place
-        start_line, end_line, name_line, name_column, _, _, unit, _ = segment.definitions[symbol.row].item()
-        if (finding := self.hit(Hit(segment, int(segment.unit_starts[file]) + unit, symbol.score))) is None:
+        start_line, end_line, name_line, name_column, _, _, chunk, _ = segment.definitions[symbol.row].item()
+        if (finding := self.hit(Hit(segment, int(segment.chunk_starts[file]) + chunk, symbol.score))) is None:
             return None
         start_line, end_line, name_line = (line - finding.lines_above for line in (start_line, end_line, name_line))
         finding.result.pop("signature", None)
@@ -114,12 +114,12 @@ def _signature(symbol: Symbol, text: str) -> str | None:
     """The lines from a definition's name to the end of its parameters."""
     segment, file = symbol.place
     definition = segment.definitions[symbol.row]
-    unit = segment.units[segment.unit_starts[file] + definition["unit"]]
-    if unit["secret"]:
+    chunk = segment.chunks[segment.chunk_starts[file] + definition["chunk"]]
+    if chunk["secret"]:
         return None
-    above = int(definition["name_line"] - unit["start_line"])
+    above = int(definition["name_line"] - chunk["start_line"])
     signature = ""
-    for line in text[unit["start"] : unit["end"]].split("\n", above + _MOST_SIGNATURE_LINES)[above:][
+    for line in text[chunk["start"] : chunk["end"]].split("\n", above + _MOST_SIGNATURE_LINES)[above:][
         :_MOST_SIGNATURE_LINES
     ]:
         signature += " " + line

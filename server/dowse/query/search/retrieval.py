@@ -1,4 +1,4 @@
-"""The first pass: score every unit and file with array work alone, and gather evidence on the few that stand out."""
+"""The first pass: score every chunk and file with array work alone, and gather evidence on the few that stand out."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from dowse.index.container import Array
 from dowse.index.segment import Segment
 from dowse.index.snapshot import Scope, Snapshot, View
 from dowse.index.terms import name_term
-from dowse.index.vectors import Probe, Vectors
+from dowse.index.vectors import QueryVector, Vectors
 from dowse.query.search.query import Query
 from dowse.query.search.weighting import TermWeights, bm25
 
@@ -23,11 +23,11 @@ Columns = dict[str, Array]
 
 
 class Evidence(NamedTuple):
-    """What is known of the shortlisted files and all their units, a column for each fact."""
+    """What is known of the shortlisted files and all their chunks, a column for each fact."""
 
     segments: list[Segment]
     files: Columns
-    units: Columns
+    chunks: Columns
     # The share of the workspace that has vectors.
     coverage: float
 
@@ -44,33 +44,33 @@ class _Scan:
         fields, filled = segment.fields, segment.filled_files
         self.allowed = view.files_in(scope) & filled
 
-        in_units, in_files = (postings.find(fields[name], terms.bounds) for name in ("unit_words", "file_words"))
-        self._unit_bm25 = bm25(in_units, terms.in_units, segment.unit_lengths, terms.unit_length)
+        in_chunks, in_files = (postings.find(fields[name], terms.bounds) for name in ("chunk_words", "file_words"))
+        self._chunk_bm25 = bm25(in_chunks, terms.in_chunks, segment.chunk_lengths, terms.chunk_length)
         self.file_bm25 = bm25(in_files, terms.in_files, segment.file_lengths, terms.file_length) * self.allowed
-        self.best_unit_bm25 = np.zeros(len(filled))
-        self.best_unit_bm25[filled] = np.maximum.reduceat(self._unit_bm25, segment.unit_starts[:-1][filled])
-        self.best_unit_bm25 *= self.allowed
+        self.best_chunk_bm25 = np.zeros(len(filled))
+        self.best_chunk_bm25[filled] = np.maximum.reduceat(self._chunk_bm25, segment.chunk_starts[:-1][filled])
+        self.best_chunk_bm25 *= self.allowed
 
         in_stems = postings.find(fields["file_stem"], terms.bounds)
         self.by_names = np.zeros(len(filled))
-        self.by_names[segment.unit_files[[unit for unit, facts in self._definitions.items() if facts[0]]]] = 1
+        self.by_names[segment.chunk_files[[chunk for chunk, facts in self._definitions.items() if facts[0]]]] = 1
         self.by_names[postings.find(fields["file_stem"], self._abbreviations).rows] += _ABBREVIATION_WEIGHT
         np.add.at(self.by_names, in_stems.rows, np.repeat(terms.shares + terms.phrase_shares, in_stems.per_term))
         self.by_names *= self.allowed
 
-    def best_similarities(self, probe: Probe) -> Array:
+    def best_similarities(self, query_vector: QueryVector) -> Array:
         """Each file's, where it is among the best."""
         best = np.zeros(len(self.allowed), np.float32)
-        if vectors := self.segment.vectors_for(probe.fingerprint):
+        if vectors := self.segment.vectors_for(query_vector.fingerprint):
             self._vectors = vectors
-            rows, similarities = vectors.nearest(probe, self._view.vector_rows_in(self._scope))
+            rows, similarities = vectors.nearest(query_vector, self._view.vector_rows_in(self._scope))
             np.maximum.at(best, self.segment.vector_files[rows], similarities.astype(np.float32))
         return best
 
-    def _cosines(self, probe: Probe | None, rows: Array) -> Array:
-        return self._vectors.similarities(probe, rows) if probe and self._vectors else np.zeros(len(rows))
+    def _cosines(self, query_vector: QueryVector | None, rows: Array) -> Array:
+        return self._vectors.similarities(query_vector, rows) if query_vector and self._vectors else np.zeros(len(rows))
 
-    def about_files(self, files: Array, probe: Probe | None) -> Columns:
+    def about_files(self, files: Array, query_vector: QueryVector | None) -> Columns:
         segment, terms, rows = self.segment, self._terms, self.segment.files.take(files)
         words, names, folders, stem = (
             postings.holds(segment.fields[f"file_{part}"], terms.bounds, files)
@@ -78,7 +78,7 @@ class _Scan:
         )
         return {
             "row": files,
-            **{name: rows[name] for name in ("units", "length", "stem_length", "depth", "role", "stem_term")},
+            **{name: rows[name] for name in ("chunks", "length", "stem_length", "depth", "role", "stem_term")},
             "bm25": self.file_bm25[files],
             "cover": terms.shares @ words,
             "names_cover": terms.shares @ names,
@@ -87,52 +87,52 @@ class _Scan:
             "stem_words": stem[terms.is_word].sum(axis=0),
             "stem_phrase": stem[~terms.is_word].sum(axis=0),
             "stem_abbreviations": postings.holds(segment.fields["file_stem"], self._abbreviations, files).sum(axis=0),
-            "cosine": self._cosines(probe, len(segment.units) + files),
+            "cosine": self._cosines(query_vector, len(segment.chunks) + files),
         }
 
-    def about_units(self, files: Array, probe: Probe | None) -> Columns:
+    def about_chunks(self, files: Array, query_vector: QueryVector | None) -> Columns:
         segment, terms = self.segment, self._terms
-        firsts, lengths = segment.unit_starts[files], segment.unit_starts[files + 1] - segment.unit_starts[files]
-        units = postings.runs(firsts, lengths)
+        firsts, lengths = segment.chunk_starts[files], segment.chunk_starts[files + 1] - segment.chunk_starts[files]
+        chunks = postings.runs(firsts, lengths)
         words, name = (
             postings.holds_in_runs(segment.fields[field], terms.bounds, firsts, lengths).astype(np.float32)
-            for field in ("unit_words", "unit_name")
+            for field in ("chunk_words", "chunk_name")
         )
         cover, phrase = np.array([terms.shares, terms.phrase_shares], np.float32) @ words
         name_cover, name_words = np.array([terms.shares + terms.phrase_shares, terms.is_word], np.float32) @ name
-        named = np.zeros((len(units), 4))
+        named = np.zeros((len(chunks), 4))
         if self._definitions:
             defining = np.array(list(self._definitions))
-            positions = units.searchsorted(defining).clip(max=len(units) - 1)
-            shortlisted = units[positions] == defining
+            positions = chunks.searchsorted(defining).clip(max=len(chunks) - 1)
+            shortlisted = chunks[positions] == defining
             named[positions[shortlisted]] = np.array(list(self._definitions.values()))[shortlisted]
-        rows = segment.units.take(units)
+        rows = segment.chunks.take(chunks)
         return {
-            "row": units,
+            "row": chunks,
             **{name: rows[name] for name in ("length", "name_length", "form")},
             "lines": rows["end_line"] - rows["start_line"] + 1,
-            "bm25": self._unit_bm25[units],
+            "bm25": self._chunk_bm25[chunks],
             "cover": cover,
             "phrase": phrase,
             "name_cover": name_cover,
             "name_words": name_words,
             **dict(zip(("defines", "defines_exactly", "defines_word", "defines_at_top"), named.T, strict=True)),
-            "cosine": self._cosines(probe, units),
+            "cosine": self._cosines(query_vector, chunks),
         }
 
 
 def _definitions_named(segment: Segment, query: Query) -> dict[int, list[float]]:
-    """For each unit that defines a queried name: is it a name, spelt just so, a mere word, and not nested?"""
+    """For each chunk that defines a queried name: is it a name, spelt just so, a mere word, and not nested?"""
     found: dict[int, list[float]] = {}
     bounds = postings.bounds(np.array([name_term(name) for name in query.names], np.uint64))
     matches = postings.find(segment.fields["exact_name"], bounds)
     rows = matches.rows[:_MOST_NAMESAKES]
-    units = segment.unit_starts[segment.definition_files[rows]] + segment.definitions["unit"][rows]
+    chunks = segment.chunk_starts[segment.definition_files[rows]] + segment.definitions["chunk"][rows]
     asked = np.repeat(np.arange(len(bounds)), matches.per_term)
     names = list(query.names.items())
-    for row, unit, number in zip(rows.tolist(), units.tolist(), asked.tolist(), strict=False):
+    for row, chunk, number in zip(rows.tolist(), chunks.tolist(), asked.tolist(), strict=False):
         name, is_code = names[number]
-        facts = found.setdefault(unit, [0.0] * 4)
+        facts = found.setdefault(chunk, [0.0] * 4)
         if is_code:
             defined = segment.names[row]
             is_exact = f".{defined}".endswith(f".{name}")
@@ -159,10 +159,10 @@ class Retrieval:
     def __init__(self, snapshot: Snapshot, scope: Scope, query: Query, limit: int) -> None:
         self._snapshot, self._limit = snapshot, limit
         self._terms = TermWeights(snapshot, query.word_terms, query.phrase_terms)
-        self._scans = scans = [_Scan(view, scope, query, self._terms) for view in snapshot.views if view.unit_count]
+        self._scans = scans = [_Scan(view, scope, query, self._terms) for view in snapshot.views if view.chunk_count]
         self._firsts = np.cumsum([0, *(len(scan.allowed) for scan in scans)])
         self._by_words = _end_to_end(scan.by_names for scan in scans)
-        for parts in ([scan.file_bm25 for scan in scans], [scan.best_unit_bm25 for scan in scans]):
+        for parts in ([scan.file_bm25 for scan in scans], [scan.best_chunk_bm25 for scan in scans]):
             scores = _end_to_end(parts)
             self._by_words += scores / (scores.max(initial=0) or 1)
 
@@ -171,35 +171,39 @@ class Retrieval:
         placed = zip(self._scans, parts, self._firsts, strict=False)
         return [(scan, part - first) for scan, part, first in placed if len(part)]
 
-    def evidence(self, probe: Probe | None, files_by_meaning: int = _FILES_BY_MEANING) -> Evidence | None:
+    def evidence(self, query_vector: QueryVector | None, files_by_meaning: int = _FILES_BY_MEANING) -> Evidence | None:
         snapshot, terms = self._snapshot, self._terms
         shortlist = _leaders(self._by_words, max(self._limit, _FILES_BY_WORDS))
-        if probe:
-            by_meaning = _end_to_end(scan.best_similarities(probe) for scan in self._scans)
+        if query_vector:
+            by_meaning = _end_to_end(scan.best_similarities(query_vector) for scan in self._scans)
             shortlist = np.append(shortlist, _leaders(by_meaning, files_by_meaning))
         if not (chosen := self._by_scan(shortlist)):
             return None
-        files = _joined([scan.about_files(files, probe) for scan, files in chosen])
-        units = _joined([scan.about_units(files, probe) for scan, files in chosen])
+        files = _joined([scan.about_files(files, query_vector) for scan, files in chosen])
+        chunks = _joined([scan.about_chunks(files, query_vector) for scan, files in chosen])
         files["mentions"] = terms.frequencies("file_words", postings.bounds(files["stem_term"])) / terms.files
-        mean, deviation = _usual_similarity(snapshot, probe)
-        for table in (files, units):
+        mean, deviation = _usual_similarity(snapshot, query_vector)
+        for table in (files, chunks):
             table["similarity"] = (table["cosine"] - mean) / deviation
             table["has_vector"] = table["cosine"] != 0
-        coverage = 1 - snapshot.count_lacking(probe.fingerprint) / max(1, snapshot.count_embeddable()) if probe else 0
-        return Evidence([scan.segment for scan, files in chosen for _ in files], files, units, coverage)
+        coverage = (
+            1 - snapshot.count_lacking(query_vector.fingerprint) / max(1, snapshot.count_embeddable())
+            if query_vector
+            else 0
+        )
+        return Evidence([scan.segment for scan, files in chosen for _ in files], files, chunks, coverage)
 
 
 def _end_to_end(parts: Iterable[Array]) -> Array:
     return np.concatenate([np.zeros(0), *parts])
 
 
-def _usual_similarity(snapshot: Snapshot, probe: Probe | None) -> tuple[float, float]:
+def _usual_similarity(snapshot: Snapshot, query_vector: QueryVector | None) -> tuple[float, float]:
     """Similarities are measured from the workspace's mean, in deviations, so that any model's range will do."""
-    if probe:
-        rows = snapshot.count_embeddable() - snapshot.count_lacking(probe.fingerprint)
-        held = (view.segment.vectors_for(probe.fingerprint) for view in snapshot.views)
-        samples = [vectors.sample(probe, rows) for vectors in held if vectors]
+    if query_vector:
+        rows = snapshot.count_embeddable() - snapshot.count_lacking(query_vector.fingerprint)
+        held = (view.segment.vectors_for(query_vector.fingerprint) for view in snapshot.views)
+        samples = [vectors.sample(query_vector, rows) for vectors in held if vectors]
         if samples and len(sample := np.concatenate(samples)):
             return float(sample.mean()), max(float(sample.std()), 1e-3)
     return 0, 1

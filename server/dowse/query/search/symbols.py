@@ -11,7 +11,7 @@ from dowse.extract.records import KINDS
 from dowse.index import postings
 from dowse.index.container import Array
 from dowse.index.roles import Role
-from dowse.index.segment import Place, Segment
+from dowse.index.segment import IndexedFile, Segment
 from dowse.index.snapshot import Scope, Snapshot
 from dowse.index.terms import name_term
 from dowse.query.search.query import dotted
@@ -34,8 +34,8 @@ class Symbol(NamedTuple):
         return KINDS[int(self.segment.definitions["kind"][self.row])]
 
     @property
-    def place(self) -> Place:
-        return Place(self.segment, int(self.segment.definition_files[self.row]))
+    def place(self) -> IndexedFile:
+        return IndexedFile(self.segment, int(self.segment.definition_files[self.row]))
 
 
 def named(snapshot: Snapshot, scope: Scope, name: str) -> Iterator[Symbol]:

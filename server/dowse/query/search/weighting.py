@@ -6,14 +6,15 @@ from dowse.index import postings
 from dowse.index.container import Array
 from dowse.index.snapshot import Snapshot
 
-_SATURATION = 1.2
-_LENGTH_EFFECT = 0.75
+# BM25's usual constants: how soon repeats of a term stop counting, and how much a text's length counts against it.
+_K1 = 1.2
+_B = 0.75
 _PHRASE_WEIGHT = 0.5
 # A word that the workspace lacks still counts as a part of the query, though not as most of it.
-_RAREST = 6.0
+_HIGHEST_IDF = 6.0
 
 
-def _rarity(frequencies: Array, total: int) -> Array:
+def _idf(frequencies: Array, total: int) -> Array:
     return np.asarray(np.log1p((np.maximum(total - frequencies, 0) + 0.5) / (frequencies + 0.5)))
 
 
@@ -24,14 +25,14 @@ class TermWeights:
         self._views = views = snapshot.views
         self.bounds = postings.bounds(np.array(word_terms + phrase_terms, np.uint64))
         self.is_word = np.arange(len(self.bounds)) < len(word_terms)
-        units, self.files = sum(view.unit_count for view in views), sum(view.file_count for view in views)
+        chunks, self.files = sum(view.chunk_count for view in views), sum(view.file_count for view in views)
         length = max(1, sum(view.length for view in views))
-        self.unit_length, self.file_length = length / max(1, units), length / max(1, self.files)
+        self.chunk_length, self.file_length = length / max(1, chunks), length / max(1, self.files)
         emphasis = np.where(self.is_word, 1, _PHRASE_WEIGHT)
-        self.in_units = _rarity(self.frequencies("unit_words", self.bounds), units) * emphasis
-        self.in_files = _rarity(self.frequencies("file_words", self.bounds), self.files) * emphasis
+        self.in_chunks = _idf(self.frequencies("chunk_words", self.bounds), chunks) * emphasis
+        self.in_files = _idf(self.frequencies("file_words", self.bounds), self.files) * emphasis
         # Each word's part of all that the query says; a phrase counts by the same measure.
-        parts = np.minimum(self.in_units, _RAREST * emphasis)
+        parts = np.minimum(self.in_chunks, _HIGHEST_IDF * emphasis)
         parts /= parts[self.is_word].sum() or 1
         self.shares, self.phrase_shares = parts * self.is_word, parts * ~self.is_word
 
@@ -42,7 +43,7 @@ class TermWeights:
 
 def bm25(matches: postings.Matches, weights: Array, lengths: Array, usual_length: float) -> Array:
     counts, damping = matches.counts.astype(np.float32), lengths.take(matches.rows)
-    damping *= _SATURATION * _LENGTH_EFFECT / usual_length
-    damping += _SATURATION * (1 - _LENGTH_EFFECT)
+    damping *= _K1 * _B / usual_length
+    damping += _K1 * (1 - _B)
     gains = np.repeat(weights, matches.per_term) * (counts / (counts + damping))
     return np.bincount(matches.rows, gains, len(lengths)).astype(np.float64, copy=False)

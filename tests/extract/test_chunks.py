@@ -6,7 +6,7 @@ from extract.language_samples import SAMPLES
 from extract.outlines import checked_outline, unmarked
 
 
-def units(path, text):
+def chunks(path, text):
     definitions, found = checked_outline(path, text)
     return [(start, end, definitions[index].name if index >= 0 else None) for start, end, index in found]
 
@@ -15,36 +15,36 @@ def statements(count, indent="    "):
     return f"{indent}x = 1\n" * count
 
 
-def test_comments_go_with_a_method_and_closers_with_the_unit_before():
+def test_comments_go_with_a_method_and_closers_with_the_chunk_before():
     text = (
         "import a.B;\n\n/** A cart. */\nclass A {\n  int n;\n\n  // Sums.\n  void f() {\n  }\n\n}\nenum E {\n  X\n}\n"
     )
-    assert units("A.java", text) == [(1, 1, None), (3, 5, "A"), (7, 11, "A.f"), (12, 14, "E")]
+    assert chunks("A.java", text) == [(1, 1, None), (3, 5, "A"), (7, 11, "A.f"), (12, 14, "E")]
 
 
 def test_one_line_prototypes_and_constants_are_grouped():
     text = "class A {\n  void f();\n  void g();\n  int h() { return 1; }\n};\n#define X 1\n#define Y 2\n"
-    assert units("a.cc", text) == [(1, 3, "A"), (4, 5, "A.h"), (6, 7, None)]
+    assert chunks("a.cc", text) == [(1, 3, "A"), (4, 5, "A.h"), (6, 7, None)]
 
 
 def test_long_functions_split_evenly_or_at_a_near_blank_line():
-    assert units("a.py", "def f():\n" + statements(79)) == [(1, 40, "f"), (41, 80, "f")]
-    assert units("a.py", "def f():\n" + statements(35) + "\n" + statements(43)) == [(1, 36, "f"), (38, 80, "f")]
+    assert chunks("a.py", "def f():\n" + statements(79)) == [(1, 40, "f"), (41, 80, "f")]
+    assert chunks("a.py", "def f():\n" + statements(35) + "\n" + statements(43)) == [(1, 36, "f"), (38, 80, "f")]
 
 
-def test_nested_functions_get_units_only_in_long_ones():
+def test_nested_functions_get_chunks_only_in_long_ones():
     head = "def f():\n    def g():\n        pass\n"
-    assert units("a.py", head + statements(57)) == [(1, 60, "f")]
-    assert units("a.py", head + statements(58)) == [(1, 1, "f"), (2, 3, "f.g"), (4, 61, "f")]
+    assert chunks("a.py", head + statements(57)) == [(1, 60, "f")]
+    assert chunks("a.py", head + statements(58)) == [(1, 1, "f"), (2, 3, "f.g"), (4, 61, "f")]
 
 
-def test_appending_a_function_changes_no_other_unit():
+def test_appending_a_function_changes_no_other_chunk():
     text = statements(130, indent="") + "def f(): pass\n"
-    assert units("a.py", text + "def g(): pass\n")[:-1] == units("a.py", text)
+    assert chunks("a.py", text + "def g(): pass\n")[:-1] == chunks("a.py", text)
 
 
 def test_markdown_goes_by_heading():
-    assert units("a.md", "intro\n\n# A\ntext\n\n## B\n\nmore\n") == [(1, 1, None), (3, 4, "A"), (6, 8, "B")]
+    assert chunks("a.md", "intro\n\n# A\ntext\n\n## B\n\nmore\n") == [(1, 1, None), (3, 4, "A"), (6, 8, "B")]
 
 
 @pytest.mark.parametrize(
