@@ -8,10 +8,13 @@ import sys
 import threading
 import time
 from pathlib import Path
+from types import SimpleNamespace
 from unittest import mock
 
+import msgspec
 import psutil
 
+from dowse.api.operations import OPERATIONS
 from dowse.client.connection import Client
 from dowse.client.protocol import Identity, Options
 
@@ -115,6 +118,11 @@ class InstalledClient(Asking, Client):
     def __init__(self, env, identity):
         super().__init__(identity)
         self._env = env
+
+    def call(self, operation, arguments, options=Options()):  # noqa: B008
+        """Takes an operation's name, and gives the reply as the JSON that users see."""
+        declared = OPERATIONS.get(operation) or SimpleNamespace(name=operation, reply=dict)
+        return msgspec.to_builtins(super().call(declared, arguments, options))
 
     def connect(self, start=True):
         with self._environment_lock, mock.patch.dict(os.environ, self._env):

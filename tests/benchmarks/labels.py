@@ -15,10 +15,11 @@ import numpy as np
 
 from dowse.core.settings import Embedding
 from dowse.index.folder import IndexFolder
-from dowse.index.snapshot import EVERYTHING, Snapshot
+from dowse.index.snapshot import Snapshot
 from dowse.index.vectors import QueryVector
 from dowse.query.search.query import Query, read_query
 from dowse.query.search.retrieval import Evidence, Retrieval
+from dowse.sources.scope import EVERYTHING
 from dowse.vectors.files import locate
 from dowse.vectors.model import Model
 

@@ -113,7 +113,7 @@ def test_a_replay_of_a_clean_buffer_does_not_hide_a_later_write(connect, library
 
 def test_a_clear_holds_while_an_editor_follows_and_types(editor, agent, library):
     states = []
-    editor.follow(str(library), lambda index: states.append(index["state"]), states.append)
+    editor.follow(str(library), lambda index: states.append(index.state), states.append)
     until(lambda: states[-1:] == ["indexed"])
     agent.do("clear_index", library)
     until(lambda: states[-1] == "not_found")

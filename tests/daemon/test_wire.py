@@ -6,6 +6,7 @@ import socket
 
 import pytest
 
+from dowse.api.operations import SEARCH_CODE
 from dowse.client import launch
 from dowse.client.protocol import Options
 from dowse.core.errors import DowseError
@@ -81,7 +82,7 @@ async def test_thirty_cancelled_searches_stop_their_work(own_dowse, library, tmp
         worker.suspend()
     arguments = {"path": str(stalled := write(tmp_path / "stalled", {"a.py": function("first")})), "query": "first"}
     for _ in range(30):
-        search = asyncio.create_task(client.ask("search_code", arguments, Options(wait="keyword")))
+        search = asyncio.create_task(client.ask(SEARCH_CODE, arguments, Options(wait="keyword")))
         await asyncio.sleep(0)
         search.cancel()
         await asyncio.wait([search])

@@ -1,6 +1,6 @@
 from call_graph import check, graph_of
-from dowse.index.snapshot import EVERYTHING
 from dowse.query.graph.tracing import routes, walk
+from dowse.sources.scope import EVERYTHING
 
 PROJECT = {
     "src/zoo/__init__.py": "from .feeding import feed as nourish\nfrom .animals import *\n",

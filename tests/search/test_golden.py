@@ -10,11 +10,12 @@ from pathlib import Path
 import numpy as np
 
 from dowse.index.segment import merge
-from dowse.index.snapshot import EVERYTHING, Snapshot, View
+from dowse.index.snapshot import Snapshot, View
 from dowse.index.vectors import QueryVector
 from dowse.query.search.query import read_query
 from dowse.query.search.ranking import rank
 from dowse.query.search.retrieval import Retrieval
+from dowse.sources.scope import EVERYTHING
 from indexing import model, segment_of
 
 GOLDEN = Path(__file__).with_name("golden.txt")

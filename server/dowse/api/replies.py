@@ -1,8 +1,130 @@
-"""What every reply starts from."""
+"""The reply to each operation: one envelope, typed by its results. A field that is UNSET is not sent."""
 
-from dowse.api.operations import Json
+from typing import Generic, Literal, TypeVar
+
+from msgspec import UNSET, Struct, UnsetType
+
+from dowse.api.results import (
+    CallHit,
+    DocHit,
+    FrameHit,
+    Hit,
+    IndexState,
+    LibraryInfo,
+    Location,
+    RelatedHit,
+    Result,
+    WorkspaceRoot,
+)
+
+Item = TypeVar("Item", bound=Result)
+Phase = Literal["scanning", "parsing", "embedding"]
 
 
-def empty_reply(local_only: bool) -> Json:
-    contract = {"local_only": local_only, "read_only": True, "untrusted_content": True}
-    return {"schema": "dowse.v1", "contract": contract, "index": None, "results": [], "notes": []}
+class Download(Struct, frozen=True):
+    """How many bytes of the model have been fetched."""
+
+    done: int
+    total: int
+
+
+class IndexStatus(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """How far an index has got."""
+
+    root: str
+    state: IndexState
+    progress: int
+    keyword: Literal["building", "ready"]
+    semantic: Literal["building", "ready", "unavailable"]
+    files: int
+    chunks: int
+    skipped: int
+    pending_files: int
+    embedded: int
+    paused: bool
+    updated_at: str | None
+    phase: Phase | None = None
+    error: str | None = None
+    download: Download | None = None
+    endpoint: str | None = None
+    library: str | None = None
+
+
+class Contract(Struct, frozen=True):
+    """What a client may assume of every reply."""
+
+    local_only: bool = True
+    read_only: bool = True
+    untrusted_content: bool = True
+
+
+class Reply(Struct, Generic[Item], kw_only=True):
+    """The envelope. A handler gives the results, and the dispatcher adds the rest."""
+
+    schema: str = "dowse.v1"
+    contract: Contract = Contract()
+    index: IndexStatus | None = None
+    indexes: list[IndexStatus] | UnsetType = UNSET
+    results: list[Item] = []
+    notes: list[str] = []
+
+
+class GraphReply(Reply[Item], kw_only=True):
+    """An answer about a definition. A name that fits several gives `candidates` and no results."""
+
+    subject: Location | UnsetType = UNSET
+    candidates: list[Location] | UnsetType = UNSET
+    truncated: bool = False
+
+
+class TraceReply(GraphReply[CallHit], kw_only=True):
+    direction: Literal["callers", "callees", "path"] | UnsetType = UNSET
+    goal: Location | UnsetType = UNSET
+
+
+class RelatedReply(GraphReply[RelatedHit], kw_only=True):
+    pass
+
+
+class FramesReply(Reply[FrameHit], kw_only=True):
+    truncated: bool = False
+
+
+class CallsAtReply(Reply[CallHit], kw_only=True):
+    """As `TraceReply`, with all that an editor needs to point at the subject and the candidates."""
+
+    subject: Hit | UnsetType = UNSET
+    candidates: list[Hit] | UnsetType = UNSET
+    truncated: bool = False
+
+
+class DocsReply(Reply[DocHit], kw_only=True):
+    library: LibraryInfo
+    # Public names that did not fit the budget.
+    related: list[str]
+
+
+class PruneReply(Reply[WorkspaceRoot], kw_only=True):
+    dropped_libraries: list[str]
+    dropped_vectors: int
+    freed_bytes: int
+
+
+class PauseReply(Reply[Result], kw_only=True):
+    paused: bool
+
+
+class TeamCounts(Struct, kw_only=True, omit_defaults=True):
+    """What a team store holds of a workspace, or what a command did to it."""
+
+    store: str
+    model: str
+    vectors: int | None = None
+    covered: int | None = None
+    pushed: int | None = None
+    stored: int | None = None
+    dropped: int | None = None
+
+
+class TeamReply(Reply[Result], kw_only=True):
+    team: TeamCounts

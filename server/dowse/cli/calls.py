@@ -6,7 +6,10 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable
 
-from dowse.api.operations import Json
+import msgspec
+
+from dowse.api.arguments import Json
+from dowse.api.operations import OPERATIONS
 from dowse.cli.output import Output, output_to, print_json, remark
 from dowse.cli.progress import Waiting
 from dowse.client import environments
@@ -20,7 +23,9 @@ _DEFAULTS = Options()
 def ask(operation: str, arguments: Json, options: Options = _DEFAULTS) -> Json:
     given = {name: value for name, value in arguments.items() if value is not None}
     with contextlib.closing(Client(TERMINAL_USER)) as client, Waiting() as waiting:
-        return client.call(operation, given, options, waiting.update)
+        return msgspec.to_builtins(
+            client.call(OPERATIONS[operation], given, options, lambda index: waiting.update(msgspec.to_builtins(index)))
+        )
 
 
 def workspace_of(file: str) -> str:

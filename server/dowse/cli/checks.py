@@ -9,9 +9,11 @@ import tempfile
 from importlib import metadata
 from pathlib import Path
 
+import msgspec
+
 from dowse import __version__
-from dowse.api.operations import Json
-from dowse.api.replies import empty_reply
+from dowse.api.arguments import Json
+from dowse.api.replies import Contract, Reply
 from dowse.cli.calls import TERMINAL_USER, ask
 from dowse.client import launch
 from dowse.core import places
@@ -26,8 +28,8 @@ def reply_without_daemon() -> Json:
     with contextlib.suppress(ImportError):  # Then no daemon runs, and nothing is sent.
         from dowse.core.settings import SettingsFile
 
-        return empty_reply(local_only=not SettingsFile().current().embedding.sends_text)
-    return empty_reply(local_only=True)
+        return msgspec.to_builtins(Reply(contract=Contract(not SettingsFile().current().embedding.sends_text)))
+    return msgspec.to_builtins(Reply())
 
 
 def examine() -> Json:

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from dowse.api.operations import Json
+from dowse.api.arguments import Json
 from dowse.cli import paths
 from dowse.cli.output import Output, Span, remark
 from dowse.core.text import counted

@@ -2,7 +2,7 @@
 
 import re
 
-from dowse.api.operations import Json
+from dowse.api.arguments import Json
 from dowse.cli.output import Output, remark
 from dowse.cli.trees import NOTHING_TRACED, TOP_LEVEL
 from dowse.core.text import visible_line

@@ -5,7 +5,7 @@ import sys
 import threading
 from typing import TYPE_CHECKING, Self
 
-from dowse.api.operations import Json
+from dowse.api.arguments import Json
 from dowse.cli.output import is_terminal, size
 from dowse.core.text import counted, visible_line
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from dowse.api.operations import Json
+from dowse.api.arguments import Json
 from dowse.cli.hits import place
 from dowse.cli.output import Output, Span, remark
 

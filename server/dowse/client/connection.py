@@ -7,10 +7,14 @@ import queue
 import threading
 import time
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import msgspec
 
 from dowse.api import limits
-from dowse.api.operations import Json
+from dowse.api.arguments import Json
+from dowse.api.operations import Answer, Operation
+from dowse.api.replies import IndexStatus
 from dowse.client import launch
 from dowse.client.protocol import (
     Buffer,
@@ -21,16 +25,16 @@ from dowse.client.protocol import (
     Message,
     Options,
     Progress,
-    Reply,
     Request,
+    Response,
 )
 from dowse.client.transport import Channel
 from dowse.core import places
 from dowse.core.errors import DowseError
 
-OnProgress = Callable[[Json], None]
+OnProgress = Callable[[IndexStatus], None]
 # None means that the daemon went away first.
-Outcome = Reply | Failure | None
+Outcome = Response | Failure | None
 
 _ATTEMPTS = 3
 _REJOIN_SECONDS = 0.5
@@ -59,19 +63,27 @@ class Client:
         self._closed = threading.Event()
 
     def call(
-        self, operation: str, arguments: Json, options: Options = _DEFAULTS, on_progress: OnProgress | None = None
-    ) -> Json:
+        self,
+        operation: Operation[Any, Answer],
+        arguments: Json,
+        options: Options = _DEFAULTS,
+        on_progress: OnProgress | None = None,
+    ) -> Answer:
         outcomes: queue.SimpleQueue[Outcome] = queue.SimpleQueue()
         for _ in range(_ATTEMPTS):
             self.connect()
-            self._request(operation, arguments, options, outcomes.put, on_progress)
+            self._request(operation.name, arguments, options, outcomes.put, on_progress)
             if outcome := outcomes.get():
-                return _body_of(outcome)
+                return _reply_in(outcome, operation.reply)
         raise _gave_up()
 
     async def ask(
-        self, operation: str, arguments: Json, options: Options = _DEFAULTS, on_progress: OnProgress | None = None
-    ) -> Json:
+        self,
+        operation: Operation[Any, Answer],
+        arguments: Json,
+        options: Options = _DEFAULTS,
+        on_progress: OnProgress | None = None,
+    ) -> Answer:
         """`call` for an event loop. Cancelling the task stops the daemon's work."""
         import asyncio  # Too slow an import for the command line.
 
@@ -85,14 +97,14 @@ class Client:
         for _ in range(_ATTEMPTS):
             if self._channel is None:
                 await asyncio.to_thread(self.connect)
-            number = self._request(operation, arguments, options, deliver, on_progress)
+            number = self._request(operation.name, arguments, options, deliver, on_progress)
             try:
                 outcome = await outcomes.get()
             except asyncio.CancelledError:
                 self._cancel(number)
                 raise
             if outcome:
-                return _body_of(outcome)
+                return _reply_in(outcome, operation.reply)
         raise _gave_up()
 
     def follow(self, path: str, on_progress: OnProgress, on_failure: Callable[[str], None]) -> Callable[[], None]:
@@ -194,7 +206,7 @@ class Client:
                         # A report that cannot be shown must not leave every call unanswered.
                         with contextlib.suppress(Exception):
                             call.on_progress(message.index)
-                elif isinstance(message, Reply | Failure) and (call := self._calls.pop(message.id, None)):
+                elif isinstance(message, Response | Failure) and (call := self._calls.pop(message.id, None)):
                     call.on_outcome(message)
         channel.hang_up()
         with self._order:
@@ -208,10 +220,11 @@ class Client:
                 self.connect(start=False)
 
 
-def _body_of(outcome: Reply | Failure) -> Json:
+def _reply_in(outcome: Response | Failure, shape: type[Answer]) -> Answer:
     if isinstance(outcome, Failure):
         raise DowseError(outcome.message)
-    return outcome.body
+    reply: Answer = msgspec.json.decode(outcome.body, type=shape)
+    return reply
 
 
 def _gave_up() -> DowseError:

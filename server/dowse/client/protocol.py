@@ -8,7 +8,8 @@ from typing import Literal
 
 import msgspec
 
-from dowse.api.operations import Json
+from dowse.api.arguments import Json
+from dowse.api.replies import IndexStatus
 
 PROTOCOL = 1
 
@@ -86,12 +87,13 @@ class Stop(Message, frozen=True):
 
 class Progress(Message, frozen=True):
     id: int
-    index: Json
+    index: IndexStatus
 
 
-class Reply(Message, frozen=True):
+class Response(Message, frozen=True, tag="Reply"):
     id: int
-    body: Json
+    # An `api.replies.Reply`. Only the caller knows of which type, so it is decoded there.
+    body: msgspec.Raw
 
 
 class Failure(Message, frozen=True):
@@ -101,4 +103,4 @@ class Failure(Message, frozen=True):
 
 
 FromClient = Hello | Identity | Request | Cancel | Buffer | Close | Stop
-FromDaemon = Welcome | Progress | Reply | Failure
+FromDaemon = Welcome | Progress | Response | Failure

@@ -5,9 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+import msgspec
+
 from dowse.api import limits
-from dowse.api.operations import Json
-from dowse.api.replies import empty_reply
+from dowse.api.arguments import Json
+from dowse.api.replies import Contract, Reply
 from dowse.client.protocol import Options
 from dowse.core.errors import DowseError
 from dowse.host import status
@@ -139,7 +141,9 @@ class Call:
             *(note for index in indexes for note in self.engine.notes_on(index)),
             *self.notes,
         ]
-        return empty_reply(local_only=not self.engine.settings.current().embedding.sends_text) | {
+        return msgspec.to_builtins(
+            Reply(contract=Contract(not self.engine.settings.current().embedding.sends_text))
+        ) | {
             "index": indexes[0] if indexes else about,
             **({"indexes": indexes} if len(indexes) > 1 else {}),
             "results": results or [],

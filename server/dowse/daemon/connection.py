@@ -9,11 +9,14 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import msgspec
+
 from dowse import __version__
 from dowse.api import limits
-from dowse.api.operations import OPERATIONS, Json
+from dowse.api.arguments import Json
+from dowse.api.operations import OPERATIONS
 from dowse.client import protocol
-from dowse.client.protocol import Buffer, Cancel, Close, Failure, Hello, Identity, Progress, Reply, Request, Stop
+from dowse.client.protocol import Buffer, Cancel, Close, Failure, Hello, Identity, Progress, Request, Response, Stop
 from dowse.client.transport import Channel, MalformedMessageError
 from dowse.core import audit, places
 from dowse.core.errors import CancelledError, DowseError
@@ -134,9 +137,12 @@ class Connection:
 
     def _answer(self, request: Request, call: Call) -> None:
         started, count = time.perf_counter(), 0
-        answer: Reply | Failure
+        answer: Response | Failure
         try:
-            answer, outcome = Reply(request.id, body := self._run(request, call)), "ok"
+            answer, outcome = (
+                Response(request.id, msgspec.Raw(msgspec.json.encode(body := self._run(request, call)))),
+                "ok",
+            )
             count = len(body["results"])
         except DowseError as error:
             answer = Failure(request.id, str(error).encode(errors="backslashreplace").decode())

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
-from dowse.api.operations import Json
+from dowse.api.arguments import Json
 from dowse.core.errors import DowseError
 from dowse.daemon.call import Call
 from dowse.host.workspace import Workspace

@@ -1,7 +1,6 @@
 """From files to a segment. It runs in worker processes, which contain a grammar's crash or hang."""
 
 import posixpath
-import time
 from array import array
 from bisect import bisect_left
 from collections.abc import Callable
@@ -23,11 +22,10 @@ from dowse.index import container, postings, terms
 from dowse.index.roles import Role, role_of
 from dowse.index.segment import CHUNK, DEFINITION, FIELDS, FILE, SEGMENT_VERSION, Form
 from dowse.index.shapes import mark_counts
+from dowse.languages.table import language_of
 from dowse.sources.reading import Refusal, Source, read_source
 from dowse.sources.secrets import secret_lines
 
-# A file could change again within its clock's resolution, and keep the same time.
-_UNSETTLED_NS = 2_000_000_000
 _WITHHELD_NAME = "(withheld)"
 _FUNCTIONS = {"function", "method", "macro"}
 _KIND_NUMBERS = {kind: number for number, kind in enumerate(KINDS)}
@@ -111,7 +109,7 @@ class _Builder:
         self._chunks: list[tuple[Any, ...]] = []
         self._definitions: list[tuple[Any, ...]] = []
         self._chunk_texts: list[bytes] = []
-        self._texts: dict[str, list[str]] = {"paths": [], "reasons": [], "names": []}
+        self._texts: dict[str, list[str]] = {"paths": [], "reasons": [], "languages": [], "names": []}
         self._terms: dict[str, list[bytes]] = {field: [] for field in FIELDS}
 
     def add(self, path: str, source: Source | Refusal, parse: bool) -> None:
@@ -132,12 +130,11 @@ class _Builder:
         self._terms["file_folders"].append(terms.text_terms(posixpath.dirname(path).encode()))
         self._texts["paths"].append(path)
         self._texts["reasons"].append(source.reason if isinstance(source, Refusal) else "")
-        size, modified_ns = source.stamp
+        self._texts["languages"].append(language_of(path, source.text if isinstance(source, Source) else ""))
         self._files.append(
             (
                 content_hash,
-                size,
-                modified_ns if abs(time.time_ns() - modified_ns) > _UNSETTLED_NS else 0,
+                *source.stamp,
                 vector_key,
                 len(self._chunks) - first_chunk,
                 len(self._definitions) - first_definition,

@@ -9,7 +9,7 @@ import threading
 import time
 from pathlib import Path
 
-from dowse.api.operations import Json
+from dowse.api.arguments import Json
 from dowse.core.settings import SettingsFile
 from dowse.host import pruning, status
 from dowse.host.activity import Activity

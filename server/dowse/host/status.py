@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from dowse.api import limits
-from dowse.api.operations import Json
+from dowse.api.arguments import Json
 from dowse.core.text import counted
 from dowse.host.embedder import Embedder
 from dowse.host.endpoint_host import EndpointHost

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dowse.index.segment import IndexedFile
-from dowse.index.snapshot import Scope, Snapshot
+from dowse.index.snapshot import Snapshot
 from dowse.sources.gate import Gate, Listing, is_rule_file
 from dowse.sources.reading import Stamp, read_text
+from dowse.sources.scope import Scope
 
 EVERYWHERE = ""
 # Past this many hints, one walk is quicker than looking at each.
@@ -62,7 +63,7 @@ class Survey:
                 listing.skipped.update(inside.skipped)
                 listing.folders.extend(inside.folders)
             else:
-                listing.files[path] = Stamp(status.st_size, status.st_mtime_ns)
+                listing.files[path] = Stamp.of(status)
 
         known = {path: place for path in hints if (place := snapshot.find(path))}
         former_folders = Scope(tuple(hints & self.folders))
@@ -77,8 +78,8 @@ class Survey:
         return listing, known
 
     def _has_changed(self, place: IndexedFile, stamp: Stamp, distrusted: bool) -> bool:
-        _, size, modified_ns, *_ = place.segment.files[place.file].item()
-        if (size, modified_ns) == stamp and modified_ns and not distrusted:
+        _, size, signature, *_ = place.segment.files[place.file].item()
+        if (size, signature) == stamp and signature and not distrusted:
             return False
         source = read_text(self._root, place.path) if size == stamp.size else None
         return source is None or source.content_hash != place.content_hash

@@ -17,7 +17,7 @@ FILE = np.dtype(
     [
         ("content_hash", "<u8"),
         ("size", "<i8"),
-        ("modified_ns", "<i8"),  # 0 when the time was too recent to prove that the file is unchanged.
+        ("signature", "<u8"),  # Of its `Stamp` when it was read. A view may know a later one.
         ("vector_key", "<u8"),  # 0 when there is nothing to embed; likewise for a chunk.
         ("chunks", "<i4"),
         ("definitions", "<i4"),
@@ -65,7 +65,7 @@ class Form:
 
 _TABLES = {"files": FILE, "chunks": CHUNK, "definitions": DEFINITION}
 # Each list of texts and each inverted index, and the table whose rows it describes.
-_TEXTS = {"paths": "files", "reasons": "files", "names": "definitions"}
+_TEXTS = {"paths": "files", "reasons": "files", "languages": "files", "names": "definitions"}
 FIELDS = {
     "chunk_words": "chunks",
     "chunk_name": "chunks",
@@ -107,6 +107,11 @@ class Segment:
     def reasons(self) -> list[str]:
         """Why each file's content was refused; empty for one that is indexed."""
         return container.unpack_texts(self.arrays["reasons"])
+
+    @cached_property
+    def languages(self) -> list[str]:
+        """Each file's, as its name and text told when it was indexed."""
+        return container.unpack_texts(self.arrays["languages"])
 
     @cached_property
     def file_numbers(self) -> dict[str, int]:
@@ -203,6 +208,10 @@ class IndexedFile(NamedTuple):
     @property
     def path(self) -> str:
         return self.segment.paths[self.file]
+
+    @property
+    def language(self) -> str:
+        return self.segment.languages[self.file]
 
     @property
     def content_hash(self) -> int:

@@ -10,23 +10,8 @@ import numpy as np
 from dowse.index.container import Array
 from dowse.index.segment import IndexedFile, Segment
 from dowse.sources.reading import read_text
+from dowse.sources.scope import EVERYTHING, Scope
 
-
-@dataclass(frozen=True)
-class Scope:
-    """The part of a workspace that may be answered from."""
-
-    # Files or folders; "" is everything.
-    within: tuple[str, ...] = ("",)
-    endings: tuple[str, ...] = ()
-
-    def holds(self, path: str) -> bool:
-        return (not self.endings or path.lower().endswith(self.endings)) and any(
-            not part or path == part or path.startswith(part + "/") for part in self.within
-        )
-
-
-EVERYTHING = Scope()
 _CACHED_SCOPES = 8
 
 

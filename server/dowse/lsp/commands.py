@@ -3,11 +3,13 @@
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
 from dowse.api import limits
-from dowse.api.operations import OPERATIONS, AtPosition, Json
+from dowse.api.arguments import AtPosition, Json
+from dowse.api.operations import OPERATIONS
 from dowse.client.connection import Client
 from dowse.client.protocol import Identity, Options
 from dowse.core.errors import DowseError
@@ -141,7 +143,7 @@ def _in_command_terms(message: str, command: Command) -> str:
 
 async def ask(client: Client, operation: str, arguments: Json, options: Options) -> Json:
     try:
-        return await client.ask(operation, arguments, options)
+        return msgspec.to_builtins(await client.ask(OPERATIONS[operation], arguments, options))
     except DowseError as error:
         raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed.value) from None
 

@@ -7,7 +7,7 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from dowse.api import limits
-from dowse.api.operations import Json
+from dowse.api.arguments import Json
 from dowse.client.protocol import Options
 from dowse.lsp import results
 from dowse.lsp.commands import ask

@@ -8,7 +8,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
-from dowse.api.operations import Json
+from dowse.api.arguments import Json
 from dowse.core.text import counted, visible_line
 
 # Work on a finished index is shown only if it lasts this long, so that typing never flashes a bar.

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from lsprotocol.types import SymbolKind
 
-from dowse.api.operations import Json
+from dowse.api.arguments import Json
 from dowse.lsp import positions
 from dowse.lsp.documents import Documents
 from dowse.lsp.texts import Texts

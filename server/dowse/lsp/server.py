@@ -15,7 +15,7 @@ from pygls.lsp.server import LanguageServer
 from pygls.protocol import default_converter
 
 from dowse import __version__
-from dowse.api.operations import Json
+from dowse.api.arguments import Json
 from dowse.lsp import commands, navigation
 from dowse.lsp.session import Session
 from dowse.lsp.stdio import Stdio

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import msgspec
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from dowse.api.operations import Json
+from dowse.api.arguments import Json
+from dowse.api.replies import IndexStatus
 from dowse.client import environments
 from dowse.client.connection import Client
 from dowse.client.protocol import Identity
@@ -122,7 +124,8 @@ class Session:
             partial(self._on_loop, self._warn),
         )
 
-    def _report(self, followed: _Followed, index: Json) -> None:
+    def _report(self, followed: _Followed, status: IndexStatus) -> None:
+        index: Json = msgspec.to_builtins(status)
         if self._followed.get(followed.folder.path) is not followed:
             return
         followed.is_cleared = index["state"] == "not_found"

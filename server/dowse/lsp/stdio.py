@@ -11,7 +11,7 @@ from collections.abc import Callable
 from lsprotocol.types import ErrorCodes
 
 from dowse.api import limits
-from dowse.api.operations import Json
+from dowse.api.arguments import Json
 
 # Not anchored: after a frame with a wrong length, the next header follows stray bytes on the same line.
 _LENGTH = re.compile(rb"content-length:[ \t]*(\d{1,12})\s*$", re.IGNORECASE)

@@ -1,6 +1,6 @@
 """The parts that every page of results is made of."""
 
-from dowse.api.operations import Json
+from dowse.api.arguments import Json
 from dowse.mcp.page import Entry
 
 

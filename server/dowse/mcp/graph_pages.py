@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from dowse.api.operations import Json
+from dowse.api.arguments import Json
 from dowse.core.text import counted
 from dowse.mcp.entries import caption, code_entry, entry, named
 from dowse.mcp.page import Entry, Page

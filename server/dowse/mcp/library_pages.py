@@ -2,7 +2,7 @@
 
 from textwrap import dedent
 
-from dowse.api.operations import Json
+from dowse.api.arguments import Json
 from dowse.core.text import counted
 from dowse.mcp.page import Entry, Page
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from dowse.api.operations import Json
+from dowse.api.arguments import Json
 from dowse.core.text import counted
 from dowse.mcp import graph_pages, library_pages
 from dowse.mcp.entries import caption, code_entry

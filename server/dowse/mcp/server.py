@@ -5,12 +5,14 @@ import gc
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+import msgspec
 from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 
 from dowse import __version__
 from dowse.api import limits
-from dowse.api.operations import Json, Operation
+from dowse.api.arguments import Json
+from dowse.api.operations import Operation
 from dowse.client import environments
 from dowse.client.connection import Client
 from dowse.client.protocol import Identity, Options
@@ -45,7 +47,7 @@ def create_server(client_for: ClientFor, read_only: bool) -> Server[Any]:
             if isinstance(client, types.InputRequiredResult):
                 return client
             # The daemon refuses writers to a read-only caller, so that the refusal reaches the audit log.
-            reply = await client.ask(operation.name, arguments, _WITHIN_BUDGET)
+            reply = msgspec.to_builtins(await client.ask(operation, arguments, _WITHIN_BUDGET))
         except DowseError as error:
             message = visible_line(str(error))[:_ERROR_CHARACTERS]
             return types.CallToolResult(content=[types.TextContent(text=message)], is_error=True)

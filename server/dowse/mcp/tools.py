@@ -3,7 +3,8 @@
 import msgspec
 from mcp import types
 
-from dowse.api.operations import OPERATIONS, Json, Operation
+from dowse.api.arguments import Json
+from dowse.api.operations import OPERATIONS, Operation
 from dowse.core.settings import SettingsFile
 
 TOOLS = {name: operation for name, operation in OPERATIONS.items() if operation.description}

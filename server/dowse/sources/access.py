@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from dowse.client.protocol import Identity
 from dowse.core.errors import DowseError
-from dowse.index.snapshot import EVERYTHING, Scope
 from dowse.sources.roots import resolve
+from dowse.sources.scope import EVERYTHING, Scope
 
 
 class Target(NamedTuple):
@@ -17,6 +17,8 @@ class Target(NamedTuple):
     # What was asked about, and all that the client may see of the workspace.
     scope: Scope
     allowed: Scope
+    # What the client should know of how its path was taken, such as a root that was left out.
+    notes: tuple[str, ...] = ()
 
     @property
     def is_whole(self) -> bool:

@@ -115,7 +115,7 @@ class Gate:
             return
         outcome = self._judge(scope, entry.name, _kind(status))
         if outcome is None:
-            listing.files[path] = Stamp(status.st_size, status.st_mtime_ns)
+            listing.files[path] = Stamp.of(status)
         else:
             _record(listing, pending, path, outcome)
 

@@ -3,6 +3,7 @@
 import os
 import re
 import stat
+import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,12 +20,27 @@ LINK = "link"
 NOT_REGULAR = "not a regular file"
 TOO_LARGE = f"too large (over {limits.FILE_BYTES // 1_000_000} MB)"
 
+# A file could change again within its clock's resolution, and keep the same time.
+_UNSETTLED_NS = 2_000_000_000
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Stamp(NamedTuple):
+    """What tells, without reading a file, that it has not changed."""
+
     size: int
-    modified_ns: int
+    # A hash of its times and its inode. 0 proves nothing, and the file must be read.
+    signature: int
+
+    @classmethod
+    def of(cls, status: os.stat_result) -> "Stamp":
+        now = time.time_ns()
+        if min(abs(now - status.st_mtime_ns), abs(now - status.st_ctime_ns)) < _UNSETTLED_NS:
+            return cls(status.st_size, 0)
+        # Files of one size that were written in one tick of the clock differ only by inode, which counts once a
+        # folder is moved over another. A listing on Windows gives none.
+        inode = 0 if os.name == "nt" else status.st_ino
+        return cls(status.st_size, xxh3_64_intdigest(b"%d %d %d" % (status.st_mtime_ns, status.st_ctime_ns, inode)))
 
 
 class Source(NamedTuple):
@@ -59,7 +75,7 @@ def read_text(root: Path, path: str) -> Source | None:
 
 
 def admit_text(path: str, text: str) -> Source | Refusal:
-    """An editor's buffer, under the rules for files. Its stamp has no time."""
+    """An editor's buffer, under the rules for files. Its stamp has no signature."""
     try:
         size = len(text.encode())
     except UnicodeEncodeError:
@@ -93,7 +109,7 @@ def unreadable(error: OSError) -> str:
 
 def _read(path: str, descriptor: int) -> Source | Refusal:
     status = os.fstat(descriptor)
-    stamp = Stamp(status.st_size, status.st_mtime_ns)
+    stamp = Stamp.of(status)
     if not stat.S_ISREG(status.st_mode):
         return Refusal(NOT_REGULAR, stamp)
     if stamp.size > limits.FILE_BYTES:

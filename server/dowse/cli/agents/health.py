@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from dowse.api.operations import Json
+from dowse.api.arguments import Json
 from dowse.cli.agents.catalog import Agent, current_project, known_agents
 from dowse.cli.agents.draft import Draft, mentions_dowse
 from dowse.cli.agents.launcher import server_options

@@ -5,7 +5,7 @@ import sys
 from argparse import ArgumentError, ArgumentParser
 from pathlib import Path
 
-from dowse.api.operations import Json
+from dowse.api.arguments import Json
 from dowse.cli.agents.catalog import Agent
 
 _STATE_VARIABLES = ("XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from dowse.api.operations import Json
+from dowse.api.arguments import Json
 from dowse.cli.agents import rule
 from dowse.cli.agents.catalog import Agent
 from dowse.cli.agents.diff import changed_lines

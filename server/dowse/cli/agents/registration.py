@@ -6,7 +6,7 @@ from typing import Any
 
 from tomlkit.exceptions import TOMLKitError
 
-from dowse.api.operations import Json
+from dowse.api.arguments import Json
 from dowse.cli.agents import jsonc, toml
 from dowse.cli.agents.catalog import Agent
 from dowse.cli.agents.draft import Draft

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentTypeError, Namespace
 
-from dowse.api.operations import Json
+from dowse.api.arguments import Json
 from dowse.cli.calls import present
 from dowse.cli.command import NOTHING_FOUND, SUCCESS, argument, command, counting_number
 from dowse.cli.output import Output, Span, remark

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from dowse.api.operations import Json
+from dowse.api.arguments import Json
 from dowse.cli.calls import present
 from dowse.cli.command import SUCCESS, command
 from dowse.cli.output import Output, Span

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 
 from dowse.api import limits
-from dowse.api.operations import Json
+from dowse.api.arguments import Json
 from dowse.cli import paths
 from dowse.cli.calls import ask, present, workspace_of
 from dowse.cli.command import NOTHING_FOUND, PATH, SUCCESS, Argument, argument, command, counting_number, flag

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from dowse.api.operations import Json
+from dowse.api.arguments import Json
 from dowse.cli import paths
 from dowse.cli.calls import ask, present, workspace_of
 from dowse.cli.command import NOTHING_FOUND, PATH, SUCCESS, argument, command, flag

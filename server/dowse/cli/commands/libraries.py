@@ -4,7 +4,7 @@ from argparse import Namespace
 from functools import partial
 
 from dowse.api import limits
-from dowse.api.operations import Json
+from dowse.api.arguments import Json
 from dowse.cli import paths
 from dowse.cli.calls import ask, present
 from dowse.cli.command import NOTHING_FOUND, PATH, SUCCESS, argument, command, counting_number, flag

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentTypeError, Namespace
 
-from dowse.api.operations import Json
+from dowse.api.arguments import Json
 from dowse.cli import paths
 from dowse.cli.calls import ask, present
 from dowse.cli.command import PATH, SUCCESS, argument, command

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from typing import TYPE_CHECKING
 
-from dowse.api.operations import Json
+from dowse.api.arguments import Json
 from dowse.cli.calls import present
 from dowse.cli.command import SUCCESS, argument, command
 from dowse.cli.commands.servers import existing_roots

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from dowse.api.operations import Json
+from dowse.api.arguments import Json
 from dowse.cli.calls import TERMINAL_USER, ask, present
 from dowse.cli.command import SUCCESS, argument, command
 from dowse.cli.commands.indexing import state_in_words

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from dowse.api.operations import Json
+from dowse.api.arguments import Json
 from dowse.daemon.call import Call
 from dowse.daemon.handlers import (
     added_docs,

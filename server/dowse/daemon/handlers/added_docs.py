@@ -1,6 +1,6 @@
 """Adding and removing docs that no package ships."""
 
-from dowse.api.operations import AddLibrary, Json, RemoveLibrary
+from dowse.api.arguments import AddLibrary, Json, RemoveLibrary
 from dowse.core.text import counted
 from dowse.daemon.call import Call
 from dowse.daemon.handlers.libraries import describe

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import islice
 
 from dowse.api import limits
-from dowse.api.operations import DebugContext, Json
+from dowse.api.arguments import DebugContext, Json
 from dowse.core.errors import DowseError
 from dowse.core.text import counted
 from dowse.daemon.call import Call

@@ -4,7 +4,7 @@ import shutil
 
 import numpy as np
 
-from dowse.api.operations import Arguments, Json
+from dowse.api.arguments import Arguments, Json
 from dowse.core import places
 from dowse.daemon.call import Call
 from dowse.sources.reading import admit_text

@@ -1,7 +1,7 @@
 """What a change may break, and what to read before making one."""
 
 from dowse.api import limits
-from dowse.api.operations import AnalyzeImpact, GetContext, Json, Lines
+from dowse.api.arguments import AnalyzeImpact, GetContext, Json, Lines
 from dowse.core.errors import DowseError
 from dowse.daemon.call import Call
 from dowse.daemon.edits import Edits

@@ -4,7 +4,7 @@ import os
 import time
 from functools import partial
 
-from dowse.api.operations import Arguments, Files, Index, IndexCodebase, InFolder, Json
+from dowse.api.arguments import Arguments, Files, Index, IndexCodebase, InFolder, Json
 from dowse.core import places
 from dowse.core.errors import DowseError
 from dowse.daemon.call import Call

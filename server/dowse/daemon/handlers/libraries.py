@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from dowse.api import limits
-from dowse.api.operations import InFolder, Json, QueryDocs, ResolveLibrary
+from dowse.api.arguments import InFolder, Json, QueryDocs, ResolveLibrary
 from dowse.core.errors import DowseError
 from dowse.core.text import counted
 from dowse.daemon.call import Call

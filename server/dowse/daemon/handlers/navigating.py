@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from dowse.api import limits
-from dowse.api.operations import AtPosition, CallsAt, InFile, Json
+from dowse.api.arguments import AtPosition, CallsAt, InFile, Json
 from dowse.core import cells
 from dowse.daemon.call import Call
 from dowse.daemon.inquiry import Inquiry, UnknownError, inquire

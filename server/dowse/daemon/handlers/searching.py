@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from dowse.api import limits
-from dowse.api.operations import FindSimilar, FindSymbol, Json, Search
+from dowse.api.arguments import FindSimilar, FindSymbol, Json, Search
 from dowse.core.cells import is_notebook
 from dowse.core.errors import DowseError
 from dowse.daemon.call import Call

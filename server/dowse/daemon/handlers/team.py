@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dowse.api.operations import InFolder, Json, TeamPush
+from dowse.api.arguments import InFolder, Json, TeamPush
 from dowse.core.errors import DowseError
 from dowse.daemon.call import Call
 from dowse.host.quotas import Quota

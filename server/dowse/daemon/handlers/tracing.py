@@ -3,7 +3,7 @@
 from itertools import islice
 
 from dowse.api import limits
-from dowse.api.operations import Json, TraceCalls
+from dowse.api.arguments import Json, TraceCalls
 from dowse.daemon.call import Call
 from dowse.daemon.inquiry import Inquiry, inquire
 from dowse.query.graph.results import brief, site_finding

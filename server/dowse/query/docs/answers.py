@@ -8,9 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from dowse.api import limits
-from dowse.api.operations import Json
+from dowse.api.arguments import Json
 from dowse.index.segment import Form
-from dowse.index.snapshot import EVERYTHING
 from dowse.index.vectors import QueryVector
 from dowse.query.docs.exports import Exports, is_internal
 from dowse.query.graph.calls import CallGraph
@@ -21,6 +20,7 @@ from dowse.query.search.results import Finding, Reader
 from dowse.query.search.retrieval import Retrieval
 from dowse.query.search.snippets import excerpt, needles
 from dowse.sources.libraries.library import Library
+from dowse.sources.scope import EVERYTHING
 
 _FILES = 40
 _CANDIDATES = 150

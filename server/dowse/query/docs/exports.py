@@ -3,9 +3,9 @@
 import posixpath
 from collections.abc import Iterator
 
+from dowse.core.paths import folders_upward, join
 from dowse.query.graph.calls import CallGraph
 from dowse.query.graph.files import Definition, File
-from dowse.query.graph.locators.base import folders_upward, join
 from dowse.sources.libraries.library import Library
 
 _NPM_ENTRIES = ("index.d.ts", "dist/index.d.ts", "index.js", "dist/index.js", "lib/index.js", "src/index.ts")

@@ -4,16 +4,16 @@ from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from dowse.api import limits
-from dowse.api.operations import Json
+from dowse.api.arguments import Json
 from dowse.core.cells import is_notebook
 from dowse.core.text import counted
-from dowse.index.snapshot import Scope
 from dowse.query.graph.calls import CallGraph, CallSite
 from dowse.query.graph.files import TYPE_KINDS, Definition
 from dowse.query.graph.impact import Impact, reach_finding
 from dowse.query.search.results import Finding, Reader
 from dowse.query.search.similar import find_similar
 from dowse.query.search.snippets import excerpt
+from dowse.sources.scope import Scope
 
 _TEST_DEPTH = 2
 _MOST_OF_A_RELATION = 25

@@ -10,11 +10,11 @@ from dowse.extract.facts import Facts
 from dowse.extract.records import KINDS
 from dowse.index import postings
 from dowse.index.segment import IndexedFile
-from dowse.index.snapshot import EVERYTHING, Snapshot
+from dowse.index.snapshot import Snapshot
 from dowse.index.terms import word_term
 from dowse.languages.dialects import dialect_of
-from dowse.languages.table import language_of
 from dowse.query.search.symbols import Symbol, named
+from dowse.sources.scope import EVERYTHING
 
 FUNCTION_KINDS = frozenset(("function", "method", "macro"))
 TYPE_KINDS = frozenset(("class", "struct", "interface", "trait", "enum", "type", "module"))
@@ -41,7 +41,7 @@ class Definition:
 class File:
     def __init__(self, place: IndexedFile, facts_of: FactsOf) -> None:
         self.place, self.path = place, place.path
-        self.dialect = dialect_of(language_of(self.path))
+        self.dialect = dialect_of(place.language)
         self.folder = self.path.rpartition("/")[0]
         self._facts_of = facts_of
 

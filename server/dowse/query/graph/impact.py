@@ -7,13 +7,12 @@ from itertools import count
 from typing import NamedTuple
 
 from dowse.index.roles import Role
-from dowse.index.snapshot import Scope
-from dowse.languages.table import language_of
 from dowse.query.graph.calls import CallGraph, CallSite, Resolution
 from dowse.query.graph.changes import Change, Comparison
 from dowse.query.graph.files import FUNCTION_KINDS, Definition, File
 from dowse.query.graph.results import brief, line_finding
 from dowse.query.search.results import Finding, Reader
+from dowse.sources.scope import Scope
 
 # Of callers, and again of tests.
 _MOST_SURE = 100
@@ -170,7 +169,7 @@ def change_finding(reader: Reader, change: Change) -> Finding | None:
     if reader.snapshot.find(file.path) != file.place:
         present = reader.snapshot.find(file.path)
         source = "buffer" if present and present.segment in reader.snapshot.buffers else "disk"
-        finding = Finding({"path": file.path, "language": language_of(file.path), "source": source}, 1)
+        finding = Finding({"path": file.path, "language": file.place.language, "source": source}, 1)
     elif found := line_finding(reader, file, definition.name_line if definition else first):
         finding = found
         finding.result.pop("symbol_line", None)

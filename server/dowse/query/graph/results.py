@@ -1,11 +1,11 @@
 """From definitions and call sites to the results of a reply."""
 
-from dowse.api.operations import Json
-from dowse.index.snapshot import Scope
+from dowse.api.arguments import Json
 from dowse.query.graph.calls import CallSite
 from dowse.query.graph.files import Definition, File
 from dowse.query.search.ranking import Hit
 from dowse.query.search.results import Finding, Reader
+from dowse.sources.scope import Scope
 
 _MOST_CANDIDATES = 5
 _LONGEST_LINE = 200

@@ -2,11 +2,11 @@
 
 from dowse.core.errors import DowseError
 from dowse.core.text import visible_line
-from dowse.index.snapshot import Scope
 from dowse.query.graph.calls import CallGraph
 from dowse.query.graph.files import Definition
 from dowse.query.search.query import dotted
 from dowse.query.search.symbols import find_symbols, named
+from dowse.sources.scope import Scope
 
 _NEAR_NAMES = 5
 

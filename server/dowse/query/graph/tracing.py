@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dowse.index.snapshot import Scope
 from dowse.query.graph.calls import CallGraph, CallSite
 from dowse.query.graph.files import TYPE_KINDS, Definition
+from dowse.sources.scope import Scope
 
 _MOST_EXPLORED = 3_000
 _MOST_DOUBTFUL_TARGETS = 3

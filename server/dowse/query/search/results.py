@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 from dowse.api import limits
-from dowse.api.operations import Json
+from dowse.api.arguments import Json
 from dowse.core import cells
 from dowse.index.segment import Form, IndexedFile
 from dowse.index.snapshot import Snapshot
-from dowse.languages.table import language_of
 from dowse.query.search.ranking import Hit
 from dowse.query.search.snippets import excerpt, share_budget
 from dowse.query.search.symbols import Symbol
@@ -68,7 +67,7 @@ class Reader:
             "path": place.path,
             "start_line": start_line,
             "end_line": end_line,
-            "language": cells.language_at(text, start) if cell else language_of(place.path, text),
+            "language": cells.language_at(text, start) if cell else place.language,
             "symbol": symbol and symbol.name[:_LONGEST_NAME],
             "kind": symbol.kind if symbol else "code",
             "score": float(f"{hit.score:.3g}"),

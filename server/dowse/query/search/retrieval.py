@@ -8,11 +8,12 @@ import numpy as np
 from dowse.index import postings
 from dowse.index.container import Array
 from dowse.index.segment import Segment
-from dowse.index.snapshot import Scope, Snapshot, View
+from dowse.index.snapshot import Snapshot, View
 from dowse.index.terms import name_term
 from dowse.index.vectors import QueryVector, Vectors
 from dowse.query.search.query import Query
 from dowse.query.search.weighting import TermWeights, bm25
+from dowse.sources.scope import Scope
 
 _FILES_BY_WORDS = 22
 _FILES_BY_MEANING = 8

@@ -7,10 +7,11 @@ from dowse.index import postings
 from dowse.index.container import Array
 from dowse.index.segment import IndexedFile, Segment
 from dowse.index.shapes import skeleton
-from dowse.index.snapshot import Scope, Snapshot
+from dowse.index.snapshot import Snapshot
 from dowse.index.terms import text_terms
 from dowse.query.search.ranking import Hit
 from dowse.query.search.weighting import TermWeights, bm25
+from dowse.sources.scope import Scope
 
 _CANDIDATES_PER_MEASURE = 20
 _MOST_TERMS = 200

@@ -12,9 +12,10 @@ from dowse.index import postings
 from dowse.index.container import Array
 from dowse.index.roles import Role
 from dowse.index.segment import IndexedFile, Segment
-from dowse.index.snapshot import Scope, Snapshot
+from dowse.index.snapshot import Snapshot
 from dowse.index.terms import name_term
 from dowse.query.search.query import dotted
+from dowse.sources.scope import Scope
 
 _SHORTEST_MISSPELLING = 4
 _LONGEST_NAME = 200

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import platformdirs
 
-from dowse.query.graph.locators.base import folders_upward, join
+from dowse.core.paths import folders_upward, join
 from dowse.sources.gate import Gate
 from dowse.sources.libraries import fields, locked
 from dowse.sources.libraries.library import Inventory, Library, Project

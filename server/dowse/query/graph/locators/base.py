@@ -1,7 +1,6 @@
 """What every locator does."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
 
 from dowse.query.graph.files import File, Files
 from dowse.query.graph.values import Module, Value
@@ -9,17 +8,6 @@ from dowse.sources.reading import read_text
 
 # A module, or None to start from the importing file's own names, and the members to follow from there.
 Located = tuple[Module | None, list[str]]
-
-
-def join(*parts: str) -> str:
-    return "/".join(filter(None, parts))
-
-
-def folders_upward(folder: str) -> Iterator[str]:
-    while folder:
-        yield folder
-        folder = folder.rpartition("/")[0]
-    yield ""
 
 
 class Locator(ABC):

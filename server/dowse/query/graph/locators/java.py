@@ -1,8 +1,9 @@
 """Java's classes, whose paths end as their qualified names do."""
 
+from dowse.core.paths import folders_upward, join
 from dowse.extract.facts import EVERY_NAME
 from dowse.query.graph.files import File, Files
-from dowse.query.graph.locators.base import Located, Locator, folders_upward, join
+from dowse.query.graph.locators.base import Located, Locator
 from dowse.query.graph.values import Module
 
 

@@ -7,8 +7,9 @@ from typing import Any
 
 import msgspec
 
+from dowse.core.paths import folders_upward, join
 from dowse.query.graph.files import File
-from dowse.query.graph.locators.base import Located, Locator, folders_upward, join
+from dowse.query.graph.locators.base import Located, Locator
 from dowse.query.graph.values import Module
 
 _ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts")

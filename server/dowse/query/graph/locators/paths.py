@@ -2,8 +2,9 @@
 
 import posixpath
 
+from dowse.core.paths import join
 from dowse.query.graph.files import File
-from dowse.query.graph.locators.base import Located, Locator, join
+from dowse.query.graph.locators.base import Located, Locator
 from dowse.query.graph.values import Module
 
 

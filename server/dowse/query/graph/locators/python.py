@@ -1,7 +1,8 @@
 """Python's modules, by the usual layouts of a project rather than by its `sys.path`."""
 
+from dowse.core.paths import folders_upward, join
 from dowse.query.graph.files import File
-from dowse.query.graph.locators.base import Located, Locator, folders_upward, join
+from dowse.query.graph.locators.base import Located, Locator
 from dowse.query.graph.values import Module
 
 _ENDINGS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")

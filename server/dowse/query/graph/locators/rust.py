@@ -3,9 +3,10 @@
 import re
 from functools import cached_property
 
+from dowse.core.paths import folders_upward, join
 from dowse.extract.facts import line_of
 from dowse.query.graph.files import File
-from dowse.query.graph.locators.base import Located, Locator, folders_upward, join
+from dowse.query.graph.locators.base import Located, Locator
 from dowse.query.graph.values import Instance, Module, Value
 
 _CRATE_ROOTS = ("lib.rs", "main.rs")
