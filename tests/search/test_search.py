@@ -1,13 +1,13 @@
 import pytest
 
 from dowse.index.vectors import QueryVector
+from dowse.query.reader import Reader, show
 from dowse.query.search.query import read_query
 from dowse.query.search.ranking import rank
-from dowse.query.search.results import Reader, show
 from dowse.query.search.retrieval import Retrieval
 from dowse.query.search.similar import find_similar
-from dowse.query.search.snippets import needles
 from dowse.query.search.symbols import find_symbols
+from dowse.query.snippets import needles
 from dowse.sources.scope import EVERYTHING, Scope
 from indexing import model, snapshot_of
 from support import LIBRARY, function

@@ -5,8 +5,8 @@ import pytest
 from dowse.extract.builder import index_text
 from dowse.index.segment import Segment
 from dowse.index.snapshot import Snapshot
-from dowse.query.search.ranking import Hit
-from dowse.query.search.results import Reader, show
+from dowse.query.reader import Reader, show
+from dowse.query.search.ranking import ScoredChunk
 from dowse.query.search.symbols import Symbol
 from dowse.sources.notebooks import BROKEN
 from dowse.sources.reading import admit_text, read_source, read_text
@@ -38,7 +38,7 @@ def test_a_file_and_a_buffer_give_the_same_sources_and_nothing_else(tmp_path):
 @pytest.mark.parametrize(("parse", "code"), [(True, [(3, 1, 3), (3, 5, 7)]), (False, [(3, 1, 7)])])
 def test_lines_count_within_a_cell(tmp_path, parse, code):
     segment, reader = indexed(tmp_path, parse)
-    hits = show(reader.hits([Hit(segment, chunk, 1) for chunk in range(len(segment.chunks))]), [], None)[0]
+    hits = show(reader.hits([ScoredChunk(segment, chunk, 1) for chunk in range(len(segment.chunks))]), [], None)[0]
     places = [(hit["cell"], hit["start_line"], hit["end_line"]) for hit in hits]
     assert places == [(1, 1, 2), *code, (4, 1, 1), (5, 1, 1)]
     assert [hit["language"] for hit in hits[:2]] == ["markdown", "python"]

@@ -8,8 +8,8 @@ import pytest
 from dowse.core.errors import DowseError
 from dowse.core.settings import Embedding
 from dowse.vectors.endpoint import Endpoint
+from dowse.vectors.endpoint_answers import EndpointError
 from dowse.vectors.keys import find_key
-from dowse.vectors.protocol import EndpointError
 from endpoint_server import HANG, HANG_UP, Fault
 
 KEY = "private-" + "k3y-8d1x"

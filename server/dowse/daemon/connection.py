@@ -13,18 +13,16 @@ import msgspec
 
 from dowse import __version__
 from dowse.api import limits
-from dowse.api.arguments import Json
-from dowse.api.operations import OPERATIONS
+from dowse.api.operations import FOLLOW, OPERATIONS
 from dowse.client import protocol
-from dowse.client.protocol import Buffer, Cancel, Close, Failure, Hello, Identity, Progress, Request, Response, Stop
+from dowse.client.protocol import Buffer, Cancel, Close, Failure, Hello, Identity, Progress, Response, Stop
 from dowse.client.transport import Channel, MalformedMessageError
 from dowse.core import audit, places
-from dowse.core.errors import CancelledError, DowseError
-from dowse.daemon.call import Call
-from dowse.daemon.handlers import HANDLERS
-from dowse.host.activity import CancellationToken
+from dowse.core.errors import CancelledError, DowseError, cause_of
+from dowse.daemon.dispatcher import Dispatcher
 from dowse.host.buffers import Draft
-from dowse.host.engine import Engine
+from dowse.host.host import Host
+from dowse.host.request import Request
 from dowse.index.folder import workspace_id
 from dowse.sources.access import Access
 from dowse.sources.reading import admit_text, read_text
@@ -36,16 +34,16 @@ log = logging.getLogger(__name__)
 
 
 class Connection:
-    def __init__(self, channel: Channel, engine: Engine, on_stop: Callable[[], None]) -> None:
-        self._channel, self._engine, self._on_stop = channel, engine, on_stop
-        self._access = Access(Identity("", roots=[]), engine.root_of)
-        self._calls: dict[int, Call] = {}
+    def __init__(self, channel: Channel, host: Host, dispatcher: Dispatcher, on_stop: Callable[[], None]) -> None:
+        self._channel, self._host, self._dispatcher, self._on_stop = channel, host, dispatcher, on_stop
+        self._access = Access(Identity("", roots=[]), host.root_of)
+        self._requests: dict[int, Request] = {}
         # The file behind each path that the client has open, which links and roots may no longer lead to.
         self._open_files: dict[str, Path] = {}
         self._executor = ThreadPoolExecutor(_REQUESTS_AT_ONCE, "request")
 
     def followed_roots(self) -> set[Path]:
-        return {target.root for call in list(self._calls.values()) for target in call.targets}
+        return {target.root for request in list(self._requests.values()) for target in request.targets}
 
     def hang_up(self) -> None:
         self._channel.hang_up()
@@ -58,10 +56,9 @@ class Connection:
         except DowseError as error:
             self._send(Failure(0, str(error)))
         finally:
-            for call in list(self._calls.values()):
-                call.ticket.cancelled = True
-            self._engine.buffers.close(self)
-            self._engine.activity.announce()
+            for request in list(self._requests.values()):
+                request.token.cancelled = True
+            self._host.post(lambda state: state.buffers.close(self))
             self._executor.shutdown(wait=False)
             self._channel.close()
 
@@ -78,11 +75,11 @@ class Connection:
 
     def _take(self, message: protocol.Message) -> None:
         match message:
-            case Request():
+            case protocol.Request():
                 self._accept(message)
-            case Cancel() if call := self._calls.get(message.id):
-                call.ticket.cancelled = True
-                self._engine.activity.announce()
+            case Cancel() if request := self._requests.get(message.id):
+                request.token.cancelled = True
+                self._host.wake()
             case Buffer():
                 # A stray file, outside the client's roots, starts nothing.
                 with contextlib.suppress(DowseError):
@@ -90,7 +87,7 @@ class Connection:
             case Close():
                 self._close_buffer(message.path)
             case Identity():
-                self._access = Access(message, self._engine.root_of)
+                self._access = Access(message, self._host.root_of)
                 for path in [path for path, file in self._open_files.items() if not self._access.holds(file)]:
                     self._close_buffer(path)
             case Stop():
@@ -101,79 +98,58 @@ class Connection:
         if self._open_files.get(message.path, file) != file:
             self._close_buffer(message.path)
         self._open_files[message.path] = file
-        draft = Draft(message.text, message.changed_ns, message.disk_ns)
+        draft = Draft(self, file, message.text, message.changed_ns, message.disk_ns)
         # A replay of a file that was only opened must not hide what has been written to it since.
-        is_unsaved = message.edited or not (draft.is_overwritten(file) or _is_on_disk(file, message.text))
-        self._engine.buffers.set(self, file, draft if is_unsaved else None)
+        is_unsaved = message.edited or not (draft.is_overwritten() or _is_on_disk(file, message.text))
         if not message.edited:
-            self._look_at_disk(file)
-        self._engine.buffers_changed()
+            self._host.post(lambda state: state.look_at_disk(file))
+        self._host.post(lambda state: state.buffers.set(self, file, draft if is_unsaved else None))
 
     def _close_buffer(self, path: str) -> None:
         if file := self._open_files.pop(path, None):
-            self._engine.buffers.close(self, file)
-            self._look_at_disk(file)
+            self._host.post(lambda state: state.look_at_disk(file))
+            self._host.post(lambda state: state.buffers.close(self, file))
 
-    def _look_at_disk(self, file: Path) -> None:
-        """The disk's text takes over, and the watcher may not have told of it yet."""
-        for workspace in self._engine.workspaces():
-            if workspace.root in file.parents:
-                workspace.notice({file.relative_to(workspace.root).as_posix()})
-
-    def _accept(self, request: Request) -> None:
-        def send_progress(index: Json) -> None:
-            self._send(Progress(request.id, index))
-
-        call = Call(self._engine, self._access, self, request.options, CancellationToken(), send_progress)
-        if len(self._calls) >= limits.WAITING_REQUESTS:
-            self._record(request, call, "refused", 0, 0)
-            self._send(Failure(request.id, f"Over {limits.WAITING_REQUESTS} requests of this client are waiting."))
+    def _accept(self, message: protocol.Request) -> None:
+        request = Request(
+            self._host, self._access, self, message.options, lambda it: self._send(Progress(message.id, it))
+        )
+        if len(self._requests) >= limits.WAITING_REQUESTS:
+            self._record(message, request, "refused", 0, 0)
+            self._send(Failure(message.id, f"Over {limits.WAITING_REQUESTS} requests of this client are waiting."))
             return
-        self._calls[request.id] = call
-        if request.operation == "follow":
-            threading.Thread(target=self._answer, args=[request, call], daemon=True).start()
+        self._requests[message.id] = request
+        if message.operation == FOLLOW.name:
+            threading.Thread(target=self._answer, args=[message, request], daemon=True).start()
         else:
-            self._executor.submit(self._answer, request, call)
+            self._executor.submit(self._answer, message, request)
 
-    def _answer(self, request: Request, call: Call) -> None:
+    def _answer(self, message: protocol.Request, request: Request) -> None:
         started, count = time.perf_counter(), 0
         answer: Response | Failure
         try:
-            answer, outcome = (
-                Response(request.id, msgspec.Raw(msgspec.json.encode(body := self._run(request, call)))),
-                "ok",
-            )
-            count = len(body["results"])
+            reply = self._dispatcher.answer(request, message.operation, message.arguments)
+            answer, outcome = Response(message.id, msgspec.Raw(msgspec.json.encode(reply))), "ok"
+            count = len(reply.results)
         except DowseError as error:
-            answer = Failure(request.id, str(error).encode(errors="backslashreplace").decode())
+            answer = Failure(message.id, str(error).encode(errors="backslashreplace").decode())
             outcome = "cancelled" if isinstance(error, CancelledError) else "refused"
         except Exception as error:
-            log.exception("%s failed.", request.operation)
-            message = f"Dowse failed ({type(error).__name__}). Its log is {places.daemon_log()}."
-            answer, outcome = Failure(request.id, message), "error"
-        self._calls.pop(request.id, None)
-        self._record(request, call, outcome, count, time.perf_counter() - started)
+            log.exception("%s failed.", message.operation)
+            failure = f"Dowse failed ({cause_of(error)}). Its log is {places.daemon_log()}."
+            answer, outcome = Failure(message.id, failure), "error"
+        self._requests.pop(message.id, None)
+        self._record(message, request, outcome, count, time.perf_counter() - started)
         try:
             self._send(answer)
         except DowseError as error:
-            self._send(Failure(request.id, str(error)))
+            self._send(Failure(message.id, str(error)))
 
-    def _run(self, request: Request, call: Call) -> Json:
-        call.ticket.check()
-        if (operation := OPERATIONS.get(request.operation)) is None:
-            raise DowseError("The daemon does not know that operation.")
-        if operation.writes and call.access.identity.read_only:
-            raise DowseError(f"{operation.name} is refused, since this client is read-only.")
-        if operation.is_global and call.access.is_confined:
-            raise DowseError(f"{operation.name} is refused, since it reaches past this client's roots.")
-        self._engine.apply_settings()
-        return HANDLERS[operation.name](call, operation.check(request.arguments))
-
-    def _record(self, request: Request, call: Call, outcome: str, count: int, seconds: float) -> None:
-        root = call.targets[0].root if call.targets else None
-        operation = OPERATIONS.get(request.operation)
+    def _record(self, message: protocol.Request, request: Request, outcome: str, count: int, seconds: float) -> None:
+        root = request.targets[0].root if request.targets else None
+        operation = OPERATIONS.get(message.operation)
         entry = audit.Entry(
-            client=call.access.identity.name,
+            client=request.access.identity.name,
             tool=operation.name if operation else "unknown",
             workspace=workspace_id(root) if root else None,
             outcome=outcome,
@@ -181,7 +157,7 @@ class Connection:
             duration_ms=round(1000 * seconds, 1),
         )
         audit.record(entry, sync=bool(operation and operation.writes))
-        if self._engine.settings.current().log.debug:
+        if self._host.published.settings.log.debug:
             log.debug("%s in %s: %s", entry.tool, root, outcome)
 
     def _send(self, message: protocol.Message) -> None:

@@ -15,8 +15,9 @@ from dowse.client.protocol import FromClient
 from dowse.client.transport import Channel
 from dowse.core.settings import SettingsFile
 from dowse.daemon.connection import Connection
+from dowse.daemon.dispatcher import Dispatcher
 from dowse.daemon.logs import start_logging
-from dowse.host.engine import Engine
+from dowse.host.host import Host
 
 _UPKEEP_SECONDS = 10
 _SHORTEST_IDLE_SECONDS = 1
@@ -31,7 +32,7 @@ class Daemon:
         self._listener, self._token = listener, token
         self._settings = SettingsFile()
         start_logging(self._settings)
-        self._engine = Engine(self._settings)
+        self._host, self._dispatcher = Host(self._settings), Dispatcher()
         self._connections: set[Connection] = set()
         self._latecomers: list[socket.socket] = []
         self._stopping = threading.Event()
@@ -49,8 +50,8 @@ class Daemon:
                 # The state folder was deleted, so no new client can find this daemon, and another may own it by now.
                 return
             connections = list(self._connections)
-            self._engine.upkeep({root for connection in connections for root in connection.followed_roots()})
-            if connections or self._engine.is_working():
+            self._host.upkeep({root for connection in connections for root in connection.followed_roots()})
+            if connections or self._host.is_working():
                 self._used_at = time.monotonic()
             elif time.monotonic() - self._used_at > self._idle_seconds():
                 break
@@ -58,7 +59,7 @@ class Daemon:
         self._stopping.set()
         for connection in list(self._connections):
             connection.hang_up()
-        self._engine.close()
+        self._host.close()
         transport.withdraw()
         log.info("Stopped.")
 
@@ -78,7 +79,7 @@ class Daemon:
         if self._stopping.is_set():
             self._latecomers.append(accepted)
             return
-        connection = Connection(Channel(accepted, FromClient), self._engine, self._stopping.set)
+        connection = Connection(Channel(accepted, FromClient), self._host, self._dispatcher, self._stopping.set)
         self._connections.add(connection)
         try:
             connection.serve(self._token, os.getpid())

@@ -23,7 +23,7 @@ from dowse.index.roles import Role, role_of
 from dowse.index.segment import CHUNK, DEFINITION, FIELDS, FILE, SEGMENT_VERSION, Form
 from dowse.index.shapes import mark_counts
 from dowse.languages.table import language_of
-from dowse.sources.reading import Refusal, Source, read_source
+from dowse.sources.reading import Refusal, Source, Stamp, read_source
 from dowse.sources.secrets import secret_lines
 
 _WITHHELD_NAME = "(withheld)"
@@ -35,12 +35,17 @@ _RECENT_UNITS = 4096
 
 
 def index_files(root: Path, paths: list[str], parse: bool = True, paragraphs: bool = False) -> bytes:
-    """Files that have gone are left out."""
+    """The segment of some files. Those that have gone are left out."""
     builder = _Builder(paragraphs=paragraphs)
     for path in paths:
         if (source := read_source(root, path)) is not None:
             builder.add(path, source, parse)
     return builder.finish()
+
+
+def index_refusal(path: str, reason: str) -> bytes:
+    """The segment of a file that cannot be indexed. It has no stamp, so the next scan tries it again."""
+    return index_text(path, Refusal(reason, Stamp(0, 0)))
 
 
 def index_text(path: str, source: Source | Refusal, parse: bool = True) -> bytes:
@@ -115,10 +120,12 @@ class _Builder:
     def add(self, path: str, source: Source | Refusal, parse: bool) -> None:
         first_chunk, first_definition = len(self._chunks), len(self._definitions)
         content_hash = vector_key = 0
+        is_unparsed = False
         stem, role = stem_of(path), role_of(path)
         if isinstance(source, Source):
             content_hash = source.content_hash
             found = outline(path, source.text, self._parse) if parse else outline_by_lines(source.text)
+            is_unparsed = not parse
             if self._paragraphs:
                 found = by_paragraph(found, source.text, role == Role.PROSE)
             vector_key = self._add_outline(path, stem, role, source.text, found)
@@ -143,6 +150,7 @@ class _Builder:
                 terms.word_term("".join(filter(str.isalnum, stem.lower()))),
                 min(path.count("/"), 255),
                 role,
+                is_unparsed,
             )
         )
 

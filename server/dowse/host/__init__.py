@@ -1,1 +1,1 @@
-"""A workspace's life: building, buffers, vectors and upkeep."""
+"""The only writer of the daemon's state: it keeps indexes current, and publishes their snapshots."""

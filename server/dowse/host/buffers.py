@@ -1,94 +1,154 @@
-"""Unsaved editor buffers: who holds which, which of them a client sees, and their segments. None is ever saved."""
+"""Unsaved editor buffers: who holds which, and their segments. None is ever saved."""
 
 import os
-import threading
-from dataclasses import dataclass, field
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
+import numpy as np
+
+from dowse.core.errors import cause_of
+from dowse.host.embedding_jobs import Embedded, embed_rows
 from dowse.host.parsing import Parser
-from dowse.host.workspace import Workspace
-from dowse.index.segment import IndexedFile, Segment
-from dowse.index.snapshot import Snapshot
+from dowse.host.tasks import Priority, TaskQueue
+from dowse.index.container import Array
+from dowse.index.snapshot import Snapshot, View
+from dowse.sources.gate import Gate
 from dowse.sources.reading import Source, admit_text
+from dowse.vectors.protocols import EmbeddingModel
+
+_TYPING_PAUSE_SECONDS = 0.3
+_TEXTS_AT_ONCE = 8
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Draft:
-    """One state of a buffer. It is parsed only when someone needs it."""
+    """One state of one editor's buffer."""
 
+    editor: object
+    file: Path
     text: str
     changed_ns: int
+    # The file's modification time as of this change.
     disk_ns: int | None
-    # The buffer's last parsed state, whose vectors mostly still hold.
-    earlier: Segment | None = None
-    parsed: dict[Path, tuple[Segment, str]] = field(default_factory=dict)
-    parsing: threading.Lock = field(default_factory=threading.Lock)
 
-    def is_overwritten(self, file: Path) -> bool:
+    def is_overwritten(self) -> bool:
         try:
-            return os.stat(file).st_mtime_ns != self.disk_ns
+            return os.stat(self.file).st_mtime_ns != self.disk_ns
         except OSError:
             return self.disk_ns is not None
 
 
+@dataclass(eq=False)
+class Overlay:
+    """A draft as a file of one workspace. Any thread may read it; only the host's writes it."""
+
+    draft: Draft
+    path: str
+    # The buffer's last parsed state, whose vectors mostly still hold.
+    earlier: View | None
+    # The text as it is indexed, and its segment. It is parsed only when someone needs it, or typing pauses.
+    text: str = ""
+    view: View | None = None
+    failure: str | None = None
+    is_busy: bool = False
+
+    def embed(self, model: EmbeddingModel, rows: Array) -> Embedded:
+        """The vectors of some rows, made in the caller's thread and never stored."""
+        assert self.view
+        return embed_rows(
+            Snapshot(Path()).overlaid({self.view: self.text}), self.view.segment, rows, model, model.embed
+        )
+
+
+def visible_to(viewer: object, overlays: Iterable[Overlay], gate: Gate) -> list[Overlay]:
+    """What a client sees: its own edits, and of other files the latest change, whether in an editor or on disk."""
+    current = [each for each in overlays if each.draft.editor is viewer or not each.draft.is_overwritten()]
+    ordered = sorted(current, key=lambda each: (each.draft.editor is viewer, each.draft.changed_ns))
+    return [each for path, each in {each.path: each for each in ordered}.items() if gate.check(path) is None]
+
+
 class Buffers:
-    def __init__(self, parser: Parser) -> None:
-        self._parser = parser
-        self._lock = threading.Lock()
+    """The files that editors have open. Only the host's thread uses it."""
+
+    def __init__(self, tasks: TaskQueue, parser: Parser) -> None:
+        self._tasks, self._parser = tasks, parser
         # By editor and file; None for a file that is open with nothing unsaved.
         self._open: dict[tuple[object, Path], Draft | None] = {}
+        self._overlays: dict[Path, dict[tuple[object, Path], Overlay]] = {}
+        self._pause_at = 0.0
 
     def set(self, editor: object, file: Path, draft: Draft | None) -> None:
-        with self._lock:
-            if draft and (last := self._open.get((editor, file))):
-                draft.earlier = next((segment for segment, _ in list(last.parsed.values())), last.earlier)
-            self._open[editor, file] = draft
+        self._open[editor, file], self._pause_at = draft, time.monotonic() + _TYPING_PAUSE_SECONDS
 
     def close(self, editor: object, file: Path | None = None) -> None:
-        """One file, or all of an editor's."""
-        with self._lock:
-            for key in [key for key in self._open if key[0] is editor and file in (None, key[1])]:
-                del self._open[key]
+        """Closes one file, or all of an editor's."""
+        self._open = {
+            key: draft for key, draft in self._open.items() if key[0] is not editor or file not in (None, key[1])
+        }
 
-    def _within(self, root: Path) -> list[tuple[object, Path, str, Draft | None]]:
-        with self._lock:
-            entries = list(self._open.items())
-        prefix = os.path.join(root, "")
-        return [
-            (editor, file, name.removeprefix(prefix).replace(os.sep, "/"), draft)
-            for (editor, file), draft in entries
-            if (name := str(file)).startswith(prefix)
-        ]
+    def forget(self, root: Path) -> None:
+        self._overlays.pop(root, None)
 
     def open_paths(self, root: Path) -> list[str]:
-        return [path for _, _, path, _ in self._within(root)]
+        return [path for _, file in self._open if (path := relative(file, root))]
 
-    def snapshot(self, workspace: Workspace, viewer: object) -> Snapshot:
-        """The workspace as a client sees it: its own edits, and of other files the latest change."""
-        disk = workspace.catalog.snapshot
-        drafts = [
-            (editor is viewer, draft.changed_ns, path, draft)
-            for editor, file, path, draft in self._within(workspace.root)
-            if draft and (editor is viewer or not draft.is_overwritten(file))
-        ]
-        latest = {path: draft for _, _, path, draft in sorted(drafts, key=lambda entry: entry[:2])}
-        admitted = {path: draft for path, draft in latest.items() if workspace.survey.gate.check(path) is None}
-        return disk.overlaid(dict(self._parse(disk, *entry) for entry in admitted.items())) if admitted else disk
+    def overlays(self, root: Path) -> tuple[Overlay, ...]:
+        before, now = self._overlays.get(root, {}), {}
+        for key, draft in self._open.items():
+            if (last := before.get(key)) and last.draft is draft:
+                now[key] = last
+            elif draft and (path := relative(draft.file, root)):
+                now[key] = Overlay(draft, path, (last.view or last.earlier) if last else None)
+        self._overlays[root] = now
+        return tuple(now.values())
 
-    def every_draft(self, workspace: Workspace) -> Snapshot:
-        """Only for embedding: it may hold several states of one file."""
-        disk, gate = workspace.catalog.snapshot, workspace.survey.gate
-        drafts = [(path, draft) for _, _, path, draft in self._within(workspace.root) if draft and not gate.check(path)]
-        return Snapshot(disk.root, ()).overlaid(dict(self._parse(disk, *entry) for entry in drafts))
+    def parse(self, overlay: Overlay, disk: Snapshot) -> None:
+        def work(earlier: View | None) -> tuple[str, View]:
+            source = admit_text(overlay.path, overlay.draft.text)
+            view = disk.bequeath(self._parser.buffer(overlay.path, source))
+            return source.text if isinstance(source, Source) else "", view.inheriting(earlier) if earlier else view
 
-    def _parse(self, disk: Snapshot, path: str, draft: Draft) -> tuple[Segment, str]:
-        with draft.parsing:
-            if disk.root not in draft.parsed:
-                source = admit_text(path, draft.text)
-                segment = self._parser.buffer(path, source)
-                for earlier in (disk.find(path), draft.earlier and IndexedFile(draft.earlier, 0)):
-                    if earlier:
-                        segment.inherit_vectors(0, earlier)
-                draft.parsed[disk.root] = segment, source.text if isinstance(source, Source) else ""
-                draft.earlier = None
-            return draft.parsed[disk.root]
+        def done(parsed: tuple[str, View]) -> None:
+            (overlay.text, overlay.view), overlay.earlier, overlay.is_busy = parsed, None, False
+
+        if overlay.view is None and not overlay.is_busy:
+            overlay.is_busy, overlay.failure = True, None
+            self._tasks.add(Priority.BUFFER, partial(work, overlay.earlier), done, partial(_fail, overlay))
+
+    def advance(
+        self,
+        disk: Snapshot,
+        gate: Gate,
+        model: EmbeddingModel | None,
+        now: float,
+        keep: Callable[[Overlay, Embedded], None],
+    ) -> float | None:
+        """Parses and embeds in the pauses of typing, so that a request finds that done. Returns when the next is."""
+        waiting = [each for each in self.overlays(disk.root) if not each.is_busy and not each.failure]
+        if now < self._pause_at:
+            return self._pause_at if waiting else None
+        for overlay in waiting:
+            # One at a time, which leaves a slot for a request.
+            if self._tasks.count(Priority.BUFFER):
+                break
+            if overlay.view is None:
+                if gate.check(overlay.path) is None:
+                    self.parse(overlay, disk)
+            elif model and overlay.view.count_lacking(model.fingerprint):
+                rows = np.flatnonzero(overlay.view.lacking_vectors(model.fingerprint))[:_TEXTS_AT_ONCE]
+                work = partial(overlay.embed, model, rows)
+                self._tasks.add(Priority.BUFFER, work, partial(keep, overlay), partial(_fail, overlay))
+        return None
+
+
+def relative(file: Path, root: Path) -> str | None:
+    """A file's path in a workspace, if it lies there."""
+    name, prefix = str(file), os.path.join(root, "")
+    return name.removeprefix(prefix).replace(os.sep, "/") if name.startswith(prefix) else None
+
+
+def _fail(overlay: Overlay, error: Exception) -> None:
+    overlay.failure, overlay.is_busy = cause_of(error), False

@@ -1,244 +1,190 @@
-"""Filling in vectors for every workspace, on one shared budget of low-priority workers."""
+"""Filling in vectors for every workspace, on one budget of low-priority workers. Only the host's thread uses it."""
 
 import logging
-import threading
+from collections import Counter, defaultdict
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import psutil
 
 from dowse.core import places
-from dowse.core.settings import SettingsFile
+from dowse.core.errors import cause_of
 from dowse.extract.digests import Passage
-from dowse.extract.passages import passage_at
-from dowse.host.activity import Activity
-from dowse.host.buffers import Buffers
-from dowse.host.endpoint_host import EndpointHost
-from dowse.host.models import ModelHost
-from dowse.host.plan import Job, next_job, vectors_of
-from dowse.host.quotas import Quotas
+from dowse.host.embedding_jobs import Embedded, Quota, embed_rows, wanted_rows
+from dowse.host.shared import Shared
+from dowse.host.tasks import Priority, TaskQueue
 from dowse.host.workspace import Workspace
 from dowse.index.container import Array
-from dowse.index.segment import IndexedFile, Segment
-from dowse.index.snapshot import Snapshot, View
-from dowse.index.vectors import Vectors
-from dowse.vectors.local_store import LocalStore
-from dowse.vectors.protocol import EndpointError
-from dowse.vectors.team_store import TeamStore
-from dowse.workers.pool import Pool, WorkError
+from dowse.index.segment import Segment
+from dowse.index.snapshot import Snapshot
+from dowse.vectors.endpoint_answers import EndpointError
+from dowse.vectors.protocols import EmbeddingModel, ModelProvider, VectorStore
 
-if TYPE_CHECKING:
-    from dowse.vectors.model import Model
-    from dowse.vectors.remote import RemoteModel
-
-    AnyModel = Model | RemoteModel
-
+_LOOKUP_ROWS = 4_096
+_EMBED_ROWS = 48
 # Up to this many texts take less time than starting a worker.
 _FEW = 96
+_STORED_AT_ONCE = 1_024
 _JOB_SECONDS = 120
 _MOST_FAILURES = 3
 
 log = logging.getLogger(__name__)
 
 
-class Embedder:
-    def __init__(
-        self,
-        workspaces: Callable[[], list[Workspace]],
-        settings: SettingsFile,
-        activity: Activity,
-        buffers: Buffers,
-        pool: Pool,
-    ) -> None:
-        self._workspaces, self._settings, self._activity = workspaces, settings, activity
-        self._buffers, self._pool = buffers, pool
-        self.models = ModelHost(settings, activity)
-        self.vault = LocalStore()
-        self.team = TeamStore(settings, self.vault.pool)
-        self.quotas = Quotas()
-        self._pause_mark = places.cache_folder() / "paused"
-        self.paused_by_user = self._pause_mark.exists()
-        self.saving_battery = False
-        self.failure: str | None = None
-        self._failures = 0
-        self._lock = threading.Lock()
-        self._lanes = 0
-        self._current: Path | None = None
-        self._used_workers = False
-        self.check_power()
+class EmbeddingStatus(NamedTuple):
+    """What holds embedding up, in every workspace."""
+
+    paused_by_user: bool
+    saving_battery: bool = False
+    failure: str | None = None
 
     @property
     def paused(self) -> bool:
         return self.paused_by_user or self.saving_battery
 
-    def problem_of(self, host: ModelHost | EndpointHost) -> str | None:
-        return host.problem or self.failure
 
-    @property
-    def is_resting(self) -> bool:
-        return self._lanes == 0
+class Embedder:
+    """Each vector is looked for in the local store, then in the team's, and only then made."""
 
-    def is_busy_elsewhere(self, workspace: Workspace) -> bool:
-        return self._current not in (None, workspace.root)
+    def __init__(self, shared: Shared, tasks: TaskQueue) -> None:
+        self._shared, self._tasks = shared, tasks
+        self._pause_mark = places.cache_folder() / "paused"
+        self.status = EmbeddingStatus(self._pause_mark.exists())
+        self.quotas = WeakKeyDictionary[Workspace, Quota]()
+        # How many texts of each folder have been run through the model.
+        self.embedded = Counter[Path]()
+        # By model: the rows that the stores have been asked for, and the keys that a task is at work on.
+        self._looked_up = defaultdict[str, WeakKeyDictionary[Segment, Array]](WeakKeyDictionary)
+        self._claimed: set[int] = set()
+        self._failures = 0
+        self._used_workers = self._is_flushing = False
+        self.check_power()
 
     def pause(self, paused: bool) -> None:
         if paused:
             self._pause_mark.touch()
         else:
             self._pause_mark.unlink(missing_ok=True)
-        self.paused_by_user = paused
-        self._activity.announce()
+        self.status = self.status._replace(paused_by_user=paused)
 
     def retry(self) -> None:
-        self.failure, self._failures = None, 0
-        self.team.retry()
-        if self.models.problem:
-            self.models.want(retry=True)
-        if (endpoint := self.models.endpoint()) and endpoint.is_wanted:
-            endpoint.want(retry=True)
+        self.status, self._failures = self.status._replace(failure=None), 0
+        self._shared.team.retry()
+        self._shared.providers.retry()
+
+    def widen_quota(self, workspace: Workspace, keys: Array) -> None:
+        if quota := self.quotas.get(workspace):
+            self.quotas[workspace] = Quota(np.union1d(quota.keys, keys))
 
     def check_power(self) -> None:
-        wanted = self._settings.current().indexing.on_battery == "open-files"
+        wanted = self._shared.settings.current().indexing.on_battery == "open-files"
         battery = psutil.sensors_battery() if wanted and hasattr(psutil, "sensors_battery") else None
-        self.saving_battery = battery is not None and battery.power_plugged is False
+        self.status = self.status._replace(saving_battery=battery is not None and battery.power_plugged is False)
 
-    def advance(self) -> None:
-        """Start as many lanes as there is work and budget for. Called whenever anything has changed."""
-        workspaces = self._workspaces()
-        if any(workspace.keyword_ready for workspace in workspaces):
-            self.models.want()
+    def provider_of(self, workspace: Workspace) -> ModelProvider:
+        return self._shared.providers.of(workspace.root, workspace.is_library)
+
+    def advance(self, workspaces: list[Workspace], open_paths: Callable[[Path], list[str]]) -> None:
+        """Starts as many jobs as there is work and budget for, in the order of the workspaces."""
+        may_embed = not (self.status.paused_by_user or self.status.failure or self._tasks.count(Priority.BULK_PARSE))
         for workspace in workspaces:
-            if (host := self.models.of(workspace)) is not self.models:
-                host.want()
-        with self._lock:
-            while self._lanes < self._pool.size() and (work := self._claim()):
-                self._lanes += 1
-                threading.Thread(target=self._lane, args=work, daemon=True, name="embedder").start()
+            if (provider := self.provider_of(workspace)).endpoint:
+                provider.load()
+            if workspace.is_ready:
+                self._shared.providers.local.load()
+            # A change that is not yet taken in may be a rule that excludes what would be embedded.
+            is_current = workspace.is_ready and not (workspace.scans or workspace.edits or workspace.editing)
+            while may_embed and is_current and self._tasks.count(Priority.EMBED) < self._tasks.threads():
+                if not (model := provider.model) or not self._start_job(workspace, model, open_paths(workspace.root)):
+                    break
+        is_idle, store = not self._tasks.count(Priority.EMBED), self._shared.store
+        if not self._is_flushing and store.unwritten >= (1 if is_idle else _STORED_AT_ONCE):
+            self._is_flushing = True
+            self._tasks.add(Priority.STORE, store.flush, self._flushed, self._flushed)
+        elif is_idle and self._used_workers and not self._is_flushing and not any(it.scans for it in workspaces):
+            self._used_workers = False
+            for pool in (self._shared.bulk, store.pool):
+                self._tasks.add(Priority.STORE, pool.rest)
 
-    def _claim(self) -> "tuple[Workspace, AnyModel, Job] | None":
-        workspaces = self._workspaces()
-        # Names and words come first, for every workspace.
-        if self.paused_by_user or self.failure or any(each.is_parsing_many for each in workspaces):
-            return None
-        for workspace in sorted(workspaces, key=lambda workspace: -workspace.used_at):
-            model = self.models.of(workspace).model
-            # A save that is due merges segments, and vectors filled in meanwhile would miss the merged one.
-            if model and workspace.keyword_ready and workspace.is_saved and not workspace.closed:
-                urgent = [*self._buffers.open_paths(workspace.root), *workspace.recently_edited()]
-                snapshot, quota = workspace.catalog.snapshot, self.quotas.of(workspace.root)
-                if job := next_job(snapshot, urgent, self.saving_battery, quota, model.fingerprint, model.width):
-                    self._current = workspace.root
-                    return workspace, model, job
-        return None
+    def _flushed(self, _: object) -> None:
+        self._is_flushing = False
 
-    def _lane(self, workspace: Workspace, model: "AnyModel", job: Job) -> None:
-        work: tuple[Workspace, AnyModel, Job] | None = workspace, model, job
-        try:
-            while work:
-                self._attempt(*work)
-                self._activity.announce()
-                with self._lock:
-                    work = self._claim() if self._lanes <= self._pool.size() else None
-        finally:
-            self._leave_lane()
-            self._activity.announce()
-
-    def _leave_lane(self) -> None:
-        """The last lane to go stores what all have made, even those that came and went while it was storing."""
-        has_cleared_up = False
-        while True:
-            with self._lock:
-                if self._lanes > 1 or (has_cleared_up and self.vault.is_flushed):
-                    self._lanes -= 1
-                    return
-            self.vault.flush()
-            if self._used_workers and not any(each.is_parsing_many for each in self._workspaces()):
-                self._used_workers = False
-                self._pool.rest()
-                self.vault.pool.rest()
-            has_cleared_up = True
-
-    def _attempt(self, workspace: Workspace, model: "AnyModel", job: Job) -> None:
-        rows = job.rows
-        try:
-            if job.is_lookup:
-                self._look_up(workspace, model, job)
+    def _start_job(self, workspace: Workspace, model: EmbeddingModel, open_paths: list[str]) -> bool:
+        snapshot, quota, urgent = workspace.index.snapshot, self.quotas.get(workspace), [*workspace.recently_edited]
+        for view, rows in wanted_rows(snapshot, open_paths + urgent, self.status.saving_battery, model.fingerprint):
+            segment, rows = view.segment, rows[quota.mask(view.segment)[rows]] if quota else rows
+            rows = rows[~np.isin(rows, view.vector_rows_of(workspace.debouncer.held))]
+            rows = rows[: _LOOKUP_ROWS + len(self._claimed)]
+            if not len(rows := rows[~np.isin(segment.vector_keys[rows], np.array([*self._claimed], np.uint64))]):
+                continue
+            looked_up = self._looked_up[model.fingerprint].setdefault(segment, np.zeros(len(segment.vector_keys), bool))
+            lacking = snapshot.count_lacking(model.fingerprint)
+            # Making an edit's few vectors takes less time than starting the store.
+            is_quicker = model.files and lacking <= _EMBED_ROWS and not self._shared.store.pool.is_warm
+            is_edit = is_quicker and np.isin(rows, view.vector_rows_of(urgent)).all()
+            if is_lookup := not is_edit and not looked_up[rows].all():
+                looked_up[rows := rows[~looked_up[rows]][:_LOOKUP_ROWS]] = True
+                work = partial(self._look_up, model, segment.vector_keys[rows], workspace.is_library)
             else:
-                rows = self._embed(workspace, model, job)
+                self._used_workers |= bool(model.files) and lacking > _FEW
+                work = partial(self._embed, snapshot, segment, rows := rows[:_EMBED_ROWS], model, self._used_workers)
+            self._claimed.update(keys := segment.vector_keys[rows].tolist())
+            done = partial(self._done, workspace, segment, keys, is_lookup)
+            self._tasks.add(Priority.EMBED, work, done, partial(self._failed, model, keys))
+            return True
+        return False
+
+    def _look_up(self, model: EmbeddingModel, keys: Array, is_library: bool) -> Embedded:
+        """A task's work."""
+        local: VectorStore = self._shared.store
+        team: VectorStore = self._shared.team
+        found = local.find(model, keys)
+        lacking = np.array([key for key in keys.tolist() if key not in found], np.uint64)
+        if not is_library and (shared := team.find(model, lacking)):
+            local.add(model, np.array(list(shared), np.uint64), np.array(list(shared.values())))
+            found |= shared
+        return Embedded(model.fingerprint, np.array(list(found), np.uint64), np.array(list(found.values())))
+
+    def _embed(
+        self, snapshot: Snapshot, segment: Segment, rows: Array, model: EmbeddingModel, in_worker: bool
+    ) -> Embedded:
+        """A task's work."""
+
+        def by_worker(passages: list[Passage]) -> Array:
+            return np.asarray(
+                self._shared.bulk.run("dowse.vectors.model.embed", model.files, passages, seconds=_JOB_SECONDS)
+            )
+
+        made = embed_rows(snapshot, segment, rows, model, by_worker if in_worker and model.files else model.embed)
+        if len(made.keys):
+            self._shared.store.add(model, made.keys, made.vectors)
+        return made
+
+    def _done(self, workspace: Workspace, segment: Segment, keys: list[int], is_lookup: bool, made: Embedded) -> None:
+        self._claimed.difference_update(keys)
+        if not is_lookup:
             self._failures = 0
-        except EndpointError as error:
-            if endpoint := self.models.endpoint():
-                endpoint.fail(model, error)
-        except Exception as error:
-            log.exception("Embedding failed in workspace %s.", workspace.id)
+            self.embedded[workspace.root] += 0 if workspace.is_closed else len(made.keys)
+        if made.stale:
+            workspace.notice(set(made.stale))
+        # Vectors go by key, so they find their rows though the segment has been merged or saved meanwhile.
+        snapshot, model = workspace.index.snapshot, self.provider_of(workspace).model
+        is_gone = all(view.segment is not segment for view in snapshot.views)
+        if model and model.fingerprint == made.fingerprint:
+            views = (made.added_to(view) if is_gone or view.segment is segment else view for view in snapshot.views)
+            workspace.index.update(snapshot.with_views(views))
+
+    def _failed(self, model: EmbeddingModel, keys: list[int], error: Exception) -> None:
+        self._claimed.difference_update(keys)
+        if not isinstance(error, EndpointError):
+            log.error("Embedding failed.", exc_info=error)
             self._failures += 1
             if self._failures >= _MOST_FAILURES:
-                cause = str(error)[:200] if isinstance(error, WorkError) else type(error).__name__
-                self.failure = f"Embedding has stopped: {cause}. `dowse index` does the rest."
-        job.vectors.claimed[rows] = False
-        workspace.save()
-
-    def _look_up(self, workspace: Workspace, model: "AnyModel", job: Job) -> None:
-        keys = job.segment.vector_keys[job.rows]
-        found = self.vault.find(model.fingerprint, keys)
-        if not workspace.fixed:
-            lacking = np.array([key for key in keys.tolist() if key not in found], np.uint64)
-            if shared := self.team.find(model.fingerprint, model.width, lacking):
-                self.vault.add(model.fingerprint, np.array(list(shared), np.uint64), np.array(list(shared.values())))
-                found |= shared
-        if known := [position for position, key in enumerate(keys.tolist()) if key in found]:
-            job.vectors.fill(job.rows[known], np.array([found[key] for key in keys[known].tolist()]))
-        job.vectors.looked_up[job.rows] = True
-
-    def _embed(self, workspace: Workspace, model: "AnyModel", job: Job) -> Array:
-        """Returns the rows that are done. Those of a file that has moved on stay claimed until it is parsed again."""
-        snapshot = workspace.catalog.snapshot
-        rows, passages, stale = _passages(snapshot, job.segment, job.rows)
-        if stale:
-            workspace.notice(stale)
-            threading.Timer(1, self._release, [job.vectors, np.setdiff1d(job.rows, rows)]).start()
-        if passages:
-            is_little = snapshot.count_lacking(model.fingerprint) <= _FEW and not self._used_workers
-            if model.files is None or is_little:
-                vectors = model.embed(passages)
-            else:
-                self._used_workers = True
-                vectors = self._pool.run("dowse.vectors.model.embed", model.files, passages, seconds=_JOB_SECONDS)
-            self.vault.add(model.fingerprint, job.segment.vector_keys[rows], vectors)
-            job.vectors.fill(rows, vectors)
-            workspace.embedded += len(rows)
-        return rows
-
-    def _release(self, vectors: Vectors, rows: Array) -> None:
-        vectors.claimed[rows] = False
-        self._activity.announce()
-
-    def embed_buffers(self, workspace: Workspace, snapshot: Snapshot, most: int, *, in_part: bool = True) -> int:
-        """In this process and never stored, so that nothing of a buffer reaches the disk. Returns how many.
-
-        Unless `in_part`, a buffer that lacks more than can be done now is left alone. An endpoint never gets one.
-        """
-        done = 0
-        if (model := self.models.model) is None or self.paused_by_user or self.models.of(workspace) is not self.models:
-            return done
-        for segment in snapshot.buffers:
-            lacking = np.flatnonzero(View.whole(segment).lacking_vectors(model.fingerprint))
-            if not in_part:  # A search waits for this, and the file's own vector is the longest to make.
-                lacking = lacking[lacking < len(segment.chunks)]
-            if len(chosen := lacking[: most - done]) and (in_part or len(chosen) == len(lacking)):
-                rows, passages, _ = _passages(snapshot, segment, chosen)
-                vectors_of(segment, model.fingerprint, model.width).fill(rows, model.embed(passages))
-                done += len(rows)
-        workspace.embedded += done
-        return done
-
-
-def _passages(snapshot: Snapshot, segment: Segment, rows: Array) -> tuple[Array, list[Passage], set[str]]:
-    """The rows whose text can still be read, their passages, and the files that have moved on."""
-    files = segment.vector_files[rows].tolist()
-    texts = {file: snapshot.text(IndexedFile(segment, file)) for file in set(files)}
-    readable = [(row, text) for row, file in zip(rows.tolist(), files, strict=True) if (text := texts[file])]
-    stale = {segment.paths[file] for file, text in texts.items() if not text}
-    return np.array([row for row, _ in readable], np.int64), [passage_at(segment, *pair) for pair in readable], stale
+                failure = f"Embedding has stopped: {cause_of(error)[:200]}. `dowse index` does the rest."
+                self.status = self.status._replace(failure=failure)
+        elif endpoint := self._shared.providers.endpoint():
+            endpoint.fail(model, error)

@@ -1,28 +1,28 @@
 """Each file's facts about calls, by content. They are parsed when first needed, so no search ever waits for them."""
 
-import contextlib
 import threading
 import zlib
-from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 
 import msgspec
+from cachetools import LRUCache, TTLCache
 
 from dowse.extract.facts import Facts
-from dowse.host.workspace import Workspace
+from dowse.host.parsing import Parser
 from dowse.index.segment import IndexedFile
 from dowse.index.snapshot import Snapshot
 from dowse.languages.table import has_calls
-from dowse.workers.pool import Pool, WorkError
+from dowse.query.context import FactsOrGap
 
 _BATCH_FILES = 24
-_SECONDS = 60
+_WORKERS = 2
 _PACKED_BYTES = 150_000_000
 _UNPACKED_BYTES = 4_000_000
-_NO_FACTS = Facts()
+# A file that hangs its grammar must not cost every query that wait.
+_FAILURE_SECONDS = 60
 
-# A content hash and a file's ending, which chooses the grammar.
+# A content hash, and a file's ending, which with the content chooses the grammar.
 Key = tuple[int, str]
 
 
@@ -30,103 +30,86 @@ def _key(place: IndexedFile) -> Key:
     return place.content_hash, place.path.rpartition(".")[2]
 
 
-class _Recent(OrderedDict[Key, tuple[int, object]]):
-    """Forgets what was used longest ago, once it holds more than its size."""
-
-    def __init__(self, size: int) -> None:
-        self._room = size
-
-    def recall(self, key: Key) -> object:
-        if key in self:
-            self.move_to_end(key)
-            return self[key][1]
-        return None
-
-    def keep(self, key: Key, value: object, size: int) -> None:
-        self._room += self.pop(key, (0, None))[0] - size
-        self[key] = size, value
-        while self._room < 0 and len(self) > 1:
-            self._room += self.popitem(last=False)[1][0]
-
-
 class FactsCache:
-    def __init__(self, prompt: Pool, bulk: Pool) -> None:
-        self._prompt, self._bulk = prompt, bulk
+    """A cache only: a request holds what it has asked for, and loses nothing when this forgets it."""
+
+    def __init__(self, parser: Parser) -> None:
+        self._parser = parser
         self._lock = threading.Lock()
+        self._executor = ThreadPoolExecutor(_WORKERS, "facts")
         self._decoder = msgspec.msgpack.Decoder(Facts)
-        self.clear()
+        self._packed = LRUCache[Key, bytes](_PACKED_BYTES, len)
+        self._unpacked = LRUCache[Key, tuple[Facts, int]](_UNPACKED_BYTES, lambda kept: min(kept[1], _UNPACKED_BYTES))
+        self._failed: TTLCache[Key, bool] = TTLCache(10_000, _FAILURE_SECONDS)
 
     def clear(self) -> None:
         with self._lock:
-            self._packed, self._unpacked = _Recent(_PACKED_BYTES), _Recent(_UNPACKED_BYTES)
-            self._warmed: set[str] = set()
+            for cache in (self._packed, self._unpacked, self._failed):
+                cache.clear()
 
-    def facts(self, snapshot: Snapshot, places: list[IndexedFile], check: Callable[[], None]) -> list[Facts]:
-        """A file that has moved on, or cannot be parsed, has none."""
-        self._parse(self._prompt, snapshot, places, check)
-        return [self._unpack(_key(place)) for place in places]
-
-    def warm(self, workspace: Workspace) -> None:
-        """Whoever asks one question of the graph will ask more, so parse the rest in the background."""
-
-        def check() -> None:
-            if workspace.closed:
-                raise WorkError
-
-        def parse_all() -> None:
-            snapshot = workspace.catalog.snapshot
-            with contextlib.suppress(WorkError):
-                self._parse(self._bulk, snapshot, [place for view in snapshot.views for place in view.places()], check)
-
-        if workspace.keyword_ready and workspace.id not in self._warmed:
-            self._warmed.add(workspace.id)
-            threading.Thread(target=parse_all, daemon=True, name="facts").start()
-
-    def _unpack(self, key: Key) -> Facts:
-        with self._lock:
-            if isinstance(facts := self._unpacked.recall(key), Facts):
-                return facts
-            if not isinstance(packed := self._packed.recall(key), bytes):
-                return _NO_FACTS
-            facts = self._decoder.decode(data := zlib.decompress(packed))
-            self._unpacked.keep(key, facts, len(data))
-            return facts
-
-    def _parse(self, pool: Pool, snapshot: Snapshot, places: list[IndexedFile], check: Callable[[], None]) -> None:
-        def parse(batch: list[IndexedFile]) -> None:
+    def facts(self, snapshot: Snapshot, places: list[IndexedFile], check: Callable[[], None]) -> list[FactsOrGap]:
+        def load(batch: list[IndexedFile]) -> list[FactsOrGap]:
             check()
-            if batch := [place for place in batch if _key(place) not in self._packed]:
-                self._parse_batch(pool, snapshot, batch)
+            return [self._unpacked_from(*pair) for pair in zip(batch, self._parse(snapshot, batch), strict=True)]
 
-        lacking = [place for place in places if _key(place) not in self._packed and has_calls(place.path)]
-        for place in [place for place in lacking if place.segment in snapshot.buffers]:
-            with contextlib.suppress(WorkError):
-                text = snapshot.buffers[place.segment]
-                self._keep(place, pool.run("dowse.extract.calls.facts_of_text", place.path, text, seconds=_SECONDS))
-        on_disk = [place for place in lacking if place.segment not in snapshot.buffers and place.content_hash]
-        if len(on_disk) == 1:
-            parse(on_disk)
-        elif on_disk:
-            size = min(_BATCH_FILES, -(-len(on_disk) // pool.size()))
-            with ThreadPoolExecutor(pool.size()) as executor:
-                list(executor.map(parse, (on_disk[start : start + size] for start in range(0, len(on_disk), size))))
+        found = {place: self._recall(place) for place in places}
+        parts = self.batches([place for place, facts in found.items() if facts is None], _WORKERS)
+        # A few at a time, so that another request's are not queued behind them all.
+        for start in range(0, len(parts), 4 * _WORKERS):
+            group = parts[start : start + 4 * _WORKERS]
+            for batch, loaded in zip(group, self._executor.map(load, group), strict=True):
+                found.update(zip(batch, loaded, strict=True))
+        return [found[place] or "failed" for place in places]
 
-    def _parse_batch(self, pool: Pool, snapshot: Snapshot, batch: list[IndexedFile]) -> None:
-        paths = [place.path for place in batch]
-        try:
-            found = pool.run("dowse.extract.calls.facts_of_files", snapshot.root, paths, seconds=_SECONDS)
-        except WorkError:
-            for place in batch:
-                if len(batch) > 1:
-                    self._parse_batch(pool, snapshot, [place])
-                else:
-                    self._keep(place, msgspec.msgpack.encode(_NO_FACTS))
-        else:
-            for place, parsed in zip(batch, found, strict=True):
-                if parsed and parsed[0] == place.content_hash:
-                    self._keep(place, parsed[1])
-
-    def _keep(self, place: IndexedFile, data: bytes) -> None:
-        packed = zlib.compress(data, 1)
+    def prefetch(self, snapshot: Snapshot, batch: list[IndexedFile]) -> None:
         with self._lock:
-            self._packed.keep(_key(place), packed, len(packed))
+            lacking = [place for place in batch if _key(place) not in self._packed]
+        self._parse(snapshot, lacking, is_bulk=True)
+
+    @staticmethod
+    def batches(places: Iterable[IndexedFile], workers: int) -> list[list[IndexedFile]]:
+        wanted = list(filter(_has_facts, places))
+        size = min(_BATCH_FILES, len(wanted) // workers + 1)
+        return [wanted[start : start + size] for start in range(0, len(wanted), size)]
+
+    def _recall(self, place: IndexedFile) -> FactsOrGap | None:
+        if not _has_facts(place):
+            return Facts()
+        with self._lock:
+            if kept := self._unpacked.get(key := _key(place)):
+                return kept[0]
+            if (packed := self._packed.get(key)) is None:
+                return "failed" if key in self._failed else None
+        return self._unpacked_from(place, zlib.decompress(packed))
+
+    def _unpacked_from(self, place: IndexedFile, data: bytes | None) -> FactsOrGap:
+        if not data:
+            return "stale" if data is None else "failed"
+        facts = self._decoder.decode(data)
+        with self._lock:
+            self._unpacked[_key(place)] = facts, len(data)
+        return facts if facts.is_whole else "failed"
+
+    def _parse(self, snapshot: Snapshot, batch: list[IndexedFile], is_bulk: bool = False) -> list[bytes | None]:
+        """Each file's encoded facts: empty if parsing it failed, and None if it has moved on."""
+        saved = [place.path for place in batch if place.segment not in snapshot.buffers]
+        parsed, found = iter(self._parser.facts(snapshot.root, saved, is_bulk) if saved else ()), []
+        for place in batch:
+            data: bytes | None
+            if place.segment in snapshot.buffers:
+                data = self._parser.facts_of_text(place.path, snapshot.buffers[place.segment]) or b""
+            else:
+                content_hash, data = next(parsed)
+                data = data if not data or content_hash == place.content_hash else None
+            packed = zlib.compress(data, 1) if data else None
+            with self._lock:
+                if packed:
+                    self._packed[_key(place)] = packed
+                elif data is not None:
+                    self._failed[_key(place)] = True
+            found.append(data)
+        return found
+
+
+def _has_facts(place: IndexedFile) -> bool:
+    return bool(place.content_hash) and has_calls(place.path)

@@ -2,34 +2,38 @@
 
 import numpy as np
 
-from dowse.host.workspace import Workspace
+from dowse.host.state import Publication
 from dowse.index.folder import IndexFolder
 from dowse.vectors.local_store import LocalStore
 
 _LEAST_SPARE = 5_000
 
 
-def drop_unused(vault: LocalStore, loaded: list[Workspace], spare: int = 0) -> int | None:
-    """All but the newest `spare` of them. Returns how many, or None if it cannot tell which are in use."""
-    views = [view for workspace in loaded for view in workspace.catalog.snapshot.views]
-    for shelf in _at_rest(loaded):
-        views += shelf.views(record) if (record := shelf.record()) else []
+def drop_unused(store: LocalStore, published: Publication, spare: int = 0) -> int | None:
+    """Drops all unused vectors but the newest `spare`. Returns how many, or None if it cannot tell which are in use."""
+    statuses = [handle.status for handle in published.loaded.values()]
+    if any(status.index.keyword == "building" for status in statuses):
+        return None
+    views = [view for status in statuses for view in status.snapshot.views]
+    for folder in _at_rest(published):
+        stored, is_damaged = folder.load()
         # After an upgrade, its segments are rebuilt only when it is next used, and then it needs its vectors.
-        if shelf.met_damage:
+        if is_damaged:
             return None
+        views += stored
     keys = [view.segment.vector_keys[view.embeddable] for view in views]
-    return vault.keep_only(np.concatenate([np.zeros(0, np.uint64), *keys]), spare)
+    return store.keep_only(np.concatenate([np.zeros(0, np.uint64), *keys]), spare)
 
 
-def trim(vault: LocalStore, loaded: list[Workspace]) -> None:
+def trim(store: LocalStore, published: Publication) -> None:
     """Keeps the store from growing for ever with each save."""
-    if (stored := vault.take_new_size()) > 2 * _LEAST_SPARE:
-        needed = sum(workspace.catalog.snapshot.count_embeddable() for workspace in loaded)
-        needed += sum(record.chunks + record.files for shelf in _at_rest(loaded) if (record := shelf.record()))
+    if (stored := store.take_new_size()) > 2 * _LEAST_SPARE:
+        needed = sum(handle.status.snapshot.count_embeddable() for handle in published.loaded.values())
+        needed += sum(each.chunks + each.files for folder in _at_rest(published) if (each := folder.manifest()))
         if stored > 2 * (needed + _LEAST_SPARE):
-            drop_unused(vault, loaded, needed // 2 + _LEAST_SPARE)
+            drop_unused(store, published, needed // 2 + _LEAST_SPARE)
 
 
-def _at_rest(loaded: list[Workspace]) -> list[IndexFolder]:
-    in_use = {workspace.shelf.folder for workspace in loaded}
-    return [shelf for shelf in (*IndexFolder.each(), *IndexFolder.each_library()) if shelf.folder not in in_use]
+def _at_rest(published: Publication) -> list[IndexFolder]:
+    loaded = set(map(IndexFolder.of, published.loaded))
+    return [folder for folder in IndexFolder.each() if folder not in loaded and folder.manifest()]

@@ -1,16 +1,21 @@
-"""The `index` part of a reply, and the notes that go with it."""
+"""What the host publishes about a workspace: a frozen value, worked out from its state. Reading it changes nothing."""
 
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+import msgspec
+
 from dowse.api import limits
-from dowse.api.arguments import Json
+from dowse.api.replies import IndexStatus, Phase
 from dowse.core.text import counted
-from dowse.host.embedder import Embedder
-from dowse.host.endpoint_host import EndpointHost
-from dowse.host.models import ModelHost
-from dowse.host.plan import lacking_in
-from dowse.host.workspace import Workspace
+from dowse.host.buffers import Overlay
+from dowse.host.changes import Tree
+from dowse.host.embedder import Embedder, EmbeddingStatus
+from dowse.host.workspace import FEW_FILES, Workspace
 from dowse.index.folder import Manifest
+from dowse.index.snapshot import Snapshot
+from dowse.vectors.protocols import ModelProvider
 
 # Parsing takes this much of the progress bar, and embedding the rest.
 _PARSING_SHARE = 0.1
@@ -18,155 +23,192 @@ _PARSING_SHARE = 0.1
 _NEGLIGIBLE_VECTORS = 32
 
 
-def at_rest(root: Path, record: Manifest | None, embedder: Embedder) -> Json:
-    """For a workspace that is not loaded."""
-    return _as_recorded(root, record, embedder, embedder.models.at(root))
+@dataclass(frozen=True)
+class Counts:
+    """How many edits and scans have been asked for, or are done."""
+
+    edits: int = 0
+    scans: int = 0
 
 
-def _as_recorded(root: Path, record: Manifest | None, embedder: Embedder, host: ModelHost | EndpointHost) -> Json:
-    known = record or Manifest(root=str(root))
-    has_vectors = known.complete and known.has_vectors
-    index = {
-        "root": str(root),
-        "state": "not_found" if record is None else "indexed" if known.complete else "indexfailed",
-        "progress": 100 if known.complete else 0,
-        "keyword": "ready" if known.complete else "building",
-        "semantic": "unavailable" if embedder.problem_of(host) else "ready" if has_vectors else "building",
-        "files": known.files,
-        "chunks": known.chunks,
-        "skipped": known.skipped,
-        "pending_files": 0,
-        "embedded": 0,
-        "paused": embedder.paused,
-        "updated_at": known.updated_at,
-    }
-    if isinstance(host, EndpointHost):
-        index["endpoint"] = host.settings.endpoint
-    if index["state"] == "indexfailed":
-        index["error"] = "The build was interrupted. The next search or index request resumes it."
-    return index
+@dataclass(frozen=True)
+class WorkspaceStatus:
+    """A workspace at one moment: what replies say of it, what queries read, and what requests wait on."""
+
+    index: IndexStatus
+    snapshot: Snapshot
+    provider: ModelProvider
+    # Sentences on what the index lacks, which even an error must pass on; and on all else.
+    gaps: tuple[str, ...] = ()
+    remarks: tuple[str, ...] = ()
+    # What `dowse doctor` reports, each with its cure.
+    faults: tuple[tuple[str, str], ...] = ()
+    tree: Tree | None = None
+    overlays: tuple[Overlay, ...] = ()
+    asked: Counts = Counts()
+    done: Counts = Counts()
+    saved_revision: int = 0
+    # When the change came that a scan has still to take in.
+    changed_at: float | None = None
+    # The files whose changes are held back, since they keep coming.
+    held: frozenset[str] = frozenset()
+    # Has the watcher tell of all that it has seen so far.
+    flush: Callable[[], None] | None = None
+    # Whether every layer is as complete as it can get; whether it would rank better once its model has loaded.
+    is_caught_up: bool = False
+    awaits_model: bool = False
+    is_working: bool = False
+    is_closed: bool = False
 
 
-def _has_vectors(workspace: Workspace, embedder: Embedder, since: int) -> bool | None:
-    """Restless files aside. None while there is no model to tell by."""
-    if (model := embedder.models.of(workspace).model) is None:
+def at_rest(
+    root: Path, manifest: Manifest | None, provider: ModelProvider, embedding: EmbeddingStatus
+) -> WorkspaceStatus:
+    """The status of a workspace that is not loaded."""
+    known, problem = manifest or Manifest(root=str(root)), provider.problem or embedding.failure
+    is_interrupted = manifest and not known.complete
+    index = IndexStatus(
+        root=str(root),
+        state="indexfailed" if is_interrupted else "indexed" if manifest else "not_found",
+        progress=100 if known.complete else 0,
+        keyword="ready" if known.complete else "building",
+        semantic="unavailable" if problem else "ready" if known.complete and known.has_vectors else "building",
+        files=known.files,
+        chunks=known.chunks,
+        skipped=known.skipped,
+        pending_files=0,
+        embedded=0,
+        paused=embedding.paused,
+        updated_at=known.updated_at,
+        error="The build was interrupted. The next search or index request resumes it." if is_interrupted else None,
+        endpoint=provider.endpoint,
+        library=known.library or None,
+    )
+    limit = f"Indexing stopped at the limit of {limits.WORKSPACE_CHUNKS:,} chunks: some files are missing."
+    return WorkspaceStatus(index, Snapshot(root), provider, _said(known.is_full and limit), _said(manifest and problem))
+
+
+def has_vectors(workspace: Workspace, provider: ModelProvider) -> bool | None:
+    """Whether all files have their vectors, but for those that keep changing. None while there is no model."""
+    if (model := provider.model) is None:
         return None
-    snapshot = workspace.catalog.snapshot
-    lacking = snapshot.count_lacking(model.fingerprint)
-    if lacking and (restless := workspace.restless(since)):
-        lacking -= sum(len(lacking_in(view, restless, model.fingerprint)) for view in snapshot.views)
-    return lacking <= 0
+    views, restless = workspace.index.snapshot.views, workspace.debouncer.restless()
+    return all(
+        view.count_lacking(model.fingerprint) <= len(view.lacking_rows_of(restless, model.fingerprint))
+        for view in views
+    )
 
 
-def is_caught_up(workspace: Workspace, embedder: Embedder, since: int) -> bool:
-    """Whether every layer is as complete as it can get, as of a hint's number."""
-    if not workspace.keyword_ready or workspace.finished < since or workspace.closed:
-        return False
-    problem = embedder.problem_of(embedder.models.of(workspace))
-    return embedder.paused or bool(problem or _has_vectors(workspace, embedder, since))
+def is_caught_up(workspace: Workspace, provider: ModelProvider, embedding: EmbeddingStatus) -> bool:
+    is_stuck = embedding.paused or embedding.failure or provider.problem
+    return workspace.is_ready and bool(is_stuck or has_vectors(workspace, provider))
 
 
-def note_completion(workspace: Workspace, embedder: Embedder) -> None:
-    record, since = workspace.record, workspace.last_scan
-    is_settled = record.complete and record.has_vectors and not embedder.paused and not embedder.failure
-    if not is_settled and is_caught_up(workspace, embedder, since):
-        has_vectors = _has_vectors(workspace, embedder, since)
-        state = True, record.has_vectors if has_vectors is None else has_vectors
-        if (record.complete, record.has_vectors) != state:
-            record.complete, record.has_vectors = state
-            workspace.save(now=True)
+def live(
+    workspace: Workspace, embedder: Embedder, overlays: tuple[Overlay, ...], earlier: IndexStatus | None
+) -> WorkspaceStatus:
+    """The status of a loaded workspace. Progress never falls below the `earlier` one's within a run."""
+    manifest, snapshot, provider = workspace.index.manifest, workspace.index.snapshot, embedder.provider_of(workspace)
+    recorded, model = at_rest(workspace.root, manifest, provider, embedder.status), provider.model
+    is_whole = manifest.complete and not any(scan.force for scan in workspace.scans)
+    lacking, rows = snapshot.count_lacking(model.fingerprint) if model else None, snapshot.count_embeddable()
+    negligible = max(0, min(_NEGLIGIBLE_VECTORS, rows - 1)) if is_whole and manifest.has_vectors else 0
+    semantic = recorded.index.semantic
+    if semantic != "unavailable":
+        is_enough = lacking is not None and (lacking <= negligible or has_vectors(workspace, provider))
+        semantic = "ready" if workspace.is_ready and is_enough else "building"
 
-
-def live(workspace: Workspace, embedder: Embedder) -> Json:
-    note_completion(workspace, embedder)
-    # Flags are read before counts, so that a build that ends meanwhile is not taken for an empty, finished one.
-    record, has_keywords = workspace.record, workspace.keyword_ready
-    is_whole, phase = record.complete and not workspace.is_rebuilding, workspace.phase
-    host = embedder.models.of(workspace)
-    lacking = workspace.catalog.snapshot.count_lacking(model.fingerprint) if (model := host.model) else None
-    negligible = min(_NEGLIGIBLE_VECTORS, workspace.catalog.snapshot.count_embeddable() - 1) if is_whole else 0
-    has_vectors = lacking is not None and lacking <= (max(0, negligible) if record.has_vectors else 0)
-    semantic = "unavailable" if embedder.problem_of(host) else "ready" if has_vectors and has_keywords else "building"
-    is_embedding = semantic == "building" and not embedder.paused and not (lacking is None and is_whole)
-    if phase is None and (is_embedding or not is_whole):
-        phase = "scanning" if workspace.is_rebuilding else "embedding"
-    if workspace.error:
-        phase = None
-    files, chunks, skipped = workspace.counts() if workspace.phase != "scanning" else _last_counts(record)
-    index = _as_recorded(workspace.root, None, embedder, host) | {
-        "state": "indexfailed" if workspace.error else "indexed" if is_whole else "indexing",
-        "progress": _progress(workspace, phase, lacking),
-        "keyword": "ready" if has_keywords else "building",
-        "semantic": semantic,
-        "files": files,
-        "chunks": chunks,
-        "skipped": skipped,
-        "pending_files": workspace.pending_files,
-        "embedded": workspace.embedded,
-        "updated_at": record.updated_at,
+    is_embedding = semantic == "building" and not embedder.status.paused and not (lacking is None and is_whole)
+    phase, share = _phase(workspace, is_whole, is_embedding, 0 if lacking is None else 1 - lacking / max(1, rows))
+    progress = max(earlier.progress if earlier and earlier.phase else 0, min(99, int(100 * share)))
+    behind = sum(scan.pending_files for scan in workspace.scans)
+    behind += sum(bool((place := snapshot.find(path)) and place.content_hash) for path in workspace.debouncer.held)
+    index = msgspec.structs.replace(
+        recorded.index,
+        state="indexfailed" if workspace.error else "indexed" if is_whole else "indexing",
+        progress=progress if phase or workspace.error else 100,
+        keyword="ready" if workspace.is_ready else "building",
+        semantic=semantic,
+        pending_files=behind + len(workspace.edits | workspace.editing),
+        embedded=embedder.embedded[workspace.root],
+        phase=phase,
+        error=workspace.error,
+        download=provider.download,
+    )
+    watcher, gate_notes = (
+        workspace.watch and workspace.watch.watcher,
+        workspace.tree.gate.notes if workspace.tree else [],
+    )
+    changed_at = min((scan.changed_at for scan in workspace.scans if scan.changed_at), default=None)
+    lag, caught_up = _lag(index, behind, changed_at), is_caught_up(workspace, provider, embedder.status)
+    faults: dict[str | None, str] = {
+        workspace.error: "Mend the cause, then run `dowse index` there.",
+        workspace.index.problem: "Mend the cause, then run `dowse index` there.",
+        _unparsed(snapshot): "Run `dowse index` there.",
+        watcher.note if watcher else None: "Ignore large folders, or raise fs.inotify.max_user_watches.",
     }
-    if phase:
-        index["phase"] = phase
+    faults.update(dict.fromkeys(gate_notes, "Mend the file that is named."))
+    is_rationed = workspace in embedder.quotas
+    about_vectors = None if lag else _vectors_note(index, embedder.status, is_rationed, bool(model))
+    return replace(
+        recorded,
+        index=index,
+        snapshot=snapshot,
+        gaps=_said(workspace.error, *gate_notes, _unparsed(snapshot), *recorded.gaps, lag),
+        remarks=_said(workspace.index.problem, watcher and watcher.note, *recorded.remarks, about_vectors),
+        faults=tuple((fault, cure) for fault, cure in faults.items() if fault),
+        tree=workspace.tree,
+        overlays=overlays,
+        asked=Counts(workspace.edits_asked, workspace.scans_asked),
+        done=Counts(workspace.edits_done, workspace.scans_done),
+        saved_revision=workspace.index.saved_revision,
+        changed_at=changed_at,
+        held=frozenset(workspace.debouncer.held),
+        flush=watcher.flush if watcher else None,
+        is_caught_up=caught_up,
+        awaits_model=manifest.has_vectors and not model and not provider.problem,
+        is_working=not workspace.error and (phase in ("scanning", "parsing") or not (caught_up or is_rationed)),
+    )
+
+
+def _phase(workspace: Workspace, is_whole: bool, is_embedding: bool, embedded: float) -> tuple[Phase | None, float]:
+    """What a build is doing, and the share of it that is done."""
+    scan = workspace.scan
     if workspace.error:
-        index["error"] = workspace.error
-    if download := host.download:
-        index["download"] = {"done": download[0], "total": download[1]}
-    return index
+        return None, 0
+    if scan and scan.total and (scan.total > FEW_FILES or scan.force or not workspace.is_ready):
+        return "parsing", _PARSING_SHARE * scan.parsed / scan.total
+    if not workspace.is_ready or any(scan.force for scan in workspace.scans):
+        return "scanning", 0
+    return ("embedding" if is_embedding or not is_whole else None), _PARSING_SHARE + (1 - _PARSING_SHARE) * embedded
 
 
-def _last_counts(record: Manifest) -> tuple[int, int, int]:
-    return record.files, record.chunks, record.skipped
+def _lag(index: IndexStatus, behind: int, changed_at: float | None) -> str | None:
+    if index.keyword == "building":
+        return None if index.error else f"The index is partial: {counted(index.files, 'file')} so far."
+    if behind:
+        return f"Changes to {counted(behind, 'file')} are still being taken in."
+    return "The workspace has changed, and is being compared with the index." if changed_at else None
 
 
-def _progress(workspace: Workspace, phase: str | None, lacking: int | None) -> int:
-    if workspace.error:
-        return workspace.progress
-    if phase is None:
-        workspace.progress = 0
-        return 100
-    share = 0.0
-    if phase == "parsing":
-        share = _PARSING_SHARE * workspace.parsed / max(1, workspace.to_parse)
-    elif phase == "embedding":
-        done = 0 if lacking is None else 1 - lacking / max(1, workspace.catalog.snapshot.count_embeddable())
-        share = _PARSING_SHARE + (1 - _PARSING_SHARE) * done
-    workspace.progress = max(workspace.progress, min(99, int(100 * share)))
-    return workspace.progress
+def _unparsed(snapshot: Snapshot) -> str | None:
+    if not (count := len(snapshot.unparsed())):
+        return None
+    return f"Definitions are missing from {counted(count, 'file')} that could not be parsed; `dowse files` names which."
 
 
-def _limit_note() -> str:
-    return f"Indexing stopped at the limit of {limits.WORKSPACE_CHUNKS:,} chunks: some files are missing."
+def _vectors_note(index: IndexStatus, embedding: EmbeddingStatus, is_rationed: bool, has_model: bool) -> str | None:
+    if index.semantic != "building" or index.error:
+        return None
+    if embedding.paused:
+        cause = "until `dowse resume`" if embedding.paused_by_user else "while on battery"
+        return f"Embedding is paused {cause}, so some code is ranked by keywords alone."
+    if is_rationed:
+        return "Only `dowse team` has used this workspace. A search or `dowse index` makes its other vectors."
+    if not has_model:
+        return "The model is still loading, so ranking is by keywords for now."
+    return f"Vectors are still building ({index.progress}%), so ranking leans on keywords for now."
 
 
-def notes_at_rest(record: Manifest | None, embedder: Embedder) -> list[str]:
-    if record is None:
-        return []
-    said = [embedder.problem_of(embedder.models.at(Path(record.root))), _limit_note() if record.is_full else None]
-    return [note for note in said if note]
-
-
-def notes(workspace: Workspace, embedder: Embedder, index: Json) -> list[str]:
-    """Notices of damage are given once; the rest for as long as they hold."""
-    problem = embedder.problem_of(embedder.models.of(workspace))
-    said = [workspace.error, workspace.save_problem, workspace.watcher.note, problem, embedder.vault.problem]
-    said += [None if workspace.fixed else embedder.team.problem, *workspace.survey.gate.notes]
-    for notices in (workspace.notices, embedder.vault.notices):
-        said += notices
-        notices.clear()
-    if workspace.is_full:
-        said.append(_limit_note())
-    if index["keyword"] == "building" and not workspace.error:
-        said.append(f"The index is partial: {counted(index['files'], 'file')} so far.")
-    elif index["pending_files"]:
-        said.append(f"Changes to {counted(index['pending_files'], 'file')} are still being taken in.")
-    elif index["semantic"] == "building":
-        if embedder.paused:
-            cause = "until `dowse resume`" if embedder.paused_by_user else "while on battery"
-            said.append(f"Embedding is paused {cause}, so some code is ranked by keywords alone.")
-        elif embedder.quotas.of(workspace.root):
-            said.append("Only `dowse team` has used this workspace. A search or `dowse index` makes its other vectors.")
-        elif embedder.models.of(workspace).model is None:
-            said.append("The model is still loading, so ranking is by keywords for now.")
-        else:
-            said.append(f"Vectors are still building ({index['progress']}%), so ranking leans on keywords for now.")
-    return [note for note in said if note]
+def _said(*notes: object) -> tuple[str, ...]:
+    return tuple(note for note in notes if isinstance(note, str))

@@ -1,276 +1,290 @@
-"""One workspace's keyword index, kept level with the disk by a thread of its own."""
+"""Keeping one workspace's keyword index level with the disk. Only the host's thread uses it.
 
-import contextlib
+Changes come in two ways, side by side. An *edit* is a few files, taken in at once, and queries wait for it. A *scan* is
+anything larger, and queries do not.
+"""
+
 import logging
-import threading
 import time
 from collections import Counter, deque
-from collections.abc import Callable
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from functools import partial
 
 from dowse.api import limits
-from dowse.core.errors import DowseError
+from dowse.core.errors import DowseError, cause_of
 from dowse.core.text import timestamp
-from dowse.host.activity import Activity
-from dowse.host.parsing import Parser
-from dowse.host.survey import EVERYWHERE, Changes, Survey
-from dowse.index.catalog import Catalog
-from dowse.index.folder import IndexFolder, Manifest, workspace_id
-from dowse.index.segment import Segment
-from dowse.sources.watching import Watcher
-from dowse.workers.pool import WorkError
+from dowse.host import parsing
+from dowse.host.changes import EVERYWHERE, Changes, Tree, detect
+from dowse.host.debounce import Debouncer
+from dowse.host.stored_index import StoredIndex
+from dowse.host.tasks import Priority, Result, TaskQueue
+from dowse.host.watch import Watch
+from dowse.index.snapshot import View
+from dowse.languages.table import has_calls
+from dowse.sources.gate import Gate, is_rule_file
 
-_QUIET_SECONDS = 2
-# Watchers can miss events, so a workspace that is in use is compared with the disk now and then.
-_RECONCILE_SECONDS = 300
-_RECENT_FILES = 32
+# The most files that count as an edit.
+FEW_FILES = 64
+# Past this many hints, one walk is quicker than looking at each.
+_MOST_HINTS = 500
+_PARSE_RETRIES = 2
 
 log = logging.getLogger(__name__)
 
 
-class Fixed(NamedTuple):
-    """For a library: where it is kept, and what to leave out. It is not watched."""
+@dataclass(eq=False)
+class Scan:
+    """One comparison with the disk, and the parsing that follows from it."""
 
-    shelf: IndexFolder
-    ignore_patterns: list[str]
-    obeys_rule_files: bool
-
-
-class Workspace:
-    def __init__(self, root: Path, parser: Parser, activity: Activity, fixed: Fixed | None = None) -> None:
-        self.root = root
-        self.id = workspace_id(root)
-        self._parser, self._activity = parser, activity
-        self.fixed = fixed is not None
-        self.shelf = fixed.shelf if fixed else IndexFolder.of(root)
-        saved = self.shelf.record()
-        self.record = saved or Manifest(root=str(root))
-        if fixed:
-            self.record.root, self.record.ignore_patterns = str(root), fixed.ignore_patterns
-        self.catalog = Catalog(root, self.shelf.views(self.record))
-        self.survey = Survey(root, obeys_rule_files=not fixed or fixed.obeys_rule_files)
-        self.notices: list[str] = []
-        if self.shelf.met_damage or (not saved and self.shelf.folder.exists()):
-            self.notices.append("Part of the index was damaged or from another release, and is being rebuilt.")
-            self.record.complete = False
-
-        self.error: str | None = None
-        self.save_problem: str | None = None
-        self.keyword_ready = False
-        self.is_rebuilding = False
-        self.phase: str | None = "scanning"
-        self.to_parse = self.parsed = 0
-        self.progress = 0
-        self.embedded = 0
-        # Each with the number of the hint that it was parsed for.
-        self._edits: deque[tuple[int, str]] = deque(maxlen=2 * _RECENT_FILES)
-        self.used_at = self._scanned_at = self._changed_at = time.monotonic()
-
-        self._rebuilds: deque[float] = deque(maxlen=limits.REBUILDS_PER_MINUTE)
-        self._lock = threading.Condition()
-        self._hints = {EVERYWHERE}
-        self._force = self._unsaved = self._save_now = self.closed = False
-        # Each hint is numbered, so that a request can wait for just those that came before it.
-        self.requested, self.finished = 1, 0
-        self.last_scan = 1
-        self.watcher = Watcher(root, self.notice)
-        self._thread = threading.Thread(target=self._work, daemon=True, name="workspace")
-        self._thread.start()
+    hints: set[str] = field(default_factory=set)
+    # Files to parse even if they are unchanged; with `force`, all.
+    reparse: set[str] = field(default_factory=set)
+    force: bool = False
+    # When it was first asked for because of a change, as opposed to a routine check.
+    changed_at: float | None = None
+    number: int = 0
+    # What edits have dealt with meanwhile, so that the scan's older findings must not count.
+    overtaken: set[str] = field(default_factory=set)
+    # The rest is known once the changes are detected.
+    total: int | None = None
+    parsed: int = 0
+    batches: deque[list[str]] = field(default_factory=deque)
 
     @property
     def pending_files(self) -> int:
-        return self.to_parse - self.parsed + len(self._hints) - (EVERYWHERE in self._hints)
+        return len(self.hints - {EVERYWHERE}) if self.total is None else self.total - self.parsed
+
+
+class Workspace:
+    """A folder whose index is loaded. A library's is one too, but nothing watches it."""
+
+    def __init__(
+        self,
+        index: StoredIndex,
+        tasks: TaskQueue,
+        parser: parsing.Parser,
+        on_damage: Callable[[], None],
+        obeys_rule_files: bool = True,
+    ) -> None:
+        self.index, self.root, self.is_library = index, index.snapshot.root, bool(index.manifest.library)
+        self._tasks, self._parser, self._on_damage, self._obeys_rule_files = tasks, parser, on_damage, obeys_rule_files
+        self.watch = None if self.is_library else Watch(self.root, tasks, self.notice)
+        self.debouncer = Debouncer()
+        self.tree: Tree | None = None
+        self.error: str | None = None
+        self.is_ready = self.is_closed = False
+        self.recently_edited = deque[str](maxlen=FEW_FILES)
+        # Edits and scans are numbered, so that a request can wait for just those that came before it.
+        self.edits_asked = self.edits_done = self.scans_asked = self.scans_done = 0
+        self.edits: set[str] = set()
+        self.editing: set[str] = set()
+        self.scan: Scan | None = None
+        self.next_scan: Scan | None = None
+        self.scanned_at = 0.0
+        self._retries = Counter[str]()
+        self.rescan()
 
     @property
-    def is_level(self) -> bool:
-        return self.finished >= self.requested
+    def scans(self) -> list[Scan]:
+        return [scan for scan in (self.scan, self.next_scan) if scan]
 
-    @property
-    def is_saved(self) -> bool:
-        return not self._save_now
+    def notice(self, paths: set[str], is_urgent: bool = False) -> None:
+        """Has some paths looked at. Urgent ones, such as an editor's saves, are always an edit."""
+        is_many = not is_urgent and len(self.edits) + len(paths) > FEW_FILES
+        if is_many or self.error or EVERYWHERE in paths or any(map(is_rule_file, paths)):
+            scan = self._plan_scan(paths)
+            if self.is_ready and scan.changed_at is None:
+                scan.changed_at = time.monotonic()
+            return
+        if is_urgent:
+            self.debouncer.release(paths, time.monotonic())
+        elif not (paths := self.debouncer.admit(paths, self.index.snapshot, time.monotonic())):
+            return
+        self.edits |= paths
+        self.edits_asked += 1
 
-    @property
-    def is_full(self) -> bool:
-        return self.record.is_full
+    def rescan(self, force: bool = False) -> None:
+        self.scanned_at = time.monotonic()
+        self.debouncer.release(self.debouncer.held, self.scanned_at)
+        self._plan_scan({EVERYWHERE}).force |= force
 
-    @property
-    def is_parsing_many(self) -> bool:
-        return self.to_parse > _RECENT_FILES
+    def retry_unparsed(self) -> None:
+        self._retries.clear()
 
-    def recently_edited(self) -> list[str]:
-        """The latest first."""
-        return [path for _, path in reversed(self._edits.copy())]
+    def close(self, remove: bool = False) -> Future[None]:
+        """Tasks that are under way are not waited for; their results are dropped."""
+        self.is_closed, self.scan, self.next_scan = True, None, None
+        if self.watch:
+            self.watch.close()
+        return self.index.close(remove)
 
-    def restless(self, since: int) -> list[str]:
-        """Files that have kept changing after a hint. Waiting for them might never end."""
-        edits = Counter(path for number, path in self._edits.copy() if number > since)
-        return [path for path, count in edits.items() if count > 1]
+    def advance(self, now: float) -> Iterable[float | None]:
+        """Starts the tasks that are due. Returns the times at which more will be."""
+        if not self.index.is_loaded:
+            if self.next_scan:
+                self.index.load(self._on_damage, self._fail)
+            return ()
+        if rested := self.debouncer.release([path for path, at in self.debouncer.due().items() if at <= now], now):
+            self._plan_scan(rested)
+        # A failure may have been the worker's, so each file gets a few more chances in each life of the daemon.
+        again = {path for path in self.index.snapshot.unparsed() if self._retries[path] < _PARSE_RETRIES}
+        if again and self.is_ready and not self.scans and not self.editing:
+            self._retries.update(again)
+            self._plan_scan(again).reparse |= again
+        if self.next_scan and not self.scan:
+            self._start_scan(self.next_scan)
+        if self.tree and self.edits and not self.editing:
+            self._start_edit(self.tree)
+        if self.tree:
+            views = self.index.snapshot.views
+            skipped = len(self.tree.skipped) + sum(view.refused_count for view in views)
+            files, chunks = sum(view.file_count for view in views), self.index.snapshot.count_chunks()
+            self.index.record(files=files, chunks=chunks, skipped=skipped)
+        self.is_ready |= bool(self.scans_done and not self.error and not (self.watch and self.watch.pending))
+        is_building = self.scan and (self.scan.total or 0) > FEW_FILES
+        return [None if is_building else self.index.advance(now), *self.debouncer.due().values()]
 
-    def notice(self, paths: set[str]) -> int:
-        """Have these paths looked at. It is done once `finished` reaches the number returned."""
-        with self._lock:
-            self._hints |= paths
-            self.requested += 1
-            self._lock.notify()
-            return self.requested
+    def _start_edit(self, tree: Tree) -> None:
+        snapshot, number, has_room = self.index.snapshot, self.edits_asked, self._has_room()
+        self.editing, self.edits = (hints := self.edits), set()
 
-    def use(self) -> None:
-        self.used_at = time.monotonic()
-        if self.used_at - self._scanned_at > _RECONCILE_SECONDS or self.error:
-            self.reindex()
+        def work() -> tuple[Changes, list[str], list[View]]:
+            changes = detect(snapshot, tree.gate, tree.folders, hints)
+            paths = _prompt_part(
+                {path: size for path, size in changes.stale.items() if has_room or snapshot.find(path)}
+            )
+            return changes, paths, self._parser.files(self.root, paths, False, self.is_library) if paths else []
 
-    def reindex(self, force: bool = False, ignore_patterns: list[str] | None = None) -> None:
-        with self._lock:
-            self._scanned_at = now = time.monotonic()
-            if force:
-                if len(self._rebuilds) == self._rebuilds.maxlen and now - self._rebuilds[0] < 60:
-                    raise DowseError(f"A workspace can be rebuilt at most {limits.REBUILDS_PER_MINUTE} times a minute.")
-                self._rebuilds.append(now)
-                self._force = self.is_rebuilding = True
-                self.progress = 0
-            if ignore_patterns is not None and ignore_patterns != self.record.ignore_patterns:
-                self.record.ignore_patterns = ignore_patterns
-                self.save()
-            if self.error:
-                self.error, self.phase = None, "scanning"
-            self.last_scan = self.notice({EVERYWHERE})
+        def done(outcome: tuple[Changes, list[str], list[View]]) -> None:
+            (changes, paths, views), self.editing = outcome, set()
+            if self.tree is None or self.tree.gate is not changes.gate:
+                # The rules have been read again meanwhile.
+                self.edits |= hints
+                return
+            if self.scan:
+                self.scan.overtaken.update(hints, paths, changes.removed)
+            self._take_in(changes)
+            self._add_parsed(paths, views)
+            self.recently_edited.extendleft(paths)
+            if rest := changes.stale.keys() - paths:
+                self._plan_scan(rest).changed_at = time.monotonic()
+            self.edits_done = number
 
-    def save(self, now: bool = False) -> None:
-        with self._lock:
-            self._unsaved, self._changed_at = True, time.monotonic()
-            self._save_now |= now
-            self._lock.notify()
+        self._add_task(Priority.SAVE, work, done)
 
-    def close(self) -> None:
-        with self._lock:
-            self.closed = True
-            self._lock.notify()
-        self._activity.announce()
-        self._thread.join()
-        self.watcher.close()
+    def _plan_scan(self, hints: set[str]) -> Scan:
+        scan = self.next_scan = self.next_scan or Scan()
+        scan.number = self.scans_asked = self.scans_asked + 1
+        scan.hints |= hints
+        if not self.is_ready or len(scan.hints) > _MOST_HINTS or any(map(is_rule_file, hints)):
+            scan.hints.add(EVERYWHERE)
+        return scan
 
-    def _work(self) -> None:
-        self._store(lambda: self.shelf.save_record(self.record))
-        while not self.closed:
-            with self._lock:
-                if self.is_level and not self._save_now and not self.closed:
-                    self._lock.wait(self._until_quiet() if self._unsaved else None)
-                self._save_now |= self._unsaved and self._until_quiet() <= 0
-                hints, force, number, is_due = self._hints, self._force, self.requested, self._save_now
-                self._hints, self._force = set(), False
-            if number > self.finished and not self.closed:
-                self._take_in(hints, force, number)
-                self.finished = number
-                self._activity.announce()
-            # Even if more hints have come, since they may never stop.
-            if is_due and not self.closed:
-                self._tidy()
-                self._activity.announce()
-        if self._unsaved:
-            self._store(self._write)
+    def _start_scan(self, scan: Scan) -> None:
+        self.scan, self.next_scan = scan, None
+        snapshot, manifest, tree = self.index.snapshot, self.index.manifest, self.tree
 
-    def _until_quiet(self) -> float:
-        return self._changed_at + _QUIET_SECONDS - time.monotonic()
+        def work() -> Changes:
+            reparse = None if scan.force else scan.reparse
+            if tree and EVERYWHERE not in scan.hints:
+                return detect(snapshot, tree.gate, tree.folders, scan.hints, reparse)
+            gate = Gate(self.root, manifest.ignore_patterns, self._obeys_rule_files, manifest.last_good_rules)
+            return detect(snapshot, gate, frozenset(), scan.hints | {EVERYWHERE}, reparse)
 
-    def _take_in(self, hints: set[str], force: bool, number: int) -> None:
-        try:
+        def done(changes: Changes) -> None:
+            self._take_in(changes._replace(removed=[path for path in changes.removed if path not in scan.overtaken]))
             if not self.root.is_dir():
-                self.catalog.update([], self.catalog.paths())
                 raise DowseError("The folder no longer exists.")
-            # A run that failed took its hints with it.
-            if not self.keyword_ready or self.error:
-                hints.add(EVERYWHERE)
-            changes = self.survey.changes(hints, self.catalog.snapshot, self.record.ignore_patterns, force)
-            if not self.fixed:
-                self.watcher.watch(self.survey.folders)
-            changes = changes if force else self._within_limit(changes)
-            if changes.stale or changes.removed:
-                if self.keyword_ready and len(changes.stale) <= _RECENT_FILES:
-                    self._edits.extend((number, path) for path in changes.stale)
-                self._apply(changes, force)
-            if self.is_full and self._has_room():
-                self._set_full(False)
-                self.notice({EVERYWHERE})
-            self.keyword_ready, self.error = not self.closed, None
-        except Exception as error:
-            if not self.closed:
-                log.exception("Indexing of workspace %s failed.", self.id)
-            self.error = str(error) if isinstance(error, DowseError | WorkError) else f"{type(error).__name__}."
-        finally:
-            with self._lock:
-                self.phase, self.to_parse, self.parsed, self.is_rebuilding = None, 0, 0, self._force
+            if changes.gate.blocked:
+                raise DowseError(changes.gate.blocked)
+            # A full index takes no new files, but keeps those that it has current.
+            stale = {path: size for path, size in changes.stale.items() if snapshot.find(path)}
+            stale = changes.stale if self._has_room() else stale
+            self.index.record(is_full=self.index.manifest.is_full or len(stale) < len(changes.stale))
+            scan.total, is_bulk = len(stale), not parsing.is_small(stale)
+            scan.batches.extend(parsing.batches(stale, self._tasks.threads()) if is_bulk else filter(None, [[*stale]]))
+            # Only a few are queued at a time, so that another workspace's get their turn.
+            for _ in range(self._tasks.threads() + 1):
+                self._continue_scan(scan, is_bulk, self._has_room())
+
+        self._add_task(Priority.RESCAN, work, done, scan)
+
+    def _continue_scan(self, scan: Scan, is_bulk: bool, may_fill: bool) -> None:
+        def done(paths: list[str], views: list[View]) -> None:
+            views = [view.without(view.numbers_of(scan.overtaken)) for view in views]
+            self._add_parsed([path for path in paths if path not in scan.overtaken], views)
+            scan.parsed += len(paths)
+            if may_fill and scan.pending_files and not self._has_room():
+                self.index.record(is_full=True)
+                # Some of the rest may be files that it already has.
+                self._plan_scan({EVERYWHERE})
+                scan.total, scan.batches = scan.parsed, deque()
+            self._continue_scan(scan, is_bulk, may_fill)
+
+        if scan.batches:
+            work = partial(self._parser.files, self.root, paths := scan.batches.popleft(), is_bulk, self.is_library)
+            self._add_task(Priority.BULK_PARSE if is_bulk else Priority.SAVE, work, partial(done, paths), scan)
+        elif scan is self.scan and not scan.pending_files:
+            self.scan, self.scans_done, self.error = None, scan.number, None
+            if scan.parsed > FEW_FILES:
+                self.index.save_now()
+            if scan.overtaken:
+                # The scan may have seen these places before the edits did, or under other rules.
+                self.notice(scan.overtaken, is_urgent=len(scan.overtaken) <= FEW_FILES)
+
+    def _take_in(self, changes: Changes) -> None:
+        """Applies all but the stale files."""
+        before = self.tree or Tree(changes.gate, {}, frozenset())
+        self.tree = before.updated(changes)
+        self.index.record(last_good_rules=changes.gate.last_good())
+        if self.watch and (EVERYWHERE in changes.hints or self.tree.folders is not before.folders):
+            self.watch.cover(self.tree.folders, self._fail)
+        snapshot = self.index.snapshot
+        self.index.update(snapshot.with_views(view.with_signatures(changes.confirmed) for view in snapshot.views))
+        self._add_parsed(changes.removed, [])
+
+    def _add_parsed(self, paths: list[str], views: list[View]) -> None:
+        """Replaces some files by their new versions. Those that the views lack have gone."""
+        if paths:
+            self.index.update(self.index.snapshot.updated(views, paths))
+            self.index.record(updated_at=timestamp())
+        if self.index.manifest.is_full and self._has_room():
+            self.index.record(is_full=False)
+            self._plan_scan({EVERYWHERE})
 
     def _has_room(self) -> bool:
-        return self.counts()[1] < limits.WORKSPACE_CHUNKS
+        return self.index.snapshot.count_chunks() < limits.WORKSPACE_CHUNKS
 
-    def _set_full(self, is_full: bool) -> None:
-        if is_full != self.record.is_full:
-            self.record.is_full = is_full
-            self.save()
+    def _add_task(
+        self, priority: Priority, work: Callable[[], Result], done: Callable[[Result], None], scan: Scan | None = None
+    ) -> None:
+        """A task whose outcome counts only while the workspace is open and its scan, if any, goes on."""
 
-    def _within_limit(self, changes: Changes) -> Changes:
-        """A full index takes no new files, but keeps those that it has current."""
-        if self._has_room():
-            return changes
-        known = {path: size for path, size in changes.stale.items() if self.catalog.snapshot.find(path)}
-        self._set_full(self.is_full or len(known) < len(changes.stale))
-        return Changes(known, changes.removed)
+        def is_wanted() -> bool:
+            return not self.is_closed and scan in (None, self.scan)
 
-    def _apply(self, changes: Changes, force: bool) -> None:
-        self.phase, self.to_parse = "parsing", len(changes.stale)
-        self.save()
-        held: list[Segment] = []
-        # Files go once their successors are in, so that a forced rebuild or a move leaves no gap.
-        gone = list(changes.removed)
-        may_fill = force or self._has_room()
-        if changes.stale:
-            with contextlib.closing(self._parser.files(self.root, changes.stale)) as batches:
-                for paths, segments in batches:
-                    if self.closed:
-                        return
-                    gone += set(paths).difference(*(segment.paths for segment in segments))
-                    if force:
-                        held += segments
-                    else:
-                        self.catalog.update(segments, [])
-                    self.parsed += len(paths)
-                    self._activity.announce()
-                    chunks = sum(len(segment.chunks) for segment in held) if force else self.counts()[1]
-                    if may_fill and chunks >= limits.WORKSPACE_CHUNKS and self.parsed < self.to_parse:
-                        self._set_full(True)
-                        # Some of the rest may be files that it already has.
-                        self.notice({EVERYWHERE})
-                        break
-        self.catalog.update(held, gone)
-        self.record.updated_at = timestamp()
-        self.save(now=self.is_parsing_many)
-        if not self.is_parsing_many:
-            self.catalog.merge_recent()
+        def failed(error: Exception) -> None:
+            if scan is None:
+                self.editing = set()
+            if is_wanted():
+                self._fail(error)
 
-    def _tidy(self) -> None:
-        self._unsaved = False
-        self._store(self.catalog.merge_all)
-        self._store(self._write)
-        with self._lock:
-            # What was asked for meanwhile may have been missed.
-            self._save_now &= self._unsaved
+        self._tasks.add(priority, work, lambda result: done(result) if is_wanted() else None, failed)
 
-    def _write(self) -> None:
-        record = self.record
-        record.files, record.chunks, record.skipped = self.counts()
-        self.shelf.save(record, self.catalog)
+    def _fail(self, error: Exception) -> None:
+        """Ends all waits. Nothing of the failure is stored: the next use or change starts a whole scan."""
+        log.error("Indexing of workspace %s failed.", self.index.folder.path.name, exc_info=error)
+        self.error, self.is_ready = f"{cause_of(error)}.", False
+        self.scan, self.next_scan, self.scans_done = None, None, self.scans_asked
+        self.edits, self.edits_done = set(), self.edits_asked
 
-    def _store(self, write: Callable[[], None]) -> None:
-        try:
-            write()
-            self.save_problem = None
-        except Exception as error:  # Whatever it is, this thread must go on.
-            cause = getattr(error, "strerror", None) or str(error) or type(error).__name__
-            self.save_problem = f"The index cannot be saved ({cause}), so it lasts only until the daemon stops."
 
-    def counts(self) -> tuple[int, int, int]:
-        """Files, chunks and skipped files."""
-        views = self.catalog.snapshot.views
-        skipped = len(self.survey.skipped) + sum(view.refused_count for view in views)
-        return sum(view.file_count for view in views), sum(view.chunk_count for view in views), skipped
+def _prompt_part(sizes: dict[str, int]) -> list[str]:
+    """The smallest files, as many as are parsed in a moment. One file of code is worth the wait whatever its size."""
+    paths, room = list[str](), parsing.PROMPT_BYTES
+    for path in sorted(sizes, key=sizes.__getitem__)[:FEW_FILES]:
+        if (room := room - sizes[path]) >= 0 or (not paths and has_calls(path)):
+            paths.append(path)
+    return paths

@@ -1,1 +1,1 @@
-"""Segments, snapshots and the vector store."""
+"""Segments, their side tables, snapshots, and the files that hold them."""

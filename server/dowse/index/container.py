@@ -10,6 +10,8 @@ import numpy as np
 import xxhash
 from numpy.typing import NDArray
 
+from dowse.core.errors import raise_if_passing
+
 Array = NDArray[Any]
 
 _HEADER = struct.Struct("<4sIQQ")  # Magic, version, checksum of all that follows, length of the table of contents.
@@ -58,6 +60,7 @@ def load(file: Path, version: int) -> dict[str, Array]:
         with file.open("rb") as stream:
             return unpack(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ), version)
     except (OSError, ValueError) as error:
+        raise_if_passing(error)
         raise DamagedError from error
 
 

@@ -1,12 +1,13 @@
-"""A workspace's folder in the cache: a record of it, and the segments that the record names.
+"""An index's folder in the cache: a manifest, and the segments and side tables that it names.
 
-Segments are written before the record and removed after it, so a crash leaves the last record whole.
+Segments are written before the manifest and removed after it, so a crash leaves the last manifest whole.
 """
 
 import contextlib
 import os
 import shutil
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import msgspec
@@ -14,21 +15,27 @@ import numpy as np
 import xxhash
 
 from dowse.core import places
+from dowse.core.errors import raise_if_passing
 from dowse.index import container
-from dowse.index.catalog import Catalog
 from dowse.index.container import DamagedError
 from dowse.index.segment import SEGMENT_VERSION, Segment
 from dowse.index.snapshot import View
 from dowse.index.vectors import Vectors
 
-_RECORD = "workspace.json"
+_MANIFEST = "workspace.json"
 _FORMAT = 1
+_STAMPS_VERSION = 1
+_KINDS = _WORKSPACES, _LIBRARIES = "workspaces", "library-indexes"
 
 
-class Manifest(msgspec.Struct, kw_only=True):
+class Manifest(msgspec.Struct, frozen=True, kw_only=True):
+    """What is stored about an index besides its segments."""
+
     format: int = _FORMAT
     root: str
     ignore_patterns: list[str] = []
+    # The rules that stand in for a rule file while it is broken.
+    last_good_rules: dict[str, list[str]] = {}
     # Whether a whole build has finished, and whether it had vectors.
     complete: bool = False
     has_vectors: bool = False
@@ -57,91 +64,96 @@ def folder_bytes(folder: Path) -> int:
     return total
 
 
-def _all_shelves() -> Path:
-    return places.cache_folder() / "workspaces"
-
-
-def _library_shelves() -> Path:
-    return places.cache_folder() / "library-indexes"
-
-
+@dataclass(frozen=True)
 class IndexFolder:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.met_damage = False
+    """Where one workspace's or one library's index is stored."""
+
+    path: Path
 
     @classmethod
-    def of(cls, root: Path) -> "IndexFolder":
-        return cls(_all_shelves() / workspace_id(root))
+    def of(cls, key: Path | str) -> "IndexFolder":
+        """The folder of a workspace, given by its root, or of a library, given by its id."""
+        if isinstance(key, Path):
+            return cls(places.cache_folder() / _WORKSPACES / workspace_id(key))
+        return cls(places.cache_folder() / _LIBRARIES / xxhash.xxh3_64_hexdigest(key.encode()))
 
     @classmethod
     def each(cls) -> Iterator["IndexFolder"]:
-        return map(cls, sorted(_all_shelves().glob("*/")))
+        return (cls(path) for kind in _KINDS for path in sorted((places.cache_folder() / kind).glob("*/")))
 
-    @classmethod
-    def of_library(cls, library_id: str) -> "IndexFolder":
-        return cls(_library_shelves() / xxhash.xxh3_64_hexdigest(library_id.encode()))
-
-    @classmethod
-    def each_library(cls) -> Iterator["IndexFolder"]:
-        return map(cls, sorted(_library_shelves().glob("*/")))
-
-    def record(self) -> Manifest | None:
+    def manifest(self) -> Manifest | None:
         try:
-            record = msgspec.json.decode((self.folder / _RECORD).read_bytes(), type=Manifest)
-        except (OSError, ValueError, msgspec.DecodeError):
+            manifest = msgspec.json.decode((self.path / _MANIFEST).read_bytes(), type=Manifest)
+        except (OSError, ValueError, msgspec.DecodeError) as error:
+            raise_if_passing(error)
             return None
-        return record if record.format == _FORMAT else None
+        return manifest if manifest.format == _FORMAT else None
 
-    def views(self, record: Manifest) -> list[View]:
-        """The segments that can be read; the files of any other are simply indexed again."""
-        views = []
-        for name, masked in record.segments.items():
+    def load(self) -> tuple[list[View], bool]:
+        """The segments that can be read, and whether anything was damaged. What is lost is simply built again."""
+        if (manifest := self.manifest()) is None:
+            return [], self.path.exists()
+        views, is_damaged = [], False
+        for name, masked in manifest.segments.items():
             try:
-                views.append(View.whole(self._load(name)).without(masked))
+                view = self._load_segment(name).without(masked)
             except (DamagedError, LookupError, ValueError, OverflowError, msgspec.DecodeError):
-                self.met_damage = True
-        return views
+                is_damaged = True
+                continue
+            for table, load in (("vectors", self._with_vectors), ("stamps", self._with_stamps)):
+                if (file := self._file(name, table)).exists():
+                    try:
+                        view = load(view)
+                    except DamagedError:
+                        is_damaged = True
+                        with contextlib.suppress(OSError):
+                            file.unlink()
+            views.append(view)
+        return views, is_damaged
 
-    def _load(self, name: str) -> Segment:
-        segment = Segment(container.load(self.folder / f"{name}.segment", SEGMENT_VERSION))
-        segment.saved_as = name
-        if (file := self.folder / f"{name}.vectors").exists():
-            try:
-                segment.vectors = Vectors.load(file)
-            except DamagedError:
-                self.met_damage = True
-                with contextlib.suppress(OSError):
-                    file.unlink()
-        return segment
-
-    def save(self, record: Manifest, catalog: Catalog) -> None:
-        """What is saved is then read from the disk, so the system can take its memory back."""
-        places.make_private(self.folder)
-        for view in catalog.snapshot.views:
-            segment = view.segment
-            if not segment.saved_as:
-                name = os.urandom(8).hex()
-                places.write_whole(self.folder / f"{name}.segment", segment.to_bytes())
-                segment, vectors = self._load(name), segment.vectors
-                segment.vectors = vectors
-                catalog.replace(view, segment)
-            vectors = segment.vectors
-            if vectors and not vectors.is_saved and not view.lacking_vectors(vectors.fingerprint).any():
-                places.write_whole(file := self.folder / f"{segment.saved_as}.vectors", vectors.to_bytes())
-                segment.vectors = Vectors.load(file)
-        record.segments = {
-            view.segment.saved_as: np.flatnonzero(~view.live).tolist() for view in catalog.snapshot.views
-        }
-        self.save_record(record)
-        for file in self.folder.iterdir():
-            if file.name != _RECORD and file.stem not in record.segments:
+    def save(self, manifest: Manifest, views: list[View]) -> list[View]:
+        """Returns the views as they are read from the disk, so that the system can take their memory back."""
+        places.make_private(self.path)
+        saved = [self._save_view(view) for view in views]
+        segments = {view.name: np.flatnonzero(~view.live).tolist() for view in saved}
+        places.write_whole(
+            self.path / _MANIFEST, msgspec.json.encode(msgspec.structs.replace(manifest, segments=segments))
+        )
+        for file in self.path.iterdir():
+            if file.name != _MANIFEST and file.stem not in segments:
                 with contextlib.suppress(OSError):  # Windows keeps a file that is still mapped; the next save retries.
                     file.unlink()
-
-    def save_record(self, record: Manifest) -> None:
-        places.write_whole(places.make_private(self.folder) / _RECORD, msgspec.json.encode(record))
+        return saved
 
     def remove(self) -> None:
-        (self.folder / _RECORD).unlink(missing_ok=True)
-        shutil.rmtree(self.folder, ignore_errors=True)
+        (self.path / _MANIFEST).unlink(missing_ok=True)
+        shutil.rmtree(self.path, ignore_errors=True)
+
+    def _save_view(self, view: View) -> View:
+        # An array that was read from a file is read-only, which tells what is new.
+        if not view.name or not self._file(view.name, "segment").exists():
+            places.write_whole(self._file(name := os.urandom(8).hex(), "segment"), view.segment.to_bytes())
+            view = replace(view, segment=self._load_segment(name).segment, name=name)
+        if view.signatures.flags.writeable:
+            places.write_whole(
+                self._file(view.name, "stamps"), container.pack({"all": view.signatures}, _STAMPS_VERSION)
+            )
+            view = self._with_stamps(view)
+        if view.vectors and view.vectors.scales.flags.writeable and not view.count_lacking(view.vectors.fingerprint):
+            places.write_whole(self._file(view.name, "vectors"), view.vectors.to_bytes())
+            view = self._with_vectors(view)
+        return view
+
+    def _file(self, name: str, kind: str) -> Path:
+        return self.path / f"{name}.{kind}"
+
+    def _load_segment(self, name: str) -> View:
+        return replace(View.whole(Segment(container.load(self._file(name, "segment"), SEGMENT_VERSION))), name=name)
+
+    def _with_vectors(self, view: View) -> View:
+        return replace(view, vectors=Vectors.load(self._file(view.name, "vectors")))
+
+    def _with_stamps(self, view: View) -> View:
+        signatures = container.load(self._file(view.name, "stamps"), _STAMPS_VERSION)["all"].view(np.uint64).copy()
+        signatures.flags.writeable = False
+        return replace(view, signatures=signatures)

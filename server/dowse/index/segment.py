@@ -7,11 +7,12 @@ import numpy as np
 
 from dowse.index import container, postings
 from dowse.index.container import Array
-from dowse.index.vectors import Vectors
+from dowse.sources.scope import Scope
 
 # Raise it when the layout, or the rules that fill it, change: older segments are then rebuilt.
 SEGMENT_VERSION = 9
 SHAPE_WIDTH = 32
+_CACHED_SCOPES = 8
 
 FILE = np.dtype(
     [
@@ -26,6 +27,7 @@ FILE = np.dtype(
         ("stem_term", "<u8"),
         ("depth", "u1"),
         ("role", "u1"),
+        ("unparsed", "?"),  # Its language has a grammar, but parsing failed, so it has no definitions.
     ]
 )
 CHUNK = np.dtype(
@@ -82,6 +84,8 @@ def _starts(counts: Array) -> Array:
 
 
 class Segment:
+    """The tables and inverted indexes of some files. All that is worked out from them is cached."""
+
     def __init__(self, arrays: dict[str, Array]) -> None:
         self.arrays = arrays
         self.files = arrays["files"].view(FILE)
@@ -91,10 +95,9 @@ class Segment:
         self.paths = container.unpack_texts(arrays["paths"])
         self.chunk_starts = _starts(self.files["chunks"])
         self.definition_starts = _starts(self.files["definitions"])
-        # The one part that changes: rows are filled in as they are embedded. Chunks come first, then files.
-        self.vectors: Vectors | None = None
-        # The name under which it is on disk, if it is.
-        self.saved_as = ""
+        self.signatures = self.files["signature"]
+        self.signatures.flags.writeable = False
+        self._scopes: dict[Scope, Array] = {}
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Segment":
@@ -154,11 +157,25 @@ class Segment:
 
     @cached_property
     def vector_keys(self) -> Array:
+        """The key of each row of the segment's vectors: chunks come first, then files."""
         return np.concatenate([self.chunks["vector_key"], self.files["vector_key"]])
 
     @cached_property
     def vector_files(self) -> Array:
         return np.concatenate([self.chunk_files, np.arange(len(self.files))])
+
+    @cached_property
+    def totals(self) -> Array:
+        """Its numbers of chunks, admitted files, terms and embeddable rows. As in postings, masked files count."""
+        counts = len(self.chunks), self.admitted.sum(), self.files["length"].sum(), np.count_nonzero(self.vector_keys)
+        return np.array(counts, np.int64)
+
+    def files_in(self, scope: Scope) -> Array:
+        if (held := self._scopes.get(scope)) is None:
+            if len(self._scopes) >= _CACHED_SCOPES:
+                self._scopes.clear()
+            held = self._scopes[scope] = np.fromiter(map(scope.holds, self.paths), bool)
+        return held
 
     def chunk_range(self, file: int) -> range:
         return range(self.chunk_starts[file], self.chunk_starts[file + 1])
@@ -180,24 +197,6 @@ class Segment:
             return None
         return chunks[min(int(self.chunks["end_line"][chunks.start : chunks.stop].searchsorted(line)), len(chunks) - 1)]
 
-    def vectors_for(self, fingerprint: str) -> Vectors | None:
-        return vectors if (vectors := self.vectors) and vectors.fingerprint == fingerprint else None
-
-    def inherit_vectors(self, file: int, earlier: "IndexedFile") -> None:
-        """Take over the vectors of whatever has not changed since an earlier version of the file."""
-        source = earlier.segment.vectors
-        if source is None or (self.vectors and self.vectors.fingerprint != source.fingerprint):
-            return
-        self.vectors = self.vectors or Vectors.empty(source.fingerprint, len(self.vector_keys), source.width)
-        rows, old_rows = self.vector_rows(file), earlier.segment.vector_rows(earlier.file)
-        old_rows = old_rows[source.scales[old_rows] > 0]
-        if len(old_rows):
-            old_rows = old_rows[earlier.segment.vector_keys[old_rows].argsort()]
-            old_keys = earlier.segment.vector_keys[old_rows]
-            nearest = old_keys.searchsorted(self.vector_keys[rows]).clip(max=len(old_rows) - 1)
-            same = old_keys[nearest] == self.vector_keys[rows]
-            self.vectors.copy_rows(rows[same], source, old_rows[nearest[same]])
-
 
 class IndexedFile(NamedTuple):
     """Where one version of a file is indexed."""
@@ -214,17 +213,25 @@ class IndexedFile(NamedTuple):
         return self.segment.languages[self.file]
 
     @property
+    def chunks(self) -> Array:
+        return self.segment.chunks[self.segment.chunk_starts[self.file] : self.segment.chunk_starts[self.file + 1]]
+
+    @property
+    def size(self) -> int:
+        return int(self.segment.files["size"][self.file])
+
+    @property
     def content_hash(self) -> int:
         return int(self.segment.files["content_hash"][self.file])
 
 
-def merge(parts: list[tuple[Segment, Array]]) -> Segment:
-    """One segment from the files that each part's mask keeps, in order."""
+def merge(parts: list[tuple[Segment, Array, Array]]) -> Segment:
+    """One segment from the files that each part's mask keeps, in order. A part's last item is its files' signatures."""
     kept = [
         {"files": live, "chunks": live[segment.chunk_files], "definitions": live[segment.definition_files]}
-        for segment, live in parts
+        for segment, live, _ in parts
     ]
-    pairs = list(zip((segment for segment, _ in parts), kept, strict=True))
+    pairs = list(zip((segment for segment, *_ in parts), kept, strict=True))
     arrays, new_rows = {}, {}
     for table in _TABLES:
         arrays[table] = np.concatenate([getattr(segment, table)[masks[table]] for segment, masks in pairs])
@@ -233,6 +240,7 @@ def merge(parts: list[tuple[Segment, Array]]) -> Segment:
             np.where(masks[table], offset + np.cumsum(masks[table]) - 1, -1)
             for masks, offset in zip(kept, offsets, strict=False)
         ]
+    arrays["files"]["signature"] = np.concatenate([signatures[live] for _, live, signatures in parts])
     for name, table in _TEXTS.items():
         texts = [
             np.array(container.unpack_texts(segment.arrays[name]), object)[masks[table]] for segment, masks in pairs
@@ -241,12 +249,4 @@ def merge(parts: list[tuple[Segment, Array]]) -> Segment:
     for name, table in FIELDS.items():
         entries = [segment.fields[name] for segment, _ in pairs]
         arrays[name] = postings.merge(list(zip(entries, new_rows[table], strict=True)))
-
-    merged = Segment(arrays)
-    for (segment, _), chunks, files in zip(pairs, new_rows["chunks"], new_rows["files"], strict=True):
-        if source := segment.vectors:
-            merged.vectors = merged.vectors or Vectors.empty(source.fingerprint, len(merged.vector_keys), source.width)
-            if merged.vectors.fingerprint == source.fingerprint:
-                rows = np.concatenate([chunks, np.where(files < 0, -1, files + len(merged.chunks))])
-                merged.vectors.copy_rows(rows[rows >= 0], source, np.flatnonzero(rows >= 0))
-    return merged
+    return Segment(arrays)

@@ -1,7 +1,7 @@
-"""What one query reads: segments, each with the files that are current in it, and unsaved buffers on top."""
+"""What one query reads: segments, each with its side tables, and unsaved buffers on top. None of it ever changes."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -9,39 +9,78 @@ import numpy as np
 
 from dowse.index.container import Array
 from dowse.index.segment import IndexedFile, Segment
-from dowse.sources.reading import read_text
+from dowse.index.vectors import Vectors
+from dowse.languages.table import has_calls
+from dowse.sources.reading import Stamp, read_text
 from dowse.sources.scope import EVERYTHING, Scope
-
-_CACHED_SCOPES = 8
 
 
 @dataclass(frozen=True, eq=False)
 class View:
+    """A segment, with what has been learnt since it was built. Each change gives a new view."""
+
     segment: Segment
+    # Which files are current. The others have been deleted, or are in a later segment.
     live: Array
-    _scopes: dict[Scope, Array] = field(default_factory=dict)
-    _lacking: dict[tuple[int, int], int] = field(default_factory=dict)
+    # The signature of each file's `Stamp` when its text was last seen to be the indexed one.
+    signatures: Array
+    vectors: Vectors | None = None
+    # The name under which the segment is on disk, if it is.
+    name: str = ""
 
     @classmethod
     def whole(cls, segment: Segment) -> "View":
-        return cls(segment, np.ones(len(segment.files), bool))
+        return cls(segment, np.ones(len(segment.files), bool), segment.signatures)
+
+    def numbers_of(self, paths: Iterable[str]) -> list[int]:
+        """The file numbers of those of the paths that are current here."""
+        numbers = self.segment.file_numbers
+        return [numbers[path] for path in paths if path in numbers and self.live[numbers[path]]]
 
     def without(self, files: list[int]) -> "View":
+        if not files:
+            return self
         live = self.live.copy()
         live[files] = False
-        return View(self.segment, live, self._scopes)
+        return replace(self, live=live)
+
+    def with_signatures(self, by_path: Mapping[str, int]) -> "View":
+        if not (files := self.numbers_of(by_path)):
+            return self
+        signatures = self.signatures.copy()
+        signatures[files] = [by_path[self.segment.paths[file]] for file in files]
+        return replace(self, signatures=signatures)
+
+    def with_vectors(self, keys: Array, source: Vectors, rows: Array | None = None) -> "View":
+        """Fills what it lacks from a table, or from some rows of it. `keys` has the key of each row of the table.
+
+        Another model's vectors give way; the store still has them.
+        """
+        rows = np.flatnonzero(source.scales) if rows is None else rows[source.scales[rows] > 0]
+        if not len(rows) or not self.count_lacking(source.fingerprint):
+            return self
+        rows, wanted = rows[keys[rows].argsort()], np.flatnonzero(self.lacking_vectors(source.fingerprint))
+        nearest = rows[keys[rows].searchsorted(self.segment.vector_keys[wanted]).clip(max=len(rows) - 1)]
+        if not (same := keys[nearest] == self.segment.vector_keys[wanted]).any():
+            return self
+        own = self.vectors_for(source.fingerprint) or source.emptied(len(self.segment.vector_keys))
+        return replace(self, vectors=own.with_copies(wanted[same], source, nearest[same]))
+
+    def inheriting(self, earlier: "View", paths: Iterable[str] | None = None) -> "View":
+        """Takes over the vectors of whatever is unchanged since an earlier view, or since some of its files."""
+        if earlier.vectors is None:
+            return self
+        rows = None if paths is None else earlier.vector_rows_of(paths)
+        return self.with_vectors(earlier.segment.vector_keys, earlier.vectors, rows)
 
     def files_in(self, scope: Scope) -> Array:
-        if scope == EVERYTHING:
-            return self.live
-        if (held := self._scopes.get(scope)) is None:
-            if len(self._scopes) >= _CACHED_SCOPES:
-                self._scopes.clear()
-            held = self._scopes[scope] = np.fromiter(map(scope.holds, self.segment.paths), bool)
-        return np.asarray(held & self.live)
+        return self.live if scope == EVERYTHING else np.asarray(self.segment.files_in(scope) & self.live)
 
-    def vector_rows_in(self, scope: Scope) -> Array:
-        return self.embeddable if scope == EVERYTHING else np.asarray(self.files_in(scope)[self.segment.vector_files])
+    def places(self, scope: Scope = EVERYTHING) -> Iterator[IndexedFile]:
+        return (IndexedFile(self.segment, file) for file in np.flatnonzero(self.files_in(scope)).tolist())
+
+    def stamp(self, file: int) -> Stamp:
+        return Stamp(int(self.segment.files["size"][file]), int(self.signatures[file]))
 
     @cached_property
     def file_count(self) -> int:
@@ -56,8 +95,9 @@ class View:
         return int(self.segment.files["chunks"][self.live].sum())
 
     @cached_property
-    def length(self) -> int:
-        return int(self.segment.files["length"][self.live].sum())
+    def unparsed(self) -> list[str]:
+        """The files that are indexed by lines alone, because parsing them failed."""
+        return [self.segment.paths[file] for file in np.flatnonzero(self.live & self.segment.files["unparsed"])]
 
     @cached_property
     def embeddable(self) -> Array:
@@ -67,28 +107,39 @@ class View:
     def embeddable_count(self) -> int:
         return int(np.count_nonzero(self.embeddable))
 
+    @cached_property
+    def _lacking_count(self) -> int:
+        return int(np.count_nonzero(self.lacking_vectors(self.vectors.fingerprint))) if self.vectors else 0
+
+    def vectors_for(self, fingerprint: str) -> Vectors | None:
+        return self.vectors if self.vectors and self.vectors.fingerprint == fingerprint else None
+
     def lacking_vectors(self, fingerprint: str) -> Array:
-        vectors = self.segment.vectors_for(fingerprint)
+        vectors = self.vectors_for(fingerprint)
         return self.embeddable if vectors is None else self.embeddable & (vectors.scales == 0)
 
     def count_lacking(self, fingerprint: str) -> int:
-        if (vectors := self.segment.vectors_for(fingerprint)) is None:
-            return self.embeddable_count
-        state = id(vectors), vectors.revision
-        if (count := self._lacking.get(state)) is None:
-            count = int(np.count_nonzero(self.lacking_vectors(fingerprint)))
-            self._lacking.clear()
-            self._lacking[state] = count
-        return count
+        return self._lacking_count if self.vectors_for(fingerprint) else self.embeddable_count
 
-    def places(self, scope: Scope = EVERYTHING) -> Iterator[IndexedFile]:
-        return (IndexedFile(self.segment, file) for file in np.flatnonzero(self.files_in(scope)).tolist())
+    def vector_rows_in(self, scope: Scope) -> Array:
+        """A mask over the rows of its vectors."""
+        return self.embeddable if scope == EVERYTHING else np.asarray(self.files_in(scope)[self.segment.vector_files])
+
+    def vector_rows_of(self, paths: Iterable[str]) -> Array:
+        """The numbers of some files' rows, in the order of the paths."""
+        return np.concatenate([np.zeros(0, np.int64), *map(self.segment.vector_rows, self.numbers_of(paths))])
+
+    def lacking_rows_of(self, paths: Iterable[str], fingerprint: str) -> Array:
+        rows = self.vector_rows_of(paths)
+        return np.asarray(rows[self.lacking_vectors(fingerprint)[rows]]) if len(rows) else rows
 
 
 @dataclass(frozen=True)
 class Snapshot:
+    """One state of a workspace's index."""
+
     root: Path
-    views: tuple[View, ...]
+    views: tuple[View, ...] = ()
     # The text of each segment that is an unsaved buffer.
     buffers: Mapping[Segment, str] = field(default_factory=dict)
 
@@ -99,27 +150,53 @@ class Snapshot:
                 return IndexedFile(view.segment, file)
         return None
 
+    def view_of(self, segment: Segment) -> View:
+        return next(view for view in self.views if view.segment is segment)
+
+    def count_chunks(self) -> int:
+        return sum(view.chunk_count for view in self.views)
+
     def count_lacking(self, fingerprint: str) -> int:
         return sum(view.count_lacking(fingerprint) for view in self.views)
 
     def count_embeddable(self) -> int:
         return sum(view.embeddable_count for view in self.views)
 
-    def text(self, place: IndexedFile) -> str | None:
-        """The text that was indexed, or None if the file has moved on."""
+    def unparsed(self) -> list[str]:
+        return [path for view in self.views for path in view.unparsed]
+
+    def unmasked_text(self, place: IndexedFile) -> str | None:
+        """The text that was indexed, secrets included, or None if the file has moved on. Handlers use a `Reader`."""
         if place.segment in self.buffers:
             return self.buffers[place.segment]
-        source = read_text(self.root, place.path)
+        # What was indexed of a log stays readable while lines are added to it.
+        source = read_text(self.root, place.path, None if has_calls(place.path) else place.size)
         return source.text if source and source.content_hash == place.content_hash else None
 
-    def hiding(self, paths: list[str]) -> "Snapshot":
-        views = []
-        for view in self.views:
-            numbers = view.segment.file_numbers
-            files = [numbers[path] for path in paths if path in numbers and view.live[numbers[path]]]
-            views.append(view.without(files) if files else view)
-        return Snapshot(self.root, tuple(view for view in views if view.live.any()), self.buffers)
+    def with_views(self, views: Iterable[View]) -> "Snapshot":
+        return Snapshot(self.root, tuple(view for view in views if view.file_count or view.refused_count), self.buffers)
 
-    def overlaid(self, buffers: Mapping[Segment, str]) -> "Snapshot":
-        below = self.hiding([segment.paths[0] for segment in buffers])
-        return Snapshot(self.root, (*below.views, *map(View.whole, buffers)), buffers)
+    def hiding(self, paths: Collection[str]) -> "Snapshot":
+        return self.with_views(view.without(view.numbers_of(paths)) for view in self.views)
+
+    def narrowed(self, scope: Scope) -> "Snapshot":
+        if scope == EVERYTHING:
+            return self
+        return self.with_views(replace(view, live=view.files_in(scope)) for view in self.views)
+
+    def bequeath(self, view: View) -> View:
+        """A view of later versions of some files, with the vectors of all that is unchanged in them."""
+        for earlier in self.views:
+            view = view.inheriting(earlier, view.segment.paths)
+        return view
+
+    def updated(self, added: list[View], removed: Collection[str] = ()) -> "Snapshot":
+        """With some files replaced and others removed, in one step."""
+        kept = self.hiding([*removed, *(place.path for view in added for place in view.places())])
+        return self.with_views([*kept.views, *map(self.bequeath, added)])
+
+    def overlaid(self, buffers: Mapping[View, str]) -> "Snapshot":
+        """With unsaved texts, each given by the view of its one file, in the place of their files."""
+        below = self.hiding([view.segment.paths[0] for view in buffers])
+        texts = {**self.buffers, **{view.segment: text for view, text in buffers.items()}}
+        return Snapshot(self.root, (*below.views, *buffers), texts)

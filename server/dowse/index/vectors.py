@@ -1,5 +1,6 @@
 """A segment's vectors, as bytes and as bits that can be scanned quickly. They are a cache of the vector store."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,25 +43,20 @@ class QueryVector(NamedTuple):
         return cls(fingerprint, codes, float(scales[0]))
 
 
+@dataclass(frozen=True, eq=False)
 class Vectors:
-    def __init__(self, fingerprint: str, codes: Array, signs: Array, scales: Array) -> None:
-        self.fingerprint = fingerprint
-        self.codes = codes
-        self.signs = signs
-        # 0 for a row that has no vector yet.
-        self.scales = scales
-        self.width: int = codes.shape[1]
-        self.is_saved = not codes.flags.writeable
-        # Counts the changes, for those who cache something about the rows.
-        self.revision = 0
-        # Whether the store was asked for a row, and whether a thread is at work on it.
-        self.looked_up = np.zeros(len(scales), bool)
-        self.claimed = np.zeros(len(scales), bool)
+    """A table of one model's vectors. Adding rows gives a new table, and no reader of the old one sees a change."""
+
+    fingerprint: str
+    codes: Array
+    signs: Array
+    # 0 for a row that has no vector yet.
+    scales: Array
 
     @classmethod
-    def empty(cls, fingerprint: str, rows: int, width: int) -> "Vectors":
-        signs = np.zeros((-(-width // 64), rows), np.uint64)
-        return cls(fingerprint, np.zeros((rows, width), np.int8), signs, np.zeros(rows, np.float32))
+    def of(cls, fingerprint: str, vectors: Array) -> "Vectors":
+        codes, scales = _quantise(vectors)
+        return cls(fingerprint, codes, _signs(codes), scales)
 
     @classmethod
     def load(cls, file: Path) -> "Vectors":
@@ -74,23 +70,23 @@ class Vectors:
         arrays = {"scales": self.scales, "signs": self.signs, "codes": self.codes}
         return container.pack({"fingerprint": container.pack_texts([self.fingerprint]), **arrays}, _VERSION)
 
-    def fill(self, rows: Array, vectors: Array) -> None:
-        codes, scales = _quantise(vectors)
-        self._put(rows, codes, _signs(codes), scales)
+    def emptied(self, rows: int) -> "Vectors":
+        """A table for the same model, of so many rows that have no vectors yet."""
+        codes, signs = np.zeros((rows, self.codes.shape[1]), np.int8), np.zeros((len(self.signs), rows), np.uint64)
+        return Vectors(self.fingerprint, codes, signs, np.zeros(rows, np.float32))
 
-    def copy_rows(self, rows: Array, source: "Vectors", source_rows: Array) -> None:
-        present = source.scales[source_rows] > 0
-        copied = source_rows[present]
-        self._put(rows[present], source.codes[copied], source.signs[:, copied], source.scales[copied])
+    def with_copies(self, rows: Array, source: "Vectors", source_rows: Array) -> "Vectors":
+        """With vectors from another table in some rows that have none."""
+        # Only the scales are copied. The rest is large, and shared: a row whose scale is 0 counts for nothing.
+        codes, signs = (part if part.flags.writeable else part.copy() for part in (self.codes, self.signs))
+        scales = self.scales.copy()
+        codes[rows], signs[:, rows] = source.codes[source_rows], source.signs[:, source_rows]
+        scales[rows] = source.scales[source_rows]
+        return Vectors(self.fingerprint, codes, signs, scales)
 
-    def _put(self, rows: Array, codes: Array, signs: Array, scales: Array) -> None:
-        if self.is_saved:
-            self.codes, self.signs, self.scales = self.codes.copy(), self.signs.copy(), self.scales.copy()
-            self.is_saved = False
-        # Scales go last, so that a query never takes a half-written row for a vector.
-        self.codes[rows], self.signs[:, rows] = codes, signs
-        self.scales[rows] = scales
-        self.revision += 1
+    def floats(self, rows: Array) -> Array:
+        """Some rows as unit vectors, which round back to the very same bytes."""
+        return np.asarray(self.codes[rows] * self.scales[rows, None])
 
     def query_vector(self, row: int) -> QueryVector | None:
         return (

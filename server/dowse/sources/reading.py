@@ -12,6 +12,7 @@ from xxhash import xxh3_64_intdigest
 from dowse.api import limits
 from dowse.core.cells import is_notebook
 from dowse.core.decoding import decode
+from dowse.core.errors import raise_if_passing
 from dowse.sources.contents import BINARY, content_refusal
 from dowse.sources.notebooks import BROKEN, cell_text
 from dowse.sources.opening import LinkError, open_inside
@@ -68,9 +69,9 @@ def read_source(root: Path, path: str) -> Source | Refusal | None:
     return _checked(path, source) if isinstance(source, Source) else source
 
 
-def read_text(root: Path, path: str) -> Source | None:
-    """A file's text, whatever its kind; None if it has none that can be read safely."""
-    source = read_any_kind(root, path)
+def read_text(root: Path, path: str, length: int | None = None) -> Source | None:
+    """The text of a file of any kind, or of its first `length` bytes; None if it has none that is safe to read."""
+    source = read_any_kind(root, path, length)
     return source if isinstance(source, Source) else None
 
 
@@ -86,12 +87,12 @@ def admit_text(path: str, text: str) -> Source | Refusal:
     return _checked(path, source) if isinstance(source, Source) else source
 
 
-def read_any_kind(root: Path, path: str) -> Source | Refusal | None:
+def read_any_kind(root: Path, path: str, length: int | None = None) -> Source | Refusal | None:
     """As `read_text`, but with the reason when there is no text."""
     try:
         descriptor = open_inside(root, path)
         try:
-            return _read(path, descriptor)
+            return _read(path, descriptor, length)
         finally:
             os.close(descriptor)
     except (FileNotFoundError, NotADirectoryError, UnicodeEncodeError):
@@ -104,18 +105,20 @@ def read_any_kind(root: Path, path: str) -> Source | Refusal | None:
 
 
 def unreadable(error: OSError) -> str:
+    """The reason to give for a file or folder that cannot be read."""
+    raise_if_passing(error)
     return f"unreadable ({(error.strerror or 'unknown cause').lower()})"
 
 
-def _read(path: str, descriptor: int) -> Source | Refusal:
+def _read(path: str, descriptor: int, length: int | None) -> Source | Refusal:
     status = os.fstat(descriptor)
     stamp = Stamp.of(status)
     if not stat.S_ISREG(status.st_mode):
         return Refusal(NOT_REGULAR, stamp)
-    if stamp.size > limits.FILE_BYTES:
+    if (length := stamp.size if length is None else length) > limits.FILE_BYTES:
         return Refusal(TOO_LARGE, stamp)
     data = b""
-    while len(data) < stamp.size and (more := os.read(descriptor, stamp.size - len(data))):
+    while len(data) < length and (more := os.read(descriptor, length - len(data))):
         data += more
     if (text := decode(data)) is None:
         return Refusal(BINARY if b"\0" in data else "binary, or not in UTF-8, UTF-16 or Windows-1252", stamp)

@@ -1,1 +1,1 @@
-"""From code to short texts, and from those to vectors."""
+"""Models that embed, local or behind an endpoint, and the stores that keep their vectors."""

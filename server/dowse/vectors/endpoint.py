@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from dowse.core.settings import Embedding
 from dowse.vectors.budget import Budget, estimate_tokens
 from dowse.vectors.deadline import within
-from dowse.vectors.protocol import EndpointError, RejectedInputError, read_refusal, read_vectors
+from dowse.vectors.endpoint_answers import EndpointError, RejectedInputError, read_refusal, read_vectors
 
 _ATTEMPTS = 3
 _BACKOFF_SECONDS = 0.5

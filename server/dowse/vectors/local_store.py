@@ -2,22 +2,26 @@
 
 import logging
 import threading
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from dowse.core import places
 from dowse.index.container import Array
+from dowse.vectors.protocols import EmbeddingModel
 from dowse.workers.pool import Pool, WorkError
 
-_BATCH = 1_024
 _SECONDS = 300
 
 log = logging.getLogger(__name__)
 
 
 class LocalStore:
-    def __init__(self) -> None:
+    """The `VectorStore` on this machine. What is added is held in memory until `flush`."""
+
+    def __init__(self, on_damage: Callable[[str], None]) -> None:
+        self._on_damage = on_damage
         self.folder = places.cache_folder() / "vectors"
         self.pool = Pool(lambda: 1, background=True)
         self._lock = threading.Lock()
@@ -25,13 +29,14 @@ class LocalStore:
         self._unwritten: dict[str, dict[int, Array]] = {}
         self._new_size = 0
         self.problem: str | None = None
-        self.notices: list[str] = []
 
     @property
-    def is_flushed(self) -> bool:
-        return not self._unwritten
+    def unwritten(self) -> int:
+        with self._lock:
+            return sum(map(len, self._unwritten.values()))
 
-    def find(self, fingerprint: str, keys: Array) -> dict[int, Array]:
+    def find(self, model: EmbeddingModel, keys: Array) -> dict[int, Array]:
+        fingerprint = model.fingerprint
         with self._lock:
             held = self._unwritten.get(fingerprint, {})
             found = {key: held[key] for key in keys.tolist() if key in held}
@@ -39,12 +44,9 @@ class LocalStore:
             found.update(zip(stored[0].tolist(), stored[1], strict=True))
         return found
 
-    def add(self, fingerprint: str, keys: Array, vectors: Array) -> None:
+    def add(self, model: EmbeddingModel, keys: Array, vectors: Array) -> None:
         with self._lock:
-            held = self._unwritten.setdefault(fingerprint, {})
-            held.update(zip(keys.tolist(), vectors, strict=True))
-        if len(held) >= _BATCH and not self._writing.locked():
-            threading.Thread(target=self.flush, daemon=True).start()
+            self._unwritten.setdefault(model.fingerprint, {}).update(zip(keys.tolist(), vectors, strict=True))
 
     def flush(self) -> None:
         with self._writing:
@@ -64,7 +66,7 @@ class LocalStore:
         return size
 
     def keep_only(self, keys: Array, spare: int) -> int:
-        """Returns how many vectors were dropped."""
+        """Drops all vectors but those of the keys and the newest `spare` others. Returns how many went."""
         self.flush()
         return int(self._run("keep_only", keys, spare) or 0) if self.folder.exists() else 0
 
@@ -79,5 +81,5 @@ class LocalStore:
             return None
         self.problem = None
         if healed:
-            self.notices.append("The vector store was damaged and has been started afresh; code is embedded as needed.")
+            self._on_damage("The vector store was damaged and has been started afresh; code is embedded as needed.")
         return result

@@ -8,7 +8,7 @@ from dowse.extract.digests import Passage
 from dowse.sources.secrets import secret_lines
 from dowse.vectors.conventions import fingerprint_of, known_for
 from dowse.vectors.endpoint import Endpoint
-from dowse.vectors.protocol import EndpointError
+from dowse.vectors.endpoint_answers import EndpointError
 
 # Keeps a text within the 512 tokens that the smallest models take.
 _MOST_BYTES = 1_000

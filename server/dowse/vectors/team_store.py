@@ -11,6 +11,7 @@ from dowse.core import places
 from dowse.core.errors import DowseError
 from dowse.core.settings import SettingsFile, Team
 from dowse.index.container import Array
+from dowse.vectors.protocols import EmbeddingModel
 from dowse.workers.pool import Pool, WorkError
 
 # Each includes starting the worker.
@@ -32,6 +33,8 @@ class _Failure(NamedTuple):
 
 
 class TeamStore:
+    """The `VectorStore` that a team shares."""
+
     def __init__(self, settings: SettingsFile, readers: Pool) -> None:
         """`readers` is the local store's pool, whose worker has LanceDB loaded anyway."""
         self._settings = settings
@@ -57,27 +60,26 @@ class TeamStore:
             raise DowseError(self._settings.problem or f"Set `store` under `[team]` in {places.config_file()} first.")
         return team
 
-    def find(self, fingerprint: str, width: int, keys: Array) -> dict[int, Array]:
-        """Gives nothing, and never raises, if there is no store or it fails."""
+    def find(self, model: EmbeddingModel, keys: Array) -> dict[int, Array]:
         with self._looking:
             team = self._settings.current().team
             if not team.store or not len(keys) or self.problem:
                 return {}
             try:
-                found, vectors = self._run(self._readers, "find", fingerprint, width, keys)
+                found, vectors = self._run(self._readers, "find", model, keys)
             except DowseError as error:
                 self._failure = _Failure(team, str(error), time.monotonic() + _REST_SECONDS)
                 return {}
         return dict(zip(found.tolist(), vectors.astype(np.float32), strict=True))
 
-    def lacking(self, fingerprint: str, width: int, keys: Array) -> Array:
-        return np.asarray(self._run(self._writers, "lacking", fingerprint, width, keys))
+    def lacking(self, model: EmbeddingModel, keys: Array) -> Array:
+        return np.asarray(self._run(self._writers, "lacking", model, keys))
 
-    def add(self, fingerprint: str, keys: Array, vectors: Array) -> None:
-        self._run(self._writers, "add", fingerprint, vectors.shape[1], keys, vectors)
+    def add(self, model: EmbeddingModel, keys: Array, vectors: Array) -> None:
+        self._run(self._writers, "add", model, keys, vectors)
 
-    def compact(self, fingerprint: str, width: int) -> tuple[int, int]:
-        kept, dropped = self._run(self._writers, "compact", fingerprint, width)
+    def compact(self, model: EmbeddingModel) -> tuple[int, int]:
+        kept, dropped = self._run(self._writers, "compact", model)
         return kept, dropped
 
     def rest(self, idle_seconds: float = 0) -> None:
@@ -86,8 +88,8 @@ class TeamStore:
     def close(self) -> None:
         self._writers.close()
 
-    def _run(self, pool: Pool, function: str, *arguments: Any) -> Any:
-        team = self.configured()
+    def _run(self, pool: Pool, function: str, model: EmbeddingModel, *rest: Any) -> Any:
+        team, arguments = self.configured(), (model.fingerprint, model.width, *rest)
         try:
             result, cause = pool.run(
                 "dowse.vectors.team_table.attempt", function, team, *arguments, seconds=_SECONDS[function]

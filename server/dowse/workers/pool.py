@@ -10,10 +10,11 @@ from collections.abc import Callable
 from typing import Any
 
 from dowse.client.launch import ISOLATED_PYTHON
+from dowse.core.errors import DowseError
 
 
-class WorkError(Exception):
-    """The work raised an error."""
+class WorkError(DowseError):
+    """The work raised an error, took too long, or found no process to run in."""
 
 
 class WorkerLostError(WorkError):
@@ -71,8 +72,13 @@ class Pool:
         self._busy: set[_Worker] = set()
         self._closed = False
 
+    @property
+    def is_warm(self) -> bool:
+        """Whether a worker that has already done its imports is waiting."""
+        return bool(self._idle)
+
     def run(self, function: str, *arguments: Any, seconds: float) -> Any:
-        """Work is blamed for a lost worker only if it loses a fresh one too, so it must bear being done twice."""
+        """The result of a function, named with its module. It runs a second time if its first worker is lost."""
         try:
             return self._run_once(function, arguments, seconds)
         except WorkerLostError:

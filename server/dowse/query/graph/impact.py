@@ -6,19 +6,20 @@ from collections.abc import Iterable
 from itertools import count
 from typing import NamedTuple
 
+from dowse.api.results import Resolution
+from dowse.core.text import counted
 from dowse.index.roles import Role
-from dowse.query.graph.calls import CallGraph, CallSite, Resolution
-from dowse.query.graph.changes import Change, Comparison
+from dowse.query.graph.calls import CallSite
+from dowse.query.graph.changes import Comparison
 from dowse.query.graph.files import FUNCTION_KINDS, Definition, File
-from dowse.query.graph.results import brief, line_finding
-from dowse.query.search.results import Finding, Reader
-from dowse.sources.scope import Scope
+from dowse.query.graph.visible import VisibleGraph
+from dowse.query.reader import Reader
 
 # Of callers, and again of tests.
 _MOST_SURE = 100
 _MOST_DOUBTFUL = 20
-# Work is counted in files searched rather than in time, so that one question always gets one answer.
-_MOST_FILES_FIRST = 6_000
+# Direct callers are always looked for. Further work is counted in files rather than in time, so that one question
+# always gets one answer.
 _MOST_FILES_ONWARD = 500
 # A call through an interface is followed; a mere namesake is not.
 _WORTH_FOLLOWING = 0.45
@@ -54,13 +55,15 @@ def _with_enclosing(definition: Definition) -> list[Definition]:
 class Impact:
     """A bounded walk up the call graph: sure calls before doubtful ones, and near before far."""
 
-    def __init__(self, graph: CallGraph, reader: Reader, allowed: Scope, depth: int) -> None:
-        self._graph, self._reader, self._allowed, self._depth = graph, reader, allowed, depth
+    def __init__(self, graph: VisibleGraph, reader: Reader, depth: int) -> None:
+        self._graph, self._reader, self._depth = graph, reader, depth
         self._found: dict[Definition | tuple[File, int], Reach] = {}
         self._pending: list[tuple[bool, int, int, Definition, Reach | None]] = []
         self._changed: set[Definition] = set()
-        self._order, self._files_left = count(), [_MOST_FILES_FIRST, _MOST_FILES_ONWARD]
-        self.is_cut = False
+        self._order, self._files_left = count(), _MOST_FILES_ONWARD
+        # What the results lack, in sentences.
+        self.gaps: list[str] = []
+        self._unfollowed = 0
 
     def walk(self, changed: Iterable[Definition], comparison: Comparison | None = None) -> list[Reach]:
         starts = [each for definition in changed for each in _with_enclosing(definition)]
@@ -69,7 +72,7 @@ class Impact:
         if comparison:
             for gone in comparison.gone:
                 followed.add(self._present(gone))
-                if self._affords(gone, is_onward=False):
+                if gone.kind != "heading":
                     for site, is_left_behind in comparison.remaining_calls(gone):
                         self._meet(site, gone, None, is_left_behind)
         for start in starts:
@@ -79,7 +82,7 @@ class Impact:
             if definition in followed:
                 continue
             followed.add(definition)
-            if self._affords(definition, is_onward=reach is not None):
+            if definition.kind != "heading" and (reach is None or self._affords(definition)):
                 for site in self._graph.callers(definition):
                     self._meet(site, definition, reach)
         return self._chosen()
@@ -89,20 +92,20 @@ class Impact:
         file = self._graph.files.at(gone.file.path)
         return self._graph.files.definition(gone.symbol) if file and file.place == gone.file.place else None
 
-    def _affords(self, definition: Definition, is_onward: bool) -> bool:
-        if definition.kind == "heading":
-            return False
+    def _affords(
+        self,
+        definition: Definition,
+    ) -> bool:
         files, family = self._graph.files.with_term("file_words", definition.short), definition.file.dialect.family
         cost = sum(file.dialect.family == family for file in files)
-        if cost > self._files_left[is_onward]:
-            self.is_cut = True
+        if cost > self._files_left:
+            self._unfollowed += 1
             return False
-        self._files_left[is_onward] -= cost
+        self._files_left -= cost
         return True
 
     def _meet(self, site: CallSite, via: Definition, earlier: Reach | None, is_left_behind: bool = False) -> None:
-        if not self._allowed.holds(site.file.path):
-            return
+        self._graph.check()
         around = site.file.around(site.line)
         holder, is_test = around[0] if around else None, self._is_test(site.file, around)
         if holder and is_test:
@@ -126,7 +129,7 @@ class Impact:
         if segment.files["role"][number] == Role.TEST or any(_TEST_NAME.search(each.name) for each in around):
             return True
         marked = [each for each in around if each.start_line < each.name_line] if file.path.endswith(".rs") else []
-        lines = (self._reader.text(file.place) or "").split("\n") if marked else []
+        lines = (self._reader.text_to_compare(file.place) or "").split("\n") if marked else []
         return any(_RUST_TEST.search(line) for each in marked for line in lines[each.start_line - 1 : each.name_line])
 
     def _chosen(self) -> list[Reach]:
@@ -135,46 +138,18 @@ class Impact:
         for is_test in (False, True):
             for is_doubtful, most in ((False, _MOST_SURE), (True, _MOST_DOUBTFUL)):
                 group = [each for each in ranked if (each.is_test, each.is_doubtful) == (is_test, is_doubtful)]
-                self.is_cut |= len(group) > most
                 chosen += group[:most]
+        if len(chosen) < len(ranked):
+            tests = sum(each.is_test for each in ranked)
+            found = f"{counted(len(ranked) - tests, 'caller')} and {counted(tests, 'test')}"
+            self.gaps.append(f"The list is cut: it has the nearest {len(chosen):,} of {found}.")
+        if self._unfollowed:
+            self.gaps.append(
+                f"All direct callers were looked for, but not the callers of {self._unfollowed:,} of those found, "
+                "since the change reaches far: ask about them for more."
+            )
         return chosen
 
 
 def _rank(reach: Reach) -> tuple[bool, bool, int, float]:
     return reach.is_doubtful, not reach.is_left_behind, reach.depth, -reach.confidence
-
-
-def reach_finding(reader: Reader, reach: Reach) -> Finding | None:
-    """The calling definition, shown by the line of its call."""
-    site = reach.site
-    if (finding := line_finding(reader, site.file, site.line)) is None:
-        return None
-    finding.result.pop("symbol_line", None)
-    finding.result |= (brief(reach.holder) if reach.holder else {}) | {
-        "relation": "test" if reach.is_test else "caller",
-        "depth": reach.depth,
-        "via": reach.via.name,
-        "call_line": site.line,
-        "resolution": reach.resolution,
-        "confidence": reach.confidence,
-    }
-    if reach.is_left_behind:
-        finding.result["left_behind"] = True
-    return finding
-
-
-def change_finding(reader: Reader, change: Change) -> Finding | None:
-    """Shown by the line of its name. What the present text lacks has no snippet, and the lines of the other side."""
-    file, definition, (first, last) = change.file, change.definition, change.lines
-    if reader.snapshot.find(file.path) != file.place:
-        present = reader.snapshot.find(file.path)
-        source = "buffer" if present and present.segment in reader.snapshot.buffers else "disk"
-        finding = Finding({"path": file.path, "language": file.place.language, "source": source}, 1)
-    elif found := line_finding(reader, file, definition.name_line if definition else first):
-        finding = found
-        finding.result.pop("symbol_line", None)
-    else:
-        return None
-    loose = {"symbol": None, "kind": "code", "start_line": first, "end_line": last}
-    finding.result |= (brief(definition) if definition else loose) | {"relation": "changed", "change": change.change}
-    return finding

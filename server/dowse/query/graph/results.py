@@ -1,57 +1,85 @@
-"""From definitions and call sites to the results of a reply."""
+"""From definitions, call sites and changes to the results of a reply."""
 
-from dowse.api.arguments import Json
+from msgspec.structs import asdict
+
+from dowse.api.results import CallHit, Hit, Location, RelatedHit
 from dowse.query.graph.calls import CallSite
+from dowse.query.graph.changes import Change
 from dowse.query.graph.files import Definition, File
-from dowse.query.search.ranking import Hit
-from dowse.query.search.results import Finding, Reader
-from dowse.sources.scope import Scope
+from dowse.query.graph.impact import Reach
+from dowse.query.reader import Finding, Reader
 
 _MOST_CANDIDATES = 5
-_LONGEST_LINE = 200
 
 
-def brief(definition: Definition) -> Json:
-    place = {"path": definition.file.path, "start_line": definition.start_line, "end_line": definition.end_line}
-    return {"symbol": definition.name, "kind": definition.kind, **place, "name_line": definition.name_line}
+def location_of(definition: Definition) -> Location:
+    return Location(
+        symbol=definition.name,
+        kind=definition.kind,
+        path=definition.file.path,
+        start_line=definition.start_line,
+        end_line=definition.end_line,
+        name_line=definition.name_line,
+    )
 
 
-def line_finding(reader: Reader, file: File, line: int) -> Finding | None:
-    """One line, with the definition around it. None if the file has moved on."""
-    segment, number = file.place
-    if (chunk := segment.chunk_at(number, line)) is None or (finding := reader.hit(Hit(segment, chunk, 1))) is None:
-        return None
-    around = file.around(line)
-    for key in ("signature", "score"):
-        finding.result.pop(key, None)
-    finding.result |= {
-        "start_line": line,
-        "end_line": line,
-        "symbol": around[0].name if around else None,
-        "kind": around[0].kind if around else "code",
-        "symbol_line": around[0].name_line if around else None,
-    }
-    lines, offset = finding.text.split("\n"), line - finding.first_line
-    finding.text = lines[offset][:_LONGEST_LINE] if 0 <= offset < len(lines) else ""
-    finding.first_line = finding.name_line = line
+def line_finding(reader: Reader, file: File, line: int, above: int = 0, below: int = 0) -> Finding[Hit] | None:
+    """One line, named for the definition around it. None if the file has moved on."""
+    if finding := reader.line(file.place, line, above, below):
+        around = file.around(line)
+        finding.result.symbol, finding.result.kind = (around[0].name, around[0].kind) if around else (None, "code")
     return finding
 
 
-def site_finding(reader: Reader, site: CallSite, target: Definition | None, allowed: Scope) -> Finding | None:
+def site_finding(reader: Reader, site: CallSite, target: Definition | None) -> Finding[CallHit] | None:
     if (finding := line_finding(reader, site.file, site.line)) is None:
         return None
-    is_hidden = bool(site.targets) and target is None
-    finding.result |= {
-        "column": site.column,
-        "name": site.name,
-        "target": target.name if target else site.name,
-        "target_path": target and target.file.path,
-        "target_line": target and target.name_line,
-        "resolution": "unresolved" if is_hidden else site.resolution,
-        "confidence": 0 if is_hidden else site.confidence,
-        "reasons": ["it leads outside the allowed roots"] if is_hidden else list(site.reasons),
-    }
+    caller = site.caller
+    result = CallHit(
+        **asdict(finding.result),
+        symbol_line=caller.name_line if caller else None,
+        column=site.column,
+        name=site.name,
+        target=target.name if target else site.name,
+        target_path=target.file.path if target else None,
+        target_line=target.name_line if target else None,
+        resolution=site.resolution,
+        confidence=site.confidence,
+        reasons=list(site.reasons),
+    )
     if site.resolution == "ambiguous":
-        visible = [each for each in site.targets if allowed.holds(each.file.path)]
-        finding.result["candidates"] = [brief(each) for each in visible[:_MOST_CANDIDATES]]
-    return finding
+        result.candidates = [location_of(each) for each in site.targets[:_MOST_CANDIDATES]]
+    return finding.about(result)
+
+
+def reach_finding(reader: Reader, reach: Reach) -> Finding[RelatedHit] | None:
+    """The calling definition, shown by the line of its call."""
+    if (finding := line_finding(reader, reach.site.file, reach.site.line)) is None:
+        return None
+    result = RelatedHit(
+        **asdict(finding.result) | (asdict(location_of(reach.holder)) if reach.holder else {}),
+        relation="test" if reach.is_test else "caller",
+        depth=reach.depth,
+        via=reach.via.name,
+        call_line=reach.site.line,
+        resolution=reach.resolution,
+        confidence=reach.confidence,
+        left_behind=reach.is_left_behind,
+    )
+    return finding.about(result)
+
+
+def change_finding(reader: Reader, change: Change) -> Finding[RelatedHit] | None:
+    """A change, shown by the line of its name. What the present text lacks has the other side's lines alone."""
+    file, definition, (first, last) = change.file, change.definition, change.lines
+    loose = Location(path=file.path, start_line=first, end_line=last, symbol=None, kind="code")
+    location, present = asdict(location_of(definition) if definition else loose), reader.snapshot.find(file.path)
+    finding: Finding[Hit] | None
+    if present == file.place:
+        finding = reader.line(file.place, definition.name_line if definition else first)
+    else:
+        is_unsaved = present and present.segment in reader.snapshot.buffers
+        finding = Finding(Hit(**location, language=file.place.language, source="buffer" if is_unsaved else "disk"))
+    if finding is None:
+        return None
+    return finding.about(RelatedHit(**asdict(finding.result) | location, relation="changed", change=change.change))

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from dowse.query.graph.calls import CallGraph, CallSite
 from dowse.query.graph.files import TYPE_KINDS, Definition
-from dowse.sources.scope import Scope
 
 _MOST_EXPLORED = 3_000
 _MOST_DOUBTFUL_TARGETS = 3
@@ -20,7 +19,7 @@ class Step(NamedTuple):
     parent: int | None = None
 
 
-def walk(graph: CallGraph, start: Definition, upward: bool, depth: int, allowed: Scope) -> Iterator[Step]:
+def walk(graph: CallGraph, start: Definition, upward: bool, depth: int) -> Iterator[Step]:
     """Level by level. Only confident calls are followed further, and each definition only once, so cycles end."""
     seen, count = {start}, 0
     level: list[tuple[Definition, int | None]] = [(start, None)]
@@ -28,9 +27,7 @@ def walk(graph: CallGraph, start: Definition, upward: bool, depth: int, allowed:
         following: list[tuple[Definition, int | None]] = []
         for definition, parent in level:
             for site in graph.callers(definition) if upward else _resolved_first(graph.callees(definition)):
-                if not allowed.holds(site.file.path):
-                    continue
-                target = definition if upward else next(iter(_allowed(site, allowed)), None)
+                target = definition if upward else next(iter(site.targets), None)
                 if distance == 1 or target:
                     yield Step(site, target, distance, parent)
                     onward = site.caller if upward else target
@@ -45,13 +42,7 @@ def _resolved_first(sites: list[CallSite]) -> list[CallSite]:
     return sorted(sites, key=lambda site: not site.targets)
 
 
-def _allowed(site: CallSite, allowed: Scope) -> list[Definition]:
-    return [target for target in site.targets if allowed.holds(target.file.path)]
-
-
-def routes(
-    graph: CallGraph, start: Definition, goal: Definition, depth: int, allowed: Scope
-) -> tuple[list[list[Step]], bool]:
+def routes(graph: CallGraph, start: Definition, goal: Definition, depth: int) -> tuple[list[list[Step]], bool]:
     """The shortest route to each call of the goal, and whether the search was cut. Doubt is a last resort."""
     for doubtful in (False, True):
         found: list[list[Step]] = []
@@ -62,7 +53,7 @@ def routes(
                 return found, True
             route = reached[definition]
             for site in graph.callees(definition) if len(route) < depth else ():
-                targets = _allowed(site, allowed)
+                targets = site.targets
                 if site.is_confident or (doubtful and (goal in targets or len(targets) <= _MOST_DOUBTFUL_TARGETS)):
                     if goal in targets:
                         found.append([*route, Step(site, goal, len(route) + 1)])

@@ -30,7 +30,9 @@ class Weights(msgspec.Struct):
 WEIGHTS = msgspec.json.decode(resources.files(__package__).joinpath("weights.json").read_bytes(), type=Weights)
 
 
-class Hit(NamedTuple):
+class ScoredChunk(NamedTuple):
+    """A chunk that answers a query, and the parts of its score if they were asked for."""
+
     segment: Segment
     chunk: int
     score: float
@@ -49,7 +51,9 @@ def _weigh(features: Columns, semantic: dict[str, float], keyword: dict[str, flo
     return np.asarray(np.array(list(features.values()), np.float64) * np.array(weights)[:, None])
 
 
-def rank(evidence: Evidence, query: Query, limit: int, explain: bool = False, weights: Weights = WEIGHTS) -> list[Hit]:
+def rank(
+    evidence: Evidence, query: Query, limit: int, explain: bool = False, weights: Weights = WEIGHTS
+) -> list[ScoredChunk]:
     profiles = weights.profiles["identifier" if query.is_identifier else "words"]
     semantic, keyword, trust = profiles["semantic"], profiles["keyword"], min(evidence.coverage, 1) ** 0.5
     groups = Groups(evidence.files["chunks"])
@@ -82,7 +86,9 @@ def rank(evidence: Evidence, query: Query, limit: int, explain: bool = False, we
         if explain:
             parts = _named("file", by_file, file_parts[:, file]) | _named("unit", by_chunk, chunk_parts[:, position])
         hits.append(
-            Hit(evidence.segments[file], int(chunks["row"][position]), float(scores[position]), parts, confidence)
+            ScoredChunk(
+                evidence.segments[file], int(chunks["row"][position]), float(scores[position]), parts, confidence
+            )
         )
     return hits
 

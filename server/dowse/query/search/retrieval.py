@@ -62,7 +62,7 @@ class _Scan:
     def best_similarities(self, query_vector: QueryVector) -> Array:
         """Each file's, where it is among the best."""
         best = np.zeros(len(self.allowed), np.float32)
-        if vectors := self.segment.vectors_for(query_vector.fingerprint):
+        if vectors := self._view.vectors_for(query_vector.fingerprint):
             self._vectors = vectors
             rows, similarities = vectors.nearest(query_vector, self._view.vector_rows_in(self._scope))
             np.maximum.at(best, self.segment.vector_files[rows], similarities.astype(np.float32))
@@ -202,8 +202,10 @@ def _end_to_end(parts: Iterable[Array]) -> Array:
 def _usual_similarity(snapshot: Snapshot, query_vector: QueryVector | None) -> tuple[float, float]:
     """Similarities are measured from the workspace's mean, in deviations, so that any model's range will do."""
     if query_vector:
-        rows = snapshot.count_embeddable() - snapshot.count_lacking(query_vector.fingerprint)
-        held = (view.segment.vectors_for(query_vector.fingerprint) for view in snapshot.views)
+        rows = sum(int(view.segment.totals[-1]) for view in snapshot.views) - snapshot.count_lacking(
+            query_vector.fingerprint
+        )
+        held = (view.vectors_for(query_vector.fingerprint) for view in snapshot.views)
         samples = [vectors.sample(query_vector, rows) for vectors in held if vectors]
         if samples and len(sample := np.concatenate(samples)):
             return float(sample.mean()), max(float(sample.std()), 1e-3)

@@ -5,11 +5,11 @@ from rapidfuzz.distance import Indel
 
 from dowse.index import postings
 from dowse.index.container import Array
-from dowse.index.segment import IndexedFile, Segment
+from dowse.index.segment import IndexedFile
 from dowse.index.shapes import skeleton
-from dowse.index.snapshot import Snapshot
 from dowse.index.terms import text_terms
-from dowse.query.search.ranking import Hit
+from dowse.query.reader import Reader
+from dowse.query.search.ranking import ScoredChunk
 from dowse.query.search.weighting import TermWeights, bm25
 from dowse.sources.scope import Scope
 
@@ -19,18 +19,19 @@ _MOST_CHARACTERS = 8_000
 _SHAPE_WEIGHT = 0.6
 
 
-def _text_of(segment: Segment, chunk: int, file_text: str) -> str:
-    row = segment.chunks[chunk]
-    return "" if row["secret"] else file_text[row["start"] : row["end"]][:_MOST_CHARACTERS]
+def find_similar(reader: Reader, scope: Scope, origin: IndexedFile, chunk: int, limit: int) -> list[ScoredChunk]:
+    """The chunks that are most like one of a file's."""
 
+    def text_of(hit: ScoredChunk) -> str:
+        row = hit.segment.chunks[hit.chunk]
+        return (reader.text(hit.place) or "")[row["start"] : row["end"]][:_MOST_CHARACTERS]
 
-def find_similar(snapshot: Snapshot, scope: Scope, origin: IndexedFile, chunk: int, text: str, limit: int) -> list[Hit]:
-    """`text` is that of the file that holds the chunk."""
-    own_text = _text_of(origin.segment, chunk, text)
+    snapshot, own_text = reader.snapshot, text_of(ScoredChunk(origin.segment, chunk, 1))
     own_terms = np.unique(np.frombuffer(text_terms(own_text.encode()), np.uint64))[:_MOST_TERMS]
     terms = TermWeights(snapshot, own_terms.tolist(), [])
     own_shape = origin.segment.chunks["shape"][chunk].astype(np.int16)
-    query_vector = origin.segment.vectors and origin.segment.vectors.query_vector(chunk)
+    own_vectors = snapshot.view_of(origin.segment).vectors
+    query_vector = own_vectors.query_vector(chunk) if own_vectors else None
 
     measures: list[Array] = []
     for view in snapshot.views:
@@ -39,7 +40,7 @@ def find_similar(snapshot: Snapshot, scope: Scope, origin: IndexedFile, chunk: i
         words = bm25(matches, terms.in_chunks, segment.chunk_lengths, terms.chunk_length)
         outline = 1 / (1 + np.abs(segment.chunks["shape"] - own_shape).sum(axis=1))
         meaning = np.zeros(len(segment.vector_keys))
-        if query_vector and (vectors := segment.vectors_for(query_vector.fingerprint)):
+        if query_vector and (vectors := view.vectors_for(query_vector.fingerprint)):
             rows, similarities = vectors.nearest(query_vector, view.vector_rows_in(scope))
             meaning[rows] = similarities
         allowed = view.files_in(scope)[segment.chunk_files] & ~segment.chunks["secret"]
@@ -53,14 +54,11 @@ def find_similar(snapshot: Snapshot, scope: Scope, origin: IndexedFile, chunk: i
     scores[1] = np.minimum(scores[1] / (0.55 * terms.in_chunks.sum() or 1), 1)
 
     firsts = np.cumsum([0, *(len(view.segment.chunks) for view in snapshot.views)])
-    own_skeleton, texts, hits = skeleton(own_text), {origin: text}, []
+    own_skeleton, hits = skeleton(own_text), []
     for candidate in candidates[scores[0, candidates] > 0].tolist():
         number = int(firsts.searchsorted(candidate, "right")) - 1
-        hit = Hit(snapshot.views[number].segment, candidate - int(firsts[number]), 0)
-        if hit.place not in texts:
-            texts[hit.place] = snapshot.text(hit.place) or ""
-        other_skeleton = skeleton(_text_of(hit.segment, hit.chunk, texts[hit.place]))
-        shape = Indel.normalized_similarity(own_skeleton, other_skeleton) ** 4
+        hit = ScoredChunk(snapshot.views[number].segment, candidate - int(firsts[number]), 0)
+        shape = Indel.normalized_similarity(own_skeleton, skeleton(text_of(hit))) ** 4
         _, words, meaning = scores[:, candidate]
         content = (words + max(meaning, 0)) / 2 if query_vector else words
         hits.append(hit._replace(score=float(_SHAPE_WEIGHT * shape + (1 - _SHAPE_WEIGHT) * content)))

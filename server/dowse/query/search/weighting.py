@@ -25,8 +25,9 @@ class TermWeights:
         self._views = views = snapshot.views
         self.bounds = postings.bounds(np.array(word_terms + phrase_terms, np.uint64))
         self.is_word = np.arange(len(self.bounds)) < len(word_terms)
-        chunks, self.files = sum(view.chunk_count for view in views), sum(view.file_count for view in views)
-        length = max(1, sum(view.length for view in views))
+        chunks, files, length, _ = sum((view.segment.totals for view in views), np.zeros(4, np.int64)).tolist()
+        self.files: int = files
+        length = max(1, length)
         self.chunk_length, self.file_length = length / max(1, chunks), length / max(1, self.files)
         emphasis = np.where(self.is_word, 1, _PHRASE_WEIGHT)
         self.in_chunks = _idf(self.frequencies("chunk_words", self.bounds), chunks) * emphasis

@@ -1,0 +1,96 @@
+"""The change detector: comparing the disk with a snapshot, everywhere or only where hints point. It changes nothing."""
+
+import os
+import stat
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+from dowse.index.segment import IndexedFile
+from dowse.index.snapshot import Snapshot
+from dowse.sources import names
+from dowse.sources.gate import Gate, Listing
+from dowse.sources.reading import Stamp, read_text
+from dowse.sources.scope import EVERYTHING, Scope
+
+# The hint that stands for the whole workspace.
+EVERYWHERE = ""
+
+
+class Changes(NamedTuple):
+    """How a part of the disk differs from the index."""
+
+    gate: Gate
+    # The part that was looked at, and what is there.
+    hints: set[str]
+    listing: Listing
+    # The size of each file that must be parsed.
+    stale: dict[str, int]
+    removed: list[str]
+    # The new signature of each file that was read and found unchanged, so that the next scan need not read it.
+    confirmed: dict[str, int]
+
+
+class Tree(NamedTuple):
+    """What is known of a workspace's folders besides the files in its index."""
+
+    gate: Gate
+    skipped: Mapping[str, str]
+    folders: frozenset[str]
+
+    def updated(self, changes: Changes) -> "Tree":
+        listing, hints = changes.listing, changes.hints
+        if EVERYWHERE in hints:
+            return Tree(changes.gate, listing.skipped, frozenset(listing.folders))
+        skipped, folders, former = self.skipped, self.folders, Scope(tuple(hints & self.folders))
+        if former.within or listing.folders:
+            folders = frozenset([*(folder for folder in folders if not former.holds(folder)), *listing.folders])
+        if former.within or listing.skipped or not hints.isdisjoint(skipped):
+            kept = {path: why for path, why in skipped.items() if path not in hints and not former.holds(path)}
+            skipped = kept | listing.skipped
+        return Tree(self.gate, skipped, folders)
+
+
+def detect(
+    snapshot: Snapshot, gate: Gate, folders: frozenset[str], hints: set[str], reparse: Collection[str] | None = ()
+) -> Changes:
+    """`folders` are those that the workspace had. Files in `reparse`, or all if that is None, count as stale anyway."""
+    listing = gate.scan() if EVERYWHERE in hints else _look_at(gate, hints)
+    known = {path: place for path in hints if (place := snapshot.find(path))}
+    if (former := EVERYTHING if EVERYWHERE in hints else Scope(tuple(hints & folders))).within:
+        known |= {place.path: place for view in snapshot.views for place in view.places(former)}
+    views = {view.segment: view for view in snapshot.views}
+    stale, confirmed = {}, {}
+    for path, stamp in listing.files.items():
+        if reparse is None or path in reparse or (place := known.get(path)) is None:
+            stale[path] = stamp.size
+        elif path in hints or not stamp.signature or views[place.segment].stamp(place.file) != stamp:
+            if not _has_same_text(snapshot, place, stamp):
+                stale[path] = stamp.size
+            elif views[place.segment].stamp(place.file) != stamp:
+                confirmed[path] = stamp.signature
+    return Changes(gate, hints, listing, stale, [path for path in known if path not in listing.files], confirmed)
+
+
+def _look_at(gate: Gate, hints: set[str]) -> Listing:
+    listing = Listing({}, {}, [])
+    for path in hints:
+        try:
+            status = os.lstat(gate.root / path)
+        except (OSError, ValueError):
+            continue
+        if verdict := gate.check(path):
+            if not verdict.ignored:
+                listing.skipped[names.escaped(path)] = verdict.reason
+        elif stat.S_ISDIR(status.st_mode):
+            inside = gate.scan(path)
+            listing.files.update(inside.files)
+            listing.skipped.update(inside.skipped)
+            listing.folders.extend(inside.folders)
+        else:
+            listing.files[path] = Stamp.of(status)
+    return listing
+
+
+def _has_same_text(snapshot: Snapshot, place: IndexedFile, stamp: Stamp) -> bool:
+    source = read_text(snapshot.root, place.path) if place.size == stamp.size else None
+    return source is not None and source.content_hash == place.content_hash

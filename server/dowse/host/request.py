@@ -1,0 +1,177 @@
+"""One request while it is being answered: the workspaces that it is about, and its waits."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from dowse.api import limits
+from dowse.api.operations import Answer
+from dowse.api.replies import IndexStatus
+from dowse.client.protocol import Options
+from dowse.core.errors import CancelledError, DowseError
+from dowse.host.host import Host
+from dowse.host.state import Handle, Key
+from dowse.host.status import WorkspaceStatus
+from dowse.index.folder import IndexFolder
+from dowse.languages.table import has_calls
+from dowse.query.context import SEVERAL_FOLDERS
+from dowse.sources.access import Access, Target
+
+EDIT_SECONDS = 2.0
+# A scan that is over this soon after a change, as in a small workspace, is waited for as an edit is.
+_SCAN_GRACE_SECONDS = 0.25
+_MODEL_GRACE_SECONDS = 3.0
+_PROGRESS_SECONDS = 0.1
+# A use so soon after another tells the host nothing new.
+_RECENT_USE_SECONDS = 0.5
+# A file that keeps changing is still taken in for each query, if it is code or this small.
+_CHEAP_BYTES = 32_000
+
+
+class CancellationToken:
+    """Tells work that its request was cancelled, or is out of time."""
+
+    def __init__(self) -> None:
+        self.cancelled = False
+        self._deadline: float | None = None
+        self._seconds = 0.0
+
+    def allow(self, seconds: float) -> None:
+        self._seconds, self._deadline = seconds, time.monotonic() + seconds
+
+    def check(self) -> None:
+        if self.cancelled:
+            raise CancelledError("The request was cancelled.")
+        if self._deadline is not None and time.monotonic() > self._deadline:
+            raise DowseError(f"The query took longer than its limit of {self._seconds:.0f} s.")
+
+
+@dataclass
+class Request:
+    """What the dispatcher and the host's own commands work with. A query's handler never sees it."""
+
+    host: Host
+    access: Access
+    # The connection, whose own buffers it always sees.
+    viewer: object
+    options: Options
+    send_progress: Callable[[IndexStatus], None]
+    token: CancellationToken = field(default_factory=CancellationToken)
+    targets: list[Target] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def resolve(self, path: str) -> list[Target]:
+        self.targets = self.access.targets(path)
+        self.notes += [note for target in self.targets for note in target.notes]
+        return self.targets
+
+    def resolve_one(self, path: str) -> Target:
+        if len(self.resolve(path)) > 1:
+            raise DowseError(SEVERAL_FOLDERS)
+        return self.targets[0]
+
+    def loaded(self, root: Path) -> Handle | None:
+        """A workspace if it is loaded, with a status that counts every change that was made before this call."""
+        if (handle := self.host.published.loaded.get(root)) and handle.status.flush:
+            handle.status.flush()
+            self.host.sync()
+        return self.host.published.loaded.get(root)
+
+    def open(self, root: Path) -> Handle:
+        """The same, but it is loaded and indexed if need be."""
+        if (handle := self.loaded(root)) is None or handle.status.index.error or handle.is_rationed:
+            stored = IndexFolder.of(root).manifest()
+            return self.host.ask(lambda state: state.open(root, stored))
+        if time.monotonic() - handle.used_at > _RECENT_USE_SECONDS:
+            self.host.post(lambda state: state.use(handle))
+        return handle
+
+    def reindex(
+        self, root: Path, force: bool = False, ignore_patterns: list[str] | None = None, embeds: bool = True
+    ) -> Handle:
+        # One message, so that a first scan already obeys the patterns.
+        stored = IndexFolder.of(root).manifest()
+        return self.host.ask(lambda state: state.reindex(state.open(root, stored, embeds), force, ignore_patterns))
+
+    def unload(self, key: Key, remove: bool = False) -> None:
+        self.wait_for(self.host.ask(lambda state: state.unload(key, remove)).done)
+
+    def wait(self, handle: Handle, until: Callable[[WorkspaceStatus], object], seconds: float | None = None) -> bool:
+        """Whether a condition came to hold. It reports progress, and ends early if the index fails or is cleared."""
+        reported_at = time.monotonic()
+
+        def is_over() -> object:
+            nonlocal reported_at
+            self.token.check()
+            status = handle.status
+            if until(status) or status.is_closed or (status.index.error and status.done == status.asked):
+                return True
+            if self.options.wait != "briefly" and time.monotonic() - reported_at > _PROGRESS_SECONDS:
+                reported_at = time.monotonic()
+                self.send_progress(status.index)
+            return False
+
+        self.host.wait(is_over, seconds)
+        return bool(until(handle.status))
+
+    def wait_for(self, until: Callable[[], object], seconds: float | None = None) -> None:
+        """The same for a condition on anything that the host's tasks bring about."""
+
+        def is_over() -> object:
+            self.token.check()
+            return until()
+
+        self.host.wait(is_over, seconds)
+
+    def take_in(self, handle: Handle, paths: set[str], seconds: float = EDIT_SECONDS) -> bool:
+        """Has some files looked at now, and waits for those and all earlier edits. Returns whether they are done."""
+        if paths:
+            self.host.ask(lambda _: handle.workspace.notice(paths, is_urgent=True))
+        asked = handle.status.asked
+        is_done = self.wait(handle, lambda status: status.done.edits >= asked.edits, seconds)
+        if changed_at := handle.status.changed_at:
+            self.wait(handle, lambda status: not status.changed_at, changed_at + _SCAN_GRACE_SECONDS - time.monotonic())
+        return is_done
+
+    def catch_up(self, handle: Handle, seconds: float | None = None) -> None:
+        """Waits for the scans and edits that have been asked for so far."""
+        asked = handle.status.asked
+        self.wait(handle, lambda it: it.done.scans >= asked.scans and it.done.edits >= asked.edits, seconds)
+
+    def await_layers(self, handles: list[Handle], uses_meaning: bool) -> None:
+        """Waits for earlier edits, and for the layer that the client asked for. Then the query's time starts."""
+        wait, deadline = self.options.wait, time.monotonic() + limits.KEYWORD_WAIT_SECONDS
+        for handle in handles:
+            self.wait(handle, _has_keywords, deadline - time.monotonic() if wait == "briefly" else None)
+            if _has_keywords(status := handle.status):
+                places = filter(None, map(status.snapshot.find, status.held))
+                if not self.take_in(
+                    handle, {it.path for it in places if has_calls(it.path) or it.size <= _CHEAP_BYTES}
+                ):
+                    self.notes.append("The latest edits are still being taken in.")
+            if wait == "semantic":
+                self.catch_up(handle)
+                self.wait(handle, lambda status: status.is_caught_up)
+            elif wait == "keyword" and uses_meaning:
+                # After a restart, a moment's wait gives the terminal the same answer as before it.
+                self.wait(handle, lambda it: not it.awaits_model or it.provider.is_slow, _MODEL_GRACE_SECONDS)
+        self.token.allow(limits.QUERY_SECONDS)
+
+    def describe(self, reply: Answer, statuses: list[WorkspaceStatus] | None = None) -> Answer:
+        """Gives a reply the state of some indexes, by default those of the targets, and the notes on them."""
+        statuses = statuses or [self.host.status_of(target.root) for target in self.targets]
+        reply.index = statuses[0].index
+        if statuses[1:]:
+            reply.indexes = [status.index for status in statuses]
+        for status in statuses:
+            store, team = self.host.shared.store, self.host.shared.team
+            problems = filter(
+                None, [store.problem, None if status.index.library else team.problem] if status.tree else []
+            )
+            reply.notes += [*status.remarks, *problems, *status.gaps]
+        return reply
+
+
+def _has_keywords(status: WorkspaceStatus) -> bool:
+    return status.index.keyword == "ready"

@@ -1,0 +1,113 @@
+"""What a change may break, and what to read before making one."""
+
+from dowse.api import limits, operations
+from dowse.api.arguments import AnalyzeImpact, GetContext, Lines
+from dowse.api.replies import RelatedReply
+from dowse.core.errors import DowseError
+from dowse.query.context import QueryContext, WorkspaceView
+from dowse.query.graph.changes import Change, in_range
+from dowse.query.graph.context import gather
+from dowse.query.graph.diffs import read_diff
+from dowse.query.graph.files import FUNCTION_KINDS, TYPE_KINDS, Definition
+from dowse.query.graph.impact import Impact
+from dowse.query.graph.results import change_finding, location_of, reach_finding
+from dowse.query.handlers import answers
+from dowse.query.handlers.edits import Edits
+from dowse.query.handlers.subjects import (
+    UnknownError,
+    about_definition,
+    find_definition,
+    find_file,
+    note_callers_outside,
+)
+
+_MOST_CHANGES = 200
+
+
+class _NoEditsError(UnknownError):
+    """This workspace has no unsaved edits, though the client's next one may."""
+
+
+@answers(operations.ANALYZE_IMPACT)
+def analyze_impact(context: QueryContext, arguments: AnalyzeImpact) -> RelatedReply:
+    depth = context.clamp("depth", arguments.depth, limits.CALL_DEPTH)
+    patches = read_diff(arguments.diff) if arguments.diff else []
+
+    def answer(workspace: WorkspaceView) -> RelatedReply:
+        graph, reader, edits = workspace.graph, workspace.reader, Edits(context, workspace)
+        changes = [change for lines in arguments.targets for change in _in_lines(context, workspace, lines)]
+        members = []
+        if arguments.symbol:
+            changes.append(Change.of(subject := find_definition(context, workspace, arguments.symbol)))
+            members = _methods(subject)
+        if patches:
+            edits.add_patches(patches)
+        elif not arguments.symbol and not arguments.targets:
+            edits.add_buffers()
+            if not edits.edits:
+                raise _NoEditsError("There are no unsaved edits: give a symbol, a diff or ranges.")
+        comparison = edits.compare()
+        changes = _distinct(comparison.changes + edits.guessed + changes)
+        changed = [
+            it.definition for it in changes if it.definition and graph.files.at(it.file.path) is it.definition.file
+        ]
+        impact = Impact(graph, reader, depth)
+        findings = [change_finding(reader, change) for change in changes[:_MOST_CHANGES]]
+        findings += [reach_finding(reader, reach) for reach in impact.walk(changed + members, comparison)]
+        context.notes += edits.notes + impact.gaps
+        if not changes:
+            context.notes.append("No code is changed.")
+        if any(each.kind in ("constant", "variable") for each in changed):
+            context.notes.append(
+                "Only calls are followed: code that reads a changed constant or variable is not listed."
+            )
+        if is_cut := edits.is_cut or len(changes) > _MOST_CHANGES:
+            context.notes.append("The list is cut, since the change is large: ask about a part of it for more.")
+        note_callers_outside(context, workspace)
+        return RelatedReply(results=context.results(findings), truncated=is_cut or bool(impact.gaps))
+
+    try:
+        return about_definition(context, RelatedReply, answer)
+    except _NoEditsError as error:
+        context.notes.append(str(error))
+        return RelatedReply()
+
+
+def _in_lines(context: QueryContext, workspace: WorkspaceView, lines: Lines) -> list[Change]:
+    if lines.end_line < lines.start_line:
+        raise DowseError("Bad targets: a range ends before it starts.")
+    file = find_file(context, workspace, lines.path)
+    if (text := workspace.reader.text(file.place)) is None:
+        return []
+    if lines.start_line > text.count("\n") + 1:
+        raise DowseError(f"The file {lines.path} has no line {lines.start_line}.")
+    return in_range(file, text, lines.start_line, lines.end_line)
+
+
+def _methods(subject: Definition) -> list[Definition]:
+    """The methods of a type, since to change it is to change what it can do."""
+    inside = subject.file.definitions if subject.kind in TYPE_KINDS else []
+    return [each for each in inside if each.owner == subject.name and each.kind in FUNCTION_KINDS]
+
+
+def _distinct(changes: list[Change]) -> list[Change]:
+    found: dict[object, Change] = {}
+    for change in changes:
+        found.setdefault(change.definition or change, change)
+    return sorted(found.values(), key=lambda change: (change.file.path, change.lines))
+
+
+@answers(operations.GET_CONTEXT)
+def get_context(context: QueryContext, arguments: GetContext) -> RelatedReply:
+    max_tokens = context.clamp("maxTokens", arguments.max_tokens, limits.REPLY_TOKENS)
+
+    def answer(workspace: WorkspaceView) -> RelatedReply:
+        subject = find_definition(context, workspace, arguments.symbol)
+        results, gaps = gather(workspace.graph, workspace.reader, subject, max_tokens)
+        for result in results if context.options.snippets == "none" else ():
+            result.snippet = result.snippet_line = None
+        context.notes += gaps
+        note_callers_outside(context, workspace)
+        return RelatedReply(subject=location_of(subject), results=results, truncated=bool(gaps))
+
+    return about_definition(context, RelatedReply, answer)

@@ -1,0 +1,83 @@
+"""Search by meaning, by name and by likeness."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from dowse.api import limits, operations
+from dowse.api.arguments import FindSimilar, FindSymbol, Search
+from dowse.api.replies import Reply
+from dowse.api.results import Hit
+from dowse.core.cells import is_notebook
+from dowse.core.errors import DowseError
+from dowse.query.context import QueryContext, WorkspaceView
+from dowse.query.handlers import answers
+from dowse.query.reader import Finding
+from dowse.query.search import similar
+from dowse.query.search.query import read_query
+from dowse.query.search.ranking import rank
+from dowse.query.search.retrieval import Retrieval
+from dowse.query.search.symbols import find_symbols
+from dowse.query.snippets import needles
+
+
+@answers(operations.SEARCH_CODE, uses_meaning=True)
+def search_code(context: QueryContext, arguments: Search) -> Reply[Hit]:
+    query, limit = read_query(arguments.query), context.clamp("limit", arguments.limit, limits.SEARCH_RESULTS)
+    endings = tuple(_ending(extension) for extension in arguments.extension_filter)
+
+    def search(workspace: WorkspaceView) -> list[Finding[Hit]]:
+        reader, scope = workspace.reader, replace(workspace.target.scope, endings=endings)
+        evidence = Retrieval(reader.snapshot, scope, query, limit).evidence(workspace.services.embed_query(query))
+        return reader.hits(rank(evidence, query, limit, context.options.explain)) if evidence else []
+
+    return Reply(results=context.results(_across(context, search)[:limit], needles(query.words), arguments.max_tokens))
+
+
+@answers(operations.FIND_SYMBOL)
+def find_symbol(context: QueryContext, arguments: FindSymbol) -> Reply[Hit]:
+    limit = context.clamp("limit", arguments.limit, limits.SEARCH_RESULTS)
+
+    def search(workspace: WorkspaceView) -> list[Finding[Hit]]:
+        reader = workspace.reader
+        return reader.symbols(find_symbols(reader.snapshot, workspace.target.scope, arguments.name, limit))
+
+    return Reply(results=context.results(_across(context, search)[:limit]))
+
+
+@answers(operations.FIND_SIMILAR, uses_meaning=True)
+def find_similar(context: QueryContext, arguments: FindSimilar) -> Reply[Hit]:
+    limit = context.clamp("limit", arguments.limit, limits.SEARCH_RESULTS)
+    workspace, path = context.file_named(arguments.file)
+    context.workspaces, reader = [workspace], workspace.reader
+    if is_notebook(path):
+        raise DowseError("Similar code cannot be found from a notebook: search for the cell's code instead.")
+    place = reader.snapshot.find(path)
+    if place is None or (chunk := place.segment.chunk_at(place.file, arguments.line)) is None:
+        cause = "is not indexed yet" if workspace.index.keyword == "building" else "has no indexed code"
+        raise DowseError(f"The file {arguments.file} {cause}; `dowse files --why` gives the reason.")
+    if (text := reader.text(place)) is None:
+        return Reply()
+    if arguments.line > text.count("\n") + 1:
+        raise DowseError(f"The file {arguments.file} has no line {arguments.line}.")
+    if place.segment.chunks["secret"][chunk]:
+        raise DowseError("The code at that line is withheld, since it holds a likely secret.")
+    hits = similar.find_similar(reader, workspace.target.scope, place, chunk, limit)
+    return Reply(results=context.results(reader.hits(hits)))
+
+
+def _ending(extension: str) -> str:
+    if not (name := extension.strip().lstrip("*").lstrip(".").lower()) or "/" in name:
+        raise DowseError("Bad extensionFilter: each entry must be a file ending, such as .py.")
+    return f".{name}"
+
+
+def _across(context: QueryContext, search: Callable[[WorkspaceView], list[Finding[Hit]]]) -> list[Finding[Hit]]:
+    """The findings of every workspace, best first."""
+    if len(context.workspaces) == 1:
+        return search(context.workspaces[0])
+    findings = []
+    for workspace in context.workspaces:
+        for finding in search(workspace):
+            finding.result.root = str(workspace.target.root)
+            findings.append(finding)
+    return sorted(findings, key=lambda finding: -finding.strength)

@@ -1,0 +1,114 @@
+"""What the handlers of the call graph share: which workspace, file and definition an argument means."""
+
+import re
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from dowse.api.replies import GraphReply, Reply
+from dowse.core.errors import DowseError
+from dowse.core.text import visible_line
+from dowse.query.context import QueryContext, WorkspaceView
+from dowse.query.graph.files import Definition, File
+from dowse.query.graph.results import location_of
+from dowse.query.search.query import dotted
+from dowse.query.search.symbols import find_symbols, named
+
+_FILE_AND_LINE = re.compile(r"(.*[^:]):(\d{1,9})")
+_MOST_CANDIDATES = 50
+_NEAR_NAMES = 5
+
+Answer = TypeVar("Answer", bound=Reply[Any])
+GraphAnswer = TypeVar("GraphAnswer", bound=GraphReply[Any])
+
+
+class UnknownError(DowseError):
+    """What is asked about is not in this workspace, though it may be in another of the client's."""
+
+
+class AmbiguousError(Exception):
+    """A name fits several definitions."""
+
+    def __init__(self, definitions: list[Definition]) -> None:
+        self.definitions = definitions
+
+
+def from_first_workspace(context: QueryContext, answer: Callable[[WorkspaceView], Answer]) -> Answer:
+    """The answer of the first of the client's workspaces that knows what is asked about."""
+    failures = []
+    for workspace in context.workspaces:
+        try:
+            reply = answer(workspace)
+        except UnknownError as error:
+            failures.append(error)
+        else:
+            context.workspaces = [workspace]
+            return reply
+    raise failures[0]
+
+
+def about_definition(
+    context: QueryContext, shape: type[GraphAnswer], answer: Callable[[WorkspaceView], GraphAnswer]
+) -> GraphAnswer:
+    """As `from_first_workspace`, but a name that fits several definitions gives them as `candidates`."""
+
+    def attempt(workspace: WorkspaceView) -> GraphAnswer:
+        try:
+            reply = answer(workspace)
+        except AmbiguousError as error:
+            count = len(error.definitions)
+            context.notes.append(f"The name fits {count} definitions: give a qualified name or FILE:LINE.")
+            return shape(candidates=[location_of(each) for each in error.definitions[:_MOST_CANDIDATES]])
+        if len(context.workspaces) > 1:
+            context.notes.append("The answer is from one of several folders. Calls between folders are not followed.")
+        reply.truncated |= bool(workspace.unread)
+        return reply
+
+    return from_first_workspace(context, attempt)
+
+
+def note_callers_outside(context: QueryContext, workspace: WorkspaceView) -> None:
+    """Said whether or not there are any, since even that is not this client's to know."""
+    if not workspace.target.is_whole:
+        context.notes.append("The allowed roots are only a part of the workspace: callers outside them are not listed.")
+
+
+def find_file(context: QueryContext, workspace: WorkspaceView, name: str) -> File:
+    holder, path = context.file_named(name)
+    if holder is not workspace or (file := workspace.graph.files.at(path)) is None:
+        raise UnknownError(f"The file {name} is not indexed; `dowse files --why` gives the reason.")
+    # Reading it shows whether it has moved on, and its line numbers with it.
+    workspace.reader.text(file.place)
+    return file
+
+
+def find_definition(context: QueryContext, workspace: WorkspaceView, symbol: str) -> Definition:
+    """The definition that a name, a qualified name or FILE:LINE stands for."""
+    if place := _FILE_AND_LINE.fullmatch(symbol.strip()):
+        around = find_file(context, workspace, place[1]).around(line := int(place[2]))
+        if not around:
+            raise UnknownError(f"No definition holds line {line} of {place[1]}.")
+        return next((each for each in around if each.name_line == line), around[0])
+    if len(found := _by_name(workspace, symbol)) > 1:
+        raise AmbiguousError(found)
+    workspace.reader.text(found[0].file.place)
+    return found[0]
+
+
+def _by_name(workspace: WorkspaceView, name: str) -> list[Definition]:
+    """The definitions that fit a name, of which there is at least one. The signatures of one function count once."""
+    wanted, snapshot, scope = dotted(name), workspace.reader.snapshot, workspace.target.scope
+    symbols = (symbol for symbol in named(snapshot, scope, wanted) if symbol.kind != "heading")
+    found = [workspace.graph.files.definition(symbol) for symbol in symbols]
+    fitting = [each for each in found if f".{each.name}".endswith(f".{wanted}")]
+    fitting = fitting or [each for each in found if _with_module(each).endswith(f".{wanted}")]
+    # A class is meant rather than its constructors, which share its name in some languages.
+    fitting = [each for each in fitting if not f".{each.owner}".endswith(f".{each.short}")] or fitting
+    if not fitting:
+        near = dict.fromkeys(symbol.name[:80] for symbol in find_symbols(snapshot, scope, name, 4 * _NEAR_NAMES))
+        offer = f" Near names: {', '.join(list(near)[:_NEAR_NAMES])}." if near else ""
+        raise UnknownError(visible_line(f"No symbol is named {name[:200]}.{offer}"))
+    return list({(each.file, each.name, each.file.dialect.overloads and each.row): each for each in fitting}.values())
+
+
+def _with_module(definition: Definition) -> str:
+    return f".{definition.file.path.rpartition('.')[0].replace('/', '.')}.{definition.name}"
