@@ -8,7 +8,7 @@ import pytest
 from dowse.cli.agents import rule
 from dowse.cli.agents.catalog import agent_named
 from dowse.cli.agents.diff import changed_lines
-from dowse.cli.agents.draft import Draft
+from dowse.cli.agents.file_edit import FileEdit
 from dowse.cli.agents.registration import Registration
 from dowse.core.errors import DowseError
 
@@ -24,15 +24,15 @@ def scratch_home(tmp_path, monkeypatch):
 
 
 def opened(file):
-    draft = Draft(file)
-    return draft, Registration(agent_named("codex" if file.suffix == ".toml" else "cursor"), draft)
+    file_edit = FileEdit(file)
+    return file_edit, Registration(agent_named("codex" if file.suffix == ".toml" else "cursor"), file_edit)
 
 
 def edit(file, entry):
-    draft, registration = opened(file)
+    file_edit, registration = opened(file)
     registration.merge(entry) if entry else registration.remove()
-    assert "hunter2" not in "".join(changed_lines(draft.original, draft.text))
-    draft.save()
+    assert "hunter2" not in "".join(changed_lines(file_edit.original, file_edit.text))
+    file_edit.save()
     return file.read_bytes().decode()
 
 
@@ -122,19 +122,19 @@ def test_a_link_and_its_mode_stay(tmp_path):
 
 
 def test_what_the_agent_wrote_meanwhile_is_not_lost(tmp_path):
-    draft, registration = opened(tmp_path / "a.json")
+    file_edit, registration = opened(tmp_path / "a.json")
     registration.merge(ENTRY)
-    draft.file.write_text("{}")
+    file_edit.file.write_text("{}")
     with pytest.raises(DowseError, match="changed meanwhile"):
-        draft.save()
+        file_edit.save()
 
 
 @pytest.mark.parametrize(("name", "text"), [("AGENTS.md", "# Mine\n\nBe brief.\n"), ("a.md", ""), ("a.mdc", "")])
 def test_the_rule_is_added_once_and_removed_whole(tmp_path, name, text):
     (tmp_path / name).write_text(text)
-    draft = Draft(tmp_path / name)
-    rule.add(draft)
-    rule.add(draft)
-    assert draft.text.count(rule.RULE) == 1 and len(rule.RULE.splitlines()) == 3
-    rule.remove(draft)
-    assert draft.text == text
+    file_edit = FileEdit(tmp_path / name)
+    rule.add(file_edit)
+    rule.add(file_edit)
+    assert file_edit.text.count(rule.RULE) == 1 and len(rule.RULE.splitlines()) == 3
+    rule.remove(file_edit)
+    assert file_edit.text == text

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from dowse.cli.progress import Waiting
+from dowse.cli.progress import ProgressDisplay
 from support import DOWSE, function, write
 
 pty = pytest.importorskip("pty")
@@ -57,7 +57,7 @@ def test_indexing_shows_a_bar_and_gives_the_cursor_back(dowse, tmp_path):
 
 def test_a_pipe_hears_of_the_download_once_and_of_no_other_progress(capsys):
     index = {"phase": "parsing", "progress": 5, "files": 1, "chunks": 1}
-    with Waiting() as waiting:
+    with ProgressDisplay() as waiting:
         waiting.update(index)
         for done in (0, 1_000_000):
             waiting.update(index | {"download": {"done": done, "total": 23_000_000}})

@@ -6,8 +6,8 @@ import stat
 
 import pytest
 
-from dowse.mcp.listening import read_address
-from dowse.mcp.rates import Rates
+from dowse.mcp.addresses import read_address
+from dowse.mcp.rate_limit import RateLimiter
 from http_support import add_token
 from support import Installation
 
@@ -71,7 +71,7 @@ def test_addresses():
 
 def test_a_rate_is_earned_back_up_to_a_minutes_worth():
     now = 0.0
-    rates = Rates(2, lambda: now)
+    rates = RateLimiter(2, lambda: now)
     assert [rates.take(caller) for caller in "aaab"] == [0, 0, 30, 0]
     now = 3_600.0
     assert [rates.take("a") for _ in range(3)] == [0, 0, 30]

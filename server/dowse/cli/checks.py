@@ -14,7 +14,7 @@ import msgspec
 from dowse import __version__
 from dowse.api.arguments import Json
 from dowse.api.replies import Contract, Reply
-from dowse.cli.calls import TERMINAL_USER, ask
+from dowse.cli.requests import TERMINAL_USER, ask
 from dowse.client import launch
 from dowse.core import places
 from dowse.core.errors import DowseError

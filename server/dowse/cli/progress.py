@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _DOWNLOADING = "Downloading the embedding model"
 
 
-class Waiting:
+class ProgressDisplay:
     """A bar on a terminal, once there is work to show. In a pipe, only a line about the model's download."""
 
     def __init__(self) -> None:

@@ -10,9 +10,9 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from dowse.api import limits
 from dowse.core import audit
 from dowse.core.errors import DowseError
-from dowse.mcp import tokens
-from dowse.mcp.guests import Guests
-from dowse.mcp.rates import Rates
+from dowse.mcp import bearer_tokens
+from dowse.mcp.grants import ClientPool
+from dowse.mcp.rate_limit import RateLimiter
 
 PATH = "/mcp"
 # The key, in an admitted request's scope, of its token's connection to the daemon.
@@ -20,10 +20,12 @@ CLIENT = "dowse.client"
 
 
 class AuthMiddleware:
-    def __init__(self, inside: ASGIApp, guests: Guests, security: TransportSecuritySettings, per_minute: int) -> None:
-        self._inside, self._guests = inside, guests
+    def __init__(
+        self, inside: ASGIApp, clients: ClientPool, security: TransportSecuritySettings, per_minute: int
+    ) -> None:
+        self._inside, self._clients = inside, clients
         self._security = TransportSecurityMiddleware(security)
-        self._requests, self._failures = Rates(per_minute), Rates(limits.HTTP_FAILURES_PER_MINUTE)
+        self._requests, self._failures = RateLimiter(per_minute), RateLimiter(limits.HTTP_FAILURES_PER_MINUTE)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope)
@@ -39,24 +41,24 @@ class AuthMiddleware:
             refusal = _too_many(wait)
         elif scope["path"] not in (PATH, f"{PATH}/"):
             refusal = PlainTextResponse(f"The MCP endpoint is {PATH}.", 404)
-        elif not (roots := self._guests.roots_of(token)):
+        elif not (roots := self._clients.roots_of(token)):
             refusal = PlainTextResponse("This token has no folder in common with this server.", 403)
         else:
             headers = [header for header in scope["headers"] if header[0] != b"authorization"]
-            with self._guests.visit(token, roots) as client:
+            with self._clients.lease(token, roots) as client:
                 await self._inside({**scope, "headers": headers, CLIENT: client}, receive, send)
             return
         await refusal(scope, receive, send)
 
-    def _authenticate(self, request: Request) -> tokens.Token | Response:
+    def _authenticate(self, request: Request) -> bearer_tokens.BearerToken | Response:
         try:
             # Read every time, so that a revocation holds from the next request.
-            known = tokens.load()
+            known = bearer_tokens.load()
         except DowseError:
             return PlainTextResponse("The server cannot read its tokens; `dowse token list` there says why.", 503)
-        self._guests.keep_only(known)
+        self._clients.keep_only(known)
         match [value.split() for value in request.headers.getlist("authorization")]:
-            case [[scheme, secret]] if scheme.lower() == "bearer" and (token := tokens.match(known, secret)):
+            case [[scheme, secret]] if scheme.lower() == "bearer" and (token := bearer_tokens.match(known, secret)):
                 return token
         return PlainTextResponse("A valid bearer token is needed.", 401, {"WWW-Authenticate": 'Bearer realm="dowse"'})
 

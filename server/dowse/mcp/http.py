@@ -14,7 +14,7 @@ from mcp.server.transport_security import TransportSecuritySettings
 from dowse.api import limits
 from dowse.client.connection import Client
 from dowse.mcp.auth import CLIENT, AuthMiddleware
-from dowse.mcp.guests import Grant, Guests
+from dowse.mcp.grants import ClientPool, Grant
 from dowse.mcp.server import create_server
 
 _SHUTDOWN_SECONDS = 3
@@ -22,7 +22,7 @@ _SHUTDOWN_SECONDS = 3
 
 def serve(listener: socket.socket, grant: Grant, hosts: list[str], origins: list[str], per_minute: int) -> None:
     """Runs until a signal ends it."""
-    guests = Guests(grant)
+    clients = ClientPool(grant)
     manager = StreamableHTTPSessionManager(
         create_server(_client_of, grant.read_only),
         json_response=True,
@@ -32,7 +32,7 @@ def serve(listener: socket.socket, grant: Grant, hosts: list[str], origins: list
     )
     security = TransportSecuritySettings(allowed_hosts=hosts, allowed_origins=origins)
     config = uvicorn.Config(
-        AuthMiddleware(manager.handle_request, guests, security, per_minute),
+        AuthMiddleware(manager.handle_request, clients, security, per_minute),
         lifespan="off",
         ws="none",
         log_config=None,
@@ -55,7 +55,7 @@ def serve(listener: socket.socket, grant: Grant, hosts: list[str], origins: list
     try:
         asyncio.run(run())
     finally:
-        guests.keep_only([])
+        clients.keep_only([])
 
 
 async def _client_of(context: ServerRequestContext[Any], _params: object) -> Client:

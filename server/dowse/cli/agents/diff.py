@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
-_TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*"|\w+|.', re.DOTALL)
+_LEXEME = re.compile(r'"(?:[^"\\\n]|\\.)*"|\w+|.', re.DOTALL)
 _ONLY_A_KEY = re.compile(r'\s*(?:"?\w+"?\s*[:=]\s*)?[\[{]?')
 _ONLY_PUNCTUATION = re.compile(r"[\s,}\]]*")
 
@@ -26,14 +26,14 @@ def changed_lines(before: str, after: str) -> Iterator[str]:
 
 def _narrowed(before: str, after: str) -> tuple[list[str], list[str]]:
     """Even a changed line is partly someone else's, if the whole file is on it."""
-    old, new = _TOKEN.findall(before), _TOKEN.findall(after)
+    old, new = _LEXEME.findall(before), _LEXEME.findall(after)
     head, tail = _shared_ends(old, new)
     lead, trail = "".join(old[:head]), "".join(old[len(old) - tail :])
     lead = lead if _ONLY_A_KEY.fullmatch(lead) else "..."
     trail = trail if _ONLY_PUNCTUATION.fullmatch(trail) else "..."
 
-    def shown(tokens: list[str]) -> list[str]:
-        middle = "".join(tokens[head : len(tokens) - tail])
+    def shown(lexemes: list[str]) -> list[str]:
+        middle = "".join(lexemes[head : len(lexemes) - tail])
         return f"{lead}{middle}{trail}".splitlines() if middle or "..." not in (lead, trail) else []
 
     return shown(old), shown(new)

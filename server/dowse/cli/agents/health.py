@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from dowse.api.arguments import Json
 from dowse.cli.agents.catalog import Agent, current_project, known_agents
-from dowse.cli.agents.draft import Draft, mentions_dowse
+from dowse.cli.agents.file_edit import FileEdit, mentions_dowse
 from dowse.cli.agents.launcher import server_options
 from dowse.cli.agents.registration import Registration
 from dowse.core.errors import DowseError
@@ -33,7 +33,7 @@ def _examine(agent: Agent, project: Path | None) -> Iterator[Finding]:
     check = f"{agent.title} (project)" if project else agent.title
     setup = f"dowse setup {agent.name}{' --project' if project else ''}"
     try:
-        entry = Registration(agent, Draft(files.settings)).entry()
+        entry = Registration(agent, FileEdit(files.settings)).entry()
     except DowseError as error:
         yield Finding(check, str(error), f"Correct the file, then run `{setup}`.")
         return

@@ -10,7 +10,7 @@ from dowse.api.arguments import Json
 from dowse.cli.agents import rule
 from dowse.cli.agents.catalog import Agent
 from dowse.cli.agents.diff import changed_lines
-from dowse.cli.agents.draft import Draft
+from dowse.cli.agents.file_edit import FileEdit
 from dowse.cli.agents.launcher import entry_for, server_options
 from dowse.cli.agents.registration import Registration
 from dowse.core.errors import DowseError
@@ -26,15 +26,15 @@ class Step:
     kind: str
     file: Path
     action: str = "none"
-    draft: Draft | None = None
+    edit: FileEdit | None = None
     diff: list[str] = field(default_factory=list)
     error: str | None = None
     written: bool = False
 
     def carry_out(self) -> None:
-        if self.draft:
+        if self.edit:
             try:
-                self.draft.save()
+                self.edit.save()
                 self.written = True
             except DowseError as error:
                 self.error = str(error)
@@ -53,8 +53,8 @@ class Plan:
 
     def register(self, agent: Agent, file: Path, roots: list[str], find_roots: Callable[[Agent], list[str]]) -> None:
         with self._step(agent, "server", file) as step:
-            step.draft = self._open(file)
-            registration = Registration(agent, step.draft)
+            step.edit = self._open(file)
+            registration = Registration(agent, step.edit)
             existing = registration.entry()
             if agent.needs_root and not roots and not server_options(existing or {})[0]:
                 roots = find_roots(agent)
@@ -63,8 +63,8 @@ class Plan:
 
     def unregister(self, agent: Agent, file: Path) -> None:
         with self._step(agent, "server", file) as step:
-            step.draft, step.action = self._open(file), "remove"
-            Registration(agent, step.draft).remove()
+            step.edit, step.action = self._open(file), "remove"
+            Registration(agent, step.edit).remove()
 
     def add_rule(self, agent: Agent, file: Path) -> None:
         self._edit_rule(agent, file, "add", rule.add)
@@ -72,17 +72,17 @@ class Plan:
     def remove_rule(self, agent: Agent, file: Path) -> None:
         self._edit_rule(agent, file, "remove", rule.remove)
 
-    def _edit_rule(self, agent: Agent, file: Path, action: str, edit: Callable[[Draft], None]) -> None:
+    def _edit_rule(self, agent: Agent, file: Path, action: str, edit: Callable[[FileEdit], None]) -> None:
         # CLAUDE.md is often a link to AGENTS.md.
         if all(os.path.realpath(step.file) != os.path.realpath(file) for step in self.steps):
             with self._step(agent, "rule", file) as step:
-                step.draft, step.action = self._open(file), action
-                edit(step.draft)
+                step.edit, step.action = self._open(file), action
+                edit(step.edit)
 
-    def _open(self, file: Path) -> Draft:
+    def _open(self, file: Path) -> FileEdit:
         if self._project and not Path(os.path.realpath(file)).is_relative_to(self._project.resolve()):
             raise DowseError(f"{file} links outside the project, so it was left alone.")
-        return Draft(file)
+        return FileEdit(file)
 
     @contextlib.contextmanager
     def _step(self, agent: Agent, kind: str, file: Path) -> Iterator[Step]:
@@ -93,8 +93,8 @@ class Plan:
             return
         except DowseError as error:
             step.error = str(error)
-        if step.draft and step.draft.changed and not step.error:
-            step.diff = [*changed_lines(step.draft.original, step.draft.text)]
+        if step.edit and step.edit.changed and not step.error:
+            step.diff = [*changed_lines(step.edit.original, step.edit.text)]
         else:
-            step.draft, step.action = None, "none"
+            step.edit, step.action = None, "none"
         self.steps.append(step)

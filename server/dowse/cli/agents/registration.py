@@ -9,20 +9,20 @@ from tomlkit.exceptions import TOMLKitError
 from dowse.api.arguments import Json
 from dowse.cli.agents import jsonc, toml
 from dowse.cli.agents.catalog import Agent
-from dowse.cli.agents.draft import Draft
+from dowse.cli.agents.file_edit import FileEdit
 from dowse.core.errors import DowseError
 
 SERVER_NAME = "dowse"
 
 
 class Registration:
-    def __init__(self, agent: Agent, draft: Draft) -> None:
-        self._draft = draft
+    def __init__(self, agent: Agent, file_edit: FileEdit) -> None:
+        self._file = file_edit
         self._path = [agent.servers_key, SERVER_NAME]
-        self._format = toml if draft.file.suffix == ".toml" else jsonc
+        self._format = toml if file_edit.file.suffix == ".toml" else jsonc
 
     def entry(self) -> Json | None:
-        settings = self._table(self._load(self._draft.text), "the top level")
+        settings = self._table(self._load(self._file.text), "the top level")
         servers = self._table(settings.get(self._path[0], {}), f"`{self._path[0]}`")
         return self._table(servers[SERVER_NAME], f"`{'.'.join(self._path)}`") if SERVER_NAME in servers else None
 
@@ -43,12 +43,12 @@ class Registration:
 
     def _edit(self, change: Callable[[str], str]) -> None:
         try:
-            text = change(self._draft.text)
-            if self._all_else(text) != self._all_else(self._draft.text):
+            text = change(self._file.text)
+            if self._all_else(text) != self._all_else(self._file.text):
                 raise ValueError("other settings would change")
         except (ValueError, TOMLKitError) as error:
-            raise DowseError(f"{self._draft.file} cannot be edited safely ({error}). Edit it by hand.") from None
-        self._draft.text = text
+            raise DowseError(f"{self._file.file} cannot be edited safely ({error}). Edit it by hand.") from None
+        self._file.text = text
 
     def _all_else(self, text: str) -> str:
         settings = self._format.load(text)
@@ -59,9 +59,9 @@ class Registration:
         try:
             return self._format.load(text)
         except (ValueError, RecursionError) as error:
-            raise DowseError(f"{self._draft.file} does not parse ({error}). Correct it first.") from None
+            raise DowseError(f"{self._file.file} does not parse ({error}). Correct it first.") from None
 
     def _table(self, value: Any, place: str) -> Json:
         if not isinstance(value, dict):
-            raise DowseError(f"In {self._draft.file}, {place} is not a set of keys and values. Correct it first.")
+            raise DowseError(f"In {self._file.file}, {place} is not a set of keys and values. Correct it first.")
         return value

@@ -2,7 +2,7 @@
 
 import re
 
-from dowse.cli.agents.draft import Draft
+from dowse.cli.agents.file_edit import FileEdit
 
 RULE = """\
 To find code by what it does, call Dowse's `search_code` before grep. Use grep for an exact string or every occurrence.
@@ -15,15 +15,15 @@ _BLOCK = re.compile(rf"(?:^\n)?{_START}(?:(?!{_START}).)*?{_END}\n?", re.DOTALL 
 _CURSOR_HEADER = "---\nalwaysApply: true\n---\n"
 
 
-def add(draft: Draft) -> None:
+def add(edit: FileEdit) -> None:
     """A rule that is already there stays as the user has worded it."""
-    if _BLOCK.search(draft.text):
+    if _BLOCK.search(edit.text):
         return
-    text = draft.text or (_CURSOR_HEADER if draft.file.suffix == ".mdc" else "")
+    text = edit.text or (_CURSOR_HEADER if edit.file.suffix == ".mdc" else "")
     gap = "" if not text else "\n" if text.endswith("\n") else "\n\n"
-    draft.text = f"{text}{gap}{_START}\n{RULE}\n{_END}\n"
+    edit.text = f"{text}{gap}{_START}\n{RULE}\n{_END}\n"
 
 
-def remove(draft: Draft) -> None:
-    text, found = _BLOCK.subn("", draft.text)
-    draft.text = "" if found and text == _CURSOR_HEADER else text
+def remove(edit: FileEdit) -> None:
+    text, found = _BLOCK.subn("", edit.text)
+    edit.text = "" if found and text == _CURSOR_HEADER else text

@@ -3,9 +3,9 @@
 from argparse import ArgumentTypeError, Namespace
 
 from dowse.api.arguments import Json
-from dowse.cli.calls import present
 from dowse.cli.command import NOTHING_FOUND, SUCCESS, argument, command, counting_number
 from dowse.cli.output import Output, Span, remark
+from dowse.cli.requests import present
 from dowse.core.text import counted
 
 _COLUMNS = ("time", "client", "tool", "workspace", "outcome", "results", "duration_ms")

@@ -3,9 +3,9 @@
 from argparse import Namespace
 
 from dowse.api.arguments import Json
-from dowse.cli.calls import present
 from dowse.cli.command import SUCCESS, command
 from dowse.cli.output import Output, Span
+from dowse.cli.requests import present
 from dowse.core.errors import DowseError
 from dowse.core.text import counted
 

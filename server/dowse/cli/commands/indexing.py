@@ -4,9 +4,9 @@ from argparse import Namespace
 
 from dowse.api.arguments import Json
 from dowse.cli import paths
-from dowse.cli.calls import ask, present, workspace_of
 from dowse.cli.command import NOTHING_FOUND, PATH, SUCCESS, argument, command, flag
 from dowse.cli.output import Output, Span, remark, size
+from dowse.cli.requests import ask, present, workspace_of
 from dowse.client.protocol import Options
 from dowse.core.errors import DowseError
 from dowse.core.text import counted

@@ -6,10 +6,10 @@ from functools import partial
 from dowse.api import limits
 from dowse.api.arguments import Json
 from dowse.cli import paths
-from dowse.cli.calls import ask, present
 from dowse.cli.command import NOTHING_FOUND, PATH, SUCCESS, argument, command, counting_number, flag
 from dowse.cli.hits import render_hits
 from dowse.cli.output import Output, Span, remark
+from dowse.cli.requests import ask, present
 from dowse.client.protocol import Options
 from dowse.core.errors import DowseError
 

@@ -82,21 +82,21 @@ def existing_roots(given: list[str]) -> list[str]:
 
 def _serve_http(arguments: Namespace, roots: list[str]) -> None:
     from dowse.core import audit
-    from dowse.mcp import listening, tokens
-    from dowse.mcp.guests import Grant
+    from dowse.mcp import addresses, bearer_tokens
+    from dowse.mcp.grants import Grant
 
     if not roots:
         raise DowseError("--http needs --root DIR.")
     if arguments.read_only and arguments.allow_writes:
         raise DowseError("Give --read-only or --allow-writes, not both.")
-    address, has_tokens = listening.read_address(arguments.http), bool(tokens.load())
-    hosts = listening.allowed_hosts(address, arguments.allow_host)
-    origins = listening.allowed_origins(arguments.allow_origin)
-    with listening.listen(address) as listener:
+    address, has_tokens = addresses.read_address(arguments.http), bool(bearer_tokens.load())
+    hosts = addresses.allowed_hosts(address, arguments.allow_host)
+    origins = addresses.allowed_origins(arguments.allow_origin)
+    with addresses.listen(address) as listener:
         from dowse.mcp import auth, http
 
         remark(f"Serving MCP at http://{address.host}:{listener.getsockname()[1]}{auth.PATH}")
-        if not listening.is_loopback(listener):
+        if not addresses.is_loopback(listener):
             remark("Other machines can connect, and HTTP is not encrypted: put a TLS proxy or a tunnel in front.")
         if not has_tokens:
             remark("Nobody can get in yet: run `dowse token add NAME --root DIR`.")

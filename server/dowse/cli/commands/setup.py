@@ -28,6 +28,6 @@ from dowse.cli.command import argument, command, flag
     flag("--yes", "make the change without asking"),
 )
 def setup(arguments: Namespace) -> int:
-    from dowse.cli.agents.dialogue import Dialogue
+    from dowse.cli.agents.wizard import SetupWizard
 
-    return Dialogue(arguments).run()
+    return SetupWizard(arguments).run()

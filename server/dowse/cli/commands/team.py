@@ -4,9 +4,9 @@ from argparse import ArgumentTypeError, Namespace
 
 from dowse.api.arguments import Json
 from dowse.cli import paths
-from dowse.cli.calls import ask, present
 from dowse.cli.command import PATH, SUCCESS, argument, command
 from dowse.cli.output import Output
+from dowse.cli.requests import ask, present
 from dowse.client.protocol import Options
 from dowse.core.errors import DowseError
 from dowse.core.text import counted

@@ -3,10 +3,10 @@
 from argparse import Namespace
 
 from dowse.api.arguments import Json
-from dowse.cli.calls import TERMINAL_USER, ask, present
 from dowse.cli.command import SUCCESS, argument, command
 from dowse.cli.commands.indexing import state_in_words
 from dowse.cli.output import Output, Span, remark, size
+from dowse.cli.requests import TERMINAL_USER, ask, present
 from dowse.client import launch
 from dowse.core.text import counted
 

@@ -6,9 +6,9 @@ from functools import partial
 from dowse.api import limits
 from dowse.api.arguments import Json
 from dowse.cli import paths
-from dowse.cli.calls import ask, present, workspace_of
 from dowse.cli.command import NOTHING_FOUND, PATH, SUCCESS, argument, command, counting_number, flag
 from dowse.cli.hits import PREVIEW_LINES, render_hits
+from dowse.cli.requests import ask, present, workspace_of
 from dowse.client.protocol import Options
 
 _LIMIT = argument(

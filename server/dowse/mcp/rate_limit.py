@@ -6,7 +6,7 @@ from collections.abc import Callable
 _MOST_CALLERS = 10_000
 
 
-class Rates:
+class RateLimiter:
     """A token bucket: a caller may use a minute's worth at once, and earns it back evenly."""
 
     def __init__(self, per_minute: int, clock: Callable[[], float] = time.monotonic) -> None:

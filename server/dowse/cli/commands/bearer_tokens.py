@@ -4,14 +4,14 @@ from argparse import Namespace
 from typing import TYPE_CHECKING
 
 from dowse.api.arguments import Json
-from dowse.cli.calls import present
 from dowse.cli.command import SUCCESS, argument, command
 from dowse.cli.commands.servers import existing_roots
 from dowse.cli.output import Output, Span, remark
+from dowse.cli.requests import present
 from dowse.core.errors import DowseError
 
 if TYPE_CHECKING:
-    from dowse.mcp.tokens import Token
+    from dowse.mcp.bearer_tokens import BearerToken
 
 
 @command(
@@ -24,22 +24,22 @@ if TYPE_CHECKING:
     ),
 )
 def token(arguments: Namespace) -> int:
-    from dowse.mcp import tokens
+    from dowse.mcp import bearer_tokens
 
     match arguments.action, arguments.name, arguments.root:
         case "add", str(name), [_, *_]:
-            added, secret = tokens.add(name, existing_roots(arguments.root))
+            added, secret = bearer_tokens.add(name, existing_roots(arguments.root))
             present(arguments, _describe(added) | {"token": secret}, _render_added)
         case "list", None, []:
-            present(arguments, {"results": list(map(_describe, tokens.load()))}, _render_list)
+            present(arguments, {"results": list(map(_describe, bearer_tokens.load()))}, _render_list)
         case "revoke", str(name), []:
-            present(arguments, _describe(tokens.revoke(name)), lambda out, _: out.line(f"Revoked {name}."))
+            present(arguments, _describe(bearer_tokens.revoke(name)), lambda out, _: out.line(f"Revoked {name}."))
         case _:
             raise DowseError("Use `dowse token add NAME --root DIR`, `dowse token list` or `dowse token revoke NAME`.")
     return SUCCESS
 
 
-def _describe(token: "Token") -> Json:
+def _describe(token: "BearerToken") -> Json:
     return {"name": token.name, "roots": list(token.roots), "created_at": token.created_at}
 
 

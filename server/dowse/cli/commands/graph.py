@@ -9,12 +9,12 @@ from functools import partial
 from dowse.api import limits
 from dowse.api.arguments import Json
 from dowse.cli import paths
-from dowse.cli.calls import ask, present, workspace_of
 from dowse.cli.command import NOTHING_FOUND, PATH, SUCCESS, Argument, argument, command, counting_number, flag
 from dowse.cli.hits import PREVIEW_LINES, render_frames, render_hits
+from dowse.cli.inputs import read_input
 from dowse.cli.mermaid import render_mermaid
 from dowse.cli.output import Output, remark
-from dowse.cli.reading import read_input
+from dowse.cli.requests import ask, present, workspace_of
 from dowse.cli.trees import render_candidates, render_impact, render_trace
 from dowse.client.protocol import Options
 from dowse.core.errors import DowseError

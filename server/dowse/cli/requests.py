@@ -11,7 +11,7 @@ import msgspec
 from dowse.api.arguments import Json
 from dowse.api.operations import OPERATIONS
 from dowse.cli.output import Output, output_to, print_json, remark
-from dowse.cli.progress import Waiting
+from dowse.cli.progress import ProgressDisplay
 from dowse.client import environments
 from dowse.client.connection import Client
 from dowse.client.protocol import Identity, Options
@@ -22,7 +22,7 @@ _DEFAULTS = Options()
 
 def ask(operation: str, arguments: Json, options: Options = _DEFAULTS) -> Json:
     given = {name: value for name, value in arguments.items() if value is not None}
-    with contextlib.closing(Client(TERMINAL_USER)) as client, Waiting() as waiting:
+    with contextlib.closing(Client(TERMINAL_USER)) as client, ProgressDisplay() as waiting:
         return msgspec.to_builtins(
             client.call(OPERATIONS[operation], given, options, lambda index: waiting.update(msgspec.to_builtins(index)))
         )

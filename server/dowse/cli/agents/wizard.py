@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dowse.cli import paths
 from dowse.cli.agents.catalog import Agent, Files, agent_named, current_project, is_too_wide, known_agents
-from dowse.cli.agents.draft import mentions_dowse
+from dowse.cli.agents.file_edit import mentions_dowse
 from dowse.cli.agents.plan import Plan, SkippedError, Step
 from dowse.cli.agents.rule import RULE
 from dowse.cli.checks import reply_without_daemon
@@ -19,7 +19,7 @@ from dowse.core.text import counted
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "dim"}
 
 
-class Dialogue:
+class SetupWizard:
     def __init__(self, arguments: Namespace) -> None:
         if arguments.remove and (arguments.root or arguments.rule):
             raise DowseError("--remove takes neither --root nor --rule: it removes both the entry and the rule.")
@@ -43,7 +43,7 @@ class Dialogue:
         if self._may_ask or not self._arguments.json:
             for step in steps:
                 self._show(step)
-        pending = [step for step in steps if step.draft]
+        pending = [step for step in steps if step.edit]
         if pending and self._is_approved(len(pending)):
             for step in pending:
                 step.carry_out()
@@ -126,7 +126,7 @@ class Dialogue:
     def _show(self, step: Step) -> None:
         if step.error:
             verdict = "left alone"
-        elif step.draft:
+        elif step.edit:
             verdict = f"{step.action} the {step.kind}"
         else:
             verdict = "not registered" if self._arguments.remove else "up to date"

@@ -20,7 +20,7 @@ _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._@-]{0,63}")
 _LOCK_SECONDS = 10
 
 
-class Token(msgspec.Struct, frozen=True):
+class BearerToken(msgspec.Struct, frozen=True):
     name: str
     # A secret has 256 random bits, so a slow or salted hash would add nothing.
     sha256: str
@@ -33,10 +33,10 @@ class _Versioned(msgspec.Struct):
 
 
 class _Stored(_Versioned):
-    tokens: list[Token]
+    tokens: list[BearerToken]
 
 
-def load() -> list[Token]:
+def load() -> list[BearerToken]:
     file = _file()
     try:
         content = file.read_bytes()
@@ -51,14 +51,14 @@ def load() -> list[Token]:
         raise DowseError(f"The token file {file} is damaged. Delete it, and add the tokens again.") from error
 
 
-def match(tokens: list[Token], secret: str) -> Token | None:
+def match(tokens: list[BearerToken], secret: str) -> BearerToken | None:
     """Compares with all of them, so the time taken says nothing of which one fits or how nearly."""
     digest = _digest(secret).encode()
     fitting = [token for token in tokens if hmac.compare_digest(token.sha256.encode(), digest)]
     return fitting[0] if fitting else None
 
 
-def add(name: str, roots: list[str]) -> tuple[Token, str]:
+def add(name: str, roots: list[str]) -> tuple[BearerToken, str]:
     """The new token and its secret, which cannot be had again."""
     if not _NAME.fullmatch(name):
         raise DowseError("A token's name is up to 64 letters, digits and . _ @ -, and starts with a letter or digit.")
@@ -66,7 +66,7 @@ def add(name: str, roots: list[str]) -> tuple[Token, str]:
     if not all(folder.isprintable() for folder in folders):
         raise DowseError("A token's root must have a printable name.")
     secret = f"dowse_{secrets.token_urlsafe(32)}"
-    token = Token(name, _digest(secret), folders, timestamp())
+    token = BearerToken(name, _digest(secret), folders, timestamp())
     with _editing() as tokens:
         if any(each.name == name for each in tokens):
             raise DowseError(f"There is already a token named {name}. Revoke it first.")
@@ -75,7 +75,7 @@ def add(name: str, roots: list[str]) -> tuple[Token, str]:
     return token, secret
 
 
-def revoke(name: str) -> Token:
+def revoke(name: str) -> BearerToken:
     with _editing() as tokens:
         if (token := next((each for each in tokens if each.name == name), None)) is None:
             raise DowseError(f"There is no token named {name}.")
@@ -85,7 +85,7 @@ def revoke(name: str) -> Token:
 
 
 @contextlib.contextmanager
-def _editing() -> Iterator[list[Token]]:
+def _editing() -> Iterator[list[BearerToken]]:
     """Under a lock, or an `add` could bring back what a `revoke` beside it removed."""
     import filelock  # Too slow an import for every command line.
 

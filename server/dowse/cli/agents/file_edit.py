@@ -11,7 +11,7 @@ from dowse.core.errors import DowseError
 _BOM = "\ufeff"
 
 
-class Draft:
+class FileEdit:
     def __init__(self, file: Path) -> None:
         self.file = file
         self._target = Path(os.path.realpath(file))  # A linked dotfile stays a link.

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from dowse.client.connection import Client
 from dowse.client.protocol import Identity
-from dowse.mcp.tokens import Token
+from dowse.mcp.bearer_tokens import BearerToken
 
 
 class Grant(NamedTuple):
@@ -20,14 +20,14 @@ class Grant(NamedTuple):
     shares_buffers: bool
 
 
-class Guests:
+class ClientPool:
     def __init__(self, grant: Grant) -> None:
         self._grant = grant
         self._offered = [Path(os.path.realpath(root)) for root in grant.roots]
-        self._clients: dict[Token, Client] = {}
-        self._visits: Counter[Token] = Counter()
+        self._clients: dict[BearerToken, Client] = {}
+        self._leases: Counter[BearerToken] = Counter()
 
-    def roots_of(self, token: Token) -> list[str]:
+    def roots_of(self, token: BearerToken) -> list[str]:
         """The folders that lie in both the token's roots and the server's."""
         shared = [
             str(inner)
@@ -40,7 +40,7 @@ class Guests:
         return [root for root in dict.fromkeys(shared) if os.path.realpath(root) == root]
 
     @contextlib.contextmanager
-    def visit(self, token: Token, roots: list[str]) -> Iterator[Client]:
+    def lease(self, token: BearerToken, roots: list[str]) -> Iterator[Client]:
         identity = Identity(
             f"token:{token.name}",
             roots,
@@ -51,15 +51,15 @@ class Guests:
         if token not in self._clients:
             self._clients[token] = Client(identity)
         self._clients[token].introduce(identity)
-        self._visits[token] += 1
+        self._leases[token] += 1
         try:
             yield self._clients[token]
         finally:
-            self._visits[token] -= 1
+            self._leases[token] -= 1
 
-    def keep_only(self, tokens: list[Token]) -> None:
+    def keep_only(self, tokens: list[BearerToken]) -> None:
         """Close the connections of all others, once their requests have ended."""
         for token in self._clients.keys() - tokens:
-            if not self._visits[token]:
+            if not self._leases[token]:
                 self._clients.pop(token).close()
-                del self._visits[token]
+                del self._leases[token]
