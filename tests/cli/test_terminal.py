@@ -7,6 +7,8 @@ import subprocess
 
 import pytest
 
+from cli.replies import index_status
+from dowse.api.replies import Download
 from dowse.cli.progress import ProgressDisplay
 from support import DOWSE, function, write
 
@@ -56,9 +58,7 @@ def test_indexing_shows_a_bar_and_gives_the_cursor_back(dowse, tmp_path):
 
 
 def test_a_pipe_hears_of_the_download_once_and_of_no_other_progress(capsys):
-    index = {"phase": "parsing", "progress": 5, "files": 1, "chunks": 1}
-    with ProgressDisplay() as waiting:
-        waiting.update(index)
-        for done in (0, 1_000_000):
-            waiting.update(index | {"download": {"done": done, "total": 23_000_000}})
+    with contextlib.closing(ProgressDisplay()) as progress:
+        for download in (None, Download(0, 23_000_000), Download(1_000_000, 23_000_000)):
+            progress.update(index_status(phase="parsing", download=download))
     assert capsys.readouterr() == ("", "Downloading the embedding model (23.0 MB); this happens once.\n")

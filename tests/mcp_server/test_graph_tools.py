@@ -1,3 +1,4 @@
+from cli.replies import hit
 from dowse.mcp.entries import code_entry
 from mcp_server.agent import connect, text_of
 from support import function, write
@@ -22,6 +23,14 @@ async def test_the_text_of_each_tool(dowse, library):
 
 
 def test_a_signature_is_shown_only_when_the_excerpt_lacks_it():
-    hit = {"path": "a.py", "start_line": 1, "end_line": 9, "symbol": "f", "kind": "function", "signature": "def f(x)"}
-    assert code_entry(hit | {"snippet": "    return x", "snippet_line": 9}).heading.endswith("): def f(x)")
-    assert "def" not in code_entry(hit | {"snippet": "def f(x):"}).heading
+    excerpt = hit(end_line=9, signature="def f(x)", snippet="    return x", snippet_line=9)
+    assert code_entry(excerpt).heading.endswith("): def f(x)")
+    assert "def" not in code_entry(hit(end_line=9, signature="def f(x)", snippet="def f(x):")).heading
+
+
+async def test_a_cut_list_gives_only_lower_bounds(dowse, tmp_path):
+    write(tmp_path, {"tax.py": function("levy") + "def total():\n    levy()\n    levy()\n"})
+    dowse.json("index", tmp_path)
+    async with connect(dowse, "--root", tmp_path) as agent:
+        whole, cut = [text_of(await agent.call_tool("trace_calls", {"symbol": "levy", "limit": n})) for n in (2, 1)]
+    assert whole.startswith("2 call sites:") and cut.startswith("At least 1 call site:")

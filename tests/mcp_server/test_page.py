@@ -1,5 +1,8 @@
 import pytest
 
+from cli.replies import hit, index_status
+from dowse.api.operations import FIND_SYMBOL
+from dowse.api.replies import Reply
 from dowse.mcp.page import Entry, Page, lay_out
 from dowse.mcp.render import render
 
@@ -37,7 +40,6 @@ def test_a_flood_of_backticks_costs_only_its_own_snippet():
 
 
 def test_a_hit_says_why_it_has_no_text():
-    hit = {"path": "db.ipynb", "start_line": 1, "end_line": 3, "symbol": "connect", "kind": "function", "cell": 2}
-    hit |= {"source": "buffer", "snippet": None, "excluded_reason": "secret"}
-    text = render("find_symbol", {"index": {"root": "/w"}, "results": [hit], "notes": []}, 8000)
+    withheld = hit(path="db.ipynb", end_line=3, symbol="connect", cell=2, source="buffer", excluded_reason="secret")
+    text = render(FIND_SYMBOL, Reply(index=index_status(), results=[withheld]), 8000)
     assert "## db.ipynb:1-3 connect (function, cell 2, unsaved in an editor, text withheld: secret)" in text

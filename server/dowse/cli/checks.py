@@ -9,11 +9,10 @@ import tempfile
 from importlib import metadata
 from pathlib import Path
 
-import msgspec
-
 from dowse import __version__
-from dowse.api.arguments import Json
+from dowse.api.operations import DIAGNOSE
 from dowse.api.replies import Contract, Reply
+from dowse.api.results import Check
 from dowse.cli.requests import TERMINAL_USER, ask
 from dowse.client import launch
 from dowse.core import places
@@ -24,40 +23,43 @@ _DISTRIBUTION = "dowse-search"
 _REINSTALL = "Install Dowse again, from its clone or its git URL."
 
 
-def reply_without_daemon() -> Json:
+def local_contract() -> Contract:
+    """The contract of a reply that is made without the daemon."""
     with contextlib.suppress(ImportError):  # Then no daemon runs, and nothing is sent.
         from dowse.core.settings import SettingsFile
 
-        return msgspec.to_builtins(Reply(contract=Contract(not SettingsFile().current().embedding.sends_text)))
-    return msgspec.to_builtins(Reply())
+        return Contract(local_only=not SettingsFile().current().embedding.sends_text)
+    return Contract()
 
 
-def examine() -> Json:
-    """A reply whose results are `{check, ok, detail, cure}`."""
+def examine() -> Reply[Check]:
     # Folders come first, since a daemon that starts changes them.
     results = [*map(_check_folder, dict.fromkeys([places.cache_folder(), places.data_folder()]))]
     results.append(_check_dependencies())
     with contextlib.suppress(ImportError):  # The check above has named what is missing.
         results.append(_check_settings())
-        results += _check_agents()
+        from dowse.cli.agents.health import examine_registrations  # It needs dependencies that may be the fault.
+
+        results += examine_registrations()
     try:
-        daemon, reply = _check_daemon(), ask("diagnose", {})
+        daemon, reply = _check_daemon(), ask(DIAGNOSE)
     except DowseError as error:
-        suspects = "the cause" if all(result["ok"] for result in results) else "the other faults"
+        suspects = "the cause" if all(result.ok for result in results) else "the other faults"
         daemon = _fault("daemon", str(error), f"Mend {suspects}, then run `dowse doctor` again.")
-        reply = reply_without_daemon()
-    return reply | {"results": [*results, daemon, *reply["results"]]}
+        reply = Reply(contract=local_contract())
+    reply.results[:0] = [*results, daemon]
+    return reply
 
 
-def _sound(check: str, detail: str) -> Json:
-    return {"check": check, "ok": True, "detail": detail, "cure": None}
+def _sound(check: str, detail: str) -> Check:
+    return Check(check=check, ok=True, detail=detail, cure=None)
 
 
-def _fault(check: str, detail: str, cure: str) -> Json:
-    return {"check": check, "ok": False, "detail": detail, "cure": cure}
+def _fault(check: str, detail: str, cure: str) -> Check:
+    return Check(check=check, ok=False, detail=detail, cure=cure)
 
 
-def _check_folder(folder: Path) -> Json:
+def _check_folder(folder: Path) -> Check:
     check = "state folder"
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -75,8 +77,8 @@ def _check_folder(folder: Path) -> Json:
     return _sound(check, f"{folder} is writable and owner-only.")
 
 
-def _check_dependencies() -> Json:
-    """Reads their metadata only: importing them takes seconds, and a broken one can crash."""
+def _check_dependencies() -> Check:
+    """Whether all are installed, by their metadata alone: importing them takes seconds, and a broken one can crash."""
     try:
         requirements = [line for line in metadata.requires(_DISTRIBUTION) or [] if ";" not in line]
     except metadata.PackageNotFoundError:
@@ -103,7 +105,7 @@ def _release(version: str) -> list[int]:
     return [*map(int, re.findall(r"\d+", version)), 0, 0, 0][:3]
 
 
-def _check_settings() -> Json:
+def _check_settings() -> Check:
     from dowse.core.settings import SettingsFile  # It needs dependencies that may be the fault.
 
     settings = SettingsFile()
@@ -114,14 +116,7 @@ def _check_settings() -> Json:
     return _sound("settings", f"{file} is valid." if file.exists() else f"There is no {file}; the defaults apply.")
 
 
-def _check_agents() -> list[Json]:
-    from dowse.cli.agents.health import examine_registrations  # As above.
-
-    findings = examine_registrations()
-    return [_fault(check, detail, cure) if cure else _sound(check, detail) for check, detail, cure in findings]
-
-
-def _check_daemon() -> Json:
+def _check_daemon() -> Check:
     link = launch.find_or_start(TERMINAL_USER)
     link.channel.close()
     other = "" if link.daemon.version == __version__ else f" It also serves this command's {__version__}."

@@ -42,4 +42,12 @@ def counting_number(text: str) -> int:
     return int(text)
 
 
+def number(name: str, description: str, default: int | None = None) -> Argument:
+    return argument(name, description, type=counting_number, default=default, metavar="N")
+
+
+def repeatable(name: str, description: str, metavar: str) -> Argument:
+    return argument(name, description, action="append", default=[], metavar=metavar)
+
+
 PATH = argument("path", "a workspace or a folder in one (default: the current folder)", nargs="?", metavar="PATH")

@@ -62,7 +62,7 @@ def _fail(message: str) -> int:
 
 
 def _drop_unwritable_output() -> None:
-    """Python would otherwise try it again on the way out, and complain."""
+    """Discards output that cannot be written, which Python would otherwise try again on the way out, and complain."""
     for stream in (sys.stdout, sys.stderr):
         try:
             if not stream.closed:

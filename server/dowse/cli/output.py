@@ -5,16 +5,25 @@ import sys
 from collections.abc import Sequence
 from typing import NamedTuple, TextIO
 
+import msgspec
+
 from dowse.core.text import visible, visible_line
 
 
 class Span(NamedTuple):
+    """A run of text, with the style and the link that a terminal gives it."""
+
     text: str
     style: str = ""
     link: str = ""
 
 
+Parts = list[str | Span]
+
+
 class Output:
+    """A stream that takes lines, tables and code."""
+
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
 
@@ -29,15 +38,20 @@ class Output:
         cells = [[_as_span(cell) for cell in row] for row in rows]
         widths = [max(len(visible_line(cell.text)) for cell in column) for column in zip(*cells, strict=True)]
         for row in cells:
-            parts: list[str | Span] = []
+            parts: Parts = []
             for cell, width in zip(row, widths, strict=True):
                 parts += [cell, " " * (width + 2 - len(visible_line(cell.text)))]
             self.line(*parts[:-1])
 
-    def snippet(
-        self, code: str, first_line: int, shown: range, language: str | None, path: str, marked: int = 0
-    ) -> None:
-        """Takes all the code, since a part that starts inside a string would be highlighted wrongly."""
+    def listing(self, titles: Sequence[str], rows: Sequence[Parts], empty: str) -> None:
+        """A table under its titles, or the remark `empty`."""
+        if rows:
+            self.table([[Span(title, "dim") for title in titles], *rows])
+        else:
+            remark(empty)
+
+    def snippet(self, code: str, first_line: int, shown: range, language: str, path: str, marked: int = 0) -> None:
+        """Some numbered lines of `code`. All of it is highlighted, since a part may start inside a string."""
         lines = self._highlight(visible(code), language, path)
         width = max(4, len(str(first_line + shown[-1])))
         for offset in shown:
@@ -45,7 +59,7 @@ class Output:
             gap, style = ("> ", "bold") if first_line + offset == marked else (gap, "dim")
             self._write([Span(f"{first_line + offset:>{width}}{gap}", style), *lines[offset]])
 
-    def _highlight(self, code: str, language: str | None, path: str) -> list[list[Span]]:
+    def _highlight(self, code: str, language: str, path: str) -> list[list[Span]]:
         return [[Span(line)] for line in code.split("\n")]
 
     def _write(self, spans: list[Span]) -> None:
@@ -69,7 +83,7 @@ def output_to(stream: TextIO) -> Output:
 
 
 def remark(text: str) -> None:
-    """For the person, not the next program in the pipe: on stderr, after what was printed so far."""
+    """A line for the person, not the next program in the pipe: on stderr, after what was printed so far."""
     sys.stdout.flush()
     output_to(sys.stderr).line(Span(text, "yellow"))
 
@@ -78,7 +92,7 @@ def print_json(value: object) -> None:
     import json
 
     # Escaped to ASCII, it is exact in every encoding and harmless on a terminal.
-    print(json.dumps(value, indent=2 if sys.stdout.isatty() else None))
+    print(json.dumps(msgspec.to_builtins(value), indent=2 if sys.stdout.isatty() else None))
 
 
 def size(count: float) -> str:

@@ -7,7 +7,7 @@ from dowse.core.errors import DowseError
 
 
 def absolute(path: str | None) -> str:
-    """Links and `..` are left for the daemon to resolve."""
+    """The absolute path. Links and `..` are left for the daemon to resolve."""
     try:
         return str(Path(os.path.expanduser(path or ".")).absolute())
     except FileNotFoundError:
@@ -37,10 +37,16 @@ def from_here(root: str, path: str) -> str:
     return os.path.relpath(file, here) if here.is_relative_to(root) or file.is_relative_to(here) else str(file)
 
 
+def existing_root(path: str) -> str:
+    if not os.path.isdir(root := absolute(path)):
+        raise DowseError(f"The root {root} {'is not a folder' if os.path.exists(root) else 'does not exist'}.")
+    return root
+
+
 def is_folder(path: str) -> bool:
     return os.path.isdir(absolute(path))
 
 
 def is_spelled_as_folder(text: str) -> bool:
-    """A bare word is not, since a function may share its name with a folder."""
+    """Whether the text can only mean a folder. A bare word may also be the name of a function."""
     return (text in (os.curdir, os.pardir) or "/" in text or os.sep in text) and is_folder(text)

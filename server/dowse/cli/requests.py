@@ -5,39 +5,56 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable
+from typing import Any, TypeVar
 
-import msgspec
-
-from dowse.api.arguments import Json
-from dowse.api.operations import OPERATIONS
+from dowse.api.operations import GET_INDEXING_STATUS, Answer, Operation
+from dowse.api.replies import Reply
+from dowse.cli import paths
+from dowse.cli.command import NOTHING_FOUND, SUCCESS
 from dowse.cli.output import Output, output_to, print_json, remark
 from dowse.cli.progress import ProgressDisplay
 from dowse.client import environments
 from dowse.client.connection import Client
 from dowse.client.protocol import Identity, Options
+from dowse.client.wording import index_of
+from dowse.core.errors import DowseError
+
+Shown = TypeVar("Shown")
 
 TERMINAL_USER = Identity("cli", environments=environments.activated())
+KEYWORDS, VECTORS = Options(wait="keyword"), Options(wait="semantic")
 _DEFAULTS = Options()
 
 
-def ask(operation: str, arguments: Json, options: Options = _DEFAULTS) -> Json:
+def ask(operation: Operation[Any, Answer], options: Options = _DEFAULTS, /, **arguments: object) -> Answer:
     given = {name: value for name, value in arguments.items() if value is not None}
-    with contextlib.closing(Client(TERMINAL_USER)) as client, ProgressDisplay() as waiting:
-        return msgspec.to_builtins(
-            client.call(OPERATIONS[operation], given, options, lambda index: waiting.update(msgspec.to_builtins(index)))
-        )
+    with contextlib.closing(Client(TERMINAL_USER)) as client, contextlib.closing(ProgressDisplay()) as progress:
+        return client.call(operation, given, options, progress.update)
 
 
-def workspace_of(file: str) -> str:
-    """Only the daemon knows where a workspace begins. Asking starts no indexing."""
-    root: str = ask("get_indexing_status", {"path": os.path.dirname(file)})["index"]["root"]
-    return root
+def locate(named_file: str, folder: str | None) -> tuple[str, str]:
+    """The absolute file, and the folder to ask about. Only the daemon knows where the file's workspace begins."""
+    file, folder = paths.locate(named_file, folder)
+    return file, folder or index_of(ask(GET_INDEXING_STATUS, path=os.path.dirname(file))).root
 
 
-def present(arguments: Namespace, reply: Json, render: Callable[[Output, Json], None]) -> None:
+def present(arguments: Namespace, reply: Shown, render: Callable[[Output, Shown], None], nothing: str = "") -> int:
+    """Prints the reply, and gives the exit status. With `nothing`, no results is a miss, told in those words."""
+    is_miss = bool(nothing) and isinstance(reply, Reply) and not reply.results
     if arguments.json:
         print_json(reply)
-        return
-    render(output_to(sys.stdout), reply)
-    for note in reply.get("notes", []):
-        remark(f"note: {note}")
+    else:
+        render(output_to(sys.stdout), reply)
+        if is_miss:
+            remark(nothing)
+        for note in reply.notes if isinstance(reply, Reply) else ():
+            remark(f"note: {note}")
+    if is_miss and isinstance(reply, Reply):
+        # To a script, the status of a miss would say that there is nothing to find.
+        require_sound_index(reply)
+    return NOTHING_FOUND if is_miss else SUCCESS
+
+
+def require_sound_index(reply: Reply[Any]) -> None:
+    if reply.index and reply.index.state == "indexfailed":
+        raise DowseError(f"Indexing failed: {reply.index.error}")

@@ -19,8 +19,8 @@ class Terminal(Output):
         super().__init__(stream)
         self._console = Console(file=stream)
 
-    def _highlight(self, code: str, language: str | None, path: str) -> list[list[Span]]:
-        lexer = language if language and language != "text" else Syntax.guess_lexer(path)
+    def _highlight(self, code: str, language: str, path: str) -> list[list[Span]]:
+        lexer = language if language != "text" else Syntax.guess_lexer(path)
         text = Syntax(code, lexer, theme=_THEME, tab_size=4).highlight(code)
         lines = text.split("\n", allow_blank=True)[: code.count("\n") + 1]
         return [[Span(piece.text, str(piece.style or "")) for piece in line.render(self._console)] for line in lines]

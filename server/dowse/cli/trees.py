@@ -1,102 +1,109 @@
-"""How call sites and the impact of a change look as text."""
+"""How call sites and the impact of a change look as text: a tree, a Mermaid flowchart or a table."""
 
+import re
 from collections import defaultdict
 
-from dowse.api.arguments import Json
-from dowse.cli.hits import place
-from dowse.cli.output import Output, Span, remark
+from dowse.api.replies import RelatedReply, TraceReply
+from dowse.api.results import CallHit, Location, RelatedHit
+from dowse.cli.hits import link
+from dowse.cli.output import Output, Parts, Span
+from dowse.client.wording import LOOKED_AT, TOP_LEVEL, doubt, gap, index_of
+from dowse.core.text import visible_line
 
-TOP_LEVEL = "(top level)"
-NOTHING_TRACED = {"callers": "No callers found.", "callees": "It makes no calls.", "path": "No call path found."}
 _STYLES = {"exact": "dim", "likely": "green", "ambiguous": "yellow", "unresolved": "dim"}
-
-Parts = list[str | Span]
-
-
-def render_candidates(out: Output, reply: Json) -> None:
-    root = reply["index"]["root"]
-    out.table(
-        [
-            [place(root, each["path"], each["name_line"]), Span(each["symbol"], "bold"), Span(each["kind"], "dim")]
-            for each in reply["candidates"]
-        ]
-    )
+_SPECIAL_IN_MERMAID = re.compile(r"[^\w ./-]|__")
 
 
-def render_trace(out: Output, reply: Json) -> None:
-    root, subject, direction = reply["index"]["root"], reply["subject"], reply["direction"]
-    if not reply["results"]:
-        remark(NOTHING_TRACED[direction])
+def render_candidates(out: Output, reply: TraceReply | RelatedReply) -> None:
+    out.table([[*_definition(each, index_of(reply).root), Span(each.kind, "dim")] for each in reply.candidates or ()])
+
+
+def _definition(definition: Location, root: str) -> tuple[Span, Span]:
+    where = link(root, definition.path, definition.name_line or definition.start_line)
+    return where, Span(definition.symbol or TOP_LEVEL, "bold")
+
+
+def render_tree(out: Output, reply: TraceReply) -> None:
+    if not (reply.subject and reply.results):
         return
-    out.line(Span(subject["symbol"], "bold"), "  ", place(root, subject["path"], subject["name_line"]))
-    below = _merged_routes(reply["results"]) if direction == "path" else _branches(reply["results"])
+    root, children = index_of(reply).root, _children(reply.results)
+    where, name = _definition(reply.subject, root)
+    out.line(name, "  ", where)
     fork, last, trunk = ("├─ ", "└─ ", "│  ") if out.can_write("├─└│") else ("|- ", "`- ", "|  ")
 
     def draw(parent: object, indent: str) -> None:
-        for position, (key, site) in enumerate(below[parent], 1):
-            is_last = position == len(below[parent])
-            out.line(Span(indent + (last if is_last else fork), "dim"), *_site(site, direction, root))
+        for position, (key, site) in enumerate(children[parent].items(), 1):
+            is_last = position == len(children[parent])
+            out.line(Span(indent + (last if is_last else fork), "dim"), *_site(site, reply, root))
             draw(key, indent + ("   " if is_last else trunk))
 
     draw(None, "")
 
 
-def _branches(sites: list[Json]) -> dict[object, list[tuple[object, Json]]]:
-    below: dict[object, list[tuple[object, Json]]] = defaultdict(list)
-    known = {site["id"] for site in sites}
-    for site in sites:
-        below[site["parent"] if site["parent"] in known else None].append((site["id"], site))
-    return below
-
-
-def _merged_routes(sites: list[Json]) -> dict[object, list[tuple[object, Json]]]:
-    """Routes that start alike share their first branches."""
-    below: dict[object, list[tuple[object, Json]]] = defaultdict(list)
+def _children(sites: list[CallHit]) -> dict[object, dict[object, CallHit]]:
+    """The sites below each node of the tree, whose top is None. Routes that start alike share their first nodes."""
+    children: dict[object, dict[object, CallHit]] = defaultdict(dict)
+    known = {site.id for site in sites}
     ends: dict[int, object] = {}
     for site in sites:
-        parent = ends.get(site["route"])
-        key = ends[site["route"]] = (parent, site["start_line"], site["column"], site["target_path"], site["target"])
-        if all(key != other for other, _ in below[parent]):
-            below[parent].append((key, site))
-    return below
+        if site.route is None:
+            children[site.parent if site.parent in known else None][site.id] = site
+        else:
+            parent = ends.get(site.route)
+            key = ends[site.route] = (parent, site.start_line, site.column, site.target_path, site.target)
+            children[parent].setdefault(key, site)
+    return children
 
 
-def _site(site: Json, direction: str, root: str) -> Parts:
-    name = (site["symbol"] or TOP_LEVEL) if direction == "callers" else site["target"]
-    if direction == "callees" and site.get("candidates"):
-        name = " or ".join(dict.fromkeys(each["symbol"] for each in site["candidates"]))
-    style = "dim" if site["resolution"] == "unresolved" else "bold"
-    return [Span(name, style), "  ", place(root, site["path"], site["start_line"]), "  ", _verdict(site)]
+def _site(site: CallHit, reply: TraceReply, root: str) -> Parts:
+    name = (site.symbol or TOP_LEVEL) if reply.direction == "callers" else site.target
+    if reply.direction == "callees" and site.candidates:
+        name = " or ".join(dict.fromkeys(each.symbol or TOP_LEVEL for each in site.candidates))
+    title = Span(name, "dim" if site.resolution == "unresolved" else "bold")
+    reasons, unsaved = doubt(site), ", unsaved" if site.source == "buffer" else ""
+    verdict = Span(f"{site.resolution}{reasons and f' ({reasons})'}{unsaved}", _STYLES[site.resolution])
+    return [title, "  ", link(root, site.path, site.start_line), "  ", verdict]
 
 
-def _verdict(site: Json) -> Span:
-    resolution = site.get("resolution") or ""
-    doubt = resolution in ("likely", "ambiguous") and "; ".join(site.get("reasons", ()))
-    unsaved = ", unsaved" if site.get("source") == "buffer" else ""
-    return Span(f"{resolution}{f' ({doubt})' if doubt else ''}{unsaved}", _STYLES.get(resolution, ""))
+def render_mermaid(out: Output, reply: TraceReply) -> None:
+    """A flowchart whose arrows run from caller to callee, and are dotted when in doubt."""
+    assert reply.subject
+    numbers: dict[tuple[str | None, str | None], int] = {(reply.subject.path, reply.subject.symbol): 0}
+    arrows: dict[str, None] = {}
+    for site in reply.results:
+        caller = numbers.setdefault((site.path, site.symbol or TOP_LEVEL), len(numbers))
+        others = site.candidates if reply.direction == "callees" else None
+        arrow = "-->" if site.resolution in ("exact", "likely") else f"-. {site.resolution} .->"
+        for target in [(each.path, each.symbol) for each in others] if others else [(site.target_path, site.target)]:
+            arrows[f"  n{caller} {arrow} n{numbers.setdefault(target, len(numbers))}"] = None
+    out.line("flowchart LR")
+    for (path, name), number in numbers.items():
+        label = "<br>".join(_escaped(part) for part in (name, path) if part)
+        out.line(f'  n{number}["{label}"]')
+    for line in arrows:
+        out.line(line)
 
 
-def render_impact(out: Output, reply: Json) -> None:
-    root, results = reply["index"]["root"], reply["results"]
-    if not results:
-        remark("No changed definitions found.")
+def _escaped(text: str) -> str:
+    """The text with entity codes, so that a name can neither end its label nor be read as HTML or Markdown."""
+    return _SPECIAL_IN_MERMAID.sub(lambda found: "".join(f"#{ord(each)};" for each in found[0]), visible_line(text))
+
+
+def render_impact(out: Output, reply: RelatedReply) -> None:
+    if not reply.results:
         return
     for relation, title in (("changed", "Changed"), ("caller", "Callers"), ("test", "Tests")):
-        rows = [_affected(result, root) for result in results if result["relation"] == relation]
+        rows = [_affected(hit, index_of(reply).root) for hit in reply.results if hit.relation == relation]
         if relation != "changed":
             out.line()
-        out.line(Span(f"{title} ({len(rows) or 'none found'})", "bold"))
+        some, none = (f"at least {len(rows)}", f"none found {LOOKED_AT}") if gap(reply) else (len(rows), "none found")
+        out.line(Span(f"{title} ({some if rows else none})", "bold"))
         out.table(rows)
 
 
-def _affected(result: Json, root: str) -> Parts:
-    where = place(root, result["path"], result.get("call_line") or result["start_line"])
-    row: Parts = ["", where, Span(result["symbol"] or TOP_LEVEL, "bold")]
-    if result["relation"] == "changed":
-        return [*row, result.get("change") or ""]
-    facts = [
-        result.get("via") and f"calls {result['via']}",
-        result.get("depth", 1) > 1 and f"depth {result['depth']}",
-        result.get("resolution"),
-    ]
-    return [*row, Span(", ".join(filter(None, facts)), "yellow" if result.get("resolution") == "ambiguous" else "dim")]
+def _affected(hit: RelatedHit, root: str) -> Parts:
+    row: Parts = ["", link(root, hit.path, hit.call_line or hit.start_line), Span(hit.symbol or TOP_LEVEL, "bold")]
+    if hit.relation == "changed":
+        return [*row, hit.change or ""]
+    facts = [hit.via and f"calls {hit.via}", f"depth {hit.depth}" if (hit.depth or 1) > 1 else None, hit.resolution]
+    return [*row, Span(", ".join(filter(None, facts)), "yellow" if hit.resolution == "ambiguous" else "dim")]

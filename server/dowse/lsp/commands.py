@@ -1,57 +1,60 @@
 """What an editor can ask: `workspace/symbol` and the `dowse.*` commands."""
 
+import contextlib
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-import msgspec
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
-from dowse.api import limits
+from dowse.api import limits, operations
 from dowse.api.arguments import AtPosition, Json
-from dowse.api.operations import OPERATIONS
+from dowse.api.operations import Answer, Operation
 from dowse.client.connection import Client
 from dowse.client.protocol import Identity, Options
 from dowse.core.errors import DowseError
-from dowse.lsp import results
+from dowse.lsp.results import Locator
 from dowse.lsp.session import Session
-from dowse.lsp.texts import Texts
 from dowse.lsp.uris import Folder, path_of, resolved
 
-_NAMES_ONLY = Options(snippets="none")
+NAMES_ONLY = Options(snippets="none")
 
 
 class Command(NamedTuple):
-    operation: str
+    """A `dowse.*` command, as the operation that it stands for."""
+
+    operation: Operation[Any, Any]
     # The command's arguments, and what the operation calls them. All also take `folder`.
     arguments: dict[str, str]
     required: tuple[str, ...] = ()
     fixed: tuple[tuple[str, object], ...] = ()
     # The operation to use when none of the arguments is given.
-    when_bare: str = ""
+    when_bare: Operation[Any, Any] | None = None
 
 
 COMMANDS = {
     "dowse.search": Command(
-        "search_code", {"query": "query", "limit": "limit", "extensions": "extensionFilter"}, ("query",)
+        operations.SEARCH_CODE, {"query": "query", "limit": "limit", "extensions": "extensionFilter"}, ("query",)
     ),
-    "dowse.symbol": Command("find_symbol", {"name": "name", "limit": "limit"}, ("name",)),
-    "dowse.similar": Command("find_similar", {"uri": "file", "line": "line", "limit": "limit"}, ("uri", "line")),
+    "dowse.symbol": Command(operations.FIND_SYMBOL, {"name": "name", "limit": "limit"}, ("name",)),
+    "dowse.similar": Command(
+        operations.FIND_SIMILAR, {"uri": "file", "line": "line", "limit": "limit"}, ("uri", "line")
+    ),
     "dowse.callers": Command(
-        "calls_at",
+        operations.CALLS_AT,
         {"uri": "file", "line": "line", "character": "column", "limit": "limit"},
         ("uri", "line"),
         fixed=(("orAround", True),),
     ),
-    "dowse.impact": Command("analyze_impact", {"depth": "depth"}),
-    "dowse.libraries": Command("resolve-library-id", {"name": "libraryName"}, when_bare="libraries"),
-    "dowse.docs": Command("query-docs", {"library": "libraryId", "query": "query"}, ("library", "query")),
-    "dowse.why": Command("files", {"uri": "why"}, ("uri",)),
-    "dowse.status": Command("get_indexing_status", {}),
-    "dowse.reindex": Command("index", {}, fixed=(("force", True),)),
-    "dowse.clear": Command("clear_index", {}),
-    "dowse.pause": Command("pause", {}),
-    "dowse.resume": Command("resume", {}),
+    "dowse.impact": Command(operations.ANALYZE_IMPACT, {"depth": "depth"}),
+    "dowse.libraries": Command(operations.RESOLVE_LIBRARY_ID, {"name": "libraryName"}, when_bare=operations.LIBRARIES),
+    "dowse.docs": Command(operations.QUERY_DOCS, {"library": "libraryId", "query": "query"}, ("library", "query")),
+    "dowse.why": Command(operations.FILES, {"uri": "why"}, ("uri",)),
+    "dowse.status": Command(operations.GET_INDEXING_STATUS, {}),
+    "dowse.reindex": Command(operations.INDEX, {}, fixed=(("force", True),)),
+    "dowse.clear": Command(operations.CLEAR_INDEX, {}),
+    "dowse.pause": Command(operations.PAUSE, {}),
+    "dowse.resume": Command(operations.RESUME, {}),
 }
 
 
@@ -59,18 +62,16 @@ async def workspace_symbols(session: Session, params: types.WorkspaceSymbolParam
     query = params.query.strip()
     if not (query and session.folders):
         return []
-    operation, key = ("search_code", "query") if len(query.split()) > 1 else ("find_symbol", "name")
-    reply = await ask(session.client, operation, {key: query, "limit": limits.SEARCH_RESULTS}, _NAMES_ONLY)
-    located = results.locate(reply, session.folders, session.documents)
-    return [results.symbol_information(hit) for hit in located["results"]]
+    operation, key = (operations.SEARCH_CODE, "query") if len(query.split()) > 1 else (operations.FIND_SYMBOL, "name")
+    reply = await ask(session.client, operation, {key: query, "limit": limits.SEARCH_RESULTS}, NAMES_ONLY)
+    return [*map(Locator(reply, session.folders, session.documents).symbol_information, reply.results)]
 
 
 async def execute(session: Session, params: types.ExecuteCommandParams) -> Json:
     if (command := COMMANDS.get(params.command)) is None:
         raise JsonRpcInvalidParams(f"Dowse has no command {params.command[:100]!r}.")
     given = _given(params, command)
-    is_bare = command.when_bare and given.keys().isdisjoint(command.arguments)
-    operation = OPERATIONS[command.when_bare if is_bare else command.operation]
+    operation = (given.keys().isdisjoint(command.arguments) and command.when_bare) or command.operation
     arguments = {own: given[name] for name, own in command.arguments.items() if name in given} | dict(command.fixed)
     folders = session.folders
     if "uri" in given:
@@ -93,11 +94,15 @@ async def execute(session: Session, params: types.ExecuteCommandParams) -> Json:
     except DowseError as error:
         raise JsonRpcInvalidParams(_in_command_terms(str(error), command)) from None
     if isinstance(checked, AtPosition) and checked.column:
-        texts = Texts(session.documents)
-        arguments["column"] = texts.code_points(resolved(Path(checked.file)), checked.line - 1, checked.column)
+        position = types.Position(checked.line - 1, checked.column)
+        arguments["column"] = session.documents.column_at(resolved(Path(checked.file)), position)
     if operation.writes:
-        return await _ask_as_owner(session, operation.name, arguments)
-    return results.locate(await ask(session.client, operation.name, arguments, Options()), folders, session.documents)
+        # Unlike an agent, the user may rebuild or clear a workspace of which only a subfolder is open.
+        with contextlib.closing(Client(Identity(session.editor_name))) as owner:
+            reply = await ask(owner, operation, arguments, Options())
+    else:
+        reply = await ask(session.client, operation, arguments, Options())
+    return Locator(reply, folders, session.documents).located_reply()
 
 
 def _given(params: types.ExecuteCommandParams, command: Command) -> Json:
@@ -141,17 +146,8 @@ def _in_command_terms(message: str, command: Command) -> str:
     return message
 
 
-async def ask(client: Client, operation: str, arguments: Json, options: Options) -> Json:
+async def ask(client: Client, operation: Operation[Any, Answer], arguments: Json, options: Options) -> Answer:
     try:
-        return msgspec.to_builtins(await client.ask(OPERATIONS[operation], arguments, options))
+        return await client.ask(operation, arguments, options)
     except DowseError as error:
         raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed.value) from None
-
-
-async def _ask_as_owner(session: Session, operation: str, arguments: Json) -> Json:
-    """Unlike an agent, the user may rebuild or clear a workspace of which only a subfolder is open."""
-    client = Client(Identity(session.editor_name))
-    try:
-        return await ask(client, operation, arguments, Options())
-    finally:
-        client.close()

@@ -5,7 +5,9 @@ from pathlib import Path
 
 from lsprotocol import types
 
+from dowse.api import limits
 from dowse.client.connection import Client
+from dowse.core.decoding import decode
 from dowse.lsp import positions
 from dowse.lsp.uris import path_of, resolved
 
@@ -18,7 +20,7 @@ class _Document:
 
 
 class Documents:
-    """Replaces pygls's copy, which splits lines at form feeds too and so misplaces edits."""
+    """The open files. It replaces pygls's copy, which splits lines at form feeds too and so misplaces edits."""
 
     def __init__(self, client: Client, encoding: str) -> None:
         self._client = client
@@ -56,9 +58,20 @@ class Documents:
             if document.file.is_relative_to(folder):
                 self._share(document)
 
-    def text_of(self, file: Path) -> str | None:
-        document = self._showing(file)
-        return document.text if document else None
+    def text_of(self, file: Path) -> str:
+        """A file's text as the editor has it, or would have on opening it."""
+        if document := self._showing(file):
+            return document.text
+        try:
+            is_readable = file.is_file() and file.stat().st_size <= limits.FILE_BYTES
+            return (decode(file.read_bytes()) or "") if is_readable else ""
+        except OSError:
+            return ""
+
+    def column_at(self, file: Path, position: types.Position) -> int:
+        """A position's column in code points, as the daemon counts."""
+        text = self.text_of(file)
+        return positions.offset_at(text, position, self.encoding) - positions.line_span(text, position.line)[0]
 
     def _showing(self, file: Path) -> _Document | None:
         return next((document for document in self._open.values() if document.file == file), None)

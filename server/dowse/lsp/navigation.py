@@ -1,6 +1,7 @@
 """Document symbols, definition, references and call hierarchy, for a language that has no server of its own."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from lsprotocol import types
@@ -8,15 +9,15 @@ from pygls.lsp.server import LanguageServer
 
 from dowse.api import limits
 from dowse.api.arguments import Json
-from dowse.client.protocol import Options
-from dowse.lsp import results
-from dowse.lsp.commands import ask
+from dowse.api.operations import CALLS_AT, DEFINITIONS_AT, OUTLINE, Answer, Operation
+from dowse.api.replies import CallsAtReply
+from dowse.api.results import Hit
+from dowse.lsp.commands import NAMES_ONLY, ask
+from dowse.lsp.results import TOP_OF_FILE, Locator, as_json
 from dowse.lsp.session import Session
-from dowse.lsp.texts import Texts
 from dowse.lsp.uris import path_of, resolved
 
-_CALLERS = {"direction": "callers", "limit": limits.EDITOR_CALL_SITES}
-_CALLEES = {"direction": "callees", "limit": limits.EDITOR_CALL_SITES}
+_CallsParams = types.CallHierarchyIncomingCallsParams | types.CallHierarchyOutgoingCallsParams
 
 
 def is_wanted(params: types.InitializeParams) -> bool:
@@ -42,107 +43,94 @@ class Navigation:
             types.TEXT_DOCUMENT_DEFINITION: self._definition,
             types.TEXT_DOCUMENT_REFERENCES: self._references,
             types.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY: self._prepare,
-            types.CALL_HIERARCHY_INCOMING_CALLS: self._incoming,
-            types.CALL_HIERARCHY_OUTGOING_CALLS: self._outgoing,
+            types.CALL_HIERARCHY_INCOMING_CALLS: partial(self._calls, "callers", "from"),
+            types.CALL_HIERARCHY_OUTGOING_CALLS: partial(self._calls, "callees", "to"),
         }
 
     async def _symbols(self, params: types.DocumentSymbolParams) -> list[Json]:
-        hits = (await self._ask("outline", params.text_document.uri))["results"]
-        return _nested(hits) if self._nests_symbols else [results.symbol_information(hit) for hit in hits]
+        reply, locator = await self._ask(OUTLINE, params.text_document.uri)
+        hits = reply.results
+        return _nested(hits, locator) if self._nests_symbols else [*map(locator.symbol_information, hits)]
 
     async def _definition(self, params: types.DefinitionParams) -> list[Json]:
-        reply = await self._ask("definitions_at", params.text_document.uri, params.position)
-        return [results.location(hit) for hit in reply["results"]]
+        reply, locator = await self._ask(DEFINITIONS_AT, params.text_document.uri, params.position)
+        return [*map(locator.location, reply.results)]
 
     async def _references(self, params: types.ReferenceParams) -> list[Json]:
-        reply = await self._ask("calls_at", params.text_document.uri, params.position, _CALLERS)
-        declared = [reply["subject"]] if reply.get("subject") else reply.get("candidates", [])
+        reply, locator = await self._call_sites(params.text_document.uri, params.position, "callers")
+        declared = [reply.subject] if reply.subject else reply.candidates or []
         # A location cannot be marked as doubtful, so ambiguous calls are left to the call hierarchy.
-        sites = [site for site in reply["results"] if site["resolution"] != "ambiguous"]
-        return [results.location(hit) for hit in [*(declared if params.context.include_declaration else ()), *sites]]
+        sites = [site for site in reply.results if site.resolution != "ambiguous"]
+        return [locator.location(hit) for hit in [*(declared if params.context.include_declaration else ()), *sites]]
 
     async def _prepare(self, params: types.CallHierarchyPrepareParams) -> list[Json] | None:
-        reply = await self._ask("definitions_at", params.text_document.uri, params.position)
+        reply, locator = await self._ask(DEFINITIONS_AT, params.text_document.uri, params.position)
         # An editor starts from the first, and a type, which comes after its constructors, has all their callers.
-        return [_item(hit) for hit in reversed(reply["results"])] or None
+        return [_item(hit, locator) for hit in reversed(reply.results)] or None
 
-    async def _incoming(self, params: types.CallHierarchyIncomingCallsParams) -> list[Json]:
-        return await self._calls(params.item, "from", _CALLERS)
-
-    async def _outgoing(self, params: types.CallHierarchyOutgoingCallsParams) -> list[Json]:
-        return await self._calls(params.item, "to", _CALLEES)
-
-    async def _calls(self, item: types.CallHierarchyItem, end: str, direction: Json) -> list[Json]:
-        if item.kind == types.SymbolKind.File:
+    async def _calls(self, direction: str, end: str, params: _CallsParams) -> list[Json]:
+        if params.item.kind == types.SymbolKind.File:
             return []
+        reply, locator = await self._call_sites(params.item.uri, params.item.selection_range.start, direction)
         calls: dict[tuple[object, ...], Json] = {}
-        for site in (await self._ask("calls_at", item.uri, item.selection_range.start, direction))["results"]:
-            peer, is_doubtful = site.get("peer") or _top_of_file(site), site["resolution"] == "ambiguous"
-            key = peer["uri"], peer.get("name_line"), peer.get("name_column"), is_doubtful
-            call = calls.setdefault(key, {end: _item(peer, is_doubtful), "fromRanges": []})
-            call["fromRanges"].append(results.location(site)["range"])
+        for site in reply.results:
+            peer, is_doubtful = site.peer or None, site.resolution == "ambiguous"
+            key = locator.uri(peer or site), peer and (peer.name_line, peer.name_column), is_doubtful
+            if key not in calls:
+                calls[key] = {end: _item(peer or site, locator, is_doubtful, is_file=not peer), "fromRanges": []}
+            calls[key]["fromRanges"].append(as_json(locator.selection(site)))
         return list(calls.values())
 
-    async def _ask(self, operation: str, uri: str, at: types.Position | None = None, more: Json | None = None) -> Json:
-        """Editors ask unprompted about every document, so one outside the folders gets an empty answer."""
-        if (path := path_of(uri)) is None:
-            return {"results": []}
-        session, file = self._session, resolved(path)
-        holders = [folder for folder in session.folders if file.is_relative_to(folder.real)]
-        if not holders:
-            return {"results": []}
-        holders.sort(key=lambda folder: (not path.is_relative_to(folder.path), -len(folder.real.parts)))
-        # The outline is asked for after each edit, and an edit must not rebuild an index that was cleared.
-        if operation == "outline" and session.is_cleared(holders[0]):
-            return {"results": []}
-        arguments: Json = {"path": str(holders[0].real), "file": str(file), **(more or {})}
-        if at is not None:
-            column = Texts(session.documents).code_points(file, at.line, at.character)
-            arguments |= {"line": at.line + 1, "column": column}
-        reply = await ask(session.client, operation, arguments, Options(snippets="none"))
-        if reply.get("truncated"):
+    async def _call_sites(self, uri: str, at: types.Position, direction: str) -> tuple[CallsAtReply, Locator]:
+        reply, locator = await self._ask(CALLS_AT, uri, at, direction=direction, limit=limits.EDITOR_CALL_SITES)
+        if reply.truncated:
             text = f"Dowse: only the first {limits.EDITOR_CALL_SITES:,} call sites are shown."
             self._server.window_show_message(types.ShowMessageParams(types.MessageType.Info, text))
-        return results.locate(reply, holders + session.folders, session.documents, tight=True)
+        return reply, locator
+
+    async def _ask(
+        self, operation: Operation[Any, Answer], uri: str, at: types.Position | None = None, **arguments: object
+    ) -> tuple[Answer, Locator]:
+        """The reply about a document. Editors ask unprompted about all, so one outside the folders gets no results."""
+        session, reply, holders = self._session, operation.reply(), []
+        if path := path_of(uri):
+            file = resolved(path)
+            holders = [folder for folder in session.folders if file.is_relative_to(folder.real)]
+            holders.sort(key=lambda folder: (not path.is_relative_to(folder.path), -len(folder.real.parts)))
+        # The outline is asked for after each edit, and an edit must not rebuild an index that was cleared.
+        if holders and not (operation.name == OUTLINE.name and session.is_cleared(holders[0])):
+            arguments |= {"path": str(holders[0].real), "file": str(file)}
+            if at is not None:
+                arguments |= {"line": at.line + 1, "column": session.documents.column_at(file, at)}
+            reply = await ask(session.client, operation, arguments, NAMES_ONLY)
+        return reply, Locator(reply, holders + session.folders, session.documents, tight=True)
 
 
-def _nested(hits: list[Json]) -> list[Json]:
-    """Definitions come in the file's order, each before those inside it."""
+def _nested(hits: list[Hit], locator: Locator) -> list[Json]:
+    """The tree of document symbols. Definitions come in the file's order, each before those inside it."""
     top: list[Json] = []
-    holders: list[tuple[Json, Json]] = []
+    holders: list[tuple[Hit, list[Json]]] = []
     for hit in hits:
         while holders and not _holds(holders[-1][0], hit):
             holders.pop()
-        name = hit["symbol"].removeprefix(f"{holders[-1][0]['symbol']}.") if holders else hit["symbol"]
-        symbol: Json = _symbol(hit) | {"name": name.strip() or "?", "children": []}
-        (holders[-1][1]["children"] if holders else top).append(symbol)
-        holders.append((hit, symbol))
+        prefix, siblings = (f"{holders[-1][0].symbol}.", holders[-1][1]) if holders else ("", top)
+        name = (hit.symbol or "").removeprefix(prefix).strip() or "?"
+        holders.append((hit, []))
+        siblings.append(locator.symbol(hit, name) | {"children": holders[-1][1]})
     return top
 
 
-def _holds(outer: Json, inner: Json) -> bool:
+def _holds(outer: Hit, inner: Hit) -> bool:
     # Lines alone cannot tell, where several definitions share one.
-    is_named_within = inner["symbol"].startswith(f"{outer['symbol']}.") or inner["start_line"] < outer["end_line"]
-    return bool(inner["end_line"] <= outer["end_line"] and is_named_within)
+    is_named_within = (inner.symbol or "").startswith(f"{outer.symbol}.") or inner.start_line < outer.end_line
+    return inner.end_line <= outer.end_line and is_named_within
 
 
-def _symbol(hit: Json) -> Json:
-    """Editors refuse a symbol whose name lies outside its range, as one that is not spelled as in the text may."""
-    whole, name = hit["range"], results.location(hit)["range"]
-    start = min(whole["start"], name["start"], key=_order)
-    end = max(whole["end"], name["end"], key=_order)
-    return {"kind": results.kind_of(hit), "range": {"start": start, "end": end}, "selectionRange": name}
-
-
-def _order(position: Json) -> tuple[int, int]:
-    return position["line"], position["character"]
-
-
-def _item(hit: Json, is_doubtful: bool = False) -> Json:
-    name = hit.get("symbol") or hit["path"].rpartition("/")[2]
-    detail = f"ambiguous · {hit['path']}" if is_doubtful else hit["path"]
-    return _symbol(hit) | {"name": name, "detail": detail, "uri": hit["uri"]}
-
-
-def _top_of_file(site: Json) -> Json:
-    return {"path": site["path"], "uri": site["uri"], "range": results.span(0, 0, 0, 0)}
+def _item(hit: Hit, locator: Locator, is_doubtful: bool = False, is_file: bool = False) -> Json:
+    """A call hierarchy item for a definition, or for the file at whose top level a call stands."""
+    file_name, top = hit.path.rpartition("/")[2], as_json(TOP_OF_FILE)
+    if is_file:
+        symbol = {"name": file_name, "kind": types.SymbolKind.File.value, "range": top, "selectionRange": top}
+    else:
+        symbol = locator.symbol(hit, hit.symbol or file_name)
+    return symbol | {"detail": f"ambiguous · {hit.path}" if is_doubtful else hit.path, "uri": locator.uri(hit)}

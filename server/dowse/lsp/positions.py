@@ -39,19 +39,13 @@ def line_span(text: str, line: int) -> tuple[int, int]:
 
 
 def offset_at(text: str, position: types.Position, encoding: str) -> int:
-    """A column past the end of its line means that end, and one inside a character means its start."""
+    """A position's offset. A column past its line's end means that end, and one inside a character its start."""
     start, end = line_span(text, position.line)
     before = text[start : min(end, start + position.character)]
     if before.isascii():
         return start + len(before)
     columns = itertools.accumulate(width(character, encoding) for character in before)
     return start + sum(column <= position.character for column in columns)
-
-
-def column_in_units(text: str, line: int, code_points: int, encoding: str) -> int:
-    start, end = line_span(text, line)
-    before = text[start : min(end, start + code_points)]
-    return code_points + width(before, encoding) - len(before)
 
 
 def apply_change(text: str, change: types.TextDocumentContentChangeEvent, encoding: str) -> str:

@@ -1,14 +1,23 @@
-"""Gives a reply's results the URIs and ranges that an editor needs."""
+"""A reply's results as an editor needs them: with URIs, and ranges in its own units."""
 
+from functools import cache
 from pathlib import Path
+from typing import Any
 
+import msgspec
 from lsprotocol.types import SymbolKind
 
 from dowse.api.arguments import Json
+from dowse.api.replies import CallsAtReply, GraphReply, Reply
+from dowse.api.results import CallHit, FileStatus, Hit, Location
+from dowse.client.wording import index_of
 from dowse.lsp import positions
 from dowse.lsp.documents import Documents
-from dowse.lsp.texts import Texts
 from dowse.lsp.uris import Folder
+
+# The first line and column, then the last, all from 0.
+Range = tuple[int, int, int, int]
+TOP_OF_FILE = (0, 0, 0, 0)
 
 _KINDS = {kind.name.lower(): kind for kind in SymbolKind} | {
     "type": SymbolKind.Class,
@@ -18,57 +27,90 @@ _KINDS = {kind.name.lower(): kind for kind in SymbolKind} | {
 }
 
 
-def locate(reply: Json, folders: list[Folder], documents: Documents, tight: bool = False) -> Json:
-    """Add `uri` and `range` to each place, and `selectionRange` where that of its name, or the called one, is known.
+class Locator:
+    """Finds the URIs and ranges of one reply's results, reading each file at most once.
 
     A range holds whole lines. If `tight`, it leaves out the last line's break, which takes reading the file.
     """
-    texts = Texts(documents)
-    peers = [hit.get("peer") for hit in reply["results"]]
-    for hit in filter(None, [*reply["results"], *peers, *reply.get("candidates", ()), reply.get("subject")]):
-        if "path" not in hit:
-            continue
-        file = Path(hit.get("root") or reply["index"]["root"], hit["path"])
-        hit["uri"] = next(filter(None, (folder.uri_of(file) for folder in folders)), None) or file.as_uri()
-        if hit.get("cell") or "start_line" not in hit:
-            # A notebook's lines count within a cell, which LSP cannot address.
-            hit["range"] = span(0, 0, 0, 0)
-            continue
-        first, last = hit["start_line"] - 1, hit["end_line"] - 1
-        hit["range"] = span(first, 0, last, texts.width(file, last)) if tight else span(first, 0, last + 1, 0)
-        if "column" in hit and "name" in hit:
-            hit["selectionRange"] = _name_range(texts, file, first, hit["column"], hit["name"])
-        elif "name_column" in hit:
-            name = hit["symbol"].rpartition(".")[2]
-            hit["selectionRange"] = _name_range(texts, file, hit["name_line"] - 1, hit["name_column"], name)
-    return reply
+
+    def __init__(self, reply: Reply[Any], folders: list[Folder], documents: Documents, tight: bool = False) -> None:
+        self._reply, self._folders, self._encoding, self._tight = reply, folders, documents.encoding, tight
+        self._lines = cache(lambda file: positions.lines(documents.text_of(file)))
+
+    def located_reply(self) -> Json:
+        """The reply as JSON, in which each place has `uri`, `range` and, if its name's is known, `selectionRange`."""
+        reply = self._reply
+        data: Json = msgspec.to_builtins(reply)
+        pairs = [*zip(reply.results, data["results"], strict=True)]
+        pairs += [(site.peer, entry["peer"]) for site, entry in pairs if isinstance(site, CallHit) and site.peer]
+        if isinstance(reply, GraphReply | CallsAtReply):
+            pairs += [(reply.subject, data.get("subject"))]
+            pairs += zip(reply.candidates or (), data.get("candidates", ()), strict=True)
+        for place, entry in pairs:
+            if isinstance(place, Location | FileStatus):
+                entry |= {"uri": self.uri(place), "range": as_json(self.whole(place))}
+            if isinstance(place, Hit) and (name := self._name(place)):
+                entry["selectionRange"] = as_json(name)
+        return data
+
+    def uri(self, place: Location | FileStatus) -> str:
+        file = self._file(place)
+        return next(filter(None, (folder.uri_of(file) for folder in self._folders)), None) or file.as_uri()
+
+    def whole(self, place: Location | FileStatus) -> Range:
+        # A notebook's lines count within a cell, which LSP cannot address.
+        if isinstance(place, FileStatus) or (isinstance(place, Hit) and place.cell):
+            return TOP_OF_FILE
+        first, last = place.start_line - 1, place.end_line - 1
+        return (first, 0, last, self._width(self._line(place, last))) if self._tight else (first, 0, last + 1, 0)
+
+    def selection(self, hit: Hit) -> Range:
+        return self._name(hit) or self.whole(hit)
+
+    def location(self, hit: Hit) -> Json:
+        return {"uri": self.uri(hit), "range": as_json(self.selection(hit))}
+
+    def symbol_information(self, hit: Hit) -> Json:
+        container, _, name = (hit.symbol or "").rpartition(".")
+        title = name or hit.symbol or f"{hit.path.rpartition('/')[2]}:{hit.start_line}"
+        symbol = {"name": title, "kind": _kind(hit), "location": self.location(hit)}
+        return symbol | {"containerName": container} if name and container else symbol
+
+    def symbol(self, hit: Hit, name: str) -> Json:
+        """What a document symbol and a call hierarchy item share."""
+        whole, selection = self.whole(hit), self.selection(hit)
+        # Editors refuse a symbol whose name lies outside its range, as one that is not spelled as in the text may.
+        both = min(whole[:2], selection[:2]) + max(whole[2:], selection[2:])
+        return {"name": name, "kind": _kind(hit), "range": as_json(both), "selectionRange": as_json(selection)}
+
+    def _name(self, hit: Hit) -> Range | None:
+        """The range of the name that a site calls, or of a definition's own."""
+        if hit.cell:
+            return None
+        if isinstance(hit, CallHit):
+            line, column, name = hit.start_line - 1, hit.column, hit.name
+        elif hit.symbol and hit.name_line and hit.name_column is not None:
+            line, column, name = hit.name_line - 1, hit.name_column, hit.symbol.rpartition(".")[2]
+        else:
+            return None
+        before = self._line(hit, line)[:column] if column else ""
+        column += self._width(before) - len(before)
+        return line, column, line, column + self._width(name)
+
+    def _file(self, place: Location | FileStatus) -> Path:
+        return Path((isinstance(place, Location) and place.root) or index_of(self._reply).root, place.path)
+
+    def _line(self, place: Location, line: int) -> str:
+        lines = self._lines(self._file(place))
+        return lines[line] if 0 <= line < len(lines) else ""
+
+    def _width(self, text: str) -> int:
+        return positions.width(text, self._encoding)
 
 
-def kind_of(hit: Json) -> int:
-    return _KINDS.get(hit.get("kind") or "", SymbolKind.Object if hit.get("symbol") else SymbolKind.File).value
+def as_json(span: Range) -> Json:
+    return {"start": {"line": span[0], "character": span[1]}, "end": {"line": span[2], "character": span[3]}}
 
 
-def location(hit: Json) -> Json:
-    return {"uri": hit["uri"], "range": hit.get("selectionRange", hit["range"])}
-
-
-def symbol_information(hit: Json) -> Json:
-    container, _, name = (hit.get("symbol") or "").rpartition(".")
-    symbol = {
-        "name": name or hit.get("symbol") or f"{hit['path'].rpartition('/')[2]}:{hit['start_line']}",
-        "kind": kind_of(hit),
-        "location": location(hit),
-    }
-    return symbol | {"containerName": container} if name and container else symbol
-
-
-def span(start_line: int, start_column: int, end_line: int, end_column: int) -> Json:
-    return {
-        "start": {"line": start_line, "character": start_column},
-        "end": {"line": end_line, "character": end_column},
-    }
-
-
-def _name_range(texts: Texts, file: Path, line: int, code_points: int, name: str) -> Json:
-    column = texts.units(file, line, code_points)
-    return span(line, column, line, column + positions.width(name, texts.encoding))
+def _kind(hit: Hit) -> int:
+    return _KINDS.get(hit.kind, SymbolKind.Object if hit.symbol else SymbolKind.File).value

@@ -166,7 +166,7 @@ def _capabilities(session: Session) -> types.ServerCapabilities:
 
 
 def serve() -> None:
-    """Returns when the editor has gone. As the protocol asks, `exit` with no `shutdown` before it gives status 1."""
+    """Serves until the editor has gone. As the protocol asks, `exit` with no `shutdown` before it gives status 1."""
     # pygls logs whole messages, source text included, and editors keep a server's stderr on disk.
     logging.getLogger("pygls").setLevel(logging.CRITICAL)
     server = DowseServer(Stdio())

@@ -11,7 +11,6 @@ import msgspec
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from dowse.api.arguments import Json
 from dowse.api.replies import IndexStatus
 from dowse.client import environments
 from dowse.client.connection import Client
@@ -38,7 +37,7 @@ class _Followed:
 
 
 class Session:
-    """Used on the event loop only."""
+    """An editor's folders, documents and connection. It is used on the event loop only."""
 
     def __init__(self, server: LanguageServer, params: types.InitializeParams) -> None:
         self._server = server
@@ -124,17 +123,17 @@ class Session:
             partial(self._on_loop, self._warn),
         )
 
-    def _report(self, followed: _Followed, status: IndexStatus) -> None:
-        index: Json = msgspec.to_builtins(status)
+    def _report(self, followed: _Followed, index: IndexStatus) -> None:
         if self._followed.get(followed.folder.path) is not followed:
             return
-        followed.is_cleared = index["state"] == "not_found"
+        followed.is_cleared = index.state == "not_found"
         if followed.bar:
             followed.bar.update(index)
         if self._wants_status:
-            self._server.protocol.notify(STATUS_NOTIFICATION, {"folder": followed.folder.uri, "index": index})
-        if index["state"] == "indexfailed":
-            self._warn(f"Indexing {followed.folder.path.name} failed: {index.get('error')}")
+            status = {"folder": followed.folder.uri, "index": msgspec.to_builtins(index)}
+            self._server.protocol.notify(STATUS_NOTIFICATION, status)
+        if index.state == "indexfailed":
+            self._warn(f"Indexing {followed.folder.path.name} failed: {index.error}")
 
     def _warn(self, message: str) -> None:
         if message not in self._warned:

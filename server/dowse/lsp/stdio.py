@@ -18,7 +18,7 @@ _LENGTH = re.compile(rb"content-length:[ \t]*(\d{1,12})\s*$", re.IGNORECASE)
 
 
 class Stdio:
-    """Also pygls's writer."""
+    """The transport, which is also pygls's writer."""
 
     def __init__(self) -> None:
         # The protocol moves to private descriptors, so whatever else prints lands on stderr.

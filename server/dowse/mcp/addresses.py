@@ -26,7 +26,7 @@ def read_address(text: str) -> Address:
 
 
 def allowed_hosts(address: Address, more: list[str]) -> list[str]:
-    """A name without a port fits any, since containers and proxies map ports."""
+    """The Host headers to accept. A name without a port fits any, since containers and proxies map ports."""
     allowed = []
     for name in (*_LOOPBACK_NAMES, address.host, *more):
         if not (parts := re.fullmatch(f"{_HOST}(?::{_PORT})?", name)):

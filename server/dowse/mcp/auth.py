@@ -20,10 +20,8 @@ CLIENT = "dowse.client"
 
 
 class AuthMiddleware:
-    def __init__(
-        self, inside: ASGIApp, clients: ClientPool, security: TransportSecuritySettings, per_minute: int
-    ) -> None:
-        self._inside, self._clients = inside, clients
+    def __init__(self, app: ASGIApp, clients: ClientPool, security: TransportSecuritySettings, per_minute: int) -> None:
+        self._app, self._clients = app, clients
         self._security = TransportSecurityMiddleware(security)
         self._requests, self._failures = RateLimiter(per_minute), RateLimiter(limits.HTTP_FAILURES_PER_MINUTE)
 
@@ -46,7 +44,7 @@ class AuthMiddleware:
         else:
             headers = [header for header in scope["headers"] if header[0] != b"authorization"]
             with self._clients.lease(token, roots) as client:
-                await self._inside({**scope, "headers": headers, CLIENT: client}, receive, send)
+                await self._app({**scope, "headers": headers, CLIENT: client}, receive, send)
             return
         await refusal(scope, receive, send)
 

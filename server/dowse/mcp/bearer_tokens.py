@@ -52,7 +52,7 @@ def load() -> list[BearerToken]:
 
 
 def match(tokens: list[BearerToken], secret: str) -> BearerToken | None:
-    """Compares with all of them, so the time taken says nothing of which one fits or how nearly."""
+    """The token with this secret. All are compared, so the time taken says nothing of which fits or how nearly."""
     digest = _digest(secret).encode()
     fitting = [token for token in tokens if hmac.compare_digest(token.sha256.encode(), digest)]
     return fitting[0] if fitting else None
@@ -86,7 +86,7 @@ def revoke(name: str) -> BearerToken:
 
 @contextlib.contextmanager
 def _editing() -> Iterator[list[BearerToken]]:
-    """Under a lock, or an `add` could bring back what a `revoke` beside it removed."""
+    """The stored tokens, saved afterwards. Without the lock, an `add` could bring back what a `revoke` removed."""
     import filelock  # Too slow an import for every command line.
 
     places.make_private(places.data_folder())

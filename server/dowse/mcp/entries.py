@@ -1,45 +1,49 @@
 """The parts that every page of results is made of."""
 
-from dowse.api.arguments import Json
+from typing import Any
+
+from dowse.api.replies import Reply
+from dowse.api.results import Hit, Location
+from dowse.client.wording import index_of
 from dowse.mcp.page import Entry
 
 
-def caption(reply: Json) -> str:
-    return "" if all("root" in hit for hit in reply["results"]) else f"Paths are relative to {reply['index']['root']}"
+def caption(reply: Reply[Any]) -> str:
+    is_rooted = reply.results and all(isinstance(hit, Location) and hit.root for hit in reply.results)
+    return "" if is_rooted else f"Paths are relative to {index_of(reply).root}"
 
 
-def named(definition: Json) -> str:
-    return f"{definition['symbol']} ({definition['path']}:{definition.get('name_line') or definition['start_line']})"
+def named(definition: Location) -> str:
+    return f"{definition.symbol} ({definition.path}:{definition.name_line or definition.start_line})"
 
 
-def entry(hit: Json, title: str | None, *facts: object) -> Entry:
-    """A result's place, a title, and those of the facts that are not empty."""
-    path = f"{hit['root']}/{hit['path']}" if "root" in hit else hit["path"]
-    start, end = hit["start_line"], hit["end_line"]
+def lines_of(hit: Hit) -> str:
+    return f"{hit.path}:{hit.start_line}{f'-{hit.end_line}' if hit.end_line > hit.start_line else ''}"
+
+
+def heading(place: str, title: str | None, *facts: object) -> str:
+    """A place, a title, and those of the facts that are not empty."""
+    details = ", ".join(str(fact) for fact in facts if fact)
+    return " ".join(filter(None, [f"## {place}", title, details and f"({details})"]))
+
+
+def entry(hit: Hit, title: str | None, *facts: object) -> Entry:
     usual = [
-        hit.get("cell") and f"cell {hit['cell']}",
-        hit.get("source") == "buffer" and "unsaved in an editor",
-        hit.get("excluded_reason") and f"text withheld: {hit['excluded_reason']}",
+        hit.cell and f"cell {hit.cell}",
+        hit.source == "buffer" and "unsaved in an editor",
+        hit.excluded_reason and f"text withheld: {hit.excluded_reason}",
     ]
-    details = ", ".join(str(fact) for fact in (*facts, *usual) if fact)
-    parts = [f"## {path}:{start}{f'-{end}' if end > start else ''}", title, details and f"({details})"]
-    return Entry(" ".join(part for part in parts if part), hit.get("snippet") or "")
+    place = f"{hit.root}/{lines_of(hit)}" if hit.root else lines_of(hit)
+    return Entry(heading(place, title, *facts, *usual), hit.snippet or "")
 
 
-def code_entry(hit: Json, *facts: object) -> Entry:
+def code_entry(hit: Hit, *facts: object) -> Entry:
     """A hit that shows all or a part of its range."""
-    start, snippet = hit["start_line"], hit.get("snippet") or ""
-    first = hit.get("snippet_line") or start
-    is_part = snippet and (first > start or first + snippet.count("\n") < hit["end_line"])
-    kind = hit.get("symbol") and hit.get("kind")
-    found = entry(hit, hit.get("symbol"), *facts, kind, is_part and f"excerpt from line {first}")
-    signature = hit.get("signature")
-    if snippet and signature and _starts_below(hit, first, signature):
-        return found._replace(heading=f"{found.heading}: {signature}")
-    return found
-
-
-def _starts_below(hit: Json, first: int, signature: str) -> bool:
+    snippet, first = hit.snippet or "", hit.snippet_line or hit.start_line
+    is_part = snippet and (first > hit.start_line or first + snippet.count("\n") < hit.end_line)
+    found = entry(hit, hit.symbol, *facts, hit.symbol and hit.kind, is_part and f"excerpt from line {first}")
     # The later parts of a long function start below its signature even when they are shown whole.
-    opening = signature.partition("(")[0]
-    return first > hit.get("name_line", 0) and opening not in " ".join(hit["snippet"].split())
+    is_below = snippet and first > (hit.name_line or 0)
+    if is_below and hit.signature and hit.signature.partition("(")[0] not in " ".join(snippet.split()):
+        return found._replace(heading=f"{found.heading}: {hit.signature}")
+    return found

@@ -21,6 +21,8 @@ class Grant(NamedTuple):
 
 
 class ClientPool:
+    """One connection to the daemon for each bearer token."""
+
     def __init__(self, grant: Grant) -> None:
         self._grant = grant
         self._offered = [Path(os.path.realpath(root)) for root in grant.roots]

@@ -1,105 +1,91 @@
 """What the tools of the call graph say."""
 
 from collections import Counter
+from typing import Any
 
-from dowse.api.arguments import Json
-from dowse.core.text import counted
+from dowse.api.replies import FramesReply, GraphReply, RelatedReply, TraceReply
+from dowse.api.results import CallHit, RelatedHit
+from dowse.client.wording import TOP_LEVEL, amount, doubt, gap, none_found, none_traced
 from dowse.mcp.entries import caption, code_entry, entry, named
 from dowse.mcp.page import Entry, Page
 
-_TOP_LEVEL = "(top level)"
-_NOTHING_TRACED = {
-    "callers": "No callers found. Calls through reflection or a stored reference are not seen.",
-    "callees": "It makes no calls.",
-    "path": "No call path found.",
-}
+
+def candidates(reply: GraphReply[Any]) -> Page:
+    entries = [Entry(f"{each.kind} {named(each)}") for each in reply.candidates or ()]
+    return Page("Several definitions fit, so none was picked. Ask again with one of these.", entries, caption(reply))
 
 
-def candidates(reply: Json) -> Page:
-    entries = [Entry(f"{each['kind']} {named(each)}") for each in reply["candidates"]]
-    summary = "Several definitions fit, so none was picked. Ask again with one of these."
-    return Page(summary, entries, f"Paths are relative to {reply['index']['root']}")
-
-
-def trace(reply: Json) -> Page:
-    sites, direction = reply["results"], reply["direction"]
-    if not sites:
-        return Page(_NOTHING_TRACED[direction])
-    summary = f"{counted(len(sites), 'call site')}: {_tally(sites, 'resolution')}."
-    if direction == "path":
-        summary = f"{counted(sites[-1]['route'], 'route')}, {summary}"
-        about = f"From {named(reply['subject'])} to {named(reply['goal'])}"
+def trace(reply: TraceReply) -> Page:
+    if not (reply.subject and (sites := reply.results)):
+        unseen = " Calls through reflection or a stored reference are not seen." if reply.direction == "callers" else ""
+        return Page(none_traced(reply) + unseen)
+    tally = ", ".join(f"{count} {name}" for name, count in Counter(site.resolution for site in sites).items())
+    summary = f"{amount(reply, len(sites), 'call site')}: {tally}."
+    if reply.goal:
+        summary = f"{amount(reply, sites[-1].route or 1, 'route')}, {summary}"
+        about = f"From {named(reply.subject)} to {named(reply.goal)}"
     else:
-        about = f"{direction.capitalize()} of {named(reply['subject'])}"
-    return Page(summary, [_site(site, direction) for site in sites], f"{about}. {caption(reply)}")
+        about = f"{'Callers' if reply.direction == 'callers' else 'Callees'} of {named(reply.subject)}"
+    entries = [_site(site, shows_target=reply.direction != "callers") for site in sites]
+    return Page(summary.capitalize(), entries, f"{about}. {caption(reply)}")
 
 
-def _site(site: Json, direction: str) -> Entry:
-    target = site["target"]
-    if others := direction != "callers" and site.get("candidates"):
-        target = " or ".join(map(named, others))
-    elif direction != "callers" and site.get("target_path"):
-        target += f" at {site['target_path']}:{site['target_line']}"
-    position = f"route {site['route']}" if "route" in site else site["depth"] > 1 and f"depth {site['depth']}"
-    doubt = site["resolution"] in ("likely", "ambiguous") and "; ".join(site["reasons"])
-    verdict = f"{site['resolution']}: {doubt}" if doubt else site["resolution"]
-    return _unindented(entry(site, f"{site['symbol'] or _TOP_LEVEL} -> {target}", position, verdict))
+def _site(site: CallHit, shows_target: bool) -> Entry:
+    target = site.target
+    if shows_target and site.candidates:
+        target = " or ".join(map(named, site.candidates))
+    elif shows_target and site.target_path:
+        target += f" at {site.target_path}:{site.target_line}"
+    position = f"route {site.route}" if site.route else (site.depth or 1) > 1 and f"depth {site.depth}"
+    verdict = ": ".join(filter(None, [site.resolution, doubt(site)]))
+    return _unindented(entry(site, f"{site.symbol or TOP_LEVEL} -> {target}", position, verdict))
 
 
-def impact(reply: Json) -> Page:
-    results = reply["results"]
-    if not results:
-        return Page("No changed definitions found.")
-    counts = Counter(result["relation"] for result in results)
+def impact(reply: RelatedReply) -> Page:
+    if not reply.results:
+        return Page(none_found(reply, "changed definitions"))
+    counts, reason = Counter(hit.relation for hit in reply.results), gap(reply)
     summary = (
-        f"{counted(counts['changed'], 'changed definition')}, {counted(counts['caller'], 'caller')} and "
-        f"{counted(counts['test'], 'test')}{'; the list is cut' if reply.get('truncated') else ''}."
+        f"{amount(reply, counts['changed'], 'changed definition')}, {amount(reply, counts['caller'], 'caller')} and "
+        f"{amount(reply, counts['test'], 'test')}{f'; {reason}' if reason else ''}."
     )
-    return Page(summary, [_affected(result) for result in results], caption(reply))
+    return Page(summary.capitalize(), [*map(_affected, reply.results)], caption(reply))
 
 
-def _affected(result: Json) -> Entry:
-    title = result["symbol"] or _TOP_LEVEL
-    if result["relation"] == "changed":
-        return entry(result, title, f"changed: {result['change']}" if result.get("change") else "changed")
-    call = result.get("via") and f"calls {result['via']} on line {result.get('call_line') or result['start_line']}"
-    depth = result.get("depth", 1) > 1 and f"depth {result['depth']}"
-    return _unindented(entry(result, title, result["relation"], depth, call, result.get("resolution")))
+def _affected(hit: RelatedHit) -> Entry:
+    title = hit.symbol or TOP_LEVEL
+    if hit.relation == "changed":
+        return entry(hit, title, f"changed: {hit.change}" if hit.change else "changed")
+    call = hit.via and f"calls {hit.via} on line {hit.call_line or hit.start_line}"
+    depth = (hit.depth or 1) > 1 and f"depth {hit.depth}"
+    return _unindented(entry(hit, title, hit.relation, depth, call, hit.resolution))
 
 
-def context(reply: Json) -> Page:
-    results = reply["results"]
-    if not results:
-        return Page("No results.")
-    entries = [
-        code_entry(each, each["relation"], each.get("resolution") != "exact" and each.get("resolution"))
-        for each in results
-    ]
-    return Page(f"{counted(len(results), 'result')}, most useful first.", entries, caption(reply))
+def context(reply: RelatedReply) -> Page:
+    entries = [code_entry(hit, hit.relation, hit.resolution != "exact" and hit.resolution) for hit in reply.results]
+    if not entries:
+        return Page(none_found(reply, "results", "No results."))
+    return Page(f"{amount(reply, len(entries), 'result').capitalize()}, most useful first.", entries, caption(reply))
 
 
-def frames(reply: Json) -> Page:
-    results = reply["results"]
-    if not results:
-        return Page("No frame lies in the workspace.")
-    has_several = len({frame["trace"] for frame in results}) > 1
+def frames(reply: FramesReply) -> Page:
+    if not reply.results:
+        return Page(none_found(reply, "frames", "No frame lies in the workspace."))
+    has_several = len({frame.trace for frame in reply.results}) > 1
     entries = [
         entry(
             frame,
-            frame["symbol"] or _TOP_LEVEL,
-            has_several and f"trace {frame['trace']}",
-            frame.get("repeats") and f"{frame['repeats']} times",
-            frame.get("mismatch"),
-            frame.get("candidates") and f"or in {', '.join(frame['candidates'])}",
-            frame.get("snippet_line") and f"shown from line {frame['snippet_line']}",
+            frame.symbol or TOP_LEVEL,
+            has_several and f"trace {frame.trace}",
+            frame.repeats and f"{frame.repeats} times",
+            frame.mismatch,
+            frame.candidates and f"or in {', '.join(frame.candidates)}",
+            frame.snippet_line and f"shown from line {frame.snippet_line}",
         )
-        for frame in results
+        for frame in reply.results
     ]
-    return Page(f"{counted(len(results), 'frame')} in the workspace, innermost first.", entries, caption(reply))
-
-
-def _tally(results: list[Json], key: str) -> str:
-    return ", ".join(f"{count} {value}" for value, count in Counter(result[key] for result in results).items())
+    summary = f"{amount(reply, len(entries), 'frame')} in the workspace, innermost first."
+    return Page(summary.capitalize(), entries, caption(reply))
 
 
 def _unindented(found: Entry) -> Entry:

@@ -21,7 +21,7 @@ _SHUTDOWN_SECONDS = 3
 
 
 def serve(listener: socket.socket, grant: Grant, hosts: list[str], origins: list[str], per_minute: int) -> None:
-    """Runs until a signal ends it."""
+    """Serves until a signal ends it."""
     clients = ClientPool(grant)
     manager = StreamableHTTPSessionManager(
         create_server(_client_of, grant.read_only),

@@ -20,6 +20,8 @@ class Entry(NamedTuple):
 
 
 class Page(NamedTuple):
+    """What one reply says, before it is fitted to a budget."""
+
     # Shown outside the fence, so it never holds repository text.
     summary: str
     entries: Sequence[Entry] = ()
@@ -28,7 +30,7 @@ class Page(NamedTuple):
 
 
 def lay_out(page: Page, notes: Sequence[str], budget: int) -> str:
-    """At most `budget` characters. Snippets shrink first, then go, and then the last entries do."""
+    """The page in at most `budget` characters. Snippets shrink first, then go, and then the last entries do."""
     lead = [page.summary, *(f"Note: {visible_line(note)}" for note in notes)]
     caption = [visible_line(page.caption)] if page.caption else []
     entries = [Entry(visible_line(entry.heading), visible(entry.snippet)) for entry in page.entries]

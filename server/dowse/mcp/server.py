@@ -11,8 +11,6 @@ from mcp.server import Server, ServerRequestContext
 
 from dowse import __version__
 from dowse.api import limits
-from dowse.api.arguments import Json
-from dowse.api.operations import Operation
 from dowse.client import environments
 from dowse.client.connection import Client
 from dowse.client.protocol import Identity, Options
@@ -47,12 +45,15 @@ def create_server(client_for: ClientFor, read_only: bool) -> Server[Any]:
             if isinstance(client, types.InputRequiredResult):
                 return client
             # The daemon refuses writers to a read-only caller, so that the refusal reaches the audit log.
-            reply = msgspec.to_builtins(await client.ask(operation, arguments, _WITHIN_BUDGET))
+            reply = await client.ask(operation, arguments, _WITHIN_BUDGET)
         except DowseError as error:
             message = visible_line(str(error))[:_ERROR_CHARACTERS]
             return types.CallToolResult(content=[types.TextContent(text=message)], is_error=True)
-        text = render(operation.name, reply, _budget(operation, arguments))
-        return types.CallToolResult(content=[types.TextContent(text=text)], structured_content=reply)
+        max_tokens = getattr(operation.check(arguments), "max_tokens", limits.DEFAULT_REPLY_TOKENS)
+        text = render(operation, reply, min(max_tokens, limits.REPLY_TOKENS) * limits.CHARACTERS_PER_TOKEN)
+        return types.CallToolResult(
+            content=[types.TextContent(text=text)], structured_content=msgspec.to_builtins(reply)
+        )
 
     server: Server[Any] = Server("dowse", version=__version__, on_list_tools=list_tools, on_call_tool=call_tool)
     # The SDK's only default middleware is tracing, which Dowse never exports.
@@ -61,7 +62,7 @@ def create_server(client_for: ClientFor, read_only: bool) -> Server[Any]:
 
 
 def serve(client: Client, given_roots: list[str], read_only: bool) -> None:
-    """On stdio. Returns when the client has gone."""
+    """Serves on stdio until the client has gone."""
     stdio, roots, activated = Stdio(), Roots(given_roots), environments.activated()
 
     async def introduced(
@@ -91,8 +92,3 @@ def serve(client: Client, given_roots: list[str], read_only: bool) -> None:
 def _caller(context: ServerRequestContext[Any]) -> str:
     introduction = context.session.client_params
     return introduction.client_info.name if introduction else "mcp"
-
-
-def _budget(operation: Operation, arguments: Json) -> int:
-    tokens: int = getattr(operation.check(arguments), "max_tokens", limits.DEFAULT_REPLY_TOKENS)
-    return min(tokens, limits.REPLY_TOKENS) * limits.CHARACTERS_PER_TOKEN

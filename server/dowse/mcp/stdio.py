@@ -24,7 +24,7 @@ _TOO_LONG = f"The message is over the limit of {limits.FRAME_BYTES:,} bytes."
 
 
 class Stdio:
-    """`incoming` ends when the client goes; the object itself is the SDK's write stream."""
+    """The SDK's write stream. Its read stream is `incoming`, which ends when the client goes."""
 
     def __init__(self) -> None:
         # The protocol moves to private descriptors, so whatever else prints lands on stderr.

@@ -1,5 +1,7 @@
 """The tool list, derived from the operations."""
 
+from typing import Any
+
 import msgspec
 from mcp import types
 
@@ -18,7 +20,7 @@ def listing(read_only: bool) -> list[types.Tool]:
     return [_tool(operation, sends_text) for operation in TOOLS.values() if not (read_only and operation.writes)]
 
 
-def _tool(operation: Operation, sends_text: bool) -> types.Tool:
+def _tool(operation: Operation[Any, Any], sends_text: bool) -> types.Tool:
     schema = msgspec.json.schema(operation.arguments)
     return types.Tool(
         name=operation.name,

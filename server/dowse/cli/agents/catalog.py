@@ -152,7 +152,7 @@ def _application_data() -> Path:
 
 
 def _claude_desktop_folder() -> Path:
-    """A packaged (MSIX) Windows build reads a private copy of the usual folder."""
+    """Claude Desktop's settings folder, of which a packaged (MSIX) Windows build reads a private copy."""
     local = _override("LOCALAPPDATA")
     packaged = sorted(local.glob("Packages/Claude_*/LocalCache/Roaming/Claude")) if local else []
     return packaged[0] if packaged else _application_data() / "Claude"

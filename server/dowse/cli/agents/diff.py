@@ -25,7 +25,7 @@ def changed_lines(before: str, after: str) -> Iterator[str]:
 
 
 def _narrowed(before: str, after: str) -> tuple[list[str], list[str]]:
-    """Even a changed line is partly someone else's, if the whole file is on it."""
+    """The changed part of some lines. The rest may be someone else's, if the whole file is on one line."""
     old, new = _LEXEME.findall(before), _LEXEME.findall(after)
     head, tail = _shared_ends(old, new)
     lead, trail = "".join(old[:head]), "".join(old[len(old) - tail :])

@@ -24,10 +24,6 @@ class FileEdit:
         self._newline = "\r\n" if 0 < text.count("\r\n") == text.count("\n") else "\n"
         self.original = self.text = text.removeprefix(_BOM).replace(self._newline, "\n")
 
-    @property
-    def changed(self) -> bool:
-        return self.text != self.original
-
     def save(self) -> None:
         if self._read() != self._stored:
             raise DowseError(f"{self.file} changed meanwhile, so it was left alone. Run the command again.")
@@ -72,5 +68,5 @@ class FileEdit:
 
 
 def mentions_dowse(file: Path) -> bool:
-    """A file that does not is none of Dowse's business, whatever else is wrong with it."""
+    """Whether the file names Dowse. One that does not is none of Dowse's business, whatever else is wrong with it."""
     return os.path.isfile(file) and os.access(file, os.R_OK) and b"dowse" in file.read_bytes()

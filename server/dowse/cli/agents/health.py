@@ -2,11 +2,10 @@
 
 import os
 import shutil
-from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from dowse.api.arguments import Json
+from dowse.api.results import Check
 from dowse.cli.agents.catalog import Agent, current_project, known_agents
 from dowse.cli.agents.file_edit import FileEdit, mentions_dowse
 from dowse.cli.agents.launcher import server_options
@@ -14,37 +13,31 @@ from dowse.cli.agents.registration import Registration
 from dowse.core.errors import DowseError
 
 
-class Finding(NamedTuple):
-    check: str
-    detail: str
-    cure: str | None = None
-
-
-def examine_registrations() -> list[Finding]:
+def examine_registrations() -> list[Check]:
     scopes = dict.fromkeys([None, current_project()])
-    findings = [finding for agent in known_agents() for project in scopes for finding in _examine(agent, project)]
-    return findings or [Finding("agents", "Dowse is registered with no agent; `dowse setup` does that.")]
+    checks = [check for agent in known_agents() for project in scopes if (check := _examine(agent, project))]
+    unregistered = "Dowse is registered with no agent; `dowse setup` does that."
+    return checks or [Check(check="agents", ok=True, detail=unregistered, cure=None)]
 
 
-def _examine(agent: Agent, project: Path | None) -> Iterator[Finding]:
+def _examine(agent: Agent, project: Path | None) -> Check | None:
     files = agent.files(project)
     if files is None or not mentions_dowse(files.settings):
-        return
+        return None
     check = f"{agent.title} (project)" if project else agent.title
     setup = f"dowse setup {agent.name}{' --project' if project else ''}"
     try:
-        entry = Registration(agent, FileEdit(files.settings)).entry()
+        if (entry := Registration(agent, FileEdit(files.settings)).entry()) is None:
+            return None
     except DowseError as error:
-        yield Finding(check, str(error), f"Correct the file, then run `{setup}`.")
-        return
-    if entry is None:
-        return
+        return Check(check=check, ok=False, detail=str(error), cure=f"Correct the file, then run `{setup}`.")
     if fault := _command_fault(entry):
-        yield Finding(check, f"{files.settings} {fault}.", f"Run `{setup}`.")
+        detail, cure = f"{fault}.", f"Run `{setup}`."
     elif fault := _root_fault(agent, entry):
-        yield Finding(check, f"{files.settings} {fault}.", f"Run `{setup} --root DIR`.")
+        detail, cure = f"{fault}.", f"Run `{setup} --root DIR`."
     else:
-        yield Finding(check, f"{files.settings} starts {entry['command']}.{_remarks(entry)}")
+        detail, cure = f"starts {entry['command']}.{_remarks(entry)}", None
+    return Check(check=check, ok=not fault, detail=f"{files.settings} {detail}", cure=cure)
 
 
 def _command_fault(entry: Json) -> str | None:
@@ -65,7 +58,7 @@ def _root_fault(agent: Agent, entry: Json) -> str | None:
 
 
 def _remarks(entry: Json) -> str:
-    """What may be meant, and so is no fault."""
+    """Sentences on what is unusual but may be meant, and so is no fault."""
     environment = entry.get("env")
     home = environment.get("DOWSE_HOME") if isinstance(environment, dict) else None
     remarks = {
@@ -85,5 +78,5 @@ def _folder(path: object) -> str | None:
 
 
 def _has_variable(text: str) -> bool:
-    """Such as `${workspaceFolder}`, which only the agent can fill in."""
+    """Whether it holds something like `${workspaceFolder}`, which only the agent can fill in."""
     return "${" in text

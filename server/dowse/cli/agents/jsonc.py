@@ -32,7 +32,7 @@ def put(text: str, path: Sequence[str], value: Any) -> str:
 
 
 def delete(text: str, path: Sequence[str]) -> str:
-    """Repeats, since JSON lets a key appear twice."""
+    """The text without a key. It repeats, since JSON lets a key appear twice."""
     source = text.encode()
     parent = _top(source)
     for key in path[:-1]:
@@ -45,7 +45,7 @@ def delete(text: str, path: Sequence[str]) -> str:
 
 
 def _as_strict_json(source: bytes) -> bytes:
-    """Comments and trailing commas become blanks, so offsets and line numbers hold."""
+    """The source with blanks for its comments and trailing commas, so offsets and line numbers hold."""
     # The JSON grammar takes a trailing comma for an error, and JavaScript's does not.
     tree = get_parser("javascript").parse(b"(" + source + b"\n)")
     found = QueryCursor(Query(get_language("javascript"), '(comment) @comment "," @comma')).captures(tree.root_node)
@@ -65,7 +65,7 @@ def _top(source: bytes) -> Node:
 
 
 def _pair(parent: Node, key: str) -> Node | None:
-    """The last, as that is the one that counts."""
+    """The last member with this key, as that is the one that counts."""
     pairs = reversed(parent.named_children)
     return next((pair for pair in pairs if json.loads(_field(pair, "key").text or b"") == key), None)
 
@@ -78,7 +78,7 @@ def _field(pair: Node, name: str) -> Node:
 
 
 def _insert(source: bytes, parent: Node, key: str, value: Any, step: str) -> bytes:
-    """It goes first, so that no other line needs a comma."""
+    """The source with a new member. It goes first, so that no other line needs a comma."""
     inside = parent.start_byte + 1
     members = parent.named_children
     comma = "," if members else ""

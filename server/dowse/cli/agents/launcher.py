@@ -39,7 +39,7 @@ def server_options(entry: Json) -> tuple[list[str], list[str]]:
 
 
 def _command_line() -> list[str]:
-    """Links are not followed: an installer's link outlives the folder that it points to."""
+    """The words that start Dowse. Links are not followed: an installer's outlives the folder that it points to."""
     name = "dowse.exe" if sys.platform == "win32" else "dowse"
     for neighbour in (sys.argv[0], sys.executable):
         script = Path(os.path.abspath(neighbour)).with_name(name)
@@ -49,7 +49,7 @@ def _command_line() -> list[str]:
 
 
 def _folder_variables() -> dict[str, str]:
-    """Without them the agent would get a daemon, an index and a model of its own."""
+    """The variables that name Dowse's folders. Without them the agent would get its own daemon, index and model."""
     state = ("DOWSE_HOME",) if os.environ.get("DOWSE_HOME") else _STATE_VARIABLES
     cache = ("XDG_CACHE_HOME",) if not any(map(os.environ.get, _MODEL_VARIABLES)) else ()
     names = (*state, *cache, *_MODEL_VARIABLES)

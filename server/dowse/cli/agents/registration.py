@@ -10,6 +10,7 @@ from dowse.api.arguments import Json
 from dowse.cli.agents import jsonc, toml
 from dowse.cli.agents.catalog import Agent
 from dowse.cli.agents.file_edit import FileEdit
+from dowse.cli.agents.plan import Action
 from dowse.core.errors import DowseError
 
 SERVER_NAME = "dowse"
@@ -30,9 +31,10 @@ class Registration:
         """Sets only the values that differ, so that the user's own keys in the entry stay too."""
         self._merge(self._path, self.entry(), wanted)
 
-    def remove(self) -> None:
+    def remove(self) -> Action:
         if self.entry() is not None:
             self._edit(lambda text: self._format.delete(text, self._path))
+        return "remove"
 
     def _merge(self, path: list[str], existing: Any, wanted: Any) -> None:
         if isinstance(existing, dict) and isinstance(wanted, dict):

@@ -3,6 +3,7 @@
 import re
 
 from dowse.cli.agents.file_edit import FileEdit
+from dowse.cli.agents.plan import Action
 
 RULE = """\
 To find code by what it does, call Dowse's `search_code` before grep. Use grep for an exact string or every occurrence.
@@ -15,15 +16,17 @@ _BLOCK = re.compile(rf"(?:^\n)?{_START}(?:(?!{_START}).)*?{_END}\n?", re.DOTALL 
 _CURSOR_HEADER = "---\nalwaysApply: true\n---\n"
 
 
-def add(edit: FileEdit) -> None:
-    """A rule that is already there stays as the user has worded it."""
+def add(edit: FileEdit) -> Action:
+    """Appends the rule. One that is already there stays as the user has worded it."""
     if _BLOCK.search(edit.text):
-        return
+        return "none"
     text = edit.text or (_CURSOR_HEADER if edit.file.suffix == ".mdc" else "")
     gap = "" if not text else "\n" if text.endswith("\n") else "\n\n"
     edit.text = f"{text}{gap}{_START}\n{RULE}\n{_END}\n"
+    return "add"
 
 
-def remove(edit: FileEdit) -> None:
+def remove(edit: FileEdit) -> Action:
     text, found = _BLOCK.subn("", edit.text)
     edit.text = "" if found and text == _CURSOR_HEADER else text
+    return "remove"

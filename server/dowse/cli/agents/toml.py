@@ -33,7 +33,7 @@ def delete(text: str, path: Sequence[str]) -> str:
 
 
 def _extended(text: str, path: Sequence[str], value: Any) -> str | None:
-    """tomlkit counts the comments below a table as part of it, though they introduce the next."""
+    """The text with a new key or table. tomlkit would put it below the comments that introduce the next table."""
     source = text.encode()
     for header, _, end in _tables(source):
         if header == list(path[:-1]) and len(path) > 2:

@@ -3,14 +3,18 @@
 import os
 import sys
 from argparse import Namespace
+from functools import partial
 from pathlib import Path
 
+from dowse.api.replies import Reply
 from dowse.cli import paths
+from dowse.cli.agents import rule
 from dowse.cli.agents.catalog import Agent, Files, agent_named, current_project, is_too_wide, known_agents
-from dowse.cli.agents.file_edit import mentions_dowse
-from dowse.cli.agents.plan import Plan, SkippedError, Step
-from dowse.cli.agents.rule import RULE
-from dowse.cli.checks import reply_without_daemon
+from dowse.cli.agents.file_edit import FileEdit, mentions_dowse
+from dowse.cli.agents.launcher import entry_for, server_options
+from dowse.cli.agents.plan import Action, Plan, SkippedError, Step
+from dowse.cli.agents.registration import Registration
+from dowse.cli.checks import local_contract
 from dowse.cli.command import NOTHING_FOUND, SUCCESS
 from dowse.cli.output import Span, output_to, print_json, remark
 from dowse.core.errors import DowseError
@@ -48,7 +52,7 @@ class SetupWizard:
             for step in pending:
                 step.carry_out()
         self._report(pending)
-        if errors := [step.error for step in steps if step.error]:
+        if errors := [step.outcome.error for step in steps if step.outcome.error]:
             raise DowseError(" ".join(errors))
         if pending and not (self._may_ask or self._arguments.yes or self._arguments.dry_run):
             raise DowseError("Nothing was written, as there is no terminal to ask on. Add --yes to make this change.")
@@ -77,29 +81,37 @@ class SetupWizard:
 
     def _plan_removal(self, chosen: dict[Agent, Files]) -> None:
         for agent, files in chosen.items():
-            self._plan.unregister(agent, files.settings)
+            self._plan.add(agent, "server", files.settings, partial(_unregister, agent))
             if files.rule and mentions_dowse(files.rule):
-                self._plan.remove_rule(agent, files.rule)
+                self._plan.add(agent, "rule", files.rule, rule.remove)
 
     def _plan_registration(self, chosen: dict[Agent, Files]) -> None:
         for agent, files in chosen.items():
-            # A root would tie an agent that follows the open project to one folder, so it has to be named.
-            roots = self._roots if agent.needs_root or self._arguments.agents else []
-            self._plan.register(agent, files.settings, roots, self._ask_for_root)
+            self._plan.add(agent, "server", files.settings, partial(self._register, agent))
         if self._roots and not self._arguments.agents and not any(agent.needs_root for agent in chosen):
             self._notes.append("No agent found here needs --root. To tie one to that folder, name the agent.")
-        sound = [step for step in self._plan.steps if not step.error]
-        is_new = any(step.action == "add" for step in sound)
+        sound = [step for step in self._plan.steps if not step.outcome.error]
+        is_new = any(step.outcome.action == "add" for step in sound)
         if self._arguments.rule or (is_new and self._offer_rule()):
             for agent in [step.agent for step in sound]:
                 if file := chosen[agent].rule:
-                    self._plan.add_rule(agent, file)
+                    self._plan.add(agent, "rule", file, rule.add)
                 else:
                     self._notes.append(
-                        f"Paste the rule into {agent.title}'s own instructions: {' '.join(RULE.split())}"
+                        f"Paste the rule into {agent.title}'s own instructions: {' '.join(rule.RULE.split())}"
                     )
         if is_new and self._project:
             self._notes.append("The entry holds this machine's paths, so it will not work in other people's clones.")
+
+    def _register(self, agent: Agent, edit: FileEdit) -> Action:
+        registration = Registration(agent, edit)
+        existing = registration.entry()
+        # A root would tie an agent that follows the open project to one folder, so it has to be named.
+        roots = self._roots if agent.needs_root or self._arguments.agents else []
+        if agent.needs_root and not roots and not server_options(existing or {})[0]:
+            roots = self._ask_for_root(agent)
+        registration.merge(entry_for(agent, existing or {}, roots))
+        return "add" if existing is None else "update"
 
     def _ask_for_root(self, agent: Agent) -> list[str]:
         if not self._may_ask:
@@ -119,19 +131,19 @@ class SetupWizard:
         if not self._may_ask:
             self._notes.append("--rule also adds three lines that tell the agent when Dowse beats grep.")
             return False
-        for line in RULE.splitlines():
+        for line in rule.RULE.splitlines():
             self._out.line(Span(f"  {line}", "dim"))
         return _agrees("Agents tend to keep using grep. Add this rule to their instructions?")
 
     def _show(self, step: Step) -> None:
-        if step.error:
+        if step.outcome.error:
             verdict = "left alone"
         elif step.edit:
-            verdict = f"{step.action} the {step.kind}"
+            verdict = f"{step.outcome.action} the {step.outcome.kind}"
         else:
             verdict = "not registered" if self._arguments.remove else "up to date"
-        self._out.line(Span(step.agent.title, "bold"), f"  {step.file}: {verdict}")
-        for line in step.diff:
+        self._out.line(Span(step.agent.title, "bold"), f"  {step.outcome.file}: {verdict}")
+        for line in step.outcome.diff:
             self._out.line(Span(line.expandtabs(4), _DIFF_STYLES[line[0]]))
 
     def _is_approved(self, files: int) -> bool:
@@ -142,10 +154,10 @@ class SetupWizard:
 
     def _report(self, pending: list[Step]) -> None:
         if self._arguments.json:
-            steps = [step.as_json() for step in self._plan.steps]
-            print_json(reply_without_daemon() | {"results": steps, "notes": self._notes})
+            outcomes = [step.outcome for step in self._plan.steps]
+            print_json(Reply(contract=local_contract(), results=outcomes, notes=self._notes))
             return
-        if written := [step for step in pending if step.written]:
+        if written := [step for step in pending if step.outcome.written]:
             titles = ", ".join(dict.fromkeys(step.agent.title for step in written))
             self._out.line(f"Changed {counted(len(written), 'file')}. Restart {titles} for it to take effect.")
         elif pending and (self._may_ask or self._arguments.dry_run):
@@ -154,10 +166,12 @@ class SetupWizard:
             remark(f"note: {note}")
 
 
+def _unregister(agent: Agent, edit: FileEdit) -> Action:
+    return Registration(agent, edit).remove()
+
+
 def _checked_root(path: str) -> str:
-    root = os.path.normpath(paths.absolute(path))
-    if not os.path.isdir(root):
-        raise DowseError(f"The root {root} {'is not a folder' if os.path.exists(root) else 'does not exist'}.")
+    root = paths.existing_root(os.path.normpath(paths.absolute(path)))
     if is_too_wide(Path(root)):
         raise DowseError(f"{root} is too wide to be a root; name a project folder in it.")
     return root

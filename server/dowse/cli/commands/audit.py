@@ -2,17 +2,24 @@
 
 from argparse import ArgumentTypeError, Namespace
 
-from dowse.api.arguments import Json
-from dowse.cli.command import NOTHING_FOUND, SUCCESS, argument, command, counting_number
-from dowse.cli.output import Output, Span, remark
+from msgspec import Struct
+
+from dowse.cli.command import NOTHING_FOUND, SUCCESS, argument, command, number
+from dowse.cli.output import Output, Parts, remark
 from dowse.cli.requests import present
+from dowse.core.audit import Entry, read
 from dowse.core.text import counted
 
-_COLUMNS = ("time", "client", "tool", "workspace", "outcome", "results", "duration_ms")
+_TITLES = ("TIME", "CLIENT", "TOOL", "WORKSPACE", "OUTCOME", "RESULTS", "DURATION_MS")
+
+
+class AuditReply(Struct):
+    results: list[Entry]
+    notes: list[str]
 
 
 def _moment(text: str) -> str:
-    """Spelled as the log spells it, so that the two compare as text."""
+    """A date or time, spelled as the log spells it, so that the two compare as text."""
     from datetime import UTC, datetime
 
     try:
@@ -29,13 +36,9 @@ def _moment(text: str) -> str:
     argument("--tool", "only this tool or operation", metavar="NAME"),
     argument("--workspace", "only this workspace, by its id in `dowse list`", metavar="ID"),
     argument("--since", "only from this date or time, in UTC", type=_moment, metavar="TIME"),
-    argument("--limit", "most entries (default: 50)", type=counting_number, default=50, metavar="N"),
+    number("--limit", "most entries (default: 50)", default=50),
 )
 def audit(arguments: Namespace) -> int:
-    import msgspec
-
-    from dowse.core.audit import read
-
     wanted = {key: value for key in ("client", "tool", "workspace") if (value := getattr(arguments, key))}
     entries = list(read())
     fitting = [
@@ -48,13 +51,15 @@ def audit(arguments: Namespace) -> int:
         notes.append(f"Left out: {counted(damaged, 'damaged line')}.")
     if len(fitting) > arguments.limit:
         notes.append(f"These are the last {arguments.limit:,} of {len(fitting):,}; --limit shows more.")
-    present(arguments, {"results": msgspec.to_builtins(fitting[-arguments.limit :]), "notes": notes}, _render)
+    present(arguments, AuditReply(fitting[-arguments.limit :], notes), _render)
     return SUCCESS if fitting else NOTHING_FOUND
 
 
-def _render(out: Output, reply: Json) -> None:
-    if not reply["results"]:
-        remark("No entries.")
-        return
-    rows = [["-" if entry[key] is None else str(entry[key]) for key in _COLUMNS] for entry in reply["results"]]
-    out.table([[Span(key.upper(), "dim") for key in _COLUMNS], *rows])
+def _render(out: Output, reply: AuditReply) -> None:
+    rows: list[Parts] = [
+        [it.time, it.client, it.tool, it.workspace or "-", it.outcome, str(it.results), str(it.duration_ms)]
+        for it in reply.results
+    ]
+    out.listing(_TITLES, rows, "No entries.")
+    for note in reply.notes:
+        remark(f"note: {note}")

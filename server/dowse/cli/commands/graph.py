@@ -1,36 +1,36 @@
-"""Commands that follow the code: calls, impact, context and stack traces."""
+"""Commands on the call graph: calls, impact, context and stack traces."""
 
 import re
-import sys
 from argparse import ArgumentTypeError, Namespace
 from collections.abc import Callable
 from functools import partial
+from typing import TypeVar
 
 from dowse.api import limits
 from dowse.api.arguments import Json
+from dowse.api.operations import ANALYZE_IMPACT, DEBUG_CONTEXT, GET_CONTEXT, TRACE_CALLS
+from dowse.api.replies import RelatedReply, TraceReply
 from dowse.cli import paths
-from dowse.cli.command import NOTHING_FOUND, PATH, SUCCESS, Argument, argument, command, counting_number, flag
+from dowse.cli.command import NOTHING_FOUND, PATH, Argument, argument, command, flag, number
 from dowse.cli.hits import PREVIEW_LINES, render_frames, render_hits
 from dowse.cli.inputs import read_input
-from dowse.cli.mermaid import render_mermaid
-from dowse.cli.output import Output, remark
-from dowse.cli.requests import ask, present, workspace_of
-from dowse.cli.trees import render_candidates, render_impact, render_trace
+from dowse.cli.output import Output
+from dowse.cli.requests import KEYWORDS, ask, locate, present
+from dowse.cli.trees import render_candidates, render_impact, render_mermaid, render_tree
 from dowse.client.protocol import Options
+from dowse.client.wording import none_found, none_traced
 from dowse.core.errors import DowseError
+
+GraphAnswer = TypeVar("GraphAnswer", TraceReply, RelatedReply)
 
 _SYMBOL_HELP = "a name, a qualified name (Cart.total) or FILE:LINE"
 _SYMBOL = argument("symbol", _SYMBOL_HELP, metavar="SYMBOL")
-_LIMIT = argument(
-    "--limit", f"most call sites (default: 25, up to {limits.CALL_SITES})", type=counting_number, metavar="N"
-)
+_LIMIT = number("--limit", f"most call sites (default: 25, up to {limits.CALL_SITES})")
 _FORMAT = argument("--format", "a tree (the default) or a Mermaid diagram", choices=("tree", "mermaid"))
-_KEYWORD = Options(wait="keyword")
 
 
 def _depth(default: int) -> Argument:
-    description = f"levels of calls (default: {default}, up to {limits.CALL_DEPTH})"
-    return argument("--depth", description, type=counting_number, metavar="N")
+    return number("--depth", f"levels of calls (default: {default}, up to {limits.CALL_DEPTH})")
 
 
 @command("callers", "show what calls a function", _SYMBOL, PATH, _depth(1), _LIMIT, _FORMAT)
@@ -59,11 +59,11 @@ def path(arguments: Namespace) -> int:
     return _trace(arguments, to=_locate(arguments.to, arguments.path)[0])
 
 
-def _trace(arguments: Namespace, **request: object) -> int:
+def _trace(arguments: Namespace, **way: str) -> int:
     symbol, folder = _locate(arguments.symbol, arguments.path)
-    request |= {"symbol": symbol, "path": folder, "depth": arguments.depth, "limit": arguments.limit}
-    render = render_mermaid if arguments.format == "mermaid" else render_trace
-    return _present(arguments, ask("trace_calls", request, _KEYWORD), render)
+    reply = ask(TRACE_CALLS, KEYWORDS, symbol=symbol, path=folder, depth=arguments.depth, limit=arguments.limit, **way)
+    render = render_mermaid if arguments.format == "mermaid" else render_tree
+    return _present(arguments, reply, render, none_traced(reply))
 
 
 def _file_and_range(text: str) -> tuple[str, int, int]:
@@ -87,12 +87,13 @@ def impact(arguments: Namespace) -> int:
         symbol, folder = None, symbol
     request: Json = {"path": paths.absolute(folder), "depth": arguments.depth}
     if arguments.lines:
-        located = [(paths.locate(file, folder), start, end) for file, start, end in arguments.lines]
-        request["targets"] = [{"path": at[0], "start_line": start, "end_line": end} for at, start, end in located]
-        file, named_folder = located[0][0]
-        request["path"] = named_folder or workspace_of(file)
+        request["targets"] = [
+            {"path": paths.locate(file, folder)[0], "start_line": start, "end_line": end}
+            for file, start, end in arguments.lines
+        ]
+        request["path"] = locate(arguments.lines[0][0], folder)[1]
     if symbol == "-":
-        request["diff"] = _read("-", "diff")
+        request["diff"] = read_input("-", "diff")
         # With no diff, the daemon would answer about unsaved edits instead.
         if not request["diff"].strip() and not arguments.lines:
             raise DowseError("The diff is empty.")
@@ -100,7 +101,8 @@ def impact(arguments: Namespace) -> int:
         if not symbol.strip():
             raise DowseError("The symbol is blank.")
         request["symbol"], request["path"] = _locate(symbol, folder)
-    return _present(arguments, ask("analyze_impact", request, _KEYWORD), render_impact)
+    reply = ask(ANALYZE_IMPACT, KEYWORDS, **request)
+    return _present(arguments, reply, render_impact, none_found(reply, "changed definitions"))
 
 
 @command(
@@ -108,14 +110,15 @@ def impact(arguments: Namespace) -> int:
     "show a definition with its callers, callees, tests and similar code",
     _SYMBOL,
     PATH,
-    argument("--max-tokens", f"the budget (default: {limits.DEFAULT_REPLY_TOKENS})", type=counting_number, metavar="N"),
+    number("--max-tokens", f"the budget (default: {limits.DEFAULT_REPLY_TOKENS})"),
     flag("--full", f"show whole snippets, not only {PREVIEW_LINES} lines of each neighbour"),
 )
 def context(arguments: Namespace) -> int:
     symbol, folder = _locate(arguments.symbol, arguments.path)
-    request = {"symbol": symbol, "path": folder, "maxTokens": arguments.max_tokens}
-    reply = ask("get_context", request, Options(wait="keyword", snippets="budget"))
-    return _present(arguments, reply, partial(render_hits, query=arguments.symbol, full=arguments.full))
+    options = Options(wait="keyword", snippets="budget")
+    reply = ask(GET_CONTEXT, options, symbol=symbol, path=folder, maxTokens=arguments.max_tokens)
+    render = partial(render_hits, query=arguments.symbol, full=arguments.full)
+    return _present(arguments, reply, render, none_found(reply, "results", "Nothing found."))
 
 
 @command(
@@ -128,14 +131,8 @@ def debug(arguments: Namespace) -> int:
     file, folder = arguments.file, arguments.path
     if folder is None and file != "-" and paths.is_folder(file):
         file, folder = "-", file
-    request = {"input": _read(file, "trace"), "path": paths.absolute(folder)}
-    return _present(arguments, ask("debug_context", request, _KEYWORD), render_frames)
-
-
-def _read(source: str, what: str) -> str:
-    if source == "-" and sys.stdin and sys.stdin.isatty():
-        remark(f"Paste the {what}, then press {'Ctrl-Z and Enter' if sys.platform == 'win32' else 'Ctrl-D'}.")
-    return read_input(source, what)
+    reply = ask(DEBUG_CONTEXT, KEYWORDS, input=read_input(file, "trace"), path=paths.absolute(folder))
+    return present(arguments, reply, render_frames, none_found(reply, "frames", "No frame lies in the workspace."))
 
 
 def _locate(symbol: str, folder: str | None) -> tuple[str, str]:
@@ -143,10 +140,14 @@ def _locate(symbol: str, folder: str | None) -> tuple[str, str]:
     named_file, _, line = symbol.rpartition(":")
     if not named_file or not line.isdecimal():
         return symbol, paths.absolute(folder)
-    file, folder = paths.locate(named_file, folder)
-    return f"{file}:{line}", folder or workspace_of(file)
+    file, folder = locate(named_file, folder)
+    return f"{file}:{line}", folder
 
 
-def _present(arguments: Namespace, reply: Json, render: Callable[[Output, Json], None]) -> int:
-    present(arguments, reply, render_candidates if reply.get("candidates") else render)
-    return SUCCESS if reply["results"] else NOTHING_FOUND
+def _present(
+    arguments: Namespace, reply: GraphAnswer, render: Callable[[Output, GraphAnswer], None], nothing: str
+) -> int:
+    if not reply.candidates:
+        return present(arguments, reply, render, nothing)
+    present(arguments, reply, render_candidates)
+    return NOTHING_FOUND

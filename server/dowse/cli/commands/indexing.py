@@ -2,25 +2,22 @@
 
 from argparse import Namespace
 
-from dowse.api.arguments import Json
+from dowse.api.operations import CLEAR_INDEX, FILES, GET_INDEXING_STATUS, INDEX
+from dowse.api.replies import Reply
+from dowse.api.results import FileStatus, Result
 from dowse.cli import paths
-from dowse.cli.command import NOTHING_FOUND, PATH, SUCCESS, argument, command, flag
-from dowse.cli.output import Output, Span, remark, size
-from dowse.cli.requests import ask, present, workspace_of
-from dowse.client.protocol import Options
-from dowse.core.errors import DowseError
+from dowse.cli.command import PATH, SUCCESS, argument, command, flag
+from dowse.cli.output import Output, Span, size
+from dowse.cli.requests import KEYWORDS, VECTORS, ask, locate, present, require_sound_index
+from dowse.client.wording import index_of, none_found
 from dowse.core.text import counted
 
-_STATES = {
+STATES = {
     "not_found": Span("not indexed", "yellow"),
     "indexing": Span("indexing", "yellow"),
     "indexed": Span("indexed", "green"),
     "indexfailed": Span("failed", "red"),
 }
-
-
-def state_in_words(state: str) -> Span:
-    return _STATES.get(state, Span(state))
 
 
 @command(
@@ -30,44 +27,40 @@ def state_in_words(state: str) -> Span:
     flag("--force", "rebuild from scratch; the old index answers meanwhile"),
 )
 def index(arguments: Namespace) -> int:
-    request = {"path": paths.absolute(arguments.path), "force": arguments.force}
-    reply = ask("index", request, Options(wait="semantic"))
+    reply = ask(INDEX, VECTORS, path=paths.absolute(arguments.path), force=arguments.force)
     present(arguments, reply, _render_outcome)
-    if reply["index"]["state"] == "indexfailed":
-        raise DowseError(f"Indexing failed: {reply['index'].get('error')}")
+    require_sound_index(reply)
     return SUCCESS
 
 
-def _render_outcome(out: Output, reply: Json) -> None:
-    status = reply["index"]
-    if status["state"] == "indexfailed":
+def _render_outcome(out: Output, reply: Reply[Result]) -> None:
+    status = index_of(reply)
+    if status.state == "indexfailed":
         return
-    counts = f"{counted(status['files'], 'file')}, {counted(status['chunks'], 'chunk')}, {status['skipped']:,} skipped"
-    out.line(Span(status["root"], "bold"), " is ", state_in_words(status["state"]), f": {counts}.")
+    counts = f"{counted(status.files, 'file')}, {counted(status.chunks, 'chunk')}, {status.skipped:,} skipped"
+    out.line(Span(status.root, "bold"), " is ", STATES[status.state], f": {counts}.")
 
 
 @command("status", "show the state of the index; starts no indexing", PATH)
 def status(arguments: Namespace) -> int:
-    present(arguments, ask("get_indexing_status", {"path": paths.absolute(arguments.path)}), _render_status)
-    return SUCCESS
+    return present(arguments, ask(GET_INDEXING_STATUS, path=paths.absolute(arguments.path)), _render_status)
 
 
-def _render_status(out: Output, reply: Json) -> None:
-    status = reply["index"]
-    rows: dict[str, str | Span | None] = {"Workspace": status["root"], "State": state_in_words(status["state"])}
-    if status["state"] != "not_found":
-        download = status.get("download")
+def _render_status(out: Output, reply: Reply[Result]) -> None:
+    status = index_of(reply)
+    rows: dict[str, str | Span | None] = {"Workspace": status.root, "State": STATES[status.state]}
+    if status.state != "not_found":
         rows |= {
-            "Error": status.get("error"),
-            "Progress": f"{status['progress']:.0f}%, {status['phase']}" if status.get("phase") else None,
-            "Model": download and f"downloading, {size(download['done'])} so far",
-            "Keyword": status["keyword"],
-            "Semantic": status["semantic"] + (", paused" if status["paused"] else ""),
-            "Files": f"{status['files']:,} indexed, {status['skipped']:,} skipped, {status['pending_files']:,} pending",
-            "Chunks": f"{status['chunks']:,}",
-            "Updated": status.get("updated_at"),
+            "Error": status.error,
+            "Progress": f"{status.progress:.0f}%, {status.phase}" if status.phase else None,
+            "Model": f"downloading, {size(status.download.done)} so far" if status.download else None,
+            "Keyword": status.keyword,
+            "Semantic": status.semantic + (", paused" if status.paused else ""),
+            "Files": f"{status.files:,} indexed, {status.skipped:,} skipped, {status.pending_files:,} pending",
+            "Chunks": f"{status.chunks:,}",
+            "Updated": status.updated_at,
         }
-    if endpoint := status.get("endpoint"):
+    if endpoint := status.endpoint:
         rows["Endpoint"] = f"{endpoint} (code and queries can leave this machine)"
     out.table([[Span(label, "dim"), value] for label, value in rows.items() if value])
 
@@ -79,27 +72,19 @@ def _render_status(out: Output, reply: Json) -> None:
     argument("--why", "say only why this file is, or is not, indexed", metavar="FILE"),
 )
 def files(arguments: Namespace) -> int:
-    if arguments.why:
-        file, folder = paths.locate(arguments.why, arguments.path)
-        folder = folder or workspace_of(file)
-    else:
-        file, folder = None, paths.absolute(arguments.path)
-    reply = ask("files", {"path": folder, "why": file}, Options(wait="keyword"))
-    present(arguments, reply, _render_files)
-    return SUCCESS if reply["results"] else NOTHING_FOUND
+    file, folder = locate(arguments.why, arguments.path) if arguments.why else (None, paths.absolute(arguments.path))
+    reply = ask(FILES, KEYWORDS, path=folder, why=file)
+    return present(arguments, reply, _render_files, none_found(reply, "files", "No files."))
 
 
-def _render_files(out: Output, reply: Json) -> None:
-    if not reply["results"]:
-        remark("No files.")
-    for file in reply["results"]:
-        verdict = Span(file["status"], "green" if file["status"] == "indexed" else "yellow")
-        reason = Span(f"  ({file['reason']})" if file.get("reason") else "", "dim")
-        out.line(verdict, "  ", paths.from_here(reply["index"]["root"], file["path"]), reason)
+def _render_files(out: Output, reply: Reply[FileStatus]) -> None:
+    for file in reply.results:
+        verdict = Span(file.status, "green" if file.status == "indexed" else "yellow")
+        reason = Span(f"  ({file.reason})" if file.reason else "", "dim")
+        out.line(verdict, "  ", paths.from_here(index_of(reply).root, file.path), reason)
 
 
 @command("clear", "delete a workspace's index; its files are untouched", PATH)
 def clear(arguments: Namespace) -> int:
-    reply = ask("clear_index", {"path": paths.absolute(arguments.path)})
-    present(arguments, reply, lambda out, reply: out.line(f"Cleared the index of {reply['index']['root']}."))
-    return SUCCESS
+    reply = ask(CLEAR_INDEX, path=paths.absolute(arguments.path))
+    return present(arguments, reply, lambda out, _: out.line(f"Cleared the index of {index_of(reply).root}."))

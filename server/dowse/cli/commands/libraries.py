@@ -4,13 +4,15 @@ from argparse import Namespace
 from functools import partial
 
 from dowse.api import limits
-from dowse.api.arguments import Json
+from dowse.api.operations import ADD_LIBRARY, LIBRARIES, QUERY_DOCS, REMOVE_LIBRARY, RESOLVE_LIBRARY_ID
+from dowse.api.replies import DocsReply, Reply
+from dowse.api.results import LibraryInfo
 from dowse.cli import paths
-from dowse.cli.command import NOTHING_FOUND, PATH, SUCCESS, argument, command, counting_number, flag
+from dowse.cli.command import NOTHING_FOUND, PATH, SUCCESS, argument, command, flag, number
 from dowse.cli.hits import render_hits
-from dowse.cli.output import Output, Span, remark
-from dowse.cli.requests import ask, present
-from dowse.client.protocol import Options
+from dowse.cli.output import Output, Parts, Span
+from dowse.cli.requests import KEYWORDS, VECTORS, ask, present
+from dowse.client.wording import dependency_kind, none_found
 from dowse.core.errors import DowseError
 
 _FORMS = "[NAME] [PATH], add NAME FOLDER [--version V], or remove NAME [--version V]"
@@ -26,44 +28,39 @@ _SUMMARY_WIDTH = 70
 def libraries(arguments: Namespace) -> int:
     match arguments.words:
         case ["add", name, folder]:
-            request = {"name": name, "folder": paths.absolute(folder), "version": arguments.version}
-            present(arguments, ask("add_library", request), partial(_render_changed, "Added"))
+            reply = ask(ADD_LIBRARY, name=name, folder=paths.absolute(folder), version=arguments.version)
+            return present(arguments, reply, partial(_render_changed, "Added"))
         case ["remove", name]:
-            request = {"name": name, "version": arguments.version}
-            present(arguments, ask("remove_library", request), partial(_render_changed, "Removed"))
+            reply = ask(REMOVE_LIBRARY, name=name, version=arguments.version)
+            return present(arguments, reply, partial(_render_changed, "Removed"))
         case words if len(words) > 2 or words[:1] in (["add"], ["remove"]) or arguments.version is not None:
             raise DowseError(f"`dowse libraries` takes {_FORMS}.")
-        case words:
-            reply = _find(*words)
-            present(arguments, reply, _render_libraries)
-            return SUCCESS if reply["results"] else NOTHING_FOUND
-    return SUCCESS
+    reply = _find(*arguments.words)
+    present(arguments, reply, _render_libraries)
+    return SUCCESS if reply.results else NOTHING_FOUND
 
 
-def _find(name: str | None = None, folder: str | None = None) -> Json:
+def _find(name: str | None = None, folder: str | None = None) -> Reply[LibraryInfo]:
     if name is None or (folder is None and paths.is_spelled_as_folder(name)):
-        return ask("libraries", {"path": paths.absolute(name)})
-    return ask("resolve-library-id", {"libraryName": name, "path": paths.absolute(folder)})
+        return ask(LIBRARIES, path=paths.absolute(name))
+    return ask(RESOLVE_LIBRARY_ID, libraryName=name, path=paths.absolute(folder))
 
 
-def _render_changed(verb: str, out: Output, reply: Json) -> None:
-    for library in reply["results"]:
-        out.line(f"{verb} {library['id']}")
+def _render_changed(verb: str, out: Output, reply: Reply[LibraryInfo]) -> None:
+    for library in reply.results:
+        out.line(f"{verb} {library.id}")
 
 
-def _render_libraries(out: Output, reply: Json) -> None:
-    if not reply["results"]:
-        remark("No installed library was found.")
-        return
-    titles = [Span(title, "dim") for title in ("ID", "DEPENDENCY", "USED BY", "SUMMARY")]
-    out.table([titles, *map(_row, reply["results"])])
+def _render_libraries(out: Output, reply: Reply[LibraryInfo]) -> None:
+    rows = [*map(_row, reply.results)]
+    out.listing(("ID", "DEPENDENCY", "USED BY", "SUMMARY"), rows, "No installed library was found.")
 
 
-def _row(library: Json) -> list[str | Span]:
-    users, summary = library["used_by"], library["summary"]
+def _row(library: LibraryInfo) -> Parts:
+    users, summary = library.used_by, library.summary
     return [
-        Span(library["id"], "bold"),
-        "added" if library["ecosystem"] == "docs" else "direct" if library["direct"] else "indirect",
+        Span(library.id, "bold"),
+        dependency_kind(library),
         ", ".join(users[:2]) + (f" +{len(users) - 2}" if len(users) > 2 else "") or "-",
         summary if len(summary) <= _SUMMARY_WIDTH else f"{summary[: _SUMMARY_WIDTH - 3]}...",
     ]
@@ -75,28 +72,20 @@ def _row(library: Json) -> list[str | Span]:
     argument("library", "a name, or an id from `dowse libraries`", metavar="LIBRARY"),
     argument("query", "a how-to question or a name, in quotes if several words", metavar="QUERY"),
     PATH,
-    argument(
-        "--max-tokens",
-        f"the answer's size (default: {limits.DEFAULT_REPLY_TOKENS}, up to {limits.REPLY_TOKENS})",
-        type=counting_number,
-        metavar="N",
-    ),
+    number("--max-tokens", f"the answer's size (default: {limits.DEFAULT_REPLY_TOKENS}, up to {limits.REPLY_TOKENS})"),
     flag("--wait", "wait for the library's vectors too, not only for names and words"),
 )
 def docs(arguments: Namespace) -> int:
-    request = {
-        "libraryId": arguments.library,
-        "query": arguments.query,
-        "path": paths.absolute(arguments.path),
-        "maxTokens": arguments.max_tokens,
-    }
-    reply = ask("query-docs", request, Options(wait="semantic" if arguments.wait else "keyword"))
+    query, folder = arguments.query, paths.absolute(arguments.path)
+    options = VECTORS if arguments.wait else KEYWORDS
+    reply = ask(
+        QUERY_DOCS, options, libraryId=arguments.library, query=query, path=folder, maxTokens=arguments.max_tokens
+    )
+    return present(arguments, reply, _render_docs, none_found(reply, "results", "Nothing found.", by_meaning=True))
+
+
+def _render_docs(out: Output, reply: DocsReply) -> None:
     # The daemon has already cut each passage to the lines that matter.
-    present(arguments, reply, partial(_render_docs, query=arguments.query))
-    return SUCCESS if reply["results"] else NOTHING_FOUND
-
-
-def _render_docs(out: Output, reply: Json, query: str) -> None:
-    render_hits(out, reply, query=query, full=True)
-    if related := reply.get("related"):
-        out.line(Span("Related public names: ", "dim"), ", ".join(related))
+    render_hits(out, reply, query="", full=True)
+    if reply.related:
+        out.line(Span("Related public names: ", "dim"), ", ".join(reply.related))

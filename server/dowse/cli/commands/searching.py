@@ -4,16 +4,17 @@ from argparse import ArgumentTypeError, Namespace
 from functools import partial
 
 from dowse.api import limits
-from dowse.api.arguments import Json
+from dowse.api.operations import FIND_SIMILAR, FIND_SYMBOL, SEARCH_CODE
+from dowse.api.replies import Reply
+from dowse.api.results import Hit
 from dowse.cli import paths
-from dowse.cli.command import NOTHING_FOUND, PATH, SUCCESS, argument, command, counting_number, flag
+from dowse.cli.command import PATH, argument, command, counting_number, flag, number
 from dowse.cli.hits import PREVIEW_LINES, render_hits
-from dowse.cli.requests import ask, present, workspace_of
+from dowse.cli.requests import KEYWORDS, VECTORS, ask, locate, present
 from dowse.client.protocol import Options
+from dowse.client.wording import none_found
 
-_LIMIT = argument(
-    "--limit", f"most results (default: 10, up to {limits.SEARCH_RESULTS})", type=counting_number, metavar="N"
-)
+_LIMIT = number("--limit", f"most results (default: 10, up to {limits.SEARCH_RESULTS})")
 _FULL = flag("--full", f"show whole snippets, not only {PREVIEW_LINES} lines of each")
 _WAIT = flag("--wait", "wait for the vectors too, not only for names and words")
 
@@ -30,14 +31,10 @@ _WAIT = flag("--wait", "wait for the vectors too, not only for names and words")
     flag("--explain", "show the parts of each score"),
 )
 def search(arguments: Namespace) -> int:
-    request = {
-        "query": arguments.query,
-        "path": paths.absolute(arguments.path),
-        "limit": arguments.limit,
-        "extensionFilter": arguments.ext,
-    }
+    query, folder = arguments.query, paths.absolute(arguments.path)
     options = Options(wait="semantic" if arguments.wait else "keyword", explain=arguments.explain)
-    return _present_hits(arguments, ask("search_code", request, options), arguments.query)
+    reply = ask(SEARCH_CODE, options, query=query, path=folder, limit=arguments.limit, extensionFilter=arguments.ext)
+    return _present_hits(arguments, reply, query)
 
 
 @command(
@@ -49,8 +46,8 @@ def search(arguments: Namespace) -> int:
     _FULL,
 )
 def symbol(arguments: Namespace) -> int:
-    request = {"name": arguments.name, "path": paths.absolute(arguments.path), "limit": arguments.limit}
-    return _present_hits(arguments, ask("find_symbol", request, Options(wait="keyword")))
+    reply = ask(FIND_SYMBOL, KEYWORDS, name=arguments.name, path=paths.absolute(arguments.path), limit=arguments.limit)
+    return _present_hits(arguments, reply, by_meaning=False)
 
 
 def _file_and_line(text: str) -> tuple[str, int]:
@@ -71,12 +68,13 @@ def _file_and_line(text: str) -> tuple[str, int]:
 )
 def similar(arguments: Namespace) -> int:
     named_file, line = arguments.place
-    file, folder = paths.locate(named_file, arguments.path)
-    request = {"file": file, "line": line, "path": folder or workspace_of(file), "limit": arguments.limit}
-    options = Options(wait="semantic" if arguments.wait else "keyword")
-    return _present_hits(arguments, ask("find_similar", request, options))
+    file, folder = locate(named_file, arguments.path)
+    options = VECTORS if arguments.wait else KEYWORDS
+    return _present_hits(
+        arguments, ask(FIND_SIMILAR, options, file=file, line=line, path=folder, limit=arguments.limit)
+    )
 
 
-def _present_hits(arguments: Namespace, reply: Json, query: str = "") -> int:
-    present(arguments, reply, partial(render_hits, query=query, full=arguments.full))
-    return SUCCESS if reply["results"] else NOTHING_FOUND
+def _present_hits(arguments: Namespace, reply: Reply[Hit], query: str = "", by_meaning: bool = True) -> int:
+    nothing = none_found(reply, "results", "Nothing found.", by_meaning)
+    return present(arguments, reply, partial(render_hits, query=query, full=arguments.full), nothing)

@@ -1,13 +1,12 @@
 """The servers for editors and agents."""
 
 import contextlib
-import os
 import threading
 from argparse import SUPPRESS, Namespace
 
 from dowse.api import limits
 from dowse.cli import paths
-from dowse.cli.command import SUCCESS, argument, command, counting_number, flag
+from dowse.cli.command import SUCCESS, argument, command, flag, number, repeatable
 from dowse.cli.output import remark
 from dowse.client.connection import Client
 from dowse.client.protocol import Identity
@@ -33,12 +32,10 @@ def lsp(_: Namespace) -> int:
 @command(
     "mcp",
     "serve an agent over the Model Context Protocol",
-    argument(
+    repeatable(
         "--root",
         "a folder that the agent may search; may be repeated (default: its own roots, else the current folder)",
-        action="append",
-        default=[],
-        metavar="DIR",
+        "DIR",
     ),
     flag("--read-only", "hide the tools that rebuild or clear an index"),
     argument(
@@ -46,17 +43,12 @@ def lsp(_: Namespace) -> int:
     ),
     flag("--allow-writes", "with --http, offer the tools that rebuild or clear an index"),
     flag("--share-buffers", "with --http, show the unsaved text of your editors"),
-    argument("--allow-host", "with --http, another Host to accept", action="append", default=[], metavar="HOST"),
-    argument("--allow-origin", "with --http, an Origin to accept", action="append", default=[], metavar="ORIGIN"),
-    argument(
-        "--rate",
-        f"with --http, requests a minute for each token (default: {limits.HTTP_REQUESTS_PER_MINUTE})",
-        type=counting_number,
-        metavar="N",
-    ),
+    repeatable("--allow-host", "with --http, another Host to accept", "HOST"),
+    repeatable("--allow-origin", "with --http, an Origin to accept", "ORIGIN"),
+    number("--rate", f"with --http, requests a minute for each token (default: {limits.HTTP_REQUESTS_PER_MINUTE})"),
 )
 def mcp(arguments: Namespace) -> int:
-    roots = existing_roots(arguments.root)
+    roots = [*map(paths.existing_root, arguments.root)]
     if arguments.http is not None:
         _serve_http(arguments, roots)
         return SUCCESS
@@ -70,14 +62,6 @@ def mcp(arguments: Namespace) -> int:
 
     serve(client, roots, arguments.read_only)
     return SUCCESS
-
-
-def existing_roots(given: list[str]) -> list[str]:
-    roots = [paths.absolute(root) for root in given]
-    for root in roots:
-        if not os.path.isdir(root):
-            raise DowseError(f"The root {root} {'is not a folder' if os.path.exists(root) else 'does not exist'}.")
-    return roots
 
 
 def _serve_http(arguments: Namespace, roots: list[str]) -> None:

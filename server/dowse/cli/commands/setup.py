@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from dowse.cli.command import argument, command, flag
+from dowse.cli.command import argument, command, flag, repeatable
 
 
 @command(
@@ -15,12 +15,8 @@ from dowse.cli.command import argument, command, flag
         metavar="AGENT",
     ),
     flag("--project", "change the current project's settings instead of the user's"),
-    argument(
-        "--root",
-        "a folder to search, for the named agents or those that open no project; may be repeated",
-        action="append",
-        default=[],
-        metavar="DIR",
+    repeatable(
+        "--root", "a folder to search, for the named agents or those that open no project; may be repeated", "DIR"
     ),
     flag("--rule", "also add three lines that tell the agent when Dowse beats grep"),
     flag("--remove", "take the entry and the rule out again"),

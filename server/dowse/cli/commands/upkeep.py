@@ -3,9 +3,12 @@
 from argparse import Namespace
 
 from dowse.api.arguments import Json
+from dowse.api.operations import LIST, PAUSE, PRUNE, RESUME
+from dowse.api.replies import PauseReply, PruneReply, Reply
+from dowse.api.results import WorkspaceInfo
 from dowse.cli.command import SUCCESS, argument, command
-from dowse.cli.commands.indexing import state_in_words
-from dowse.cli.output import Output, Span, remark, size
+from dowse.cli.commands.indexing import STATES
+from dowse.cli.output import Output, Parts, Span, size
 from dowse.cli.requests import TERMINAL_USER, ask, present
 from dowse.client import launch
 from dowse.core.text import counted
@@ -13,60 +16,53 @@ from dowse.core.text import counted
 
 @command("list", "list the indexed workspaces and their sizes")
 def list_workspaces(arguments: Namespace) -> int:
-    present(arguments, ask("list", {}), _render_workspaces)
-    return SUCCESS
+    return present(arguments, ask(LIST), _render_workspaces)
 
 
-def _render_workspaces(out: Output, reply: Json) -> None:
-    if not reply["results"]:
-        remark("No workspace is indexed.")
-        return
-    titles = [Span(title, "dim") for title in ("STATE", "FILES", "CHUNKS", "SIZE", "UPDATED", "ID", "WORKSPACE")]
-    out.table([titles, *map(_workspace_row, reply["results"])])
+def _render_workspaces(out: Output, reply: Reply[WorkspaceInfo]) -> None:
+    titles = ("STATE", "FILES", "CHUNKS", "SIZE", "UPDATED", "ID", "WORKSPACE")
+    out.listing(titles, [*map(_workspace_row, reply.results)], "No workspace is indexed.")
 
 
-def _workspace_row(workspace: Json) -> list[str | Span]:
+def _workspace_row(workspace: WorkspaceInfo) -> Parts:
     return [
-        state_in_words(workspace["state"]) if workspace["exists"] else Span("vanished", "red"),
-        f"{workspace['files']:,}",
-        f"{workspace['chunks']:,}",
-        size(workspace["bytes"]),
-        workspace.get("updated_at") or "-",
-        workspace["id"],
-        workspace["root"],
+        STATES[workspace.state] if workspace.exists else Span("vanished", "red"),
+        f"{workspace.files:,}",
+        f"{workspace.chunks:,}",
+        size(workspace.bytes),
+        workspace.updated_at or "-",
+        workspace.id,
+        workspace.root,
     ]
 
 
 @command("prune", "drop vanished workspaces, and unused libraries and vectors")
 def prune(arguments: Namespace) -> int:
-    present(arguments, ask("prune", {}), _render_pruned)
-    return SUCCESS
+    return present(arguments, ask(PRUNE), _render_pruned)
 
 
-def _render_pruned(out: Output, reply: Json) -> None:
-    for workspace in reply["results"]:
-        out.line(f"Dropped {workspace['root']}")
-    for library in (libraries := reply["dropped_libraries"]):
+def _render_pruned(out: Output, reply: PruneReply) -> None:
+    for workspace in reply.results:
+        out.line(f"Dropped {workspace.root}")
+    for library in (libraries := reply.dropped_libraries):
         out.line(f"Dropped {library}")
-    workspaces, vectors = counted(len(reply["results"]), "workspace"), counted(reply["dropped_vectors"], "vector")
+    workspaces, vectors = counted(len(reply.results), "workspace"), counted(reply.dropped_vectors, "vector")
     dropped = f"{workspaces}, {counted(len(libraries), 'library version')} and {vectors}"
-    out.line(f"Pruned {dropped}, freeing {size(reply['freed_bytes'])}.")
+    out.line(f"Pruned {dropped}, freeing {size(reply.freed_bytes)}.")
 
 
 @command("pause", "stop embedding until `dowse resume`; search keeps working")
 def pause(arguments: Namespace) -> int:
-    present(arguments, ask("pause", {}), _render_paused)
-    return SUCCESS
+    return present(arguments, ask(PAUSE), _render_paused)
 
 
 @command("resume", "carry on embedding")
 def resume(arguments: Namespace) -> int:
-    present(arguments, ask("resume", {}), _render_paused)
-    return SUCCESS
+    return present(arguments, ask(RESUME), _render_paused)
 
 
-def _render_paused(out: Output, reply: Json) -> None:
-    out.line("Embedding is paused; names and words stay up to date." if reply["paused"] else "Embedding is on.")
+def _render_paused(out: Output, reply: PauseReply) -> None:
+    out.line("Embedding is paused; names and words stay up to date." if reply.paused else "Embedding is on.")
 
 
 @command(

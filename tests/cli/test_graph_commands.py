@@ -3,8 +3,10 @@ import subprocess
 
 import pytest
 
-from dowse.cli.mermaid import render_mermaid
+from dowse.api.replies import TraceReply
+from dowse.api.results import Location
 from dowse.cli.output import Output
+from dowse.cli.trees import render_mermaid
 from support import DOWSE, write
 
 FILES = {
@@ -40,8 +42,8 @@ def test_a_path_and_a_diagram(dowse, shop):
 
 
 def test_a_name_cannot_leave_its_mermaid_label():
-    subject = {"symbol": '"]\nclick <b>`#', "path": "a.py"}
-    render_mermaid(Output(stream := io.StringIO()), {"subject": subject, "results": [], "direction": "callers"})
+    subject = Location(symbol='"]\nclick <b>`#', path="a.py", start_line=1, end_line=1, kind="function")
+    render_mermaid(Output(stream := io.StringIO()), TraceReply(subject=subject, direction="callers"))
     label = stream.getvalue().splitlines()[1].removeprefix('  n0["').removesuffix('<br>a.py"]')
     assert not set(label) & set('"]<>`')
 
