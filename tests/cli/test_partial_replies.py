@@ -8,8 +8,8 @@ from cli.replies import hit, index_status
 from dowse.api import operations
 from dowse.api.replies import FramesReply, RelatedReply, Reply, TraceReply
 from dowse.api.results import RelatedHit
+from dowse.cli import parsing
 from dowse.cli.commands import graph, searching
-from dowse.cli.parsing import parse
 from dowse.cli.requests import present
 from dowse.cli.trees import render_impact
 from dowse.core.errors import DowseError
@@ -36,8 +36,7 @@ def test_only_a_whole_reply_is_a_sure_nothing(monkeypatch, capsys, line, operati
     def run(reply):
         for module in (graph, searching):
             monkeypatch.setattr(module, "ask", lambda *_, **__: reply)
-        command, arguments = parse(line.split(maxsplit=1 if line.startswith("debug") else -1))
-        return command(arguments)
+        return parsing.run(line.split(maxsplit=1 if line.startswith("debug") else -1))
 
     unsure = [shape(index=index, **fields) for index in PARTIAL]
     unsure += [shape(index=WHOLE, indexes=[WHOLE, FAILED], **fields)]

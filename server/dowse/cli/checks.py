@@ -38,7 +38,7 @@ def examine() -> Reply[Check]:
     results.append(_check_dependencies())
     with contextlib.suppress(ImportError):  # The check above has named what is missing.
         results.append(_check_settings())
-        from dowse.cli.agents.health import examine_registrations  # It needs dependencies that may be the fault.
+        from dowse.cli.agents.health import examine_registrations
 
         results += examine_registrations()
     try:

@@ -38,12 +38,11 @@ def _run(words: list[str]) -> int:
     # Modules live until the end, so collecting among them, now or at exit, only delays the answer.
     gc.disable()
     # Imported here, so that Ctrl-C or a missing dependency during start-up is handled too.
-    from dowse.cli.parsing import parse
+    from dowse.cli.parsing import run
 
     gc.freeze()
     gc.enable()
-    command, arguments = parse(words)
-    return command(arguments)
+    return run(words)
 
 
 def _prepare_streams() -> None:

@@ -1,11 +1,11 @@
-"""From the words after `dowse` to a command and its arguments. Only the chosen command's parser is built."""
+"""From the words after `dowse` to the command that they name. Only the chosen command's parser is built."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 from typing import NoReturn
 
 import dowse.cli.commands  # noqa: F401  (fills COMMANDS)
 from dowse import __version__
-from dowse.cli.command import COMMANDS, SUCCESS, Handler
+from dowse.cli.command import COMMANDS, SUCCESS
 from dowse.core.errors import DowseError
 
 _OVERVIEW = """\
@@ -29,16 +29,19 @@ class _Parser(ArgumentParser):
         raise DowseError(f"{message[:1].upper()}{message[1:]}. See `{self.prog} --help`.")
 
 
-def parse(words: list[str]) -> tuple[Handler, Namespace]:
+def run(words: list[str]) -> int:
+    """Runs the command, and gives its exit status."""
     if words[:1] == ["--json"] and len(words) > 1:
         words = [words[1], words[0], *words[2:]]
     name, *rest = words or ["--help"]
     if name == "help" and rest:
         name, rest = rest[0], ["--help"]
     if name in ("-h", "--help", "help"):
-        return _show_overview, Namespace()
+        print(_OVERVIEW.format(commands="\n".join(f"  {key:<10}  {it.summary}" for key, it in COMMANDS.items())))
+        return SUCCESS
     if name == "--version":
-        return _show_version, Namespace()
+        print(f"dowse {__version__}")
+        return SUCCESS
     if name not in COMMANDS:
         raise _unknown(name)
     parser = _parser_for(name)
@@ -49,7 +52,7 @@ def parse(words: list[str]) -> tuple[Handler, Namespace]:
     if left_over:
         hint = "" if left_over[0].startswith("-") else "; words that belong together need quotes"
         parser.error(f"unexpected argument '{left_over[0]}'{hint}")
-    return COMMANDS[name].handler, arguments
+    return COMMANDS[name].handler(arguments)
 
 
 def _parser_for(name: str) -> ArgumentParser:
@@ -66,13 +69,3 @@ def _unknown(name: str) -> DowseError:
 
     guess = "".join(f" Did you mean `{match}`?" for match in get_close_matches(name, COMMANDS, n=1))
     return DowseError(f"There is no command `{name}`.{guess} See `dowse --help`.")
-
-
-def _show_overview(_: Namespace) -> int:
-    print(_OVERVIEW.format(commands="\n".join(f"  {name:<10}  {entry.summary}" for name, entry in COMMANDS.items())))
-    return SUCCESS
-
-
-def _show_version(_: Namespace) -> int:
-    print(f"dowse {__version__}")
-    return SUCCESS

@@ -43,10 +43,6 @@ def existing_root(path: str) -> str:
     return root
 
 
-def is_folder(path: str) -> bool:
-    return os.path.isdir(absolute(path))
-
-
 def is_spelled_as_folder(text: str) -> bool:
     """Whether the text can only mean a folder. A bare word may also be the name of a function."""
-    return (text in (os.curdir, os.pardir) or "/" in text or os.sep in text) and is_folder(text)
+    return (text in (os.curdir, os.pardir) or "/" in text or os.sep in text) and os.path.isdir(absolute(text))

@@ -20,16 +20,6 @@ from dowse.lsp.uris import path_of, resolved
 _CallsParams = types.CallHierarchyIncomingCallsParams | types.CallHierarchyOutgoingCallsParams
 
 
-def is_wanted(params: types.InitializeParams) -> bool:
-    options = params.initialization_options
-    return isinstance(options, dict) and options.get("navigation") is True
-
-
-def offer(capabilities: types.ServerCapabilities) -> None:
-    capabilities.document_symbol_provider = capabilities.definition_provider = True
-    capabilities.references_provider = capabilities.call_hierarchy_provider = True
-
-
 class Navigation:
     def __init__(self, server: LanguageServer, session: Session, params: types.InitializeParams) -> None:
         self._server, self._session = server, session

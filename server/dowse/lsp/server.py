@@ -65,16 +65,14 @@ class DowseServer(LanguageServer):
             types.WORKSPACE_SYMBOL: partial(commands.workspace_symbols, session),
             types.WORKSPACE_EXECUTE_COMMAND: partial(commands.execute, session),
         }
-        capabilities = _capabilities(session)
-        if navigation.is_wanted(params):
+        if session.navigates:
             self._handlers |= navigation.Navigation(self, session, params).handlers()
-            navigation.offer(capabilities)
         # The handshake forgives; after it, null must not turn into the text "None".
         self._converter.register_structure_hook(str, _require_text)
         # An id that names no process from the start belongs to another machine or container.
         if params.process_id and psutil.pid_exists(params.process_id):
             self._watch_editor(params.process_id)
-        return types.InitializeResult(capabilities, types.ServerInfo(self.name, self.version))
+        return types.InitializeResult(_capabilities(session), types.ServerInfo(self.name, self.version))
 
     def _watch_editor(self, process_id: int) -> None:
         if psutil.pid_exists(process_id):
@@ -152,7 +150,7 @@ def _require_text(value: object, _type: type) -> str:
 
 
 def _capabilities(session: Session) -> types.ServerCapabilities:
-    return types.ServerCapabilities(
+    capabilities = types.ServerCapabilities(
         position_encoding=session.documents.encoding,
         text_document_sync=types.TextDocumentSyncOptions(
             open_close=True, change=types.TextDocumentSyncKind.Incremental, save=True
@@ -163,6 +161,10 @@ def _capabilities(session: Session) -> types.ServerCapabilities:
             workspace_folders=types.WorkspaceFoldersServerCapabilities(supported=True, change_notifications=True)
         ),
     )
+    if session.navigates:
+        capabilities.document_symbol_provider = capabilities.definition_provider = True
+        capabilities.references_provider = capabilities.call_hierarchy_provider = True
+    return capabilities
 
 
 def serve() -> None:

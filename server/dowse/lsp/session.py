@@ -35,6 +35,11 @@ class _Followed:
     unfollow: Callable[[], None] = lambda: None
     is_cleared: bool = False
 
+    def stop(self) -> None:
+        self.unfollow()
+        if self.bar:
+            self.bar.close()
+
 
 class Session:
     """An editor's folders, documents and connection. It is used on the event loop only."""
@@ -50,6 +55,7 @@ class Session:
         self._shows_progress = bool(window and window.work_done_progress)
         options = params.initialization_options if isinstance(params.initialization_options, dict) else {}
         self._wants_status = options.get("statusNotifications") is True
+        self.navigates = options.get("navigation") is True
         named = options.get("pythonEnvironments")
         self._environments = environments.usable(named) if isinstance(named, list) else []
         self._followed: dict[Path | None, _Followed] = {}
@@ -73,7 +79,7 @@ class Session:
     def change_folders(self, params: types.DidChangeWorkspaceFoldersParams) -> None:
         for folder in params.event.removed:
             if followed := self._followed.pop(path_of(folder.uri), None):
-                _stop(followed)
+                followed.stop()
         added = self._add(folder.uri for folder in params.event.added)
         self._introduce()
         for followed in added:
@@ -84,7 +90,7 @@ class Session:
     def close(self) -> None:
         self._connector.cancel()
         while self._followed:
-            _stop(self._followed.popitem()[1])
+            self._followed.popitem()[1].stop()
         self.client.close()
 
     def _add(self, uris: Iterable[str]) -> list[_Followed]:
@@ -144,12 +150,6 @@ class Session:
     def _on_loop(self, action: Callable[..., None], *arguments: object) -> None:
         with contextlib.suppress(RuntimeError):  # The loop has closed.
             self._loop.call_soon_threadsafe(action, *arguments)
-
-
-def _stop(followed: _Followed) -> None:
-    followed.unfollow()
-    if followed.bar:
-        followed.bar.close()
 
 
 def _initial_uris(params: types.InitializeParams) -> list[str]:

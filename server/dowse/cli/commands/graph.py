@@ -1,5 +1,6 @@
 """Commands on the call graph: calls, impact, context and stack traces."""
 
+import os
 import re
 from argparse import ArgumentTypeError, Namespace
 from collections.abc import Callable
@@ -129,7 +130,7 @@ def context(arguments: Namespace) -> int:
 )
 def debug(arguments: Namespace) -> int:
     file, folder = arguments.file, arguments.path
-    if folder is None and file != "-" and paths.is_folder(file):
+    if folder is None and file != "-" and os.path.isdir(paths.absolute(file)):
         file, folder = "-", file
     reply = ask(DEBUG_CONTEXT, KEYWORDS, input=read_input(file, "trace"), path=paths.absolute(folder))
     return present(arguments, reply, render_frames, none_found(reply, "frames", "No frame lies in the workspace."))
