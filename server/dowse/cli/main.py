@@ -38,12 +38,11 @@ def _run(words: list[str]) -> int:
     # Modules live until the end, so collecting among them, now or at exit, only delays the answer.
     gc.disable()
     # Imported here, so that Ctrl-C or a missing dependency during start-up is handled too.
-    from dowse.cli.parsing import parse
+    from dowse.cli.parsing import run
 
     gc.freeze()
     gc.enable()
-    command, arguments = parse(words)
-    return command(arguments)
+    return run(words)
 
 
 def _prepare_streams() -> None:
@@ -62,7 +61,7 @@ def _fail(message: str) -> int:
 
 
 def _drop_unwritable_output() -> None:
-    """Python would otherwise try it again on the way out, and complain."""
+    """Discards output that cannot be written, which Python would otherwise try again on the way out, and complain."""
     for stream in (sys.stdout, sys.stderr):
         try:
             if not stream.closed:

@@ -11,7 +11,6 @@ import msgspec
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from dowse.api.arguments import Json
 from dowse.api.replies import IndexStatus
 from dowse.client import environments
 from dowse.client.connection import Client
@@ -36,9 +35,14 @@ class _Followed:
     unfollow: Callable[[], None] = lambda: None
     is_cleared: bool = False
 
+    def stop(self) -> None:
+        self.unfollow()
+        if self.bar:
+            self.bar.close()
+
 
 class Session:
-    """Used on the event loop only."""
+    """An editor's folders, documents and connection. It is used on the event loop only."""
 
     def __init__(self, server: LanguageServer, params: types.InitializeParams) -> None:
         self._server = server
@@ -51,6 +55,7 @@ class Session:
         self._shows_progress = bool(window and window.work_done_progress)
         options = params.initialization_options if isinstance(params.initialization_options, dict) else {}
         self._wants_status = options.get("statusNotifications") is True
+        self.navigates = options.get("navigation") is True
         named = options.get("pythonEnvironments")
         self._environments = environments.usable(named) if isinstance(named, list) else []
         self._followed: dict[Path | None, _Followed] = {}
@@ -74,7 +79,7 @@ class Session:
     def change_folders(self, params: types.DidChangeWorkspaceFoldersParams) -> None:
         for folder in params.event.removed:
             if followed := self._followed.pop(path_of(folder.uri), None):
-                _stop(followed)
+                followed.stop()
         added = self._add(folder.uri for folder in params.event.added)
         self._introduce()
         for followed in added:
@@ -85,7 +90,7 @@ class Session:
     def close(self) -> None:
         self._connector.cancel()
         while self._followed:
-            _stop(self._followed.popitem()[1])
+            self._followed.popitem()[1].stop()
         self.client.close()
 
     def _add(self, uris: Iterable[str]) -> list[_Followed]:
@@ -124,17 +129,17 @@ class Session:
             partial(self._on_loop, self._warn),
         )
 
-    def _report(self, followed: _Followed, status: IndexStatus) -> None:
-        index: Json = msgspec.to_builtins(status)
+    def _report(self, followed: _Followed, index: IndexStatus) -> None:
         if self._followed.get(followed.folder.path) is not followed:
             return
-        followed.is_cleared = index["state"] == "not_found"
+        followed.is_cleared = index.state == "not_found"
         if followed.bar:
             followed.bar.update(index)
         if self._wants_status:
-            self._server.protocol.notify(STATUS_NOTIFICATION, {"folder": followed.folder.uri, "index": index})
-        if index["state"] == "indexfailed":
-            self._warn(f"Indexing {followed.folder.path.name} failed: {index.get('error')}")
+            status = {"folder": followed.folder.uri, "index": msgspec.to_builtins(index)}
+            self._server.protocol.notify(STATUS_NOTIFICATION, status)
+        if index.state == "indexfailed":
+            self._warn(f"Indexing {followed.folder.path.name} failed: {index.error}")
 
     def _warn(self, message: str) -> None:
         if message not in self._warned:
@@ -145,12 +150,6 @@ class Session:
     def _on_loop(self, action: Callable[..., None], *arguments: object) -> None:
         with contextlib.suppress(RuntimeError):  # The loop has closed.
             self._loop.call_soon_threadsafe(action, *arguments)
-
-
-def _stop(followed: _Followed) -> None:
-    followed.unfollow()
-    if followed.bar:
-        followed.bar.close()
 
 
 def _initial_uris(params: types.InitializeParams) -> list[str]:

@@ -1,13 +1,12 @@
 """The servers for editors and agents."""
 
 import contextlib
-import os
 import threading
 from argparse import SUPPRESS, Namespace
 
 from dowse.api import limits
 from dowse.cli import paths
-from dowse.cli.command import SUCCESS, argument, command, counting_number, flag
+from dowse.cli.command import SUCCESS, argument, command, flag, number, repeatable
 from dowse.cli.output import remark
 from dowse.client.connection import Client
 from dowse.client.protocol import Identity
@@ -33,12 +32,10 @@ def lsp(_: Namespace) -> int:
 @command(
     "mcp",
     "serve an agent over the Model Context Protocol",
-    argument(
+    repeatable(
         "--root",
         "a folder that the agent may search; may be repeated (default: its own roots, else the current folder)",
-        action="append",
-        default=[],
-        metavar="DIR",
+        "DIR",
     ),
     flag("--read-only", "hide the tools that rebuild or clear an index"),
     argument(
@@ -46,17 +43,12 @@ def lsp(_: Namespace) -> int:
     ),
     flag("--allow-writes", "with --http, offer the tools that rebuild or clear an index"),
     flag("--share-buffers", "with --http, show the unsaved text of your editors"),
-    argument("--allow-host", "with --http, another Host to accept", action="append", default=[], metavar="HOST"),
-    argument("--allow-origin", "with --http, an Origin to accept", action="append", default=[], metavar="ORIGIN"),
-    argument(
-        "--rate",
-        f"with --http, requests a minute for each token (default: {limits.HTTP_REQUESTS_PER_MINUTE})",
-        type=counting_number,
-        metavar="N",
-    ),
+    repeatable("--allow-host", "with --http, another Host to accept", "HOST"),
+    repeatable("--allow-origin", "with --http, an Origin to accept", "ORIGIN"),
+    number("--rate", f"with --http, requests a minute for each token (default: {limits.HTTP_REQUESTS_PER_MINUTE})"),
 )
 def mcp(arguments: Namespace) -> int:
-    roots = existing_roots(arguments.root)
+    roots = [*map(paths.existing_root, arguments.root)]
     if arguments.http is not None:
         _serve_http(arguments, roots)
         return SUCCESS
@@ -72,31 +64,23 @@ def mcp(arguments: Namespace) -> int:
     return SUCCESS
 
 
-def existing_roots(given: list[str]) -> list[str]:
-    roots = [paths.absolute(root) for root in given]
-    for root in roots:
-        if not os.path.isdir(root):
-            raise DowseError(f"The root {root} {'is not a folder' if os.path.exists(root) else 'does not exist'}.")
-    return roots
-
-
 def _serve_http(arguments: Namespace, roots: list[str]) -> None:
     from dowse.core import audit
-    from dowse.mcp import listening, tokens
-    from dowse.mcp.guests import Grant
+    from dowse.mcp import addresses, bearer_tokens
+    from dowse.mcp.grants import Grant
 
     if not roots:
         raise DowseError("--http needs --root DIR.")
     if arguments.read_only and arguments.allow_writes:
         raise DowseError("Give --read-only or --allow-writes, not both.")
-    address, has_tokens = listening.read_address(arguments.http), bool(tokens.load())
-    hosts = listening.allowed_hosts(address, arguments.allow_host)
-    origins = listening.allowed_origins(arguments.allow_origin)
-    with listening.listen(address) as listener:
+    address, has_tokens = addresses.read_address(arguments.http), bool(bearer_tokens.load())
+    hosts = addresses.allowed_hosts(address, arguments.allow_host)
+    origins = addresses.allowed_origins(arguments.allow_origin)
+    with addresses.listen(address) as listener:
         from dowse.mcp import auth, http
 
         remark(f"Serving MCP at http://{address.host}:{listener.getsockname()[1]}{auth.PATH}")
-        if not listening.is_loopback(listener):
+        if not addresses.is_loopback(listener):
             remark("Other machines can connect, and HTTP is not encrypted: put a TLS proxy or a tunnel in front.")
         if not has_tokens:
             remark("Nobody can get in yet: run `dowse token add NAME --root DIR`.")

@@ -11,7 +11,7 @@ from dowse.core.errors import DowseError
 _BOM = "\ufeff"
 
 
-class Draft:
+class FileEdit:
     def __init__(self, file: Path) -> None:
         self.file = file
         self._target = Path(os.path.realpath(file))  # A linked dotfile stays a link.
@@ -23,10 +23,6 @@ class Draft:
         self._bom = _BOM if text.startswith(_BOM) else ""
         self._newline = "\r\n" if 0 < text.count("\r\n") == text.count("\n") else "\n"
         self.original = self.text = text.removeprefix(_BOM).replace(self._newline, "\n")
-
-    @property
-    def changed(self) -> bool:
-        return self.text != self.original
 
     def save(self) -> None:
         if self._read() != self._stored:
@@ -72,5 +68,5 @@ class Draft:
 
 
 def mentions_dowse(file: Path) -> bool:
-    """A file that does not is none of Dowse's business, whatever else is wrong with it."""
+    """Whether the file names Dowse. One that does not is none of Dowse's business, whatever else is wrong with it."""
     return os.path.isfile(file) and os.access(file, os.R_OK) and b"dowse" in file.read_bytes()
