@@ -15,9 +15,16 @@ from support import write
 _EXPECTED = re.compile(r"=> ([?!]?)(?:(\S+):)?(\S+)(?: as (\S+))?$")
 
 
-def graph_of(root, files):
+def graph_of(root, files, check=lambda: None):
     snapshot = replace(snapshot_of(files), root=write(root, files))
-    return CallGraph(snapshot, lambda places: [read_facts(place.path, files[place.path]) for place in places])
+    return CallGraph(snapshot, lambda places: [read_facts(place.path, files[place.path]) for place in places], check)
+
+
+def disagreements(graph, files):
+    """The calls that are missing from the callers of a definition that they may reach."""
+    sites = [site for path, text in files.items() for site in graph.calls_in(graph.files.at(path), 1, len(text))]
+    callers = {target: set(graph.callers(target)) for target in {each for site in sites for each in site.targets}}
+    return [(site.file.path, site.line, it.name) for site in sites for it in site.targets if site not in callers[it]]
 
 
 def check(root, files):
@@ -38,6 +45,6 @@ def check(root, files):
                 else:
                     targets = [each for each in site.targets if each.name == name and home in (None, each.file.path)]
                     assert site.is_confident and targets, seen
-                    assert site in graph.callers(targets[0]), seen
                 checked += 1
     assert checked
+    assert not disagreements(graph, files)

@@ -7,7 +7,7 @@ from extract.outlines import checked_outline, unmarked
 
 
 def chunks(path, text):
-    definitions, found = checked_outline(path, text)
+    definitions, found, _ = checked_outline(path, text)
     return [(start, end, definitions[index].name if index >= 0 else None) for start, end, index in found]
 
 

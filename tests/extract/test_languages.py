@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from dowse.languages.table import LANGUAGES, language_of
+from dowse.languages.table import LANGUAGES, follows_calls, language_of
 from extract.language_samples import SAMPLES
 from extract.outlines import check
 
@@ -37,6 +37,11 @@ def test_language_of(path, name):
 )
 def test_the_text_settles_a_shared_extension(path, text, name):
     assert language_of(path, text) == name
+
+
+@pytest.mark.parametrize(("name", "is_followed"), [("objc", True), ("vue", True), ("sql", False), ("text", False)])
+def test_follows_calls(name, is_followed):
+    assert follows_calls(name) == is_followed
 
 
 def test_records_and_languages_load_no_parser():

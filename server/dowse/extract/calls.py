@@ -37,9 +37,22 @@ from tree_sitter import Node
 
 from dowse.extract import grammars
 from dowse.extract.expressions import INDEX, MACRO, chain_of
-from dowse.extract.facts import EVERY_NAME, WHOLE_FILE, Base, Binding, Call, Facts, Function, Import, line_of, point
+from dowse.extract.facts import (
+    DEFAULT_EXPORT,
+    EVERY_NAME,
+    WHOLE_FILE,
+    Base,
+    Binding,
+    Call,
+    Facts,
+    Function,
+    Import,
+    line_of,
+    point,
+)
 from dowse.extract.macros import calls_among
 from dowse.extract.outline import source_to_parse
+from dowse.extract.records import NAME_BYTES
 from dowse.extract.signatures import argument_type, parameter_type
 from dowse.languages.table import parsed_language
 from dowse.sources.reading import read_text
@@ -47,7 +60,6 @@ from dowse.sources.secrets import secret_lines
 
 _SECONDS = 10
 _DEEPEST = 300
-_LONGEST_NAME = 200
 _LONGEST_TYPE = 400
 _MOST_LINKS = 40
 _PARTS = re.compile(r"[\w$-]+")
@@ -80,7 +92,7 @@ def read_facts(path: str, text: str) -> Facts:
         root = grammars.parse(language, source, deadline)
         matches = grammars.matches(language._replace(depth=_DEEPEST), queries, root, deadline)
     except grammars.OutOfTime:
-        return Facts()
+        return Facts(is_whole=False)
     matches.sort(key=lambda match: match[0])
     return _Reader(source, set(secret_lines(text)), [captures for _, captures in matches]).facts
 
@@ -177,8 +189,7 @@ class _Reader:
         if "link" in captures:
             receiver = self._chain_before(captures["link"][0])
         types = tuple(map(argument_type, self._typed(captures)))
-        call = Call(self._point(node.start_point, node.start_byte), receiver, _count(captures.get("arguments")), types)
-        self.facts.calls.setdefault(self._text(node, _LONGEST_NAME), []).append(call)
+        self._add_call(node, receiver, _count(captures.get("arguments")), types)
 
     def _typed(self, captures: Captures) -> list[str]:
         items = captures["typed"][0].named_children if "typed" in captures else []
@@ -192,22 +203,22 @@ class _Reader:
             receiver = chain_of(self._source[before].decode(errors="ignore")) if before else ""
             self._add_call(name, MACRO if is_macro else receiver)
 
-    def _add_call(self, node: Node, receiver: str) -> None:
-        call = Call(self._point(node.start_point, node.start_byte), receiver)
-        self.facts.calls.setdefault(self._text(node, _LONGEST_NAME), []).append(call)
+    def _add_call(self, node: Node, receiver: str, arguments: int = -1, types: tuple[str, ...] = ()) -> None:
+        call = Call(self._point(node.start_point, node.start_byte), receiver, arguments, types)
+        self.facts.calls.setdefault(self._text(node, NAME_BYTES), []).append(call)
 
     def _bind(self, node: Node, captures: Captures) -> None:
         binding = self._binding(node, captures)
         if "declaration" in captures:
             scope = self._span(captures["declaration"][0])[1], binding.scope[1]
             binding = msgspec.structs.replace(binding, scope=scope)
-        self.facts.bindings.setdefault(self._text(node, _LONGEST_NAME), []).append(binding)
+        self.facts.bindings.setdefault(self._text(node, NAME_BYTES), []).append(binding)
 
     def _generic(self, node: Node, captures: Captures) -> None:
-        self.facts.bindings.setdefault(f"<{self._text(node, _LONGEST_NAME)}>", []).append(self._binding(node, captures))
+        self.facts.bindings.setdefault(f"<{self._text(node, NAME_BYTES)}>", []).append(self._binding(node, captures))
 
     def _field(self, node: Node, captures: Captures) -> None:
-        self.facts.fields.setdefault(self._text(node, _LONGEST_NAME), []).append(self._binding(node, captures))
+        self.facts.fields.setdefault(self._text(node, NAME_BYTES), []).append(self._binding(node, captures))
 
     def _function(self, node: Node, captures: Captures) -> None:
         parameters = captures.get("parameters")
@@ -232,13 +243,13 @@ class _Reader:
         elif "import.all" in captures:
             self._add_import(EVERY_NAME, module, EVERY_NAME)
         elif local:
-            self._add_import(local, module, "default" if "import.default" in captures else name)
+            self._add_import(local, module, DEFAULT_EXPORT if "import.default" in captures else name)
         elif parts := _PARTS.findall(_VERSION_SUFFIX.sub("", module)):
             local, module = (parts[0], parts[0]) if "import.first" in captures else (parts[-1], module)
             self._add_import(local, module, "")
 
     def _export(self, node: Node, captures: Captures) -> None:
-        self._add_import(self._optional(captures, "alias") or "default", "", self._text(node, _LONGEST_NAME))
+        self._add_import(self._optional(captures, "alias") or DEFAULT_EXPORT, "", self._text(node, NAME_BYTES))
 
     def _add_import(self, local: str, module: str, name: str) -> None:
         self.facts.imports.setdefault(local, []).append(Import(module[:_LONGEST_TYPE], name))

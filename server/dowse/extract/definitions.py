@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from dowse.extract.marks import Mark, Marks
 from dowse.extract.records import Definition
-from dowse.languages.table import Language
+from dowse.languages.records import Language
 
 CALLABLE_KINDS = frozenset(("function", "method", "macro"))
 VALUE_KINDS = frozenset(("constant", "variable"))
@@ -84,7 +84,7 @@ def _entry(language: Language, mark: Mark, parent: Entry | None, lines: list[str
 
 
 def _end_line(language: Language, mark: Mark, lines: list[str]) -> int:
-    """Leaves out trailing blank lines, and the next definition's comments, which some grammars take in."""
+    """A definition's last line, before the blank lines and next comments that some grammars take in."""
     line = min(mark.end_line, len(lines))
     while line > mark.name_line:
         text = lines[line - 1].strip()

@@ -9,6 +9,8 @@ _COLUMNS = 1 << 16
 WHOLE_FILE = (0, 1 << 62)
 # In an import: every name of the module.
 EVERY_NAME = "*"
+# The name of what a module exports as a whole.
+DEFAULT_EXPORT = "default"
 
 
 def point(line: int, column: int) -> int:
@@ -80,3 +82,5 @@ class Facts(msgspec.Struct, array_like=True, gc=False):
     returned: list[Binding] = []
     bases: list[Base] = []
     scopes: list[tuple[int, int]] = []
+    # False if time ran out, so that the rest is empty for want of reading.
+    is_whole: bool = True

@@ -10,7 +10,7 @@ import tree_sitter
 from tree_sitter_language_pack import SupportedLanguage, get_language
 
 from dowse.languages import table
-from dowse.languages.table import Language
+from dowse.languages.records import Language
 
 Match = tuple[int, dict[str, list[tree_sitter.Node]]]
 
@@ -36,7 +36,7 @@ def parse_tree(
     ranges: Sequence[tree_sitter.Range] = (),
     earlier: tree_sitter.Tree | None = None,
 ) -> tree_sitter.Tree:
-    """`earlier` is a tree to reuse, which has been told of the edits that led to `source`."""
+    """The tree of `source`. `earlier` is a tree to reuse, which has been told of the edits that led to `source`."""
     parser = tree_sitter.Parser(_grammar(language), included_ranges=list(ranges) or None)
     reuse: dict[str, Any] = {"old_tree": earlier} if earlier else {}  # The binding refuses None.
     try:

@@ -25,11 +25,10 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from dowse.extract import grammars
-from dowse.extract.records import KINDS
-from dowse.languages.table import Language
+from dowse.extract.records import KINDS, NAME_BYTES
+from dowse.languages.records import Language
 
 _ROLES = frozenset((*KINDS, "value", "prototype", "scope"))
-_NAME_BYTES = 200
 _MINIFIED_COLUMN = 5_000
 _BRACKETED = re.compile(rb"<[^<>]*>|\[[^\[\]]*\]|\([^()]*\)")
 _OPERATOR = re.compile(rb"\boperator\b\s*(?:\(\)|[^(]*)")
@@ -81,7 +80,7 @@ def read_marks(language: Language, source: bytes, root: Node, deadline: float) -
 
 
 def _has_own_lines(source: bytes, first: Node, last: Node) -> bool:
-    """False for an attribute that shares a line with the statement it belongs to."""
+    """Whether an attribute stands apart from the statement that it belongs to."""
     column = first.start_point[1]
     if column > _MINIFIED_COLUMN or source[first.start_byte - column : first.start_byte].strip():
         return False
@@ -135,7 +134,7 @@ def _segments(path: bytes) -> tuple[list[bytes], int]:
 
 def _text(source: bytes, node: Node) -> bytes:
     start = node.start_byte
-    return source[start : min(node.end_byte, start + _NAME_BYTES)]
+    return source[start : min(node.end_byte, start + NAME_BYTES)]
 
 
 def _lines(source: bytes, node: Node) -> tuple[int, int]:

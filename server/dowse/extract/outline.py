@@ -14,7 +14,8 @@ from dowse.extract.definitions import nest
 from dowse.extract.marks import read_marks
 from dowse.extract.records import Chunk, Outline
 from dowse.extract.recovery import recover
-from dowse.languages.table import Language, parsed_language
+from dowse.languages.records import Language
+from dowse.languages.table import parsed_language
 
 # Processor time, so that a busy machine gives the same outline as an idle one.
 _BASE_SECONDS = 1.0
@@ -35,16 +36,15 @@ def outline(path: str, text: str, parse: Callable[[Language, bytes, float], Node
         root = parse(language, source, deadline)
         marks = read_marks(language, source, root, deadline)
     except grammars.OutOfTime:
-        return outline_by_lines(text)
-    if root.has_error:
-        recover(language, source, marks, deadline)
+        return outline_by_lines(text)._replace(is_whole=False)
+    is_whole = not root.has_error or recover(language, source, marks, deadline)
     lines = text.split("\n")
     definitions, roots = nest(language, marks, lines)
-    return Outline(definitions, cut(lines, roots))
+    return Outline(definitions, cut(lines, roots), is_whole)
 
 
 def outline_by_lines(text: str) -> Outline:
-    """Even chunks and no definitions."""
+    """An outline of even chunks, with no definitions."""
     return _outline_cells(text, parse=False) if cells.has_cells(text) else Outline([], cut(text.split("\n"), []))
 
 
@@ -55,6 +55,7 @@ def _outline_cells(text: str, parse: bool) -> Outline:
             part = outline("cell.py", cells.without_magics(source))
         else:
             part = outline("cell.md", source) if parse and marker == cells.MARKDOWN else outline_by_lines(source)
+        whole = whole._replace(is_whole=whole.is_whole and part.is_whole)
         earlier = len(whole.definitions)
         for start, end, definition in part.chunks:
             whole.chunks.append(Chunk(start + above, end + above, definition + earlier if definition >= 0 else -1))
@@ -91,7 +92,7 @@ def _only_islands(pattern: bytes, source: bytes) -> bytes:
 
 
 def _stood_in(opening: bytes, closing: bytes, match: re.Match[bytes]) -> bytes:
-    """The closing goes in the last place where it covers no line end."""
+    """The match with a stand-in for its group. The closing goes in the last place where it covers no line end."""
     room = match[1].translate(_SPACES)[len(opening) :]
     before, space, after = room.rpartition(b" " * len(closing)) if closing else (room, b"", b"")
     if len(space) < len(closing):

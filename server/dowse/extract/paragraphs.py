@@ -30,7 +30,7 @@ def by_paragraph(outline: Outline, text: str, is_prose: bool) -> Outline:
 
 
 def _paragraph_starts(lines: list[str], first: int, last: int) -> Iterator[int]:
-    """An example stays with the sentence that introduces it, unless it is long."""
+    """The lines that open a paragraph. An example stays with the sentence that introduces it, unless it is long."""
     held, fence_line, depth = 0, 0, _indent(lines[first - 1])
     for number in range(first, last):
         line = lines[number - 1]

@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+# A longer name is cut to this length, where it is defined and where it is used.
+NAME_BYTES = 200
+
 KINDS: tuple[str, ...] = (
     "function",
     "method",
@@ -41,7 +44,8 @@ class Chunk(NamedTuple):
 
 
 class Outline(NamedTuple):
-    """Both lists are in source order. Every non-blank line is in exactly one chunk."""
+    """A file's definitions and chunks, in source order. Every non-blank line is in exactly one chunk."""
 
     definitions: list[Definition]
     chunks: list[Chunk]
+    is_whole: bool = True  # false if time ran out, so that definitions may be missing

@@ -6,14 +6,13 @@ holders.
 """
 
 import re
-from contextlib import suppress
 from itertools import accumulate
 
 from tree_sitter import Range
 
 from dowse.extract import grammars
 from dowse.extract.marks import Mark, Marks, read_marks
-from dowse.languages.table import Language
+from dowse.languages.records import Language
 
 Span = tuple[int, int]  # first and last line
 
@@ -27,10 +26,13 @@ _BODY_OPENERS = (b"{", b":", b" do", b" where")
 _LEAF_ROLES = ("function", "method", "macro")
 
 
-def recover(language: Language, source: bytes, marks: Marks, deadline: float) -> None:
-    """Mends, in place, the marks of a file whose tree has errors, as far as time allows."""
-    with suppress(grammars.OutOfTime):
+def recover(language: Language, source: bytes, marks: Marks, deadline: float) -> bool:
+    """Mends, in place, the marks of a file whose tree has errors. Returns whether it finished in time."""
+    try:
         _Recovery(language, source, marks, deadline).run()
+    except grammars.OutOfTime:
+        return False
+    return True
 
 
 class _Recovery:
@@ -167,7 +169,7 @@ class _Recovery:
         return has_closed and self.lines[line].lstrip().startswith(b"#")
 
     def _follows_break(self, line: int, indent: int) -> bool:
-        """False below an annotation, or a return type on a line of its own."""
+        """Whether a statement ends above the line. An annotation, or a return type on its own line, ends none."""
         above = self.lines[line - 1].rstrip()
         if not above[: indent + 1].strip() or above.lstrip().startswith((b"#", b"//", b"--")):
             return True

@@ -4,7 +4,7 @@ import numpy as np
 from tree_sitter import Node, Tree
 
 from dowse.extract import grammars
-from dowse.languages.table import Language
+from dowse.languages.records import Language
 
 
 class Reparser:
@@ -32,7 +32,7 @@ class Reparser:
 
 
 def _edit(tree: Tree, old: bytes, new: bytes) -> None:
-    """As one replacement of whole lines, which cannot split a character."""
+    """Tells the tree of an edit, as one replacement of whole lines, which cannot split a character."""
     start = old.rfind(b"\n", 0, _shared_length(old, new)) + 1
     tail = _shared_length(old[start:][::-1], new[start:][::-1])
     line_end = old.find(b"\n", len(old) - tail)

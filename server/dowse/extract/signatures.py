@@ -22,7 +22,7 @@ _CAST = re.compile(r"\(([\w.<>?\[\], ]+)\)\s*\w[\w.]*")
 
 
 def plain_type(text: str) -> str:
-    """Without its package, type arguments, annotations and spaces."""
+    """A written type without its package, type arguments, annotations and spaces."""
     text, replaced = _NOISE.sub("", text), 1
     while replaced:
         text, replaced = _GENERICS.subn("", text)
@@ -35,7 +35,7 @@ def parameter_type(text: str) -> str:
 
 
 def argument_type(text: str) -> str:
-    """Empty if the text does not show it."""
+    """The type of an argument, or an empty string if its text does not show it."""
     if literal := _LITERAL.fullmatch(text):
         return literal.lastgroup or ""
     if cast := _CAST.fullmatch(text):

@@ -1,28 +1,9 @@
-"""The one table of languages. A language is a row here and a query file in `queries/`."""
+"""The one table of languages. A language is a record here and its query files in `queries/`."""
 
 import re
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cache, lru_cache
 
-
-class Language(NamedTuple):
-    name: str
-    files: str  # extensions and whole file names, in lower case
-    queries: str = ""  # stems of its query files, when not just its name
-    line_comments: tuple[str, ...] = ("//",)
-    block_comment: tuple[str, str] | None = ("/*", "*/")
-    depth: int = 40  # no definition is looked for deeper in the tree, which saves walking most expressions
-    has_clauses: bool = False  # neighbouring functions of one name are one definition
-    unnamed_owners: tuple[str, ...] = ()  # left out of qualified names
-    noise: tuple[bytes, ...] = ()  # patterns whose group, if any, the grammar cannot read; blanked before parsing
-    prologue: bytes = b""  # code counts only after it
-    claims: tuple[str, str] | None = None  # shared extensions, and a pattern for the texts that are this row's
-    grammar: str = ""  # when not its name
-    islands: bytes = b""  # a pattern whose group is code; the rest of the file is blanked before parsing
-    # A pattern whose group the grammar cannot read, and the start and end of what it is given in the same room.
-    stand_ins: tuple[tuple[bytes, bytes, bytes], ...] = ()
-    calls: str = ""  # stems of its query files in `queries/calls`, if calls are followed
-
+from dowse.languages.records import Dialect, Language
 
 _HASH = ("#",)
 _DASHES = ("--",)
@@ -65,6 +46,17 @@ _SQL_ROUTINES = (
 )
 _SCRIPT = rb"(?ms)^[ \t]*<script\b(?:\"[^\"]{0,500}\"|[^<>\"]){0,500}>(.*?)(?:</script|\Z)"
 _JSX_SCRIPT = r"<script\b[^<>]*lang=.[jt]sx"
+
+_JS_DIALECT = Dialect("javascript", ("this",), constructors=("constructor",), structural=True, locator="javascript")
+_JVM_DIALECT = Dialect("jvm", implicit_self=True, open_types=True, overloads=True)
+_C_DIALECT = Dialect(
+    "c",
+    implicit_self=True,
+    open_types=True,
+    overloads=True,
+    library_names=("std",),
+    headers=(".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh"),
+)
 _COMPONENT = Language(
     "",
     "",
@@ -73,16 +65,25 @@ _COMPONENT = Language(
     grammar="typescript",
     islands=_SCRIPT,
     calls="typescript ecmascript",
+    dialect=_JS_DIALECT,
 )
 
 LANGUAGES = (
-    Language("python", ".py .pyi .pyw sconstruct sconscript", line_comments=_HASH, block_comment=None, calls="python"),
+    Language(
+        "python",
+        ".py .pyi .pyw sconstruct sconscript",
+        line_comments=_HASH,
+        block_comment=None,
+        calls="python",
+        dialect=Dialect(self_names=("self", "cls"), constructors=("__init__", "__new__"), locator="python"),
+    ),
     Language(
         "javascript",
         ".js .jsx .mjs .cjs",
         queries="ecmascript javascript",
         unnamed_owners=_JS_OWNERS,
         calls="ecmascript javascript jsx",
+        dialect=_JS_DIALECT,
     ),
     Language(
         "typescript",
@@ -90,16 +91,63 @@ LANGUAGES = (
         queries="ecmascript typescript",
         unnamed_owners=_JS_OWNERS,
         calls="typescript ecmascript",
+        dialect=_JS_DIALECT,
     ),
     Language(
-        "tsx", ".tsx", queries="ecmascript typescript", unnamed_owners=_JS_OWNERS, calls="typescript ecmascript jsx"
+        "tsx",
+        ".tsx",
+        queries="ecmascript typescript",
+        unnamed_owners=_JS_OWNERS,
+        calls="typescript ecmascript jsx",
+        dialect=_JS_DIALECT,
     ),
-    Language("go", ".go", depth=5, calls="go"),
-    Language("rust", ".rs", depth=14, calls="rust"),
-    Language("java", ".java", depth=14, calls="java"),
-    Language("kotlin", ".kt .kts", depth=14, calls="kotlin"),
-    Language("scala", ".scala .sc .sbt", depth=14, calls="scala"),
-    Language("c", ".c .h", depth=12, noise=(_CONDITIONAL_DIRECTIVE, *_C_NOISE), calls="c"),
+    Language(
+        "go",
+        ".go",
+        depth=5,
+        calls="go",
+        dialect=Dialect(
+            self_names=(),
+            super_names=(),
+            shares_folder=True,
+            open_types=True,
+            structural=True,
+            plain_results=True,
+            locator="go",
+        ),
+    ),
+    Language(
+        "rust",
+        ".rs",
+        depth=14,
+        calls="rust",
+        dialect=Dialect(
+            self_names=("self", "Self"),
+            super_names=(),
+            open_types=True,
+            overloads=True,
+            locator="rust",
+            test_attributes=r"#\[(\w+::)*(test|rstest|test_case|cfg\(test\))",
+        ),
+    ),
+    Language(
+        "java",
+        ".java",
+        depth=14,
+        calls="java",
+        dialect=Dialect(
+            "jvm",
+            ("this",),
+            implicit_self=True,
+            shares_folder=True,
+            overloads=True,
+            variables_hide=False,
+            locator="jvm",
+        ),
+    ),
+    Language("kotlin", ".kt .kts", depth=14, calls="kotlin", dialect=_JVM_DIALECT),
+    Language("scala", ".scala .sc .sbt", depth=14, calls="scala", dialect=_JVM_DIALECT),
+    Language("c", ".c .h", depth=12, noise=(_CONDITIONAL_DIRECTIVE, *_C_NOISE), calls="c", dialect=_C_DIALECT),
     Language(
         "objc",
         ".mm",
@@ -109,6 +157,7 @@ LANGUAGES = (
         claims=(".m .h", _OBJC_SIGNS),
         stand_ins=_OBJC_ENUMS,
         calls="objc c",
+        dialect=_C_DIALECT,
     ),
     Language(
         "cpp",
@@ -118,24 +167,78 @@ LANGUAGES = (
         noise=_C_NOISE,
         claims=(".h", _CPP_SIGNS),
         calls="cpp c",
+        dialect=_C_DIALECT,
     ),
-    Language("csharp", ".cs .csx", depth=14, calls="csharp"),
+    Language(
+        "csharp",
+        ".cs .csx",
+        depth=14,
+        calls="csharp",
+        dialect=Dialect(super_names=("base",), implicit_self=True, open_types=True, overloads=True),
+    ),
     Language(
         "ruby",
         ".rb .rake .gemspec .ru rakefile gemfile guardfile vagrantfile podfile brewfile",
         line_comments=_HASH,
         block_comment=("=begin", "=end"),
         calls="ruby",
+        dialect=Dialect(constructors=("initialize",), implicit_self=True, open_types=True),
     ),
-    Language("php", ".php .phtml", line_comments=("//", "#"), depth=10, prologue=b"<?php", calls="php"),
-    Language("swift", ".swift", depth=14, calls="swift"),
-    Language("lua", ".lua", line_comments=_DASHES, block_comment=("--[[", "]]"), depth=12, calls="lua"),
-    Language("elixir", ".ex .exs", line_comments=_HASH, block_comment=None, depth=14, has_clauses=True, calls="elixir"),
     Language(
-        "haskell", ".hs", line_comments=_DASHES, block_comment=("{-", "-}"), depth=10, has_clauses=True, calls="haskell"
+        "php",
+        ".php .phtml",
+        line_comments=("//", "#"),
+        depth=10,
+        prologue=b"<?php",
+        calls="php",
+        dialect=Dialect(self_names=("$this", "self", "static"), super_names=("parent",), constructors=("__construct",)),
     ),
-    Language("zig", ".zig", block_comment=None, calls="zig"),
-    Language("dart", ".dart", depth=10, calls="dart"),
+    Language(
+        "swift",
+        ".swift",
+        depth=14,
+        calls="swift",
+        dialect=Dialect(
+            self_names=("self", "Self"), constructors=("init",), implicit_self=True, open_types=True, overloads=True
+        ),
+    ),
+    Language(
+        "lua",
+        ".lua",
+        line_comments=_DASHES,
+        block_comment=("--[[", "]]"),
+        depth=12,
+        calls="lua",
+        dialect=Dialect(self_names=("self",), super_names=(), shares_folder=True, locator="paths"),
+    ),
+    Language(
+        "elixir",
+        ".ex .exs",
+        line_comments=_HASH,
+        block_comment=None,
+        depth=14,
+        has_clauses=True,
+        calls="elixir",
+        dialect=Dialect(self_names=("__MODULE__",), super_names=(), implicit_self=True),
+    ),
+    Language(
+        "haskell",
+        ".hs",
+        line_comments=_DASHES,
+        block_comment=("{-", "-}"),
+        depth=10,
+        has_clauses=True,
+        calls="haskell",
+        dialect=Dialect(self_names=(), super_names=(), locator="paths"),
+    ),
+    Language(
+        "zig",
+        ".zig",
+        block_comment=None,
+        calls="zig",
+        dialect=Dialect(self_names=("self", "Self"), super_names=(), implicit_self=True, locator="paths"),
+    ),
+    Language("dart", ".dart", depth=10, calls="dart", dialect=Dialect(implicit_self=True)),
     Language("sql", ".sql", line_comments=_DASHES, depth=6, stand_ins=_SQL_ROUTINES),
     _COMPONENT._replace(name="svelte", files=".svelte"),
     _COMPONENT._replace(name="vue", files=".vue"),
@@ -192,6 +295,7 @@ _ROWS = {key: language for language in LANGUAGES for key in language.files.split
 _NAMES = {key: name for name, keys in _WITHOUT_GRAMMAR.items() for key in keys.split()} | {
     key: language.name for key, language in _ROWS.items()
 }
+_BY_NAME = {language.name: language for language in LANGUAGES}
 _CLAIMS = [(key, row.claims[1], row) for row in LANGUAGES if row.claims for key in row.claims[0].split()]
 _SHARED = {key for key, _, row in _CLAIMS if row.name != _NAMES.get(key)}
 
@@ -208,13 +312,25 @@ def _shared_name(key: str, text: str) -> str:
     return language.name if language else "text"
 
 
+@cache
+def dialect_of(language_name: str) -> Dialect:
+    """The dialect of a language, with its family filled in. One without a record gets the defaults."""
+    dialect = _BY_NAME[language_name].dialect if language_name in _BY_NAME else Dialect()
+    return dialect._replace(family=dialect.family or language_name)
+
+
+def follows_calls(language_name: str) -> bool:
+    """Whether files of this language have facts to read."""
+    return language_name in _BY_NAME and bool(_BY_NAME[language_name].calls)
+
+
 def has_calls(path: str) -> bool:
     key = _key(path)
     return key in _SHARED or (key in _ROWS and bool(_ROWS[key].calls))
 
 
 def parsed_language(path: str, text: str) -> Language | None:
-    """The row to parse a file with, if it has a grammar."""
+    """The record to parse a file with, if it has a grammar."""
     key = _key(path)
     for claimed, signs, language in _CLAIMS:
         if claimed == key and re.search(signs, f"\n{text}"):

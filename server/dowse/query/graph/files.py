@@ -1,18 +1,20 @@
 """A file as resolution sees it: its definitions from the index, and its facts from a second parse."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
 import numpy as np
 
-from dowse.core.words import split_words
 from dowse.extract.facts import Facts
-from dowse.extract.records import KINDS
+from dowse.extract.records import KINDS, NAME_BYTES
 from dowse.index import postings
-from dowse.index.segment import IndexedFile
+from dowse.index.container import Array
+from dowse.index.roles import Role
+from dowse.index.segment import IndexedFile, Segment
 from dowse.index.snapshot import Snapshot
-from dowse.index.terms import word_term
-from dowse.languages.dialects import dialect_of
+from dowse.index.terms import text_terms
+from dowse.languages.table import dialect_of
 from dowse.query.search.symbols import Symbol, named
 from dowse.sources.scope import EVERYTHING
 
@@ -23,7 +25,7 @@ FactsOf = Callable[[list[IndexedFile]], list[Facts]]
 
 
 class Definition:
-    """One object for each, so that they compare by identity."""
+    """A definition in a `File`. There is one object for each, so that they compare by identity."""
 
     __slots__ = ("end_line", "file", "kind", "name", "name_line", "owner", "row", "short", "start_line")
 
@@ -39,14 +41,17 @@ class Definition:
 
 
 class File:
-    def __init__(self, place: IndexedFile, facts_of: FactsOf) -> None:
+    """One indexed version of a file. Its definitions and facts are read on first use."""
+
+    def __init__(self, place: IndexedFile, facts_of: FactsOf, check: Callable[[], None]) -> None:
         self.place, self.path = place, place.path
         self.dialect = dialect_of(place.language)
         self.folder = self.path.rpartition("/")[0]
-        self._facts_of = facts_of
+        self._facts_of, self._check = facts_of, check
 
     @cached_property
     def facts(self) -> Facts:
+        self._check()
         return self._facts_of([self.place])[0]
 
     @cached_property
@@ -58,7 +63,7 @@ class File:
 
     @cached_property
     def by_name(self) -> dict[str, list[Definition]]:
-        """By qualified name."""
+        """The definitions by qualified name."""
         found: dict[str, list[Definition]] = {}
         for definition in self.definitions:
             found.setdefault(definition.name, []).append(definition)
@@ -66,23 +71,35 @@ class File:
 
     def around(self, line: int) -> list[Definition]:
         """The definitions that hold a line, innermost first."""
+        self._check()
         rows = self.place.segment.definition_range(self.place.file)
         table = self.place.segment.definitions[rows.start : rows.stop]
         holding = ((table["start_line"] <= line) & (table["end_line"] >= line)).nonzero()[0]
         return [self.definitions[row] for row in holding[::-1].tolist()]
 
+    def is_test(self, around: list[Definition], text: Callable[[], str]) -> bool:
+        """Whether code within these definitions belongs to a test. `text` gives the file's, if that is needed."""
+        (segment, number), dialect = self.place, self.dialect
+        if segment.files["role"][number] == Role.TEST or any(re.search(dialect.test_names, it.name) for it in around):
+            return True
+        marked = [each for each in around if dialect.test_attributes and each.start_line < each.name_line]
+        lines = text().split("\n") if marked else []
+        heads = (line for each in marked for line in lines[each.start_line - 1 : each.name_line])
+        return any(re.search(dialect.test_attributes, line) for line in heads)
+
 
 class Files:
-    """The files of one snapshot."""
+    """The files of one snapshot. `check` is called often, and raises to stop the work."""
 
-    def __init__(self, snapshot: Snapshot, facts_of: FactsOf) -> None:
-        self.snapshot, self._facts_of = snapshot, facts_of
+    def __init__(self, snapshot: Snapshot, facts_of: FactsOf, check: Callable[[], None] = lambda: None) -> None:
+        self.snapshot, self._facts_of, self.check = snapshot, facts_of, check
         self._files: dict[IndexedFile, File] = {}
         self._named: dict[str, list[Symbol]] = {}
 
     def of(self, place: IndexedFile) -> File:
         if place not in self._files:
-            self._files[place] = File(place, self._facts_of)
+            self.check()
+            self._files[place] = File(place, self._facts_of, self.check)
         return self._files[place]
 
     def at(self, path: str) -> File | None:
@@ -90,26 +107,46 @@ class Files:
         return self.of(place) if place else None
 
     def definition(self, symbol: Symbol) -> Definition:
+        self.check()
         place = symbol.place
         return self.of(place).definitions[symbol.row - int(place.segment.definition_starts[place.file])]
 
     def named(self, name: str, family: str, wanted: Callable[[Symbol], bool] = lambda _: True) -> list[Definition]:
-        """Every definition in a family of languages whose last part is just this name."""
+        """Every definition in a family of languages whose qualified name ends in just this name."""
+        self.check()
         if name not in self._named:
             found = named(self.snapshot, EVERYTHING, name)
-            self._named[name] = [symbol for symbol in found if symbol.name.rpartition(".")[2] == name]
+            self._named[name] = [symbol for symbol in found if f".{symbol.name}".endswith(f".{name}")]
         chosen = (symbol for symbol in self._named[name] if self.of(symbol.place).dialect.family == family)
         return [self.definition(symbol) for symbol in chosen if wanted(symbol)]
 
     def with_term(self, field: str, name: str) -> Iterator[File]:
-        """The files that may hold a name in that field, and some that only hold a word with its stem."""
-        bounds = postings.bounds(np.array([word_term("".join(split_words(name)))]))
+        """Every file that holds a name in that field, and some that only hold its words' stems."""
+        encoded = name.encode()
+        # A name that was cut, perhaps within a character, ends in a word that no file has.
+        terms = np.unique(np.frombuffer(text_terms(encoded) if len(encoded) < NAME_BYTES - 3 else b"", np.uint64))
+        bounds = postings.bounds(terms)
         for view in self.snapshot.views:
-            rows = postings.find(view.segment.fields[field], bounds).rows
-            yield from (self.of(IndexedFile(view.segment, row)) for row in rows[view.live[rows]].tolist())
+            self.check()
+            segment = view.segment
+            rows = postings.find(segment.fields[field], bounds).rows
+            # Any text may hold a name that has no words, such as `$` or `+++`, but a path hardly does.
+            wanted = len(terms) if field == "file_words" else max(len(terms), 1)
+            holds = np.bincount(rows, minlength=len(view.live)) == wanted
+            if field == "file_words":
+                holds |= self._with_secrets[segment]
+            yield from (self.of(IndexedFile(segment, row)) for row in np.flatnonzero(holds & view.live).tolist())
+
+    @cached_property
+    def _with_secrets(self) -> dict[Segment, Array]:
+        """For each segment, which files have a chunk whose words the index withholds."""
+        return {
+            segment: np.bincount(segment.chunk_files[segment.chunks["secret"] != 0], minlength=len(segment.files)) > 0
+            for segment in (view.segment for view in self.snapshot.views)
+        }
 
     def load_facts(self, files: list[File]) -> None:
-        """In one go, so that those not yet parsed are parsed side by side."""
+        """Reads the facts of many files in one go, so that those not yet parsed are parsed side by side."""
         lacking = [file for file in files if "facts" not in vars(file)]
         for file, facts in zip(lacking, self._facts_of([file.place for file in lacking]), strict=True):
             file.facts = facts

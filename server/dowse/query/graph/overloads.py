@@ -23,7 +23,7 @@ def by_types(definitions: list[Definition], given: Sequence[str]) -> list[Defini
     same = [each for each, wanted in fitting.items() if [it.replace(_VARIADIC, "[]") for it in wanted] == list(given)]
     # One of fixed length goes first, unless it is known only not to be ruled out.
     is_settled = all(given) or len(fixed) == len(fitting)
-    chosen = same or list(fixed if is_settled and fixed else fitting)
+    chosen = set(same or (fixed if is_settled and fixed else fitting))
     return [each for each in definitions if each in chosen or each not in signatures] if chosen else []
 
 

@@ -6,12 +6,15 @@ from functools import wraps
 from typing import Any, TypeVar, cast
 
 from dowse.extract.expressions import CALL, INDEX, LITERAL, UNKNOWN, types_of
-from dowse.extract.facts import EVERY_NAME, WHOLE_FILE, Binding, Import, line_of, point
+from dowse.extract.facts import DEFAULT_EXPORT, EVERY_NAME, WHOLE_FILE, Base, Binding, Import, line_of, point
 from dowse.extract.signatures import plain_type
 from dowse.query.graph.files import FUNCTION_KINDS, TYPE_KINDS, Definition, File, Files
 from dowse.query.graph.locators import LOCATORS
 from dowse.query.graph.values import OUTSIDE, Instance, Module, Outside, Value, each_of
 from dowse.query.graph.written_types import WrittenTypes
+
+# A type that defines no member of this name is constructed by calling it.
+NEW = "new"
 
 _DEEPEST = 40
 # Methods that give back what they are called on, or what holds it, and those that give one thing that it holds.
@@ -25,17 +28,21 @@ Method = TypeVar("Method", bound=Callable[..., list[Any]])
 
 
 def _remembered(method: Method) -> Method:
-    """Also ends cycles: a question that is asked while it is being answered has no answer."""
+    """Caches a method's answers, and ends cycles: a question asked while it is being answered has no answer."""
 
     @wraps(method)
     def recall(self: "Resolver", *key: Hashable) -> list[Any]:
         if (known := self.memory.get(entry := (method, *key))) is None:
             if self.depth > _DEEPEST:
                 return []
+            self.files.check()
             self.memory[entry] = []
             self.depth += 1
             try:
                 known = self.memory[entry] = list(dict.fromkeys(method(self, *key)))
+            except BaseException:
+                del self.memory[entry]
+                raise
             finally:
                 self.depth -= 1
         return known
@@ -44,6 +51,8 @@ def _remembered(method: Method) -> Method:
 
 
 class Resolver:
+    """Follows names through scopes, imports, members and bases, and remembers what it finds."""
+
     def __init__(self, files: Files) -> None:
         self.files = files
         self.locators = {name: locator(files) for name, locator in LOCATORS.items()}
@@ -71,7 +80,7 @@ class Resolver:
             else:
                 is_called = steps[position : position + 1] == [CALL]
                 found = each_of(values, lambda value, name=step: self.member(value, name))  # type: ignore[misc]
-                if step == "new" and not found:  # Ruby's way to construct.
+                if step == NEW and not found:
                     values = each_of(values, self._called)
                 elif step in _PASSING and (not found or found == OUTSIDE):
                     position += is_called
@@ -82,7 +91,7 @@ class Resolver:
         return values
 
     def name(self, file: File, name: str, at: int, is_called: bool = False) -> tuple[list[Value], str]:
-        """The values, and how they were found."""
+        """What a name stands for at a point, and how that was found."""
         dialect, line = file.dialect, line_of(at)
         if dialect.locator and (module := self.locators[dialect.locator].relative(file, name, line)):
             return [module], "module"
@@ -134,7 +143,7 @@ class Resolver:
 
     @staticmethod
     def _in_scope(file: File, name: str, at: int) -> list[Binding]:
-        """Of the innermost scope that binds the name: the last written type, or else the values that may reach here."""
+        """A name's bindings in its innermost scope: the last with a written type, or else all that may reach here."""
         seen = [
             each for each in file.facts.bindings.get(name, ()) if each.scope[0] <= at < each.scope[1] and each.at != at
         ]
@@ -157,7 +166,7 @@ class Resolver:
 
     @_remembered
     def visible(self, file: File, name: str) -> list[Value]:
-        """A name that no function binds."""
+        """What a name stands for in a file where no function binds it."""
         dialect = file.dialect
         is_bound = any(each.scope == WHOLE_FILE for each in file.facts.bindings.get(name, ()))
         if (found := self.top_level(file, name)) or name in file.facts.imports or is_bound:
@@ -210,7 +219,7 @@ class Resolver:
         return self.follow([module], members + steps)
 
     def by_qualifiers(self, file: File, imported: str) -> list[Value]:
-        """With no locator: of the namesakes, those whose path and owners hold most of an import's qualifiers."""
+        """What an import names where there is no locator: the namesakes whose path and owners fit it best."""
         *qualifiers, name = re.findall(r"\w+", imported) or [""]
         wanted = [each.lower() for each in qualifiers]
         ranked: dict[int, list[Value]] = {}
@@ -242,10 +251,10 @@ class Resolver:
         if child := self.locators[module.locator].child(module, name):
             return [child]
         if module.file is None:
-            return self._in_package(module.folder, name, "jvm" if module.locator == "java" else module.locator)
-        if name == "default":
+            return self._in_package(module.folder, name, module.locator)
+        if name == DEFAULT_EXPORT:
             return [module]
-        return each_of(self.top_level(module.file, "default"), lambda exported: self.member(exported, name))
+        return each_of(self.top_level(module.file, DEFAULT_EXPORT), lambda exported: self.member(exported, name))
 
     def _own_member(self, instance: Instance, name: str) -> list[Value]:
         file, qualified = instance.file, f"{instance.name}.{name}"
@@ -268,7 +277,7 @@ class Resolver:
             return instance in self.own_type(method.file, [method])
         # Where two files both define the type and the method, they are namesakes and not parts of one type.
         return method.owner not in method.file.by_name or (
-            method.file.dialect.has_headers or f"{instance.name}.{method.short}" not in instance.file.by_name
+            bool(method.file.dialect.headers) or f"{instance.name}.{method.short}" not in instance.file.by_name
         )
 
     def own_type(self, file: File, around: list[Definition]) -> list[Instance]:
@@ -288,16 +297,22 @@ class Resolver:
 
     @_remembered
     def bases(self, instance: Instance) -> list[Value]:
-        file, found = instance.file, []
-        for base in file.facts.bases:
-            if base.owner:
-                is_heir = any(each.path[-1:] == (instance.name.rpartition(".")[2],) for each in types_of(base.owner))
-            else:
-                holders = [each.name for each in file.around(base.line) if each.kind in TYPE_KINDS]
-                is_heir = holders[:1] == [instance.name]
-            if is_heir:
+        file, short, found = instance.file, instance.name.rpartition(".")[2], []
+        for heir, base in self._heirs(file):
+            if heir == (short if base.owner else instance.name):
                 found += self._written(file, base.type, point(base.line, 0), as_base=True)
         return [each for each in found if each != instance]
+
+    @_remembered
+    def _heirs(self, file: File) -> list[tuple[str, Base]]:
+        """Each base in a file, after its heir: the last part of a written owner, or else the type around it."""
+        found = []
+        for base in file.facts.bases:
+            if base.owner:
+                found += [(each.path[-1], base) for each in types_of(base.owner) if each.path]
+            else:
+                found += [(each.name, base) for each in file.around(base.line) if each.kind in TYPE_KINDS][:1]
+        return found
 
     def _written(self, file: File, text: str, at: int, as_base: bool = False) -> list[Value]:
         return WrittenTypes(self, file, at, as_base).values(types_of(text))
@@ -307,7 +322,7 @@ class Resolver:
         if isinstance(value, Instance):  # `super()`, or `cls()`.
             return [value]
         if isinstance(value, Module):
-            return each_of(self.top_level(value.file, "default"), self._called) if value.file else []
+            return each_of(self.top_level(value.file, DEFAULT_EXPORT), self._called) if value.file else []
         if not isinstance(value, Definition):
             return []
         file = value.file

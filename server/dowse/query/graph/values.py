@@ -7,7 +7,7 @@ from dowse.query.graph.files import Definition, File
 
 
 class Instance(NamedTuple):
-    """Of a type, which is known by its qualified name in its file: a JavaScript prototype has no definition."""
+    """An instance of a type, known by its qualified name in its file: a JavaScript prototype has no definition."""
 
     file: File
     name: str
@@ -16,10 +16,13 @@ class Instance(NamedTuple):
 
 
 class Module(NamedTuple):
+    """A module or a package of the workspace."""
+
     # The file whose names it has, if it is one.
     file: File | None
     # Where its child modules lie; for Go and Java, the package.
     folder: str
+    # The key of its locator. For a module with no file, that is also the family of its languages.
     locator: str
 
 

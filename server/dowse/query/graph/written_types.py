@@ -19,8 +19,13 @@ _OPAQUE = frozenset(("Any", "any", "unknown", "object", "Object", "interface", "
 _EMPTY_BASES = ("Generic", "Protocol", "ABC")
 
 
+def _type_of(value: Value) -> list[Value]:
+    """The type that an instance has, as a value that can be called."""
+    return list(value.file.by_name.get(value.name, ())) if isinstance(value, Instance) else [value]
+
+
 class WrittenTypes(NamedTuple):
-    """As they read at one point in a file."""
+    """Reads written types as they are meant at one point in a file."""
 
     resolver: "Resolver"
     file: File
@@ -54,8 +59,10 @@ class WrittenTypes(NamedTuple):
             return list(own)
         if arguments and last in _WRAPPERS:
             return arguments[0]
-        if last == "Union" or (last in ("type", "Type") and arguments):
+        if last == "Union":
             return each_of(arguments, list)
+        if last in ("type", "Type") and arguments:
+            return each_of(each_of(arguments, list), _type_of)
         is_variable = len(last.strip("_")) <= 1 and len(path) == 1
         if last in _OPAQUE or is_variable or (self.as_base and last in _EMPTY_BASES) or named != OUTSIDE:
             return []
@@ -67,13 +74,13 @@ class WrittenTypes(NamedTuple):
         return list(self.resolver.own_type(self.file, self.file.around(line_of(self.at))))
 
     def _parameter(self, name: str) -> list[Value] | None:
-        """A type parameter has all the bounds that are in force, wherever they are written."""
+        """The values of a type parameter, by all the bounds in force; None if the name is no such parameter."""
         bounds = self.file.facts.bindings.get(f"<{name}>", ())
         in_force = tuple(each for each in bounds if each.scope[0] <= self.at < each.scope[1])
         return self.resolver.bound(self.file, in_force) if in_force else None
 
     def _qualified(self, path: tuple[str, ...]) -> list[Value]:
-        """With no locator, a namespace is not followed but only helps to choose."""
+        """What a qualified type names where there is no locator, so that its namespace only helps to choose."""
         resolver, file = self.resolver, self.file
         if file.dialect.locator or path[0] in file.dialect.library_names or resolver.visible(file, path[0]):
             return []

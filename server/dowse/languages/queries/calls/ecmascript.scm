@@ -15,11 +15,11 @@
 
 (import_statement (import_clause (identifier) @alias @import.default) source: (_) @module)
 (import_statement (import_clause (namespace_import (identifier) @alias)) source: (_) @module)
-(import_statement (import_clause (named_imports (import_specifier name: (_) @imported alias: (_)? @alias))) source: (_) @module)
-(export_statement (export_clause (export_specifier name: (_) @imported alias: (_)? @alias)) source: (_) @module)
+(import_statement (import_clause (named_imports (import_specifier name: _ @imported alias: _? @alias))) source: (_) @module)
+(export_statement (export_clause (export_specifier name: _ @imported alias: _? @alias)) source: (_) @module)
 (export_statement (namespace_export (identifier) @alias) source: (_) @module)
 (export_statement "*" @import.all source: (_) @module)
-(export_statement (export_clause (export_specifier name: (_) @exported alias: (_) @alias)) !source)
+(export_statement (export_clause (export_specifier name: (_) @exported alias: _ @alias)) !source)
 (export_statement "default" [(identifier) @exported (_ name: (_) @exported)])
 (assignment_expression
   left: (member_expression) @_target right: [(identifier) @exported (_ name: (_) @exported)]

@@ -1,4 +1,4 @@
-"""Finding the module behind an import. This is the only part of resolution with code for each ecosystem."""
+"""Finding the module behind an import. A dialect names the locator that its imports go through."""
 
 from dowse.query.graph.locators.base import Locator
 from dowse.query.graph.locators.go import GoLocator
@@ -13,6 +13,6 @@ LOCATORS: dict[str, type[Locator]] = {
     "javascript": JavaScriptLocator,
     "go": GoLocator,
     "rust": RustLocator,
-    "java": JavaLocator,
+    "jvm": JavaLocator,
     "paths": PathLocator,
 }

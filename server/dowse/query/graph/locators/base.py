@@ -1,7 +1,10 @@
 """What every locator does."""
 
+import posixpath
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 
+from dowse.extract.passages import stem_of
 from dowse.query.graph.files import File, Files
 from dowse.query.graph.values import Module, Value
 from dowse.sources.reading import read_text
@@ -17,7 +20,13 @@ class Locator(ABC):
 
     @abstractmethod
     def locate(self, importer: File, module: str) -> Located | None:
-        """None if the module is not in the workspace."""
+        """Where an imported module lies, or None if it is not in the workspace."""
+
+    def importers(self, file: File) -> Iterator[File]:
+        """The files that may import this one as a whole, by its own name or its folder's."""
+        names = {stem_of(file.path), posixpath.splitext(posixpath.basename(file.path))[0]}
+        for name in sorted(names - {"index", "init"}):
+            yield from self.files.with_term("file_words", name)
 
     def child(self, parent: Module, name: str) -> Module | None:
         return None

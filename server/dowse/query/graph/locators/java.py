@@ -8,7 +8,7 @@ from dowse.query.graph.values import Module
 
 
 def _agree(path: str, wanted: str) -> bool:
-    """The workspace's root may lie above the packages, or within them."""
+    """Whether a folder may be that package. The workspace's root may lie above the packages, or within them."""
     return f"/{path}".endswith(f"/{wanted}") or f"/{wanted}".endswith(f"/{path}")
 
 
@@ -28,7 +28,7 @@ class JavaLocator(Locator):
         folder = min(
             folders, key=lambda it: ("/test/" in f"/{it}", -len(set(near).intersection(folders_upward(it))), it)
         )
-        return Module(None, folder, "java"), parts[count:]
+        return Module(None, folder, "jvm"), parts[count:]
 
     def ambient(self, file: File, name: str) -> Module | None:
         """The first part of a name that is written in full, if it is also that of the file's own package."""
@@ -36,12 +36,12 @@ class JavaLocator(Locator):
         package = next(packages, "").replace(".", "/")
         if package.partition("/")[0] != name or not f"/{file.folder}".endswith(f"/{package}"):
             return None
-        return Module(None, file.folder.removesuffix(package) + name, "java")
+        return Module(None, file.folder.removesuffix(package) + name, "jvm")
 
     def child(self, parent: Module, name: str) -> Module | None:
         folder = join(parent.folder, name)
         files = self.files.with_term("file_folders", name) if name.islower() else ()
-        return Module(None, folder, "java") if any(it.path.startswith(f"{folder}/") for it in files) else None
+        return Module(None, folder, "jvm") if any(it.path.startswith(f"{folder}/") for it in files) else None
 
     def _holding(self, package: str, type_name: str) -> list[str]:
         """The folders of a package; given a type, those with its file."""

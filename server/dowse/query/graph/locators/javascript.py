@@ -16,6 +16,7 @@ _ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts
 _COMPILED = re.compile(r"\.[cm]?jsx?$")
 _NOT_JSON = re.compile(r'("(?:\\.|[^"\\])*")|//.*|(?s:/\*.*?\*/)')
 _TRAILING_COMMA = re.compile(r",(?=\s*[}\]])")
+_SOURCE_FOLDERS = ("src", "", "lib")
 _MOST_EXTENDED = 5
 
 
@@ -30,6 +31,16 @@ class JavaScriptLocator(Locator):
                     return Module(file, path, "javascript"), []
         return None
 
+    def importers(self, file: File) -> Iterator[File]:
+        yield from super().importers(file)
+        if posixpath.basename(file.path).startswith("index."):
+            # It is also `.` or `..` to the files below it, and its package's name to the rest.
+            places = (place for view in self.files.snapshot.views for place in view.places())
+            yield from (self.files.of(it) for it in places if not file.folder or it.path.startswith(f"{file.folder}/"))
+            above, folder = posixpath.split(file.folder)
+            if above and folder in _SOURCE_FOLDERS:
+                yield from self.files.with_term("file_words", posixpath.basename(above))
+
     def _aliases(self, importer: File, module: str) -> Iterator[str]:
         for folder in folders_upward(importer.folder):
             for name in ("tsconfig.json", "jsconfig.json"):
@@ -41,7 +52,7 @@ class JavaScriptLocator(Locator):
         nearby = {file.folder for file in self.files.with_term("file_folders", last.rpartition("-")[2])}
         for folder in sorted({above for each in nearby for above in folders_upward(each) if above.endswith(last)}):
             if self._json(join(folder, "package.json")).get("name") == package:
-                yield from (join(folder, source, rest) for source in ("src", "", "lib"))
+                yield from (join(folder, source, rest) for source in _SOURCE_FOLDERS)
 
     def _mapped(self, config: str, module: str) -> Iterator[str]:
         for _ in range(_MOST_EXTENDED):

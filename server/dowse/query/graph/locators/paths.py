@@ -20,7 +20,7 @@ class PathLocator(Locator):
         return (None, [module]) if module in importer.by_name else None
 
     def _nearest(self, importer: File, path: str, extension: str) -> File | None:
-        """The search path is set outside the code, so any folder may be on it."""
+        """The closest file with that path. The search path is set outside the code, so any folder may be on it."""
         endings, stem = (f"/{path}{extension}", f"/{path}/init{extension}"), path.rpartition("/")[2]
         files = [*self.files.with_term("file_stem", stem), *self.files.with_term("file_folders", stem)]
         return max(

@@ -1,0 +1,60 @@
+"""The record that describes a language. `table` has one for each."""
+
+from typing import NamedTuple
+
+
+class Dialect(NamedTuple):
+    """The part of a language's record that the call graph reads: how names are scoped, and how tests are told."""
+
+    # Languages of one family call each other's code. By default a language is a family of its own.
+    family: str = ""
+    self_names: tuple[str, ...] = ("this", "self")
+    super_names: tuple[str, ...] = ("super",)
+    # A constructor may also be named after its class.
+    constructors: tuple[str, ...] = ()
+    # A bare name may be a member of the enclosing type.
+    implicit_self: bool = False
+    # The files of a folder see each other's top-level names.
+    shares_folder: bool = False
+    # A type's methods may lie in other files than the type.
+    open_types: bool = False
+    # A type fits an interface without saying so.
+    structural: bool = False
+    # Namesakes in one scope are different functions, not signatures of one.
+    overloads: bool = False
+    # A variable hides a function of the same name.
+    variables_hide: bool = True
+    # What a library returns is of its own types, short of a cast.
+    plain_results: bool = False
+    # A key of `LOCATORS`. With one, a name that is neither in scope nor imported is not the workspace's.
+    locator: str = ""
+    # Without one, the qualifiers that are known to be the language's own.
+    library_names: tuple[str, ...] = ()
+    # The endings of files that declare methods which other files define.
+    headers: tuple[str, ...] = ()
+    # A pattern for the qualified names of tests, which tells them outside a test file.
+    test_names: str = r"^test_\w+$|(^|\.)tests\.|(^|\.)(Test[A-Z_]\w*|\w+(Tests?|TestCase))\.test\w*$"
+    # A pattern for the attributes that make a definition a test.
+    test_attributes: str = ""
+
+
+class Language(NamedTuple):
+    """A language that has a grammar: its files, how they are parsed, and its dialect."""
+
+    name: str
+    files: str  # extensions and whole file names, in lower case
+    queries: str = ""  # stems of its query files, when not just its name
+    line_comments: tuple[str, ...] = ("//",)
+    block_comment: tuple[str, str] | None = ("/*", "*/")
+    depth: int = 40  # no definition is looked for deeper in the tree, which saves walking most expressions
+    has_clauses: bool = False  # neighbouring functions of one name are one definition
+    unnamed_owners: tuple[str, ...] = ()  # left out of qualified names
+    noise: tuple[bytes, ...] = ()  # patterns whose group, if any, the grammar cannot read; blanked before parsing
+    prologue: bytes = b""  # code counts only after it
+    claims: tuple[str, str] | None = None  # shared extensions, and a pattern for the texts that are this row's
+    grammar: str = ""  # when not its name
+    islands: bytes = b""  # a pattern whose group is code; the rest of the file is blanked before parsing
+    # A pattern whose group the grammar cannot read, and the start and end of what it is given in the same room.
+    stand_ins: tuple[tuple[bytes, bytes, bytes], ...] = ()
+    calls: str = ""  # stems of its query files in `queries/calls`, if calls are followed
+    dialect: Dialect = Dialect()

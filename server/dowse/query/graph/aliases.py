@@ -1,0 +1,126 @@
+"""The names by which a definition may be called, and the files in which to look for each.
+
+The resolver goes from a name to a definition, and this is its way back. It starts from the definition's own name. In
+each file that holds a known name, it asks the resolver about every import, variable, field, function and heir that is
+written in terms of that name. Those that do lead to the definition are known names in their turn.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from dowse.extract.expressions import CALL
+from dowse.extract.facts import DEFAULT_EXPORT, EVERY_NAME, WHOLE_FILE, line_of
+from dowse.query.graph.files import FUNCTION_KINDS, TYPE_KINDS, Definition, File
+from dowse.query.graph.resolver import NEW
+from dowse.query.graph.targets import Targets, constructing_names
+from dowse.query.graph.values import Outside, Value
+
+# How many containers and returning functions a definition is looked for behind.
+_DEEPEST = 3
+
+# A name, what it stands for, and whether other files can use it.
+_Candidate = tuple[str, Iterable[Value], bool]
+
+
+class Aliases:
+    """The search for one definition's names."""
+
+    def __init__(self, targets: Targets, target: Definition) -> None:
+        self._targets, self._resolver, self._files = targets, targets.resolver, targets.files
+        self._target, self._dialect = target, target.file.dialect
+        owner = target.owner.rpartition(".")[2]
+        self._is_constructor = bool(owner) and target.short in (owner, *self._dialect.constructors)
+        self._found: dict[File, set[str]] = {}
+        # Names that any file may use, and files whose default export leads to the target.
+        self._pending: list[str | File] = [target.short, *[owner] * self._is_constructor]
+        self._seen = set(self._pending)
+
+    def find(self) -> dict[File, list[str]]:
+        """For each file, the names whose calls may reach the target. Only resolving a call tells whether it does."""
+        for entry in self._pending:
+            if isinstance(entry, str):
+                for file in self._loaded(self._files.with_term("file_words", entry)):
+                    self._spread(file, entry)
+            elif locator := self._resolver.locators.get(entry.dialect.locator):
+                for file in self._loaded(locator.importers(entry)):
+                    self._found.setdefault(file, set()).add(DEFAULT_EXPORT)
+                    for local in self._admit(file, self._imports_of(file, entry)):
+                        self._spread(file, local)
+        # A name may itself hold dots, as a shell function's can.
+        parts = self._target.name.split(".")
+        everywhere = {NEW, *(".".join(parts[start:]) for start in range(len(parts) - 1))}
+        everywhere.update(constructing_names(self._dialect) if self._is_constructor else ())
+        return {file: sorted(names | everywhere) for file, names in self._found.items()}
+
+    def _loaded(self, files: Iterable[File]) -> list[File]:
+        kin = [file for file in dict.fromkeys(files) if file.dialect.family == self._dialect.family]
+        self._files.load_facts(kin)
+        return kin
+
+    def _spread(self, file: File, first: str) -> None:
+        """Notes a name in a file, with all the names that it passes the target on to."""
+        known, names = self._found.setdefault(file, set()), [first]
+        for name in names:
+            self._files.check()
+            if name not in known:
+                known.add(name)
+                names += self._admit(file, self._written_with(file, name))
+
+    def _admit(self, file: File, candidates: Iterable[_Candidate]) -> Iterator[str]:
+        """The candidates that lead to the target. Those that other files can use are queued for a search."""
+        for name, values, is_shared in candidates:
+            self._files.check()
+            if self._leads_here(values):
+                entry = file if name == DEFAULT_EXPORT else name
+                if is_shared and entry not in self._seen:
+                    self._seen.add(entry)
+                    self._pending.append(entry)
+                yield name
+
+    def _leads_here(self, values: Iterable[Value], depth: int = 0) -> bool:
+        """Whether a value is, holds or returns something whose call runs the target."""
+        for value in values if depth <= _DEEPEST else ():
+            if self._target in self._targets.reached(value):
+                return True
+            if isinstance(value, Outside) and self._leads_here(value.elements, depth + 1):
+                return True
+            is_function = isinstance(value, Definition) and value.kind in FUNCTION_KINDS
+            if is_function and self._leads_here(self._resolver.follow([value], [CALL]), depth + 1):
+                return True
+        return False
+
+    def _written_with(self, file: File, name: str) -> Iterator[_Candidate]:
+        """Whatever a file imports, binds, returns or derives in terms of a name."""
+        facts, resolver = file.facts, self._resolver
+
+        def mentions(text: str) -> bool:
+            return name in text and re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text) is not None
+
+        for local, imports in facts.imports.items():
+            if local != name and any(
+                each.name == name or (not each.name and mentions(each.module)) for each in imports
+            ):
+                yield local, resolver.top_level(file, local), True
+        for bound in (facts.bindings, facts.fields):
+            for local, bindings in bound.items():
+                for each in bindings:
+                    if (name in each.value or name in each.type) and mentions(f"{each.value} {each.type}"):
+                        yield local, resolver.bound(file, (each,)), bound is facts.fields or each.scope == WHOLE_FILE
+        lines = [line_of(each.at) for each in facts.returned if mentions(each.value)]
+        lines += [line for line, function in facts.functions.items() if mentions(function.returns)]
+        holders = [holder for line in lines for holder in file.around(line)[:1]]
+        for base in facts.bases if self._is_constructor else ():
+            if mentions(base.type):
+                around = [*file.around(base.line), *file.by_name.get(base.owner, ())]
+                holders += [each for each in around if each.kind in TYPE_KINDS]
+        yield from ((each.short, [each], True) for each in holders)
+
+    def _imports_of(self, file: File, module: File) -> Iterator[_Candidate]:
+        """The names that a file gives to another file, or to that file's default export."""
+        for local, imports in file.facts.imports.items():
+            for each in imports:
+                if each.module and each.name in ("", DEFAULT_EXPORT, EVERY_NAME):
+                    located = self._resolver.locators[file.dialect.locator].locate(file, each.module)
+                    if located and located[0] and located[0].file is module:
+                        name = DEFAULT_EXPORT if local == EVERY_NAME else local
+                        yield name, self._resolver.top_level(file, name), True

@@ -1,0 +1,230 @@
+"""What one call may reach, and how sure that is: by the resolver where it knows, and else by the name alone."""
+
+import posixpath
+from typing import NamedTuple
+
+from dowse.api.results import Resolution
+from dowse.core.words import split_words
+from dowse.extract.expressions import MACRO
+from dowse.extract.facts import DEFAULT_EXPORT, Call, line_of
+from dowse.extract.passages import stem_of
+from dowse.extract.signatures import VARIABLE
+from dowse.languages.records import Dialect
+from dowse.query.graph.files import FUNCTION_KINDS, TYPE_KINDS, Definition, File
+from dowse.query.graph.overloads import by_types
+from dowse.query.graph.resolver import NEW, Resolver
+from dowse.query.graph.values import Instance, Module, Outside, Value, each_of
+
+# Methods of the standard libraries' strings, collections and streams: a namesake in the workspace proves little.
+_COMMON_METHODS = frozenset(
+    "add all any append apply assign at bind call cancel catch clear clone close collect concat contains copy count "
+    "debug decode delete done emit encode end entries equals error exec exists extend fill filter find first flush "
+    "fmt forEach format from get group has hash hashCode includes index indexOf info insert into isEmpty is_empty "
+    "items iter join keys last len length log lower map match name new next now off on once open parse pop push put "
+    "read readline reduce reject release remove replace reset resolve result run search seek send set shift size "
+    "slice some sort split start strip tell test then toString to_string trim update upper value values wait warn "
+    "write as_mut as_ref as_str is_err is_none is_ok is_some try_from try_into unwrap Close Error Get Len Lock Read "
+    "Set String Write".split()
+)
+
+
+class Verdict(NamedTuple):
+    """What a call may reach, how sure that is, and why."""
+
+    targets: list[Definition]
+    resolution: Resolution
+    confidence: float
+    reason: str
+
+
+def constructing_names(dialect: Dialect) -> tuple[str, ...]:
+    """The keywords whose call constructs the enclosing type or its base, such as `cls()` and `super()`."""
+    # The first name is the instance's, which is called to construct only where constructors have no name of their own.
+    return *dialect.self_names[bool(dialect.constructors) :], *dialect.super_names
+
+
+class Targets:
+    """Judges the calls of one snapshot."""
+
+    def __init__(self, resolver: Resolver) -> None:
+        self.resolver, self.files = resolver, resolver.files
+
+    def judge(self, file: File, name: str, call: Call) -> Verdict:
+        resolver = self.resolver
+        if call.receiver == MACRO:
+            return self._macro(file, name, call)
+        if call.receiver:
+            first, *steps = call.receiver.split()
+            receivers = resolver.chain(file, call.receiver, call.at)
+            values = each_of(receivers, lambda each: resolver.member(each, name))
+            if name == NEW and not values:
+                values = [each for each in receivers if isinstance(each, Definition) and each.kind != "module"]
+            how = "receiver's " + (
+                "type, followed through members" if steps else resolver.name(file, first, call.at)[1]
+            )
+        else:
+            values, how = resolver.name(file, name, call.at, is_called=True)
+        # To call an instance is not to construct it, unless the name is a keyword for its type, or that type's own.
+        types = [each.name.rpartition(".")[2] for each in values if isinstance(each, Instance)]
+        is_type = not call.receiver and name in (*constructing_names(file.dialect), *types)
+        if targets := list(dict.fromkeys(found for value in values for found in self.reached(value, is_type))):
+            if call.types and len(targets) > 1:
+                given = [
+                    resolver.declared(file, it[1:], call.at) if it.startswith(VARIABLE) else it for it in call.types
+                ]
+                if chosen := by_types(targets, given):
+                    targets, call = chosen, Call(call.at, call.receiver)
+            return self._among(targets, call, how)
+        if values and all(isinstance(value, Outside) for value in values):
+            return Verdict([], "unresolved", 0, "belongs to the language or a library")
+        if call.receiver and values and not any(isinstance(value, Definition) for value in values):
+            return Verdict([], "unresolved", 0, "a field or variant, not a function")
+        is_instance = file.dialect.locator and values and len(types) == len(values)
+        if not call.receiver and (how in ("written type", "assigned value") or (is_instance and not is_type)):
+            return Verdict([], "unresolved", 0, "a local variable or parameter")
+        return self._by_name(file, name, call)
+
+    def _macro(self, file: File, name: str, call: Call) -> Verdict:
+        """Judges a macro's call. Macros reach other files without an import, so the nearest in the tree is taken."""
+        macros = [each for each in self.files.named(name, file.dialect.family) if each.kind == "macro"]
+        if not macros:
+            return Verdict([], "unresolved", 0, "belongs to the language or a library")
+        shared = {each: len(posixpath.commonpath((file.path, each.file.path))) for each in macros}
+        most = max(shared.values())
+        nearest = [each for each in macros if shared[each] == most]
+        if nearest[0].file is file:
+            return self._among(
+                [it for it in nearest if it.name_line <= line_of(call.at)][-1:] or nearest, call, "same file"
+            )
+        if len(nearest) > 1:
+            return self._among(nearest, call, "the nearest macros")
+        return Verdict(nearest, "likely", 0.8, "the nearest macro with this name")
+
+    def reached(self, value: Value, is_type: bool = False) -> list[Definition]:
+        """The definitions that a call of this value runs. To call a type is to call its constructors too."""
+        if isinstance(value, Module) and value.file:
+            return [
+                it
+                for each in self.resolver.top_level(value.file, DEFAULT_EXPORT)
+                if isinstance(each, Definition)
+                for it in self.reached(each, is_type)
+            ]
+        if isinstance(value, Definition) and value.kind not in TYPE_KINDS:
+            return [value]
+        if not isinstance(value, Definition) and not (isinstance(value, Instance) and is_type):
+            return []
+        instance = value if isinstance(value, Instance) else Instance(value.file, value.name)
+        if instance.is_super and not value.file.dialect.constructors:
+            bases = self.resolver.bases(instance._replace(is_super=False))
+            return [found for base in bases for found in self.reached(base, is_type)]
+        names = (*value.file.dialect.constructors, value.name.rpartition(".")[2])
+        members = (found for name in names for found in self.resolver.member(instance, name))
+        constructors = [each for each in members if isinstance(each, Definition) and each.kind in FUNCTION_KINDS]
+        return [*constructors, value] if isinstance(value, Definition) else constructors
+
+    def _among(self, targets: list[Definition], call: Call, how: str) -> Verdict:
+        targets = _fitting(self._with_inherited(targets, call), call)
+        functions = [each for each in targets if each.kind not in TYPE_KINDS] or targets
+        if not _is_one(functions):
+            is_overloaded = len({each.name for each in functions}) == 1 and functions[0].file.dialect.overloads
+            if is_overloaded or (len(functions) > 1 and not any(each.kind in TYPE_KINDS for each in targets)):
+                doubt = "several overloads fit" if is_overloaded else "it may have several types"
+                return Verdict(targets, "ambiguous", round(min(0.5, 1 / len(functions)), 2), f"{how}; {doubt}")
+        is_inferred = how.endswith(("assigned value", "members"))
+        return Verdict(targets, "likely", 0.9, how) if is_inferred else Verdict(targets, "exact", 1.0, how)
+
+    def _with_inherited(self, targets: list[Definition], call: Call) -> list[Definition]:
+        """The targets, with a base type's overloads if none of them takes as many arguments as the call gives."""
+        if call.arguments < 0 or any(_takes(each) in (call.arguments, -1, None) for each in targets):
+            return targets
+        inherited = [each for each in self.overridden(targets[0]) if isinstance(each, Definition)]
+        return targets + sorted(inherited, key=lambda each: (each.file.path, each.row))
+
+    def _by_name(self, file: File, name: str, call: Call) -> Verdict:
+        """Guesses by the name, where nothing is known of the receiver or the language's imports are not followed."""
+        named = [
+            each for each in self.files.named(name, file.dialect.family) if each.kind in FUNCTION_KINDS | TYPE_KINDS
+        ]
+        if not call.receiver:
+            may_be_inherited = file.dialect.implicit_self and not file.dialect.locator
+            named = [each for each in named if each.kind != "method"] or named * may_be_inherited
+        # A constructor that is named after its type comes with that type.
+        types = {each.name for each in named if each.kind in TYPE_KINDS}
+        named = [each for each in named if each.owner not in types]
+        if not (named := _fitting(named, call)):
+            return Verdict([], "unresolved", 0, "no definition in the workspace has this name")
+        if file.dialect.locator and call.receiver:
+            plausible = [each for each in named if each.owner and each.kind in FUNCTION_KINDS and not _in_module(each)]
+        else:
+            plausible = named
+        is_common = bool(call.receiver) and (name in _COMMON_METHODS or name.startswith("__"))
+        if not file.dialect.locator:
+            is_common |= _may_be_a_librarys(name, call, plausible)
+        said = (
+            "".join(split_words(call.receiver.replace("()", "").replace("[]", "").split()[-1])) if call.receiver else ""
+        )
+        if len(said) > 2:
+            alike = [each for each in plausible if _holder(each).endswith(said) or said.endswith(_holder(each))]
+            alike = [each for each in alike if len(_holder(each)) > 2]
+            if _is_one(alike) and (not is_common or _holder(alike[0]) == said):
+                return Verdict(
+                    self._with_constructors(alike), "likely", 0.7, "the receiver is named after its type or module"
+                )
+        if _is_one(plausible) and not is_common:
+            return Verdict(self._with_constructors(plausible), "likely", 0.75, "the only definition with this name")
+        reason = "the receiver's type is unknown" if call.receiver else "several definitions have this name"
+        if len(named) == 1 and not call.receiver:
+            reason = "its only namesake is a member of another type"
+        return Verdict(named, "ambiguous", max(0.01, round(min(0.4, 1 / (len(named) + is_common)), 2)), reason)
+
+    def _with_constructors(self, targets: list[Definition]) -> list[Definition]:
+        return [found for target in targets for found in self.reached(target)]
+
+    def overridden(self, method: Definition) -> set[Value]:
+        """The members of base types that a method takes the place of."""
+        found: set[Value] = set()
+        pending: list[Value] = list(self.resolver.own_type(method.file, [method])) if method.kind == "method" else []
+        for instance in pending:
+            if isinstance(instance, Instance):
+                found.update(self.resolver.member(instance, method.short))
+                pending += [base for base in self.resolver.bases(instance) if base not in pending]
+        return found - set(method.file.by_name[method.name])
+
+
+def _may_be_a_librarys(name: str, call: Call, namesakes: list[Definition]) -> bool:
+    """Whether a call looks like a library's: of a member out of its type's reach, or on a type not defined here."""
+    if not call.receiver:
+        return any(each.owner and each.kind in FUNCTION_KINDS for each in namesakes)
+    return name[:1].lower() + name[1:] in _COMMON_METHODS or all(step[0].isupper() for step in call.receiver.split())
+
+
+def _holder(definition: Definition) -> str:
+    return "".join(split_words(definition.owner.rpartition(".")[2] or stem_of(definition.file.path))) or "?"
+
+
+def _in_module(definition: Definition) -> bool:
+    return any(each.kind == "module" for each in definition.file.by_name.get(definition.owner, ()))
+
+
+def _is_one(definitions: list[Definition]) -> bool:
+    """Whether these are one function, as a method's declaration in a header and its definition elsewhere are."""
+    if len(definitions) == 2 and all(each.file.dialect.headers and each.owner for each in definitions):
+        (first, second), headers = definitions, definitions[0].file.dialect.headers
+        if first.name == second.name and first.file.path.endswith(headers) != second.file.path.endswith(headers):
+            return True
+    return len({(each.file, each.name, each.file.dialect.overloads and each.row) for each in definitions}) == 1
+
+
+def _takes(definition: Definition) -> int | None:
+    function = definition.file.facts.functions.get(definition.name_line)
+    return function.parameters if function else None
+
+
+def _fitting(definitions: list[Definition], call: Call) -> list[Definition]:
+    """Of overloads, those that take as many arguments as the call gives."""
+    if call.arguments < 0 or not 1 < len(definitions) <= 50:
+        return definitions
+    for wanted in (call.arguments, -1):
+        if any(_takes(each) == wanted for each in definitions):
+            return [each for each in definitions if _takes(each) in (wanted, None)]
+    return definitions
