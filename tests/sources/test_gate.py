@@ -145,8 +145,8 @@ def test_include_brings_back_only_what_it_names_and_never_secrets(tree):
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
     [
-        (".dowse.toml", "[wombat]\n[wombat]", "not valid TOML (at"),
-        (".dowse.toml", "exclude = 'wombat'", "list of strings"),
+        (".dowse.toml", "include = 'wombat'", "list of strings"),
+        (".dowse.toml", "includes = ['wombat']", "other keys were ignored"),
         (".dowse.toml", "wombat = 1\n[embedding]\nmodel = 'x'", "(embedding) were ignored"),
         (".gitignore", "#\nwombat[z-a]", "line 2"),
     ],

@@ -4,30 +4,37 @@ import os
 import posixpath
 import stat
 import threading
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from dowse.sources import names
 from dowse.sources.checkouts import Checkout, checkout_at, exclude_file
+from dowse.sources.ignore_files import IGNORE_FILES, IgnoreFiles, UnknownRulesError, compile_rules
 from dowse.sources.opening import is_link, split_inside
 from dowse.sources.patterns import Patterns, Rule, folders_leading_to
-from dowse.sources.reading import LINK, NOT_REGULAR, Refusal, Stamp, read_any_kind, unreadable
+from dowse.sources.reading import LINK, NOT_REGULAR, Stamp, unreadable
 from dowse.sources.settings import SETTINGS_FILE, WorkspaceSettings, load_settings
 
-# Strongest first. Between two files of one name, the deeper one wins.
-_IGNORE_FILES = (".dowseignore", ".contextignore", ".ignore", ".gitignore")
-_GIT_RANK = _IGNORE_FILES.index(".gitignore")
-_MARKERS = (*_IGNORE_FILES, *names.VIRTUAL_ENVIRONMENT_MARKERS, ".git")
+NESTED_WORKTREE = "nested worktree"
+
+_GIT_RANK = IGNORE_FILES.index(".gitignore")
+_MARKERS = (*IGNORE_FILES, *names.VIRTUAL_ENVIRONMENT_MARKERS, ".git")
+# Among the last good rules, an ignore file goes by its path, and a key of the settings has this before it.
+_SETTING = f"/{SETTINGS_FILE}/"
 
 
 class Listing(NamedTuple):
+    """What a scan found: admitted files, the reasons for those that it skipped, and the folders that it entered."""
+
     files: dict[str, Stamp]
     skipped: dict[str, str]
     folders: list[str]
 
 
 class Verdict(NamedTuple):
+    """Why a path is left out. One that is `ignored` is not even listed as skipped."""
+
     reason: str
     ignored: bool
 
@@ -45,32 +52,54 @@ class _Scope(NamedTuple):
     prefix: str = ""
     ignore_files: tuple[_IgnoreFile, ...] = ()
     included: bool = False
-    # Set in an ignored folder that is entered only to reach something that `include` names.
+    # Set where only what `include` names is admitted: in an ignored folder, or under an unreadable ignore file.
     passing_through: Verdict | None = None
 
 
 class Gate:
-    """Safe to share between threads. Make a new one when a rule file changes."""
+    """The rules that admit a workspace's files. Safe to share between threads. Make a new one when they change.
 
-    def __init__(self, root: Path, ignore_patterns: Sequence[str] = (), obeys_rule_files: bool = True) -> None:
-        settings = load_settings(root) if obeys_rule_files else WorkspaceSettings([], [], [], [])
+    A broken rule file is stood in for by `last_good`, from the gate before. Failing that, whatever it might cover is
+    left out; if that is the whole workspace, `blocked` says why.
+    """
+
+    def __init__(
+        self,
+        root: Path,
+        ignore_patterns: Sequence[str] = (),
+        obeys_rule_files: bool = True,
+        last_good: Mapping[str, list[str]] = {},
+    ) -> None:
+        of_files = {path: lines for path, lines in last_good.items() if not path.startswith(_SETTING)}
+        of_settings = {key.removeprefix(_SETTING): lines for key, lines in last_good.items() if key not in of_files}
+        settings = load_settings(root, of_settings) if obeys_rule_files else WorkspaceSettings()
+        self._settings = settings.lists
         self._obeys_rule_files = obeys_rule_files
         self.root = root
-        self.notes = settings.notes
+        self.blocked = settings.blocked
+        self.notes = [*filter(None, [settings.blocked]), *settings.notes]
         self._notes_lock = threading.Lock()
-        self._parsed: dict[str, tuple[tuple[int, ...], Patterns]] = {}
+        self._ignore_files = IgnoreFiles(root, of_files, self._note)
         self._exclusions = [
-            (origin, self._compile(lines, origin))
+            (origin, compile_rules(list(lines), origin, self._note))
             for origin, lines in (
                 ("ignorePatterns", ignore_patterns),
-                (f"exclude of {SETTINGS_FILE}", settings.exclude),
+                (f"exclude of {SETTINGS_FILE}", settings.lists.get("exclude")),
+                (f"exclude of {SETTINGS_FILE}", settings.salvaged),
             )
             if lines
         ]
-        self._include = self._compile(settings.include, f"include of {SETTINGS_FILE}")
-        self._leads_to_include = folders_leading_to(settings.include)
-        json_paths = (posixpath.normpath(path.replace("\\", "/").strip("/")) for path in settings.json_paths)
-        self._json_prefixes = tuple("" if path == "." else path + "/" for path in json_paths)
+        include, json_paths = (settings.lists.get(key, []) for key in ("include", "json_paths"))
+        self._include = compile_rules(include, f"include of {SETTINGS_FILE}", self._note)
+        self._leads_to_include = folders_leading_to(include)
+        json_folders = (posixpath.normpath(path.replace("\\", "/").strip("/")) for path in json_paths)
+        self._json_prefixes = tuple("" if path == "." else path + "/" for path in json_folders)
+        if isinstance(top := self._open(_Scope()), _Scope) and top.passing_through:
+            self.blocked = self.blocked or top.passing_through.reason
+
+    def last_good(self) -> dict[str, list[str]]:
+        """The rules to hand to the next gate, as far as this one has read or inherited them."""
+        return {_SETTING + key: lines for key, lines in self._settings.items()} | self._ignore_files.last_good()
 
     def scan(self, folder: str = "") -> Listing:
         """Everything at or below a folder. Ignored folders are never entered."""
@@ -104,6 +133,15 @@ class Gate:
             reached = self._open(reached)
         return reached if isinstance(reached, Verdict) else None
 
+    def has_rules_for(self, folder: str) -> bool:
+        """Whether rules from above a folder could leave out something in it."""
+        if not isinstance(scope := self._reach(folder, as_folder=True), _Scope) or scope.passing_through:
+            return True
+        files = _inherited(scope.ignore_files, checkout_at(self.root / folder))
+        return any(patterns.may_match_below(folder) for _, patterns in self._exclusions) or any(
+            file.patterns.may_match_below(folder.removeprefix(file.prefix)) for file in files
+        )
+
     def _scan_entry(self, scope: _Scope, entry: os.DirEntry[str], listing: Listing, pending: list[_Scope]) -> None:
         path = scope.prefix + entry.name
         try:
@@ -121,6 +159,8 @@ class Gate:
 
     def _reach(self, path: str, *, as_folder: bool) -> _Scope | Verdict | None:
         """Walks down to one path, as a scan would."""
+        if self.blocked:
+            return Verdict(self.blocked, ignored=bool(path))
         steps = split_inside(path) if path else []
         if steps is None:
             return Verdict("outside the workspace", ignored=True)
@@ -156,22 +196,29 @@ class Gate:
         if not self._obeys_rule_files:
             return scope
         folder = scope.prefix.removesuffix("/")
-        ignore_files = scope.ignore_files
         checkout = checkout_at(self.root / folder) if ".git" in present else None
         if folder and checkout is Checkout.WORKTREE:
-            return Verdict("nested worktree", ignored=True)
+            return Verdict(NESTED_WORKTREE, ignored=True)
         if folder and any(marker in present for marker in names.VIRTUAL_ENVIRONMENT_MARKERS):
             outcome = self._overrule(scope, Verdict("virtual environment", ignored=True))
             if isinstance(outcome, Verdict):
                 return outcome
             scope = outcome
-        found = [(rank, scope.prefix + name) for rank, name in enumerate(_IGNORE_FILES) if name in present]
+        found = [(rank, scope.prefix + name) for rank, name in enumerate(IGNORE_FILES) if name in present]
         if checkout:
-            # Git's rules stop at the edge of a submodule or a nested repository.
-            ignore_files = tuple(file for file in ignore_files if file.rank < _GIT_RANK)
             found.append((_GIT_RANK + 1, exclude_file(self.root, folder)))
-        added = [_IgnoreFile(rank, path, scope.prefix, rules) for rank, path in found if (rules := self._load(path))]
-        return scope._replace(ignore_files=tuple(sorted((*added, *ignore_files), key=lambda file: file.rank)))
+        files = []
+        for rank, path in found:
+            try:
+                if rules := self._ignore_files.load(path):
+                    files.append(_IgnoreFile(rank, path, scope.prefix, rules))
+            except UnknownRulesError as error:
+                # The folder is still entered, and so watched, or the file's repair would go unseen.
+                reason = f"The ignore file {path} was not read: {error}. Nothing that it might cover is indexed."
+                self._note(reason)
+                scope = scope._replace(passing_through=Verdict(reason, ignored=True))
+        files += _inherited(scope.ignore_files, checkout)
+        return scope._replace(ignore_files=tuple(sorted(files, key=lambda file: file.rank)))
 
     def _judge(self, scope: _Scope, name: str, kind: int) -> _Scope | Verdict | None:
         """One entry: the scope of a folder to enter, the reason to leave it out, or None for an admitted file."""
@@ -202,7 +249,7 @@ class Gate:
         return Verdict(reason, ignored=False) if reason else None
 
     def _overrule(self, scope: _Scope, verdict: Verdict) -> _Scope | Verdict:
-        """Dependencies come back only if `include` names them or something in them, not with a folder above."""
+        """Leaves out a folder of dependencies, unless `include` names it or something in it, not just one above."""
         path = scope.prefix.removesuffix("/")
         name = posixpath.basename(path)
         if (rule := self._include.match(path, name, is_folder=True)) and not rule.negated:
@@ -217,30 +264,6 @@ class Gate:
                 return _ignored_by(rule, origin)
         return None
 
-    def _load(self, path: str) -> Patterns | None:
-        try:
-            status = os.lstat(os.path.join(self.root, path))
-        except (OSError, ValueError):
-            return None
-        # A folder can be moved in with its ignore file, and then only the folder is reported as changed.
-        version = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-        if (cached := self._parsed.get(path)) and cached[0] == version:
-            return cached[1]
-        source = read_any_kind(self.root, path)
-        if isinstance(source, Refusal):
-            self._note(f"The ignore file {path} was not read: {source.reason}.")
-            source = None
-        patterns = self._compile(source.text.split("\n") if source else [], path)
-        self._parsed[path] = (version, patterns)
-        return patterns
-
-    def _compile(self, lines: Sequence[str], origin: str) -> Patterns:
-        patterns = Patterns(lines)
-        if invalid := patterns.invalid:
-            more = f" and {len(invalid) - 1} more" if invalid[1:] else ""
-            self._note(f"In {origin}, line {invalid[0]}{more} had no effect: malformed pattern, or too many wildcards.")
-        return patterns
-
     def _note(self, note: str) -> None:
         with self._notes_lock:
             if note not in self.notes:
@@ -254,6 +277,11 @@ def is_rule_file(path: str) -> bool:
 
 def _kind(status: os.stat_result) -> int:
     return stat.S_IFLNK if is_link(status) else stat.S_IFMT(status.st_mode)
+
+
+def _inherited(files: Sequence[_IgnoreFile], checkout: Checkout | None) -> list[_IgnoreFile]:
+    """Git's rules stop at the edge of a submodule or a nested repository."""
+    return [file for file in files if not checkout or file.rank < _GIT_RANK]
 
 
 def _ignored(scope: _Scope, path: str, name: str, is_folder: bool) -> Verdict | None:
@@ -275,4 +303,4 @@ def _record(listing: Listing, pending: list[_Scope], path: str, outcome: _Scope 
     if isinstance(outcome, _Scope):
         pending.append(outcome)
     elif outcome and not outcome.ignored:
-        listing.skipped[names.escaped(path)] = outcome.reason
+        listing.skipped[names.escaped(path) or "."] = outcome.reason

@@ -11,6 +11,7 @@ _MOST_DOUBLE_STARS = 4
 # Between two stars of one name, the first fit is as good as any; trying the others takes exponential time.
 _BETWEEN_STARS = re.compile(r"\[\^/]\*((?:\[\^/]|[^/])+?)(?=\[\^/]\*)")
 _TRAILING_SPACES = re.compile(r"(?<![\\ ]) +$|(?<=\\ ) +$")
+_WILDCARD = re.compile(r"[*?\[\\]")
 _POSIX_CLASSES = {
     "[:alnum:]": "a-zA-Z0-9",
     "[:alpha:]": "a-zA-Z",
@@ -33,6 +34,8 @@ class Rule(NamedTuple):
 
 
 class Patterns:
+    """The rules of one list. `invalid` numbers the lines that have no effect."""
+
     def __init__(self, lines: Iterable[str]) -> None:
         self.invalid: list[int] = []
         self._rules: list[Rule] = []
@@ -56,6 +59,15 @@ class Patterns:
                 if (is_folder or not rule.folders_only) and rule.regex.fullmatch(path if rule.anchored else name):
                     return rule
         return None
+
+    def may_match_below(self, folder: str) -> bool:
+        """Whether a rule could leave out something in a folder. It errs towards yes."""
+        for rule in self._rules:
+            literal, *wild = _WILDCARD.split(rule.text.strip("/"), maxsplit=1)
+            leads_there = literal.startswith(f"{folder}/") or (wild and f"{folder}/".startswith(literal))
+            if not rule.negated and (leads_there or not rule.anchored):
+                return True
+        return False
 
 
 def folders_leading_to(lines: Iterable[str]) -> Patterns:
