@@ -95,3 +95,11 @@ def test_256_waiting_requests_a_client(connect, library):
     assert connect().status(library)["state"] == "indexed"
     for cancel in cancels:
         cancel()
+
+
+def test_a_path_does_not_get_past_an_exclusion(connect, tmp_path):
+    hidden = {"clients/acme/.git/HEAD": "", "clients/acme/a.py": function("price"), "hr/b.py": function("price")}
+    agent = connect(roots=[write(tmp_path / "w", {".gitignore": "clients/\nhr/\n", **hidden})], read_only=True)
+    assert agent.search("hr", "price")["results"] == []
+    with pytest.raises(DowseError, match="leaves out"):
+        agent.search("clients/acme", "price")

@@ -1,5 +1,6 @@
 """The one place that turns a client's paths into workspaces, and refuses those outside its roots."""
 
+import contextlib
 import os
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,11 +9,16 @@ from typing import NamedTuple
 
 from dowse.client.protocol import Identity
 from dowse.core.errors import DowseError
-from dowse.sources.roots import resolve
+from dowse.core.text import visible_line
+from dowse.sources.gate import NESTED_WORKTREE, Gate
+from dowse.sources.roots import marked_between, resolve
 from dowse.sources.scope import EVERYTHING, Scope
+from dowse.sources.settings import SETTINGS_FILE
 
 
 class Target(NamedTuple):
+    """The workspace that answers a request, and the part of it that does."""
+
     root: Path
     # What was asked about, and all that the client may see of the workspace.
     scope: Scope
@@ -36,10 +42,21 @@ def _real(path: str) -> Path:
         raise DowseError("The path is not valid.") from error
 
 
+def _left_out(path: Path, gate: Gate) -> str:
+    # The verdict is not given, since it can quote an ignore file.
+    why = gate.blocked or "`dowse files --why` gives the reason."
+    return visible_line(f"The workspace {gate.root} leaves out {path}, so it is not searched. {why}")
+
+
 class Access:
-    def __init__(self, identity: Identity, root_of: Callable[[Path], Path]) -> None:
+    """What one client may reach: its roots, less whatever their workspaces leave out."""
+
+    def __init__(
+        self, identity: Identity, root_of: Callable[[Path], Path], gate_of: Callable[[Path], Gate] = Gate
+    ) -> None:
         self.identity = identity
         self._root_of = root_of
+        self._gate_of = gate_of
         self._roots = None if identity.roots is None else [_real(root) for root in identity.roots]
 
     @property
@@ -50,7 +67,7 @@ class Access:
         return self._roots is None or any(path.is_relative_to(root) for root in self._roots)
 
     def locate(self, path: str) -> Path:
-        """Resolved and inside the roots, though it may not exist. Nothing is said of what lies outside them."""
+        """The resolved path, inside the roots, though it may not exist. Nothing is said of what lies outside."""
         path = os.path.expanduser(path) if "\0" not in path else path
         if self._roots is None and not os.path.isabs(path):
             raise DowseError("The path must be absolute.")
@@ -66,16 +83,20 @@ class Access:
         if not self._roots:
             raise DowseError("No folder is open, so there is no path to search.")
         merged: dict[Path, Target] = {}
+        notes: list[str] = []
         failure = None
         for root in self._roots:
             try:
                 target = self.target(root if os.path.isdir(root) else resolve(str(root)))
-                merged[target.root] = target._replace(scope=target.allowed)
+                merged[target.root] = target._replace(scope=target.allowed, notes=())
+                notes += target.notes
             except DowseError as error:
                 failure = error
+                notes.append(visible_line(f"The root {root} was not searched. {error}"))
         if failure and not merged:
             raise failure
-        return list(merged.values())
+        first, *others = merged.values()
+        return [first._replace(notes=tuple(notes)), *others]
 
     def _existing(self, path: str) -> Path:
         located = self.locate(path)
@@ -87,11 +108,40 @@ class Access:
         return resolve(str(located))
 
     def target(self, path: Path) -> Target:
-        root = self._root_of(path)
-        allowed = EVERYTHING
-        if self._roots is not None and not self.holds(root):
-            allowed = Scope(tuple(_relative(part, root) for part in self._roots if part.is_relative_to(root)))
-        return Target(root, replace(EVERYTHING, within=(_relative(path, root),)), allowed)
+        """The workspace that answers for a located path."""
+        root, allowed, notes = self._root_of(path), EVERYTHING, []
+        if self._roots is not None:
+            own, root = root, self._confined_root(path, root)
+            if path != root and (gate := self._gate_of(root)).check(_relative(path, root)):
+                notes.append(_left_out(path, gate))
+            elif own != root and os.path.isfile(own / SETTINGS_FILE):
+                notes.append(visible_line(f"{own} is searched under the rules of {root}, not its own {SETTINGS_FILE}."))
+            if not self.holds(root):
+                allowed = Scope(tuple(_relative(part, root) for part in self._roots if part.is_relative_to(root)))
+        return Target(root, replace(EVERYTHING, within=(_relative(path, root),)), allowed, tuple(notes))
+
+    def _confined_root(self, path: Path, own: Path) -> Path:
+        """The workspace of the root that holds a path, or one nested in it that none of its rules could reach."""
+        granted = max(filter(path.is_relative_to, self._roots or ()), key=lambda root: len(root.parts), default=path)
+        if granted.is_relative_to(own):
+            return own
+        root = None
+        # The home folder can be a root, but has no workspace and so no rules.
+        with contextlib.suppress(DowseError):
+            root = self._root_of(granted)
+        for nested in marked_between(granted, path):
+            if root is None or self._stands_alone(nested, self._gate_of(root)):
+                root = nested
+        return root or own
+
+    def _stands_alone(self, nested: Path, outer: Gate) -> bool:
+        """Whether a nested workspace answers for itself, or the outer one for it. Raises if neither may."""
+        folder = _relative(nested, outer.root)
+        verdict, is_covered = outer.check(folder), outer.has_rules_for(folder)
+        # A worktree is left out only as a second copy of the files, which hides nothing.
+        if verdict and (is_covered or verdict.reason != NESTED_WORKTREE):
+            raise DowseError(f"{_left_out(nested, outer)} To search it, the user can make it one of the roots.")
+        return not is_covered
 
     def file_in(self, targets: list[Target], file: str) -> tuple[Target, str]:
         """A file as results name it, relative to the first root, or absolute; it need not be on disk."""

@@ -31,8 +31,7 @@ def resolve(path: str) -> Path:
 def find_root(path: Path, indexed: Iterable[Path]) -> Path:
     """The nearest marked folder at or above a resolved path, else the nearest indexed one, else its own folder."""
     start = path if os.path.isdir(path) else path.parent
-    home = Path(os.path.realpath(os.path.expanduser("~")))
-    if start == home:
+    if start == (home := _home()):
         raise DowseError("The home folder cannot be a workspace; name a project folder in it.")
     if start == start.parent:
         raise DowseError("The file system's root cannot be a workspace; name a project folder.")
@@ -44,14 +43,27 @@ def find_root(path: Path, indexed: Iterable[Path]) -> Path:
     return root
 
 
+def marked_between(top: Path, path: Path) -> list[Path]:
+    """The folders below `top` on the way to a path that are workspaces by their own mark, outermost first."""
+    steps = path.parts[len(top.parts) :]
+    folders = (top.joinpath(*steps[:count]) for count in range(1, len(steps) + 1))
+    return [folder for folder in folders if _is_marked(folder) and folder != _home()]
+
+
+def _home() -> Path:
+    return Path(os.path.realpath(os.path.expanduser("~")))
+
+
+def _is_marked(folder: Path) -> bool:
+    if checkout := checkout_at(folder):
+        return checkout is not Checkout.SUBMODULE
+    return os.path.isfile(os.path.join(folder, SETTINGS_FILE))
+
+
 def _nearest_root(start: Path, home: Path, indexed: Iterable[Path]) -> Path:
     candidates = [folder for folder in (start, *start.parents)[:-1] if folder != home]
-    submodule = None
-    for folder in candidates:
-        checkout = checkout_at(folder)
-        if checkout is Checkout.SUBMODULE:
-            submodule = folder
-        elif checkout or os.path.isfile(os.path.join(folder, SETTINGS_FILE)):
-            return folder
+    if marked := next(filter(_is_marked, candidates), None):
+        return marked
     known = set(indexed)
-    return next((folder for folder in candidates if folder in known), submodule or start)
+    submodules = filter(checkout_at, reversed(candidates))
+    return next((folder for folder in candidates if folder in known), None) or next(submodules, start)
