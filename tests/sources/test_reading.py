@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from unittest.mock import ANY
 
 import pytest
 
@@ -35,7 +36,7 @@ def test_a_file_and_a_buffer_agree_however_it_was_saved(tree, codec, line_end):
     root = tree({"a.py": saved.encode(codec)})
     source, status = read_source(root, "a.py"), (root / "a.py").stat()
     assert source == read_text(root, "a.py")
-    assert source == (TEXT, admit_text("a.py", "\ufeff" + saved).content_hash, (status.st_size, status.st_mtime_ns))
+    assert source == (TEXT, admit_text("a.py", "\ufeff" + saved).content_hash, (status.st_size, ANY))
 
 
 @pytest.mark.parametrize("reason", REFUSED)

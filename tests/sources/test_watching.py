@@ -4,13 +4,14 @@ import os
 import queue
 import shutil
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import SimpleNamespace
 
 import psutil
 import pytest
 
-from dowse.sources import polling, watching
+from dowse.sources import polling, tree_events, watching
 from dowse.sources.gate import Gate
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="about inotify")
@@ -121,6 +122,49 @@ def test_the_root_goes_and_comes_back(tree, follow):
     follower.catch_up()
     tree(["src/b.py"])
     follower.catch_up()
+
+
+@linux_only
+@pytest.mark.parametrize("source", ["native", "whole tree"])
+@pytest.mark.parametrize("levels", [0, 1])
+def test_a_folder_above_the_root_is_renamed(tree, follow, monkeypatch, source, levels):
+    if source == "whole tree":
+        monkeypatch.setattr(watching, "sys", SimpleNamespace(platform="darwin"))
+        monkeypatch.setattr(tree_events, "_ROOT_CHECK_MS", 50)
+    root = tree(["src/a.py"])
+    follower = follow(root)
+    root.parents[levels].rename(root.parents[levels].with_name("old"))
+    follower.catch_up()
+    for name in ("src/b.py", "src/c.py", "d.py"):
+        tree([name])
+        follower.catch_up()
+    assert follower.watcher.note is None
+
+
+@linux_only
+def test_a_flush_delivers_every_earlier_write(tree, request):
+    root, seen = tree([]), set()
+    watcher = watching.Watcher(root, seen.update)
+    request.addfinalizer(watcher.close)
+    watcher.watch([""])
+
+    def write_and_flush(number):
+        (root / f"{number}.py").touch()
+        watcher.flush()
+        return f"{number}.py" in seen
+
+    with ThreadPoolExecutor(4) as pool:
+        assert all(pool.map(write_and_flush, range(400)))
+    watcher.close()
+    assert not write_and_flush(400)
+
+
+@linux_only
+def test_rules_written_before_their_folder_is_watched_are_reported(tree, follow):
+    follower = follow(tree([".git/HEAD"]))
+    tree([".git/info/exclude"])
+    follower.watcher.watch(follower.folders)
+    follower.until(lambda: ".git/info/exclude" in follower.seen)
 
 
 @linux_only

@@ -37,7 +37,7 @@ def _is_binary(head: bytes) -> bool:
 
 
 def _is_minified(text: str) -> bool:
-    """Nearly all of it is in long lines with few spaces. Prose has spaces, or a script that needs none."""
+    """Whether nearly all is in long lines with few spaces. Prose has spaces, or a script that needs none."""
     if len(text) < 2 * _LONG_LINE or len(text) < 200 * text.count("\n"):
         return False
     dense = [

@@ -6,7 +6,7 @@ import stat
 from pathlib import Path
 
 _NO_FOLLOW = getattr(os, "O_NOFOLLOW", 0)
-_FILE_FLAGS = os.O_RDONLY | _NO_FOLLOW | sum(getattr(os, flag, 0) for flag in ("O_NONBLOCK", "O_NOCTTY", "O_BINARY"))
+FILE_FLAGS = os.O_RDONLY | _NO_FOLLOW | sum(getattr(os, flag, 0) for flag in ("O_NONBLOCK", "O_NOCTTY", "O_BINARY"))
 _FOLDER_FLAGS = os.O_RDONLY | _NO_FOLLOW | sum(getattr(os, flag, 0) for flag in ("O_DIRECTORY", "O_PATH"))
 _OPENS_BY_STEPS = bool(_NO_FOLLOW) and os.open in os.supports_dir_fd
 _NAME_SURROGATE = 0x20000000  # The bit that Windows sets in the tag of links and junctions, but not of cloud files.
@@ -18,6 +18,15 @@ class LinkError(OSError):
 
 def is_link(status: os.stat_result) -> bool:
     return stat.S_ISLNK(status.st_mode) or bool(getattr(status, "st_reparse_tag", 0) & _NAME_SURROGATE)
+
+
+def identity(location: Path) -> tuple[int, int] | None:
+    """What tells a folder from another that takes its place; None while there is none."""
+    try:
+        status = os.stat(location)
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
 
 
 def split_inside(path: str) -> list[str] | None:
@@ -42,7 +51,7 @@ def _open_by_steps(root: Path, names: list[str]) -> int:
     for depth, name in enumerate(names, 1):
         parent = descriptor
         try:
-            descriptor = os.open(name, _FILE_FLAGS if depth == len(names) else _FOLDER_FLAGS, dir_fd=parent)
+            descriptor = os.open(name, FILE_FLAGS if depth == len(names) else _FOLDER_FLAGS, dir_fd=parent)
         except OSError:
             if is_link(os.lstat(name, dir_fd=parent)):
                 raise LinkError from None
@@ -58,7 +67,7 @@ def _open_and_verify(root: Path, names: list[str]) -> int:
         location /= name
         if is_link(status := location.lstat()):
             raise LinkError
-    descriptor = os.open(location, _FILE_FLAGS)
+    descriptor = os.open(location, FILE_FLAGS)
     if not os.path.samestat(status, os.fstat(descriptor)):
         os.close(descriptor)
         raise OSError(errno.EAGAIN, "Replaced while it was being opened")

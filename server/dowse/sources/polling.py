@@ -31,6 +31,8 @@ def silent_file_system(root: Path) -> str | None:
 
 
 class Poller:
+    """Lists the watched folders over and over, pausing for longer the more that costs."""
+
     def __init__(self, root: Path, report: Callable[[set[str]], None]) -> None:
         self._root = root
         self._report = report

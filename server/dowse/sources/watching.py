@@ -1,7 +1,6 @@
 """Tells which paths of a workspace may have changed."""
 
 import logging
-import queue
 import sys
 import threading
 import time
@@ -18,29 +17,38 @@ if sys.platform == "linux":
 # Long enough for the steps of one save to arrive together.
 _GATHER_SECONDS = 0.01
 _GIT_RULES_FOLDER = ".git/info"
+_GIT_RULES_FILE = f"{_GIT_RULES_FOLDER}/exclude"
 
 _log = logging.getLogger(__name__)
 
 
-class _Source(Protocol):
+class _Events(Protocol):
     def watch(self, folders: Set[str]) -> set[str]: ...
+
+    def flush(self) -> None: ...
 
     def close(self) -> None: ...
 
 
 class Watcher:
-    """Calls `on_change`, on its own thread, with hints: a file, a folder with all below it, or "" for everything."""
+    """Calls `on_change` with hints: a file, a folder with all below it, or "" for everything.
+
+    The calls come one at a time, from the watcher's own thread or from one that calls `flush`.
+    """
 
     def __init__(self, root: Path, on_change: Callable[[set[str]], object]) -> None:
         self.note: str | None = None
         self._root = root
         self._on_change = on_change
-        self._hints: queue.SimpleQueue[set[str]] = queue.SimpleQueue()
+        self._hints: set[str] = set()
+        self._has_hints = threading.Condition()
+        self._delivering = threading.RLock()
+        # Held while the folders or the sources change. That can take long, so `flush` and `close` do without it.
         self._lock = threading.RLock()
         self._closed = False
         self._folders: Set[str] = frozenset()
-        self._events: _Source | None = None
-        self._poller: _Source | None = None
+        self._events: _Events | None = None
+        self._poller: Poller | None = None
         try:
             if sys.platform == "linux":
                 self._events = InotifyEvents(root, self._report)
@@ -50,7 +58,7 @@ class Watcher:
             self._start_polling(_cause(error))
         if kind := silent_file_system(root):
             self._start_polling(f"a {kind} mount does not report changes made elsewhere")
-        threading.Thread(target=self._deliver, name="dowse-watcher", daemon=True).start()
+        threading.Thread(target=self._run, name="dowse-watcher", daemon=True).start()
 
     def watch(self, folders: Collection[str]) -> None:
         """Sets the watched folders. New ones are reported, since they may have changed after they were scanned."""
@@ -67,17 +75,22 @@ class Watcher:
                     self._events.close()
                     self._events = None
                     self._start_polling(_cause(error))
-            self._report(_topmost(added - {_GIT_RULES_FOLDER}))
+            self._report(_topmost({_GIT_RULES_FILE if path == _GIT_RULES_FOLDER else path for path in added}))
+
+    def flush(self) -> None:
+        """Returns once `on_change` has had every change that Linux has queued, or that was gathered in another way."""
+        if events := self._events:
+            events.flush()
+        self._deliver()
 
     def close(self) -> None:
-        """No call of `on_change` is started after this; one that is running is not waited for."""
-        with self._lock:
+        """Ends the watch. No call of `on_change` is started after this; one that is running is not waited for."""
+        with self._has_hints:
             self._closed = True
-            sources = (self._events, self._poller)
-            self._events = self._poller = None
-        self._hints.put(set())
-        for source in filter(None, sources):
-            source.close()
+            self._has_hints.notify()
+        for source in (self._events, self._poller):
+            if source:
+                source.close()
 
     def _start_polling(self, cause: str) -> None:
         with self._lock:
@@ -85,21 +98,31 @@ class Watcher:
                 return
             self.note = f"Files are polled for changes, which can take some seconds to show: {cause}."
             self._poller = self._poller or Poller(self._root, self._report)
-            if self._folders:
+            if self._closed:
+                # `close` may have looked for the poller just before it was made.
+                self._poller.close()
+            elif self._folders:
                 self._poller.watch(self._folders)
                 self._report({""})
 
     def _report(self, paths: set[str]) -> None:
         if paths:
-            self._hints.put(paths)
+            with self._has_hints:
+                self._hints |= paths
+                self._has_hints.notify()
+
+    def _run(self) -> None:
+        while not self._closed:
+            with self._has_hints:
+                self._has_hints.wait_for(lambda: self._hints or self._closed)
+            time.sleep(_GATHER_SECONDS)
+            self._deliver()
 
     def _deliver(self) -> None:
-        while True:
-            paths = self._hints.get()
-            time.sleep(_GATHER_SECONDS)
-            while not self._hints.empty():
-                paths |= self._hints.get()
-            if self._closed:
+        with self._delivering:
+            with self._has_hints:
+                paths, self._hints = self._hints, set()
+            if self._closed or not paths:
                 return
             try:
                 self._on_change(paths)

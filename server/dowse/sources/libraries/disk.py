@@ -10,7 +10,7 @@ from functools import lru_cache, wraps
 from typing import TypeVar, cast
 
 from dowse.sources.libraries.library import Inventory, Project
-from dowse.sources.opening import is_link
+from dowse.sources.opening import FILE_FLAGS, is_link
 
 T = TypeVar("T")
 # Mode, inode, size, and the times of the last write and change. Installers set the first time, but not the second.
@@ -18,7 +18,6 @@ Stamp = tuple[int, int, int, int, int]
 
 _MOST_BYTES = 8_000_000
 _MOST_LINKS = 16
-_FLAGS = sum(getattr(os, flag, 0) for flag in ("O_RDONLY", "O_NOFOLLOW", "O_NONBLOCK", "O_NOCTTY", "O_BINARY"))
 _PROJECTS_KEPT, _FILES_KEPT = 16, 30_000
 # File times tick coarsely, so a second write this soon after the first may leave the stamp as it was.
 _TICK_NS, _SECOND_NS = 20_000_000, 1_000_000_000
@@ -40,7 +39,7 @@ def _is_fresh(stamp: Stamp) -> bool:
 
 def _parse(path: str, parser: Callable[[str], T], most_bytes: int, stamp: Stamp) -> T | None:
     try:
-        with open(os.open(path, _FLAGS), "rb", buffering=0) as file:
+        with open(os.open(path, FILE_FLAGS), "rb", buffering=0) as file:
             status = os.fstat(file.fileno())
             if not stat.S_ISREG(status.st_mode) or status.st_ino != stamp[1]:
                 return None
@@ -67,17 +66,18 @@ class Disk:
         return self._is_settled and all(_stamp(path) == stamp for path, stamp in self._seen.items())
 
     def watch(self, path: str) -> Stamp | None:
+        """A path's stamp, which `is_unchanged` compares from now on."""
         if path not in self._seen:
             stamp = self._seen[path] = _stamp(path)
             self._is_settled &= not (stamp and _is_fresh(stamp))
         return self._seen[path]
 
     def is_folder(self, path: str) -> bool:
-        """False for a link to one."""
+        """Whether the path is a folder, and not a link to one."""
         return bool((stamp := self.watch(path)) and stat.S_ISDIR(stamp[0]))
 
     def entries(self, folder: str) -> dict[str, os.DirEntry[str]]:
-        """In order of name. A link in place of the folder has none."""
+        """A folder's entries, in order of name. A link in place of the folder has none."""
         try:
             if self.is_folder(folder):
                 with os.scandir(folder) as found:
