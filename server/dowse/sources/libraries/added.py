@@ -48,7 +48,7 @@ class Added(NamedTuple):
 
 
 def find_added(_: Project | None = None) -> Inventory:
-    """They belong to the user, so every workspace has them."""
+    """The docs that were added. They belong to the user, so every workspace has them."""
     inventory = Inventory()
     for file in sorted(_store().glob(f"*/{_RECORD}")):
         record = locked.read(file.parent, _RECORD, _parse)
@@ -60,7 +60,7 @@ def find_added(_: Project | None = None) -> Inventory:
 
 
 def add(name: str, folder: Path, version: str = "") -> Added:
-    """Replaces what was added under the same name and version."""
+    """Copies a folder's docs, in place of what was added under the same name and version."""
     version = version or _UNVERSIONED
     for what, label in (("name", name), ("version", version)):
         if not _LABEL.fullmatch(label):
@@ -69,7 +69,9 @@ def add(name: str, folder: Path, version: str = "") -> Added:
             )
     if not folder.is_dir():
         raise DowseError(visible_line(f"{folder} is not a folder."))
-    listing = Gate(folder).scan()
+    if (gate := Gate(folder)).blocked:
+        raise DowseError(gate.blocked)
+    listing = gate.scan()
     paths = sorted(filter(_DOCS.search, listing.files))
     places.make_private(places.data_folder())
     home = places.make_private(_store()) / xxhash.xxh3_64_hexdigest(f"{name.lower()}/{version}".encode())
@@ -93,7 +95,7 @@ def add(name: str, folder: Path, version: str = "") -> Added:
 
 
 def remove(name: str, version: str = "") -> list[Library]:
-    """Every version, unless one is named."""
+    """Deletes the docs added under a name: every version, unless one is named."""
     with _writing:
         added = find_added().libraries
         named = [each for each in added if each.name.lower() == name.lower() and version in ("", each.version)]
@@ -124,11 +126,8 @@ def _copy(folder: Path, path: str, destination: Path) -> bool:
     return True
 
 
-def _parse(text: str) -> _Record | None:
-    try:
-        return msgspec.json.decode(text, type=_Record)
-    except msgspec.DecodeError:
-        return None
+def _parse(text: str) -> _Record:
+    return msgspec.json.decode(text, type=_Record)
 
 
 def _library(record: _Record, home: Path) -> Library:

@@ -90,7 +90,7 @@ def _library(crate: _Crate, folder: Path, direct_users: set[str], lock_folder: s
 
 
 def _vendored(vendor: Path, crate: _Crate) -> Path | None:
-    """`cargo vendor` adds the version to a folder's name only where it must."""
+    """A crate's folder in `vendor/`, whose name has the version only where it must."""
     for name in (f"{crate.name}-{crate.version}", crate.name):
         if (folder := locked.folder_inside(vendor, name)) and _manifest(folder)[:2] == (crate.name, crate.version):
             return folder
@@ -98,6 +98,8 @@ def _vendored(vendor: Path, crate: _Crate) -> Path | None:
 
 
 class _Home:
+    """Cargo's home, with the crates that it has downloaded."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._registries = [folder / path for path in locked.subfolders(folder, "registry/src")]
@@ -106,7 +108,7 @@ class _Home:
         return next(self._in_checkouts(crate) if crate.source.startswith("git+") else self._in_registries(crate), None)
 
     def _in_registries(self, crate: _Crate) -> Iterator[Path]:
-        """A registry's folder is named after its host, or after that of a mirror which stands in for it."""
+        """A crate's folders: first in the registry named after its host, then in others, which may be mirrors."""
         named = _HOST.search(crate.source)
         host = "index.crates.io" if crate.source == _CRATES_IO else named[1] if named else ""
         for registry in sorted(self._registries, key=lambda folder: folder.name.rpartition("-")[0] != host):
@@ -114,7 +116,7 @@ class _Home:
                 yield folder
 
     def _in_checkouts(self, crate: _Crate) -> Iterator[Path]:
-        """At `git/checkouts/REPOSITORY-HASH/SHORT_COMMIT`, or in a folder of that if it holds several crates."""
+        """A crate's folders at `git/checkouts/REPOSITORY-HASH/SHORT_COMMIT`, or below it among other crates."""
         if not (source := _GIT_SOURCE.fullmatch(crate.source)):
             return
         level = [

@@ -19,7 +19,7 @@ _WILDCARD = re.compile(r"[\\*?\[\] !#]")
 
 
 def patterns(library: Library) -> list[str]:
-    """In gitignore's terms: what is left out. Later lines win."""
+    """Patterns in gitignore syntax for what is left out of a library. Later lines win."""
     kinds = f"{_READABLE.get(library.ecosystem, '*.txt')} {_GUIDES}".split()
     lines = ["*", "!*/", *(f"!{kind}" for kind in kinds)]
     if library.parts:

@@ -24,6 +24,6 @@ def summary(value: object) -> str:
 
 
 def repository(address: object) -> str:
-    """As "owner/name", from an address or npm's short forms."""
+    """A repository as "owner/name", from an address or npm's short forms."""
     found = _REPOSITORY.search(address[:500].strip()) if isinstance(address, str) else None
     return found[1] if found else ""

@@ -32,7 +32,7 @@ class _Module(NamedTuple):
 
 
 class _Directives(NamedTuple):
-    """Those of a `go.mod` or a `go.work`."""
+    """What a `go.mod` or a `go.work` says."""
 
     # Whether each is direct.
     required: dict[_Module, bool]
@@ -72,7 +72,7 @@ def find_modules(project: Project) -> Inventory:
 def _library(
     module: _Module, source: _Module, folder: Path, parts: tuple[str, ...], direct: bool, user: str
 ) -> Library:
-    """A replaced module keeps the name that it is imported by, and has the version of what stands in for it."""
+    """A module as a library. A replaced one keeps the name that it is imported by, with its stand-in's version."""
     named = _PACKAGE_NAME.search(module.path)
     package = named[1] if named else module.path
     files = (file for file in ("doc.go", f"{package}.go") if not parts or file in parts)
@@ -120,7 +120,7 @@ def _local(project: Project, base: str, path: str) -> tuple[Path, tuple[str, ...
 
 
 def _module_cache() -> Path:
-    """The environment counts before what `go env -w` has saved."""
+    """Go's module cache, by the environment or else by what `go env -w` has saved."""
     file = locked.cache_folder(
         os.environ.get("GOENV"), platformdirs.user_config_path("go", False, roaming=True) / "env"
     )
@@ -159,7 +159,7 @@ def _parse(text: str) -> _Directives:
 
 
 def _sides(words: list[str]) -> tuple[_Module, _Module] | None:
-    """Of `old => new`. With no arrow, a module stands for itself."""
+    """The two sides of `old => new`. With no arrow, a module stands for itself."""
     old, new = (words[: words.index("=>")], words[words.index("=>") + 1 :]) if "=>" in words else (words, words)
     return (_Module(*old), _Module(*new)) if {len(old), len(new)} <= {1, 2} else None
 

@@ -7,6 +7,8 @@ from pathlib import Path
 
 @dataclass(frozen=True)
 class Library:
+    """One version of an installed package, or of docs that the user added."""
+
     # "pypi", "npm", "cargo", "go", or "docs" for what the user added.
     ecosystem: str
     name: str
@@ -40,6 +42,8 @@ class Library:
 
 @dataclass(frozen=True)
 class Project:
+    """A workspace, as a finder sees it."""
+
     root: Path
     # The folders that the gate admits, relative to the root; "" is the root.
     folders: Collection[str]
@@ -49,6 +53,8 @@ class Project:
 
 @dataclass
 class Inventory:
+    """The libraries that were found, and notes on those that were not."""
+
     libraries: list[Library] = field(default_factory=list)
     # Plain sentences on what could not be read. Never a package's own text.
     notes: list[str] = field(default_factory=list)

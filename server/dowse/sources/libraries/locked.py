@@ -1,7 +1,6 @@
 """What the Cargo and Go finders share: a file in the workspace names versions, and their sources lie in a cache."""
 
 import os
-import stat
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import TypeVar
 from dowse.core.text import counted
 from dowse.sources.libraries.disk import Disk
 from dowse.sources.libraries.library import Library, Project
-from dowse.sources.opening import is_link, split_inside
+from dowse.sources.opening import split_inside
 
 _NOT_OURS = frozenset(("vendor", "testdata"))
 
@@ -25,43 +24,31 @@ def folders_with(project: Project, name: str) -> list[str]:
 
 
 def read(base: Path, path: str, parse: Callable[[str], Parsed]) -> Parsed | None:
-    """Parsed again only when it changes. None if it is missing, malformed or a link."""
+    """What a parser makes of a file, kept until the file changes. None if it is missing, malformed or a link."""
     return Disk().read(f"{base}/{path}", parse)
 
 
 def folder_inside(base: Path, path: str) -> Path | None:
     """The folder, if no `..` or link leads to it."""
-    location = os.fspath(base)
-    if (steps := split_inside(path)) is None:
-        return None
-    for step in steps:
-        try:
-            status = os.lstat(location := f"{location}/{step}")
-        except (OSError, ValueError):
-            return None
-        if is_link(status) or not stat.S_ISDIR(status.st_mode):
-            return None
-    return Path(location)
+    steps, disk = split_inside(path), Disk()
+    if steps and all(disk.is_folder(os.path.join(base, *steps[: count + 1])) for count in range(len(steps))):
+        return base / path
+    return None
 
 
 def subfolders(base: Path, path: str) -> list[str]:
-    """As paths from `base`, links left out."""
-    if (folder := folder_inside(base, path)) is None:
-        return []
-    try:
-        with os.scandir(folder) as entries:
-            return sorted(f"{path}/{entry.name}" for entry in entries if entry.is_dir(follow_symlinks=False))
-    except OSError:
-        return []
+    """The folders in a folder, as paths from `base`. Links are left out."""
+    entries = Disk().entries(str(folder)) if (folder := folder_inside(base, path)) else {}
+    return [f"{path}/{name}" for name, entry in entries.items() if entry.is_dir(follow_symlinks=False)]
 
 
 def cache_folder(named: str | None, default: Path) -> Path:
-    """A relative setting would depend on where the daemon was started, so it doesn't count."""
+    """The folder that a setting names, else the default. A relative one would depend on where the daemon started."""
     return Path(os.path.realpath(named if named and os.path.isabs(named) else default))
 
 
 def merged(libraries: Iterable[Library]) -> list[Library]:
-    """One for each version, with all its users."""
+    """One library for each version, with all its users."""
     by_id: dict[str, Library] = {}
     for library in libraries:
         if (first := by_id.setdefault(library.id, library)) is not library:

@@ -51,7 +51,7 @@ def _failure(problem: str, relevant: list[Library], everything: list[Library]) -
 
 
 def matching(libraries: list[Library], name: str) -> list[Library]:
-    """Never empty. Direct dependencies come first among those that fit as well."""
+    """The libraries that a name may mean, or an error if none. Direct dependencies lead those that fit as well."""
     if found := [library for _, library in _ranked(libraries, name)]:
         return found[:_MOST_MATCHES]
     raise _failure(f"No library named {name[:200]} is installed.", [], libraries)

@@ -5,6 +5,7 @@ from collections import deque
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from dowse.core.paths import folders_upward
 from dowse.core.text import counted
 from dowse.sources.libraries import package_json
 from dowse.sources.libraries.disk import Disk, inside, located, remembered
@@ -28,11 +29,14 @@ class _Package:
 
 
 class _Walk:
+    """One pass over a project's `node_modules` folders and manifests."""
+
     def __init__(self, project: Project, disk: Disk) -> None:
         self._disk, self._root, self._folders = disk, os.path.realpath(project.root), frozenset(project.folders)
         self._listings: dict[str, dict[str, str]] = {}
         self._by_folder: dict[str, _Package | None] = {}
         self._packages: dict[tuple[str, str], _Package] = {}
+        # By a package's folder, the `node_modules` folders that hold its dependencies.
         self._further: dict[str, list[str]] = {}
         self._broken: set[str] = set()
         self._refused: set[str] = set()
@@ -79,8 +83,7 @@ class _Walk:
 
     def _declare(self, folder: str, visible: dict[str, dict[str, str]]) -> None:
         manifest = self._disk.read(os.path.join(located(self._root, folder), _MANIFEST), package_json.parse)
-        steps = folder.split("/") if folder else []
-        nearest_first = [visible.get("/".join(steps[:count]), {}) for count in range(len(steps), -1, -1)]
+        nearest_first = [visible.get(above, {}) for above in folders_upward(folder)]
         for name in manifest.dependencies if manifest else ():
             found = next((listing[name] for listing in nearest_first if name in listing), "")
             if package := self._by_folder.get(found):
@@ -127,7 +130,7 @@ class _Walk:
         return self._by_folder[folder]
 
     def _dependency_folders(self, folder: str) -> list[str]:
-        """npm and Yarn nest a package's dependencies in it; pnpm links them beside it."""
+        """Where a package's dependencies are: npm and Yarn nest them in it, and pnpm links them beside it."""
         around = folder[: folder.rfind(f"{os.sep}{_MODULES}{os.sep}") + len(_MODULES) + 1]
         nested = f"{folder}{os.sep}{_MODULES}"
         return [around] * self._is_installed(around) + [nested] * os.access(nested, os.F_OK)

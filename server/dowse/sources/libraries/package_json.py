@@ -51,7 +51,7 @@ def _exported(exports: object) -> list[object]:
 
 
 def _entries(named: list[object]) -> tuple[str, ...]:
-    """Declarations come first, since they hold the signatures and doc comments."""
+    """The files that may be a package's entry. Declarations come first, for their signatures and doc comments."""
     paths: list[str] = []
     for each in named[:20]:
         if isinstance(each, str) and len(each) < 300 and split_inside(path := posixpath.normpath(each)):

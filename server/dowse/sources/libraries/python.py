@@ -4,6 +4,7 @@ import os
 import re
 from dataclasses import replace
 
+from dowse.core.paths import folders_upward, join
 from dowse.core.text import counted
 from dowse.sources.libraries.disk import Disk, inside, located, remembered
 from dowse.sources.libraries.library import Inventory, Library, Project
@@ -55,7 +56,7 @@ class _Survey:
             self._add(place, self._root, folder.rpartition("/")[0])
         for name, entry in entries.items():
             may_be_one = entry.is_symlink() or entry.is_dir()
-            if may_be_one and f"{folder}/{name}".lstrip("/") not in folders:
+            if may_be_one and join(folder, name) not in folders:
                 is_one = self._disk.watch(os.path.join(entry.path, _MARKER))
                 if is_one and (environment := self._disk.real(entry.path)) not in self._named:
                     self._add(environment, self._root, folder)
@@ -82,10 +83,8 @@ class _Survey:
         return is_found
 
     def sites_for(self, folder: str) -> list[str]:
-        """The nearest at or above a folder."""
-        while folder and folder not in self.sites:
-            folder = folder.rpartition("/")[0]
-        return self.sites.get(folder, [])
+        """The site-packages folders that serve a folder: the nearest at or above it."""
+        return next((self.sites[above] for above in folders_upward(folder) if above in self.sites), [])
 
 
 @remembered

@@ -5,6 +5,7 @@ import os
 import re
 import tomllib
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 from dowse.sources.libraries.disk import Disk
@@ -29,7 +30,7 @@ def normalized(name: str) -> str:
 
 
 def declared(disk: Disk, folder: str, names: Iterable[str]) -> set[str]:
-    """Normalized, from the files with these names in a folder."""
+    """The normalized names of the packages that these files of a folder ask for."""
     found: set[str] = set()
     in_requirements = os.path.basename(folder) == "requirements"
     for name in names:
@@ -45,15 +46,15 @@ def _names(lines: Iterable[object]) -> set[str]:
 
 
 def _requirements(text: str) -> set[str]:
-    """In a compiled file, what is there only `# via` other packages is not the project's own choice."""
+    """The names in a requirements file, less those that a compiled one has only `# via` other packages."""
     entries = re.split(r"\n(?=[^\s#])", text)
     chosen = (each for each in entries if "# via" not in each or re.search(r"\s-r |\.(?:toml|cfg|py)\)", each))
     return _names(line for entry in chosen for line in entry.split("\n"))
 
 
-def _pyproject(text: str) -> set[str]:
+def _toml(tables: Iterable[str], text: str) -> set[str]:
     document = tomllib.loads(text)
-    return _names(line for path in _PYPROJECT_TABLES for table in _at(document, path.split()) for line in table)
+    return _names(line for path in tables for table in _at(document, path.split()) for line in table)
 
 
 def _at(value: Any, keys: list[str]) -> list[Iterable[object]]:
@@ -73,13 +74,8 @@ def _setup_cfg(text: str) -> set[str]:
     return _names(line for each in lists for line in each.split("\n" if "\n" in each else ";"))
 
 
-def _pipfile(text: str) -> set[str]:
-    document = tomllib.loads(text)
-    return _names(name for key in ("packages", "dev-packages") for table in _at(document, [key]) for name in table)
-
-
 _PARSERS: dict[str, Callable[[str], set[str]]] = {
-    "pyproject.toml": _pyproject,
+    "pyproject.toml": partial(_toml, _PYPROJECT_TABLES),
     "setup.cfg": _setup_cfg,
-    "Pipfile": _pipfile,
+    "Pipfile": partial(_toml, ("packages", "dev-packages")),
 }

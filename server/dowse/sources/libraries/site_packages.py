@@ -38,7 +38,7 @@ class _Distribution(NamedTuple):
 
 
 def libraries_in(disk: Disk, site: str) -> tuple[list[Library], int]:
-    """With the number whose metadata cannot be read."""
+    """A folder's distributions, and the number of others whose metadata cannot be read."""
     entries = disk.entries(site)
     read = [_read(disk, site, name, entries) for name in entries if name.endswith((".dist-info", ".egg-info"))]
     found = [(each, _parts(each.modules, ())) for each in read if each]
@@ -50,8 +50,8 @@ def libraries_in(disk: Disk, site: str) -> tuple[list[Library], int]:
         own = _parts(modules, shared) if shared else parts
         imported = (part.partition(".")[0].replace("/", ".") for part in (*parts, *own))
         aliases = tuple(dict.fromkeys(name for name in imported if not name.startswith("_") and "._" not in name))
-        library = Library("pypi", header.name, header.version, folder, (*own, metadata), header.summary, aliases)
-        libraries.append(replace(library, repository=header.repository))
+        name, version, summary, repository = header
+        libraries.append(Library("pypi", name, version, folder, (*own, metadata), summary, aliases, repository))
     return _with_stubs(libraries), read.count(None)
 
 
