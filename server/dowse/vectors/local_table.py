@@ -3,8 +3,7 @@
 LanceDB takes seconds to import and much memory to keep, so only a worker process imports this module.
 """
 
-import errno
-import os
+import re
 import shutil
 from collections.abc import Callable
 from datetime import timedelta
@@ -20,8 +19,13 @@ from dowse.index.container import Array
 _FORMAT = "v1"
 _MOST_VERSIONS = 32
 _KEYS_PER_FILTER = 4_096
-# A fault of the machine is no reason to throw vectors away.
-_NOT_DAMAGE = [os.strerror(code) for code in (errno.ENOSPC, errno.EACCES, errno.EROFS, errno.EMFILE, errno.EFBIG)]
+# LanceDB raises the same few types for everything, so only its words tell that stored bytes are wrong or missing.
+_DAMAGE = re.compile(
+    r"corrupt file|Invalid range|file size is too small|failed to decode|Invalid input|LanceError\(Schema\)"
+    r"|failed to fill whole buffer|Not found:|was not found"
+)
+# How Rust quotes a failed system call, in any locale.
+_SYSTEM_ERROR = "(os error "
 
 
 class Table:
@@ -65,6 +69,11 @@ class Table:
             self.compact()
         return len(unwanted)
 
+    def read_through(self) -> None:
+        if self._table is not None:
+            for _ in self._table.search().limit(None).to_batches():
+                pass
+
     def compact(self) -> None:
         if self._table is not None:
             self._table.optimize(cleanup_older_than=timedelta(0))
@@ -89,14 +98,35 @@ def delete_among(table: Any, keys: Array, column: str = "key") -> None:
         table.delete(among(keys[start : start + _KEYS_PER_FILTER], column))
 
 
+def _is_damaged(folder: Path, fingerprint: str) -> bool:
+    """Whether LanceDB rejects a table's contents in a plain read, which no caller's arguments can spoil."""
+    try:
+        Table(str(folder), fingerprint).read_through()
+    except (OSError, RuntimeError, ValueError) as error:
+        words = str(error).replace(folder.as_posix().lstrip("/"), "")
+        return _SYSTEM_ERROR not in words and bool(_DAMAGE.search(words))
+    return False
+
+
+def _open_all(path: Path) -> None:
+    """Raises the machine's own error if it keeps any file from LanceDB, which may report that file as not found."""
+    if path.is_dir():
+        for child in path.iterdir():
+            _open_all(child)
+    else:
+        path.open("rb").close()
+
+
 def _healing(folder: Path, fingerprint: str, action: Callable[[Table], Any]) -> tuple[Any, bool]:
     """The action's result, and whether a damaged table had to be started afresh for it."""
     try:
         return action(Table(str(folder), fingerprint)), False
-    except (OSError, RuntimeError, ValueError) as error:
-        if any(cause in str(error) for cause in _NOT_DAMAGE):
+    except (OSError, RuntimeError, ValueError):
+        if not _is_damaged(folder, fingerprint):
             raise
-    shutil.rmtree(folder / f"{table_name(fingerprint)}.lance", ignore_errors=True)
+    files = folder / f"{table_name(fingerprint)}.lance"
+    _open_all(files)
+    shutil.rmtree(files)
     return action(Table(str(folder), fingerprint)), True
 
 
