@@ -29,6 +29,7 @@ from dowse.client.protocol import (
     Response,
 )
 from dowse.client.transport import Channel
+from dowse.client.watchdog import SuspendedError, UnresponsiveError, Watchdog
 from dowse.core import places
 from dowse.core.errors import DowseError
 
@@ -44,6 +45,7 @@ _DEFAULTS = Options()
 class _PendingRequest(NamedTuple):
     on_outcome: Callable[[Outcome], object]
     on_progress: OnProgress | None
+    has_time_limit: bool
 
 
 class Client:
@@ -54,6 +56,7 @@ class Client:
         self._identity = identity
         self._on_connect = on_connect
         self._connecting = threading.Lock()
+        self._unanswered: UnresponsiveError | None = None
         # Keeps buffers, the replay of them and requests in the order in which they were made.
         self._order = threading.RLock()
         self._channel: Channel | None = None
@@ -141,15 +144,25 @@ class Client:
                 self._tell(Close(path))
 
     def connect(self, start: bool = True) -> None:
+        earlier = self._unanswered
         with self._connecting:
             if self._channel or self._closed.is_set():
                 return
-            if (link := (launch.find_or_start if start else launch.find)(self._identity)) is None:
+            # Callers that queued behind a vain wait share its outcome, or their waits would add up.
+            if self._unanswered and self._unanswered is not earlier:
+                raise self._unanswered
+            try:
+                link = (launch.find_or_start if start else launch.connect)(self._identity)
+            except UnresponsiveError as error:
+                self._unanswered = None if isinstance(error, SuspendedError) else error
+                raise
+            if link is None:
                 return
             with self._order:
                 self._channel = link.channel
+                # It listens first, since only that thread can end a replay to a daemon that has frozen.
+                threading.Thread(target=self._listen, args=[link], daemon=True).start()
                 self._replay()
-            threading.Thread(target=self._listen, args=[link.channel], daemon=True).start()
             if self._closed.is_set():
                 link.channel.hang_up()
         if self._on_connect:
@@ -188,7 +201,7 @@ class Client:
             if self._channel is None:
                 on_outcome(None)
                 return number
-            self._calls[number] = _PendingRequest(on_outcome, on_progress)
+            self._calls[number] = _PendingRequest(on_outcome, on_progress, options.wait == "briefly")
             try:
                 self._channel.send(Request(number, operation, arguments, options))
             except OSError:
@@ -198,26 +211,43 @@ class Client:
                 raise
             return number
 
-    def _listen(self, channel: Channel) -> None:
-        with contextlib.suppress(DowseError):
-            while message := channel.receive():
-                if isinstance(message, Progress):
-                    if (call := self._calls.get(message.id)) and call.on_progress:
-                        # A report that cannot be shown must not leave every call unanswered.
-                        with contextlib.suppress(Exception):
-                            call.on_progress(message.index)
-                elif isinstance(message, Response | Failure) and (call := self._calls.pop(message.id, None)):
-                    call.on_outcome(message)
+    def _listen(self, link: launch.Link) -> None:
+        channel, watchdog, outcome = link.channel, Watchdog(), None
+
+        def on_silence(polls: int) -> None:
+            try:
+                watchdog.check(polls, patient=not all(call.has_time_limit for call in list(self._calls.values())))
+            except UnresponsiveError as error:
+                # A daemon that sends no heartbeat is rightly silent.
+                if link.daemon.build or isinstance(error, SuspendedError):
+                    raise
+
+        try:
+            while message := channel.receive(on_silence):
+                self._deliver(message)
+        except DowseError as error:
+            # After anything else, calls are made again, which replaces a suspended daemon.
+            if type(error) is UnresponsiveError:
+                outcome = Failure(0, str(error))
         channel.hang_up()
         with self._order:
             self._channel = None
             channel.close()
             abandoned, self._calls = self._calls, {}
         for call in list(abandoned.values()):
-            call.on_outcome(None)
+            call.on_outcome(outcome)
         while self._on_connect and not self._closed.wait(_REJOIN_SECONDS) and self._channel is None:
             with contextlib.suppress(DowseError):
                 self.connect(start=False)
+
+    def _deliver(self, message: Message) -> None:
+        if isinstance(message, Progress):
+            if (call := self._calls.get(message.id)) and call.on_progress:
+                # A report that cannot be shown must not leave every call unanswered.
+                with contextlib.suppress(Exception):
+                    call.on_progress(message.index)
+        elif isinstance(message, Response | Failure) and (call := self._calls.pop(message.id, None)):
+            call.on_outcome(message)
 
 
 def _reply_in(outcome: Response | Failure, shape: type[Answer]) -> Answer:

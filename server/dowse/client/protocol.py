@@ -1,7 +1,7 @@
 """The messages between a front end and the daemon.
 
 Fields may be added, with defaults, and never removed: a newer daemon serves older clients. `Hello`, `Welcome` and
-`Stop` never change, since a newer client uses them to replace an older daemon.
+`Stop` keep their meaning, since a newer client uses them to replace an older daemon.
 """
 
 from typing import Literal
@@ -12,6 +12,7 @@ from dowse.api.arguments import Json
 from dowse.api.replies import IndexStatus
 
 PROTOCOL = 1
+HEARTBEAT_SECONDS = 2
 
 
 class Message(msgspec.Struct, frozen=True, tag=True, omit_defaults=True):
@@ -32,17 +33,35 @@ class Identity(Message, frozen=True):
     sees_environments: bool = True
 
 
+class Build(msgspec.Struct, frozen=True):
+    """An installation's files at one time."""
+
+    # Checksums of the Python environment's path, and of the files' paths, times and sizes.
+    environment: int
+    digest: int
+    # The time of the newest file.
+    written_ns: int
+
+
 class Hello(Message, frozen=True):
     protocol: int
     version: str
     token: str
     identity: Identity
+    # None from the first release, which knows no `Heartbeat` either.
+    build: Build | None = None
 
 
 class Welcome(Message, frozen=True):
     protocol: int
     version: str
     pid: int
+    # None from the first release, and from a daemon that is leaving because its files have changed.
+    build: Build | None = None
+
+
+class Heartbeat(Message, frozen=True):
+    """The daemon's sign of life, sent however long its requests take."""
 
 
 class Options(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -103,4 +122,4 @@ class Failure(Message, frozen=True):
 
 
 FromClient = Hello | Identity | Request | Cancel | Buffer | Close | Stop
-FromDaemon = Welcome | Progress | Response | Failure
+FromDaemon = Welcome | Heartbeat | Progress | Response | Failure

@@ -5,18 +5,22 @@ import os
 import socket
 import sys
 import threading
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from dowse.api import limits
-from dowse.client.protocol import Message
+from dowse.client.protocol import HEARTBEAT_SECONDS, Heartbeat, Message
 from dowse.core import places
 from dowse.core.errors import DowseError
 
 _LONGEST_SOCKET_PATH = 100
 _HEADER_BYTES = 4
+_READ_BYTES = 65_536
+# The timeout of a client's socket.
+POLL_SECONDS = 1.0
 
 
 class Address(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -34,9 +38,10 @@ class Channel:
 
     def __init__(self, connection: socket.socket, incoming: Any) -> None:
         self.socket = connection
-        self._stream = connection.makefile("rb")
+        self._unread = bytearray()
         self._decoder = msgspec.json.Decoder(incoming)
         self._sending = threading.Lock()
+        self._closed = threading.Event()
 
     def send(self, message: Message) -> None:
         try:
@@ -45,26 +50,55 @@ class Channel:
             raise DowseError("The request holds text that is not valid Unicode, or too large a number.") from error
         if len(body) > limits.FRAME_BYTES:
             raise DowseError(f"The message is over the limit of {limits.FRAME_BYTES:,} bytes.")
+        unsent = memoryview(len(body).to_bytes(_HEADER_BYTES, "big") + body)
         with self._sending:
-            self.socket.sendall(len(body).to_bytes(_HEADER_BYTES, "big") + body)
+            while unsent:
+                # The receiving thread judges a silence, and ends this wait by hanging up.
+                with contextlib.suppress(TimeoutError):
+                    unsent = unsent[self.socket.send(unsent) :]
 
-    def receive(self) -> Message | None:
-        """None once the other side has gone."""
+    def start_heartbeat(self) -> None:
+        def beat() -> None:
+            with contextlib.suppress(OSError):
+                while not self._closed.wait(HEARTBEAT_SECONDS):
+                    self.send(Heartbeat())
+
+        threading.Thread(target=beat, daemon=True, name="heartbeat").start()
+
+    def receive(self, on_silence: Callable[[int], None] | None = None) -> Message | None:
+        """The next message, or None once the other side has gone.
+
+        A timeout of the socket counts as that too, unless there is an `on_silence` to tell of each one in a row.
+        """
         try:
-            header = self._stream.read(_HEADER_BYTES)
-            length = int.from_bytes(header, "big")
+            length = int.from_bytes(self._read(_HEADER_BYTES, on_silence), "big")
             if length > limits.FRAME_BYTES:
                 raise MalformedMessageError(f"A message is over the limit of {limits.FRAME_BYTES:,} bytes.")
-            body = self._stream.read(length)
-        except OSError:
-            return None
-        if len(header) < _HEADER_BYTES or len(body) < length:
+            body = self._read(length, on_silence)
+        except (OSError, EOFError):
             return None
         try:
             message: Message = self._decoder.decode(body)
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
             raise MalformedMessageError(f"A message is malformed: {str(error)[:200]}.") from None
         return message
+
+    def _read(self, size: int, on_silence: Callable[[int], None] | None) -> bytearray:
+        polls = 0
+        while len(self._unread) < size:
+            try:
+                if not (received := self.socket.recv(_READ_BYTES)):
+                    raise EOFError
+                self._unread += received
+                polls = 0
+            except TimeoutError:
+                if on_silence is None:
+                    raise
+                polls += 1
+                on_silence(polls)
+        wanted = self._unread[:size]
+        del self._unread[:size]
+        return wanted
 
     def hang_up(self) -> None:
         """Safe from any thread; the receiving one then sees the end, and calls `close`."""
@@ -73,8 +107,14 @@ class Channel:
 
     def close(self) -> None:
         self.hang_up()
-        self._stream.close()
-        self.socket.close()
+        self._closed.set()
+        with self._sending:
+            self.socket.close()
+
+
+def lock_file() -> Path:
+    """The file that the daemon holds open and locked for all its life."""
+    return places.cache_folder() / "daemon.lock"
 
 
 def _address_file() -> Path:
@@ -89,7 +129,7 @@ def _read_address() -> Address | None:
 
 
 def dial() -> tuple[socket.socket, str] | None:
-    """A connection and its token, or None if no daemon is listening."""
+    """A connection and its token, or None if no daemon takes one."""
     address = connection = None
     try:
         if (address := _read_address()) is None:
@@ -97,8 +137,11 @@ def dial() -> tuple[socket.socket, str] | None:
         if sys.platform == "win32":
             connection = socket.create_connection(("127.0.0.1", address.port))
             connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            connection.settimeout(POLL_SECONDS)
         else:
             connection = socket.socket(socket.AF_UNIX)
+            # Without a timeout, connecting to a frozen daemon whose backlog is full would wait for ever.
+            connection.settimeout(POLL_SECONDS)
             connection.connect(address.socket)
         return connection, address.token
     except OSError as error:
