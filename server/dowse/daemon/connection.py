@@ -15,7 +15,7 @@ from dowse import __version__
 from dowse.api import limits
 from dowse.api.arguments import Json
 from dowse.api.operations import OPERATIONS
-from dowse.client import protocol
+from dowse.client import builds, protocol
 from dowse.client.protocol import Buffer, Cancel, Close, Failure, Hello, Identity, Progress, Request, Response, Stop
 from dowse.client.transport import Channel, MalformedMessageError
 from dowse.core import audit, places
@@ -73,11 +73,19 @@ class Connection:
             raise MalformedMessageError("A connection must open with a greeting that holds the daemon's token.")
         self._channel.socket.settimeout(None)
         self._take(hello.identity)
-        self._send(protocol.Welcome(protocol.PROTOCOL, __version__, pid))
-        return True
+        # A client of the same build has just looked at every file, which spares the daemon that.
+        is_current = not builds.has_changed(quickly=hello.build == builds.LOADED)
+        self._send(protocol.Welcome(protocol.PROTOCOL, __version__, pid, builds.LOADED if is_current else None))
+        if not is_current:
+            self._on_stop()
+        elif hello.build:
+            self._channel.start_heartbeat()
+        return is_current
 
     def _take(self, message: protocol.Message) -> None:
         match message:
+            case Request() | Buffer() if builds.has_changed(quickly=True):
+                self._on_stop()  # The client sends it again, to the next daemon.
             case Request():
                 self._accept(message)
             case Cancel() if call := self._calls.get(message.id):
