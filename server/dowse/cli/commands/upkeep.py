@@ -8,7 +8,12 @@ from dowse.cli.command import SUCCESS, argument, command
 from dowse.cli.commands.indexing import state_in_words
 from dowse.cli.output import Output, Span, remark, size
 from dowse.client import launch
+from dowse.client.watchdog import UnresponsiveError
+from dowse.core import audit
+from dowse.core.errors import DowseError
 from dowse.core.text import counted
+
+_NOT_RUNNING: Json = {"running": False, "pid": None}
 
 
 @command("list", "list the indexed workspaces and their sizes")
@@ -75,15 +80,29 @@ def _render_paused(out: Output, reply: Json) -> None:
     argument("action", "status starts nothing; stop returns once it has exited", choices=["status", "stop"]),
 )
 def daemon(arguments: Namespace) -> int:
-    state: Json = {"running": False, "pid": None}
-    if (link := launch.find(TERMINAL_USER)) is None:
-        sentence = "The daemon is not running."
-    elif arguments.action == "stop":
-        launch.stop(link)
-        sentence = f"Stopped the daemon (pid {link.daemon.pid})."
-    else:
-        link.channel.close()
-        state = {"running": True, "pid": link.daemon.pid, "version": link.daemon.version}
-        sentence = f"The daemon is running (pid {link.daemon.pid}, version {link.daemon.version})."
+    try:
+        state, sentence = _ask_daemon(arguments.action)
+    except UnresponsiveError as error:
+        if arguments.action == "status":
+            pid = error.process.pid if error.process else None
+            state, sentence = {"running": True, "pid": pid, "responding": False}, str(error)
+        elif error.process:
+            launch.terminate(error.process)
+            audit.record_command("stop")
+            state, sentence = _NOT_RUNNING, f"Stopped the daemon (pid {error.process.pid}), which did not answer."
+        else:
+            raise DowseError("The daemon does not answer, and its process cannot be seen from here.") from error
     present(arguments, state, lambda out, _: out.line(sentence))
     return SUCCESS
+
+
+def _ask_daemon(action: str) -> tuple[Json, str]:
+    if (link := launch.find(TERMINAL_USER)) is None:
+        return _NOT_RUNNING, "The daemon is not running."
+    pid, version = link.daemon.pid, link.daemon.version
+    if action == "stop":
+        launch.stop(link)
+        return _NOT_RUNNING, f"Stopped the daemon (pid {pid})."
+    link.channel.close()
+    state = {"running": True, "pid": pid, "version": version, "responding": True}
+    return state, f"The daemon is running (pid {pid}, version {version})."
