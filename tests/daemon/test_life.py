@@ -1,9 +1,12 @@
 """The daemon's start, end and recovery."""
 
+import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 
 from support import DOWSE, Installation, function, has_ended, until, write
@@ -70,6 +73,31 @@ def test_it_exits_when_its_state_folder_is_deleted(installation, library):
     shutil.rmtree(installation.home, ignore_errors=True)
     until(lambda: has_ended(daemon))
     assert client.status(library)["state"] == "not_found"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It sets another process's limits.")
+def test_it_outlives_a_lack_of_file_descriptors(installation, library):
+    installation.configure("[daemon]\nidle_minutes = 0.03\n")
+    client = installation.client()
+    client.index(library)
+    daemon, log = installation.daemon(), installation.home / "logs/daemon.log"
+    limits = daemon.rlimit(psutil.RLIMIT_NOFILE)
+
+    daemon.rlimit(psutil.RLIMIT_NOFILE, (3, limits[1]))
+    # The log is due to be rotated, and the settings to be read again.
+    os.truncate(log, 2_000_000)
+    installation.configure("[daemon]\nidle_minutes = 0.031\n")
+    with ThreadPoolExecutor() as threads:
+        newcomers = [threads.submit(installation.client().status, library) for _ in range(2)]
+        try:
+            lines = ["Accepting a client failed", "address failed", "OSError (Too many open files)"]
+            until(lambda: all(line in log.read_text() for line in lines))
+        finally:
+            daemon.rlimit(psutil.RLIMIT_NOFILE, limits)
+        assert [newcomer.result()["state"] for newcomer in newcomers] == ["indexed", "indexed"]
+
+    assert client.sources(library, "overdue_fee") == ["disk"]
+    assert installation.daemon() == daemon
 
 
 @pytest.mark.parametrize("obstacle", ["home", "home/logs", "home/daemon.lock/file"])

@@ -1,14 +1,18 @@
 """Bad messages, cancellation and clients of other versions."""
 
 import asyncio
+import contextlib
 import json
+import os
 import socket
+from unittest import mock
 
 import pytest
 
 from dowse.api.operations import SEARCH_CODE
 from dowse.client import launch
-from dowse.client.protocol import Options
+from dowse.client.protocol import Failure, FromDaemon, Heartbeat, Identity, Options, Welcome
+from dowse.client.transport import Channel
 from dowse.core.errors import DowseError
 from support import function, has_ended, until, write
 
@@ -60,6 +64,18 @@ def test_nothing_is_served_without_the_token(address, data):
     (failure,) = exchange(address, data)
     assert "token" in failure["message"]
     assert exchange(address, hello(address["token"]) + frame(b""))[0]["type"] == "Welcome"
+
+
+def test_only_a_client_that_names_its_build_gets_heartbeats(address, keywords):
+    with socket.socket(socket.AF_UNIX) as released, mock.patch.dict(os.environ, keywords.env):
+        released.connect(address["socket"])
+        released.sendall(hello(address["token"]))
+        channel = Channel(released, FromDaemon)
+        assert isinstance(channel.receive(), Welcome)
+        with contextlib.closing(launch.find(Identity("new")).channel) as new:
+            assert new.receive(lambda _: None) == Heartbeat()
+        released.sendall(frame(b""))
+        assert isinstance(channel.receive(), Failure)
 
 
 def test_a_bad_request_leaves_the_connection_open(connect, library):

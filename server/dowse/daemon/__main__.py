@@ -29,7 +29,8 @@ def main() -> None:
     from dowse.core.errors import DowseError
 
     try:
-        lock = FileLock(places.make_private(places.cache_folder()) / "daemon.lock")
+        places.make_private(places.cache_folder())
+        lock = FileLock(transport.lock_file())
         lock.acquire(timeout=_LOCK_SECONDS)
         places.make_private(places.data_folder())
         places.make_private(places.log_folder())
@@ -46,8 +47,11 @@ def main() -> None:
         os.write(2, launch.READY)
     # What libraries print could hold anything, so it is dropped.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
-    daemon.serve()
-    os._exit(0)
+    try:
+        daemon.serve()
+    finally:
+        # A thread that is still at work must not keep the process, and with it the lock.
+        os._exit(0)
 
 
 if __name__ == "__main__":
