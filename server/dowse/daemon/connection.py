@@ -14,7 +14,7 @@ import msgspec
 from dowse import __version__
 from dowse.api import limits
 from dowse.api.operations import FOLLOW, OPERATIONS
-from dowse.client import protocol
+from dowse.client import builds, protocol
 from dowse.client.protocol import Buffer, Cancel, Close, Failure, Hello, Identity, Progress, Response, Stop
 from dowse.client.transport import Channel, MalformedMessageError
 from dowse.core import audit, places
@@ -70,11 +70,19 @@ class Connection:
             raise MalformedMessageError("A connection must open with a greeting that holds the daemon's token.")
         self._channel.socket.settimeout(None)
         self._take(hello.identity)
-        self._send(protocol.Welcome(protocol.PROTOCOL, __version__, pid))
-        return True
+        # A client of the same build has just looked at every file, which spares the daemon that.
+        is_current = not builds.has_changed(quickly=hello.build == builds.LOADED)
+        self._send(protocol.Welcome(protocol.PROTOCOL, __version__, pid, builds.LOADED if is_current else None))
+        if not is_current:
+            self._on_stop()
+        elif hello.build:
+            self._channel.start_heartbeat()
+        return is_current
 
     def _take(self, message: protocol.Message) -> None:
         match message:
+            case protocol.Request() | Buffer() if builds.has_changed(quickly=True):
+                self._on_stop()  # The client sends it again, to the next daemon.
             case protocol.Request():
                 self._accept(message)
             case Cancel() if request := self._requests.get(message.id):
@@ -87,7 +95,7 @@ class Connection:
             case Close():
                 self._close_buffer(message.path)
             case Identity():
-                self._access = Access(message, self._host.root_of)
+                self._access = Access(message, self._host.root_of, self._host.gate_of)
                 for path in [path for path, file in self._open_files.items() if not self._access.holds(file)]:
                     self._close_buffer(path)
             case Stop():
