@@ -1,6 +1,6 @@
 import pytest
 
-from hosting import Host
+from hosting import InProcess
 from support import LIBRARY, Installation, write
 
 
@@ -30,9 +30,9 @@ def host(tmp_path, monkeypatch):
     (home := tmp_path / "home").mkdir()
     monkeypatch.setenv("DOWSE_HOME", str(home))
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
-    host = Host(home)
+    host = InProcess(home)
     yield host
-    host.engine.close()
+    host.core.close()
 
 
 @pytest.fixture

@@ -1,48 +1,62 @@
-"""An engine in the tests' own process."""
+"""A host in the tests' own process."""
 
+import contextlib
+
+import msgspec
 import psutil
 
-from dowse.api.operations import OPERATIONS
 from dowse.client.protocol import Identity
 from dowse.core.settings import SettingsFile
-from dowse.daemon.call import Call
-from dowse.daemon.handlers import HANDLERS
-from dowse.host.activity import CancellationToken
-from dowse.host.engine import Engine
+from dowse.daemon.dispatcher import Dispatcher
+from dowse.host.buffers import Draft
+from dowse.host.host import Host
+from dowse.host.request import Request
 from dowse.sources.access import Access
-from support import Asking, write
+from support import Asking, has_ended, write
 
 
-class Host(Asking):
-    """A real engine, with its workers, in this process: it restarts quickly, and its limits can be lowered."""
+class InProcess(Asking):
+    """A real host, with its workers, in this process: it restarts quickly, and its limits can be lowered."""
 
     def __init__(self, home):
         self.home = home
-        self.roots = None
-        self.progress = []
-        self.engine = Engine(SettingsFile())
+        self.name, self.roots = "test", None
+        self.progress, self.requests = [], []
+        self.core, self.dispatcher = Host(SettingsFile()), Dispatcher()
+
+    @property
+    def shared(self):
+        return self.core.shared
 
     def call(self, operation, arguments, options):
-        ticket = CancellationToken()
-        ticket.allow(90)
-        access = Access(Identity("test", self.roots), self.engine.root_of)
-        self.engine.apply_settings()
-        call = Call(self.engine, access, self, options, ticket, self.progress.append)
-        return HANDLERS[operation](call, OPERATIONS[operation].check(arguments))
+        access = Access(Identity(self.name, self.roots), self.core.root_of, self.core.gate_of)
+        self.requests.append(request := Request(self.core, access, self, options, self.progress.append))
+        request.token.allow(90)
+        return msgspec.to_builtins(self.dispatcher.answer(request, operation, arguments))
+
+    def published(self, root):
+        return self.core.published.loaded[root].status
+
+    def notice(self, root, *paths):
+        """Tells of changes as the watcher would."""
+        workspace = self.core.published.loaded[root].workspace
+        self.core.ask(lambda _: workspace.notice(set(paths)))
+
+    def open_file(self, file, unsaved=None):
+        draft = unsaved and Draft(self, file, unsaved, 1, None)
+        self.core.ask(lambda state: state.buffers.set(self, file, draft))
 
     def configure(self, settings):
         write(self.home, {"config.toml": settings})
 
     def restart(self, meanwhile=lambda: None):
-        self.engine.close()
+        self.core.close()
         meanwhile()
-        self.engine = Engine(SettingsFile())
+        self.core = Host(SettingsFile())
 
     def workers(self, kind):
         found = []
         for child in psutil.Process().children():
-            try:
-                found += [child] if child.cmdline()[-2:] == ["dowse.workers", kind] else []
-            except psutil.Error:
-                continue
+            with contextlib.suppress(psutil.Error):
+                found += [child] if child.cmdline()[-2:] == ["dowse.workers", kind] and not has_ended(child) else []
         return found

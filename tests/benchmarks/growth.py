@@ -1,11 +1,12 @@
 """Larger workspaces made from a real one: copies with changed names, and vectors that are the real ones plus noise."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
+import msgspec
 import numpy as np
 
-from dowse.index.catalog import Catalog
 from dowse.index.folder import IndexFolder
 from dowse.index.vectors import QueryVector, Vectors
 from dowse.sources.gate import Gate
@@ -26,40 +27,35 @@ def write_copies(folder, target, copies):
 
 
 def saved_views(root):
-    shelf = IndexFolder.of(root)
-    return shelf.views(shelf.record())
-
-
-def floats(vectors, rows):
-    return vectors.codes[rows] * vectors.scales[rows, None]
+    return IndexFolder.of(root).load()[0]
 
 
 def plant_vectors(real_root, grown_root):
     """Give each row of the grown workspace a real vector plus noise. The daemon must not be running."""
     real_views = saved_views(real_root)
-    real = np.concatenate([floats(view.segment.vectors, view.embeddable) for view in real_views])
-    fingerprint, width = real_views[0].segment.vectors.fingerprint, real.shape[1]
-    catalog, random, planted = Catalog(grown_root, saved_views(grown_root)), np.random.default_rng(0), 0
-    for view in catalog.snapshot.views:
+    real = np.concatenate([view.vectors.floats(view.embeddable) for view in real_views])
+    fingerprint, width = real_views[0].vectors.fingerprint, real.shape[1]
+    views, random, planted = [], np.random.default_rng(0), 0
+    for view in saved_views(grown_root):
         rows = np.flatnonzero(view.embeddable)
         noise = random.standard_normal((len(rows), width), np.float32) * np.float32(_NOISE / width**0.5)
-        view.segment.vectors = Vectors.empty(fingerprint, len(view.embeddable), width)
-        view.segment.vectors.fill(rows, real[(planted + np.arange(len(rows))) % len(real)] + noise)
+        made = Vectors.of(fingerprint, real[(planted + np.arange(len(rows))) % len(real)] + noise)
+        views.append(
+            replace(view, vectors=made.emptied(len(view.embeddable)).with_copies(rows, made, np.arange(len(rows))))
+        )
         planted += len(rows)
-    shelf = IndexFolder.of(grown_root)
-    record = shelf.record()
-    record.complete = record.has_vectors = True
-    shelf.save(record, catalog)
+    folder = IndexFolder.of(grown_root)
+    folder.save(msgspec.structs.replace(folder.manifest(), complete=True, has_vectors=True), views)
     return planted
 
 
 def recall_at_ten(root, fingerprint, query_vectors):
     """The share of the exact ten nearest, by a float scan of every row, that the quantised scan puts in its ten."""
     views, shares = saved_views(root), []
-    exact = np.concatenate([floats(view.segment.vectors, slice(None)) @ query_vectors.T for view in views])
+    exact = np.concatenate([view.vectors.floats(slice(None)) @ query_vectors.T for view in views])
     firsts = np.cumsum([0, *(len(view.embeddable) for view in views)])
     for number, vector in enumerate(query_vectors):
-        found = [view.segment.vectors.nearest(QueryVector.of(fingerprint, vector), view.embeddable) for view in views]
+        found = [view.vectors.nearest(QueryVector.of(fingerprint, vector), view.embeddable) for view in views]
         rows = np.concatenate([first + rows for first, (rows, _) in zip(firsts, found, strict=False)])
         chosen = rows[np.argsort(-np.concatenate([similarities for _, similarities in found]))[:10]]
         # By value, since identical code has identical vectors.

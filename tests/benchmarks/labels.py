@@ -101,8 +101,7 @@ def _name_rows(snapshot):
 
 def indexed(root):
     subprocess.run([sys.executable, "-m", "dowse", "index", root], check=True, stdout=subprocess.DEVNULL)
-    shelf = IndexFolder.of(root)
-    return Snapshot(root, tuple(shelf.views(shelf.record())))
+    return Snapshot(root, tuple(IndexFolder.of(root).load()[0]))
 
 
 def cases(labels, corpus, snapshot_of=indexed):

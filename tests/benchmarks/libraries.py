@@ -10,6 +10,7 @@ from contextlib import closing
 from pathlib import Path
 from statistics import median
 
+from dowse.api import operations
 from dowse.client.connection import Client
 from dowse.client.protocol import Identity, Options
 
@@ -39,7 +40,9 @@ def lay_out(root, layout):
 
 def milliseconds(client, operation, root, **arguments):
     start = time.perf_counter()
-    assert client.call(operation, {"path": str(root), **arguments}, Options(wait="keyword"))["results"]
+    assert client.call(
+        operations.OPERATIONS[operation], {"path": str(root), **arguments}, Options(wait="keyword")
+    ).results
     return (time.perf_counter() - start) * 1000
 
 
@@ -49,7 +52,7 @@ def report(label, times):
 
 def measure(client, root, layout):
     lay_out(root, layout)
-    client.call("index", {"path": str(root)}, Options(wait="semantic"))
+    client.call(operations.INDEX, {"path": str(root)}, Options(wait="semantic"))
     times = [milliseconds(client, "resolve-library-id", root, libraryName=f"package-{n}") for n in range(500, 521)]
     report(f"{layout}, resolving", times)
 

@@ -18,6 +18,7 @@ import growth
 import numpy as np
 import psutil
 
+from dowse.api import operations
 from dowse.client import launch
 from dowse.client.connection import Client
 from dowse.client.protocol import Identity, Options
@@ -45,29 +46,29 @@ class Run:
         self.client, self.root = client, root
 
     def search(self, query):
-        return self.client.call("search_code", {"query": query, "path": str(self.root)}, AS_AGENT)
+        return self.client.call(operations.SEARCH_CODE, {"query": query, "path": str(self.root)}, AS_AGENT)
 
     def finds(self, name):
-        return any(hit["symbol"] == name for hit in self.search(name)["results"])
+        return any(hit.symbol == name for hit in self.search(name).results)
 
     def query_times(self, queries):
         return [timed(self.search, query) for query in queries]
 
     def times_while_building(self, queries):
         times = []
-        while self.search(queries[0])["index"]["semantic"] == "building":
+        while self.search(queries[0]).index.semantic == "building":
             times.append(timed(self.search, queries[len(times) % len(queries)]))
             time.sleep(0.1)
         return times
 
     def settle(self):
-        self.client.call("index", {"path": str(self.root)}, Options(wait="semantic"))
+        self.client.call(operations.INDEX, {"path": str(self.root)}, Options(wait="semantic"))
 
     def saved_edit(self, name):
         (self.root / f"{name}.py").write_text(f"def {name}():\n    return 1\n")
         # By name, so that the time is the edit's and not that of the searches that wait for it.
         arguments = {"name": name, "path": str(self.root), "limit": 1}
-        while [hit["symbol"] for hit in self.client.call("find_symbol", arguments)["results"]] != [name]:
+        while [hit.symbol for hit in self.client.call(operations.FIND_SYMBOL, arguments).results] != [name]:
             time.sleep(0.005)
 
     def unsaved_edit(self, name):
@@ -164,11 +165,11 @@ def measure_grown(real_root, root, queries):
     from dowse.vectors.model import Model
 
     with daemon_for(root) as run:
-        run.client.call("pause", {})
+        run.client.call(operations.PAUSE, {})
         figures = first_answer(run)
         run.settle()
         figures["memory with no vectors, MB"] = megabytes()
-        run.client.call("resume", {})
+        run.client.call(operations.RESUME, {})
     figures["vectors"] = growth.plant_vectors(real_root, root)
     model = Model(locate(Embedding(), lambda *_: None))
     vectors = np.array([model.embed_query(query) for query in queries])

@@ -9,9 +9,10 @@ from contextlib import closing
 from pathlib import Path
 from statistics import mean, median
 
+import msgspec
 from labels import read_labels
 
-from dowse.api import limits
+from dowse.api import limits, operations
 from dowse.client.connection import Client
 from dowse.client.protocol import Identity, Options
 from dowse.mcp.render import render
@@ -19,9 +20,11 @@ from dowse.mcp.render import render
 
 def tokens_read(reply, targets):
     """None if no hit is right."""
-    for rank, hit in enumerate(reply["results"]):
-        if any(hit["path"] == path and hit["start_line"] <= b and hit["end_line"] >= a for path, a, b in targets):
-            text = render("search_code", reply | {"results": reply["results"][: rank + 1]}, 10**6)
+    for rank, hit in enumerate(reply.results):
+        if any(hit.path == path and hit.start_line <= b and hit.end_line >= a for path, a, b in targets):
+            text = render(
+                operations.SEARCH_CODE, msgspec.structs.replace(reply, results=reply.results[: rank + 1]), 10**6
+            )
             return len(text) / limits.CHARACTERS_PER_TOKEN
     return None
 
@@ -33,9 +36,11 @@ def main():
     options, by_set = parser.parse_args(), defaultdict(list)
     with closing(Client(Identity("benchmark"))) as client:
         for _, root, rows in read_labels(options.labels, options.corpus):
-            client.call("index", {"path": str(root)}, Options(wait="semantic"))
+            client.call(operations.INDEX, {"path": str(root)}, Options(wait="semantic"))
             for name, query, targets in rows:
-                reply = client.call("search_code", {"query": query, "path": str(root)}, Options(snippets="budget"))
+                reply = client.call(
+                    operations.SEARCH_CODE, {"query": query, "path": str(root)}, Options(snippets="budget")
+                )
                 by_set[name].append(tokens_read(reply, targets))
     for name, counts in by_set.items():
         found = [count for count in counts if count is not None]

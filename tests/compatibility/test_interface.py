@@ -95,6 +95,6 @@ def test_nothing_that_was_released_is_gone_or_changed(own_dowse, library, tmp_pa
 
 
 def test_every_operation_has_a_handler():
-    from dowse.daemon.handlers import HANDLERS
+    from dowse.daemon.dispatcher import commands, handlers
 
-    assert HANDLERS.keys() == OPERATIONS.keys()
+    assert sorted([*handlers.QUERIES, *commands.COMMANDS]) == sorted(OPERATIONS)

@@ -15,8 +15,8 @@ from support import QUESTION, Installation, paths
 def state(request, tmp_path):
     folder = shutil.copytree(request.param, tmp_path / "state")
     move_paths(folder, HERE, folder)
-    [shelf] = folder.glob("home/workspaces/*")
-    shelf.rename(shelf.with_name(workspace_id(folder / "code")))
+    [index] = folder.glob("home/workspaces/*")
+    index.rename(index.with_name(workspace_id(folder / "code")))
     yield (dowse := Installation(folder / "home")), folder
     dowse.stop()
 

@@ -1,6 +1,5 @@
 from call_graph import check, graph_of
 from dowse.query.graph.tracing import routes, walk
-from dowse.sources.scope import EVERYTHING
 
 PROJECT = {
     "src/zoo/__init__.py": "from .feeding import feed as nourish\nfrom .animals import *\n",
@@ -74,5 +73,5 @@ def test_cycles_end(tmp_path):
     }
     graph = graph_of(tmp_path, files)
     (ping,), (pong,) = (graph.files.at("a.py").by_name[name] for name in ("ping", "pong"))
-    assert [(step.site.line, step.depth) for step in walk(graph, ping, True, 8, EVERYTHING)] == [(10, 1), (6, 2)]
-    assert [[step.target for step in route] for route in routes(graph, ping, ping, 8, EVERYTHING)[0]] == [[pong, ping]]
+    assert [(step.site.line, step.depth) for step in walk(graph, ping, True, 8)] == [(10, 1), (6, 2)]
+    assert [[step.target for step in route] for route in routes(graph, ping, ping, 8)[0]] == [[pong, ping]]

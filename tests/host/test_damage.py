@@ -1,4 +1,4 @@
-"""A damaged store gives one notice and mends itself."""
+"""A damaged store gives each client one notice, and mends itself."""
 
 import errno
 import shutil
@@ -9,7 +9,7 @@ import pytest
 from dowse.core import places
 from dowse.index import container
 from dowse.index.segment import SEGMENT_VERSION
-from support import function, paths, write
+from support import function, paths, until, write
 
 
 def cut_short(file):
@@ -61,14 +61,12 @@ def test_damaged_index_files_are_rebuilt_with_no_embedding(host, library, subtes
         ("workspace.json", cut_short),
     ],
 )
-def test_every_kind_of_damage_is_noticed_once(keyword_host, library, name, damage):
+def test_every_kind_of_damage_is_told_once_to_each_client(keyword_host, library, name, damage):
     keyword_host.index(library)
     keyword_host.restart(lambda: harm(keyword_host, f"workspaces/*/{name}", damage))
-    replies = [keyword_host.search(library, "overdue_fee") for _ in range(2)]
-    assert [(paths(reply)[0], len(notices(reply))) for reply in replies] == [
-        ("lending/fines.py", 1),
-        ("lending/fines.py", 0),
-    ]
+    for keyword_host.name, told in [("agent", 1), ("agent", 0), ("cli", 1), ("cli", 0)]:
+        reply = keyword_host.search(library, "overdue_fee")
+        assert (paths(reply)[0], len(notices(reply))) == ("lending/fines.py", told)
 
 
 @pytest.mark.parametrize("pattern", ["vectors/*/data/*", "vectors/*/_versions/*"])
@@ -99,14 +97,10 @@ def test_a_full_disk_costs_only_the_saving(keyword_host, library, monkeypatch):
 def test_a_folder_that_vanishes_and_returns(keyword_host, library, tmp_path):
     keyword_host.index(library)
     shutil.move(library, tmp_path / "away")
-    workspace = keyword_host.engine.loaded(library)
-    workspace.notice({""})
-    assert keyword_host.engine.activity.wait(lambda: workspace.error, 60)
-    assert keyword_host.do("list")["results"][0]["state"] == "indexfailed"
+    until(lambda: keyword_host.do("list")["results"][0]["state"] == "indexfailed")
 
     shutil.move(tmp_path / "away", library)
     write(library, {"new.py": function("arrived")})
-    workspace.notice({"new.py"})
 
-    assert keyword_host.engine.activity.wait(lambda: not workspace.error, 60)
+    until(lambda: keyword_host.do("list")["results"][0]["state"] == "indexed")
     assert keyword_host.sources(library, "arrived") == keyword_host.sources(library, "overdue_fee") == ["disk"]

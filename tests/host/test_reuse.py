@@ -66,13 +66,13 @@ def test_five_hundred_saves_leave_the_store_near_a_fresh_size(host, library):
 
 def test_another_model_never_mixes_with_the_first(host, library, tmp_path):
     whole = embedded(host, library)
-    first = host.engine.embedder.models.model
+    first = host.shared.providers.local.model
     other = shutil.copytree(first.files.folder, tmp_path / "other")
     host.configure(f"[embedding]\nmodel = '{other}'\n")
 
     assert paths(host.search(library, "overdue_fee", wait="briefly"))[0] == "lending/fines.py"
     assert embedded(host, library) == 2 * whole
-    assert host.engine.embedder.models.model.fingerprint != first.fingerprint
+    assert host.shared.providers.local.model.fingerprint != first.fingerprint
     assert paths(host.search(library, QUESTION))[0] == "lending/fines.py"
 
     host.configure("")
@@ -89,7 +89,7 @@ def test_upkeep_drops_the_oldest_unused_vectors_and_keeps_the_newest(host, libra
     write(library, branches[1])
     before = embedded(host, library)
 
-    host.engine.upkeep(set())
+    host.core.upkeep(set())
 
     host.do("clear_index", library)
     assert embedded(host, write(library, {"part0.py": function("recent")})) == 0

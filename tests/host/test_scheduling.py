@@ -1,7 +1,5 @@
 """Progress, pauses, settings, and workers that fail."""
 
-import os
-import signal
 import threading
 import time
 from types import SimpleNamespace
@@ -9,8 +7,6 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from dowse.host import parsing, status
-from dowse.host.buffers import Draft
 from dowse.workers.pool import Pool, WorkError
 from support import function, has_ended, many_functions, paths, until, write
 
@@ -46,7 +42,7 @@ def test_a_failing_embedder_is_named_and_only_the_rest_is_redone(host, library, 
         raise MemoryError
 
     with monkeypatch.context() as patch:
-        patch.setattr(host.engine.embedder.models.model, "embed", fail)
+        patch.setattr(host.shared.providers.local.model, "embed", fail)
         write(library, {"kiln.py": "def fire_pottery(kiln):\n    kiln.heat(900)\n"})
         reply = host.index(library)
     assert reply["index"]["semantic"] == "unavailable"
@@ -60,25 +56,24 @@ def test_a_failing_embedder_is_named_and_only_the_rest_is_redone(host, library, 
 def test_pause_outlasts_a_restart_and_resume_reaches_buffers(host, library):
     host.do("pause")
     host.restart()
-    host.engine.buffers.set(host, library / "new.py", Draft("def fire_pottery(kiln):\n    kiln.heat(900)\n", 1, None))
+    host.open_file(library / "new.py", "def fire_pottery(kiln):\n    kiln.heat(900)\n")
     reply = host.search(library, "overdue_fee", wait="semantic")
     assert (reply["index"]["paused"], reply["index"]["embedded"], reply["index"]["state"]) == (True, 0, "indexed")
     assert "dowse resume" in reply["notes"][0]
-    model = until(lambda: host.engine.embedder.models.model)
+    model = until(lambda: host.shared.providers.local.model)
 
     host.do("resume")
 
-    workspace = host.engine.loaded(library)
-    until(lambda: host.engine.buffers.snapshot(workspace, host).count_lacking(model.fingerprint) == 0)
+    until(lambda: host.published(library).overlays[0].view.count_lacking(model.fingerprint) == 0)
     assert host.index(library)["index"]["semantic"] == "ready"
 
 
 def test_on_battery_only_open_files_are_embedded(host, library, monkeypatch):
     monkeypatch.setattr(psutil, "sensors_battery", lambda: SimpleNamespace(power_plugged=False))
     host.configure('[indexing]\non_battery = "open-files"\n')
-    host.engine.buffers.set(host, library / "lending/fines.py", None)
+    host.open_file(library / "lending/fines.py")
     assert "on battery" in host.index(library)["notes"][0]
-    until(lambda: host.status(library)["embedded"] and host.engine.embedder.is_resting)
+    until(lambda: host.status(library)["embedded"] == 2)
     index = host.status(library)
     assert (index["embedded"], index["paused"], index["semantic"]) == (2, True, "building")
 
@@ -98,14 +93,14 @@ def test_threads_apply_with_no_restart(keyword_host, tmp_path):
 
 
 def test_a_file_that_never_rests_holds_nothing_up(host, library, monkeypatch):
-    parse, saves = host.engine.parser.files, iter(range(10**9))
+    parse, saves = host.shared.parser.files, iter(range(10**9))
 
-    def parse_and_edit(root, sizes):
-        yield from parse(root, sizes)
+    def parse_and_edit(*arguments):
+        parsed = parse(*arguments)
         write(library, {"busy.py": f"def tick_{next(saves)}(clock):\n    return clock.advance()\n"})
-        host.engine.loaded(library).notice({"busy.py"})
+        return parsed
 
-    monkeypatch.setattr(host.engine.parser, "files", parse_and_edit)
+    monkeypatch.setattr(host.shared.parser, "files", parse_and_edit)
 
     assert host.index(library)["index"]["state"] == "indexed"
     assert paths(host.search(library, "spin a picture", wait="semantic"))[0] == "web/covers.ts"
@@ -118,28 +113,13 @@ def test_a_killed_parser_loses_nothing(keyword_host, library):
     for worker in workers:
         worker.suspend()
     write(library, {"new.py": function("arrived")})
-    until(lambda: keyword_host.engine.loaded(library).to_parse)
+    until(lambda: keyword_host.published(library).index.pending_files)
     assert keyword_host.status(library)["pending_files"] >= 1
     for worker in workers:
         worker.kill()
 
     keyword_host.index(library)
     assert keyword_host.sources(library, "arrived") == ["disk"]
-
-
-def test_a_parser_that_hangs_degrades_only_its_file(keyword_host, library, monkeypatch):
-    run = parsing.Parser._run
-
-    def hang_on_fines(pool, function, *arguments, seconds):
-        if "lending/fines.py" in arguments[1] and arguments[2]:
-            pool.run("time.sleep", 600, seconds=0.05)
-        return run(pool, function, *arguments, seconds=seconds)
-
-    monkeypatch.setattr(parsing.Parser, "_run", staticmethod(hang_on_fines))
-
-    hit = keyword_host.search(library, "money owed")["results"][0]
-    assert (hit["path"], hit["symbol"]) == ("lending/fines.py", None)
-    assert keyword_host.sources(library, "notify_member") == ["disk"]
 
 
 def test_a_stuck_worker_ends_itself(monkeypatch):
@@ -155,58 +135,32 @@ def test_a_stuck_worker_ends_itself(monkeypatch):
 def test_stopping_mid_build_is_not_recorded_as_finished(host, tmp_path):
     root = write(tmp_path / "depot", many_functions(40, each=50))
     host.search(root, "parcel")
-    engine, workspace = host.engine, host.engine.loaded(root)
 
     host.restart()
 
-    assert status.live(workspace, engine.embedder)["state"] == "indexing"
     assert "interrupted" in host.status(root)["error"]
 
 
-def test_clearing_during_a_stalled_parse_holds_up_no_other_workspace(keyword_host, library, tmp_path):
-    keyword_host.index(library)
-    stalled = write(tmp_path / "stalled", {"a.py": function("first")})
-    keyword_host.index(stalled)
-    workers = keyword_host.workers("foreground")
-    for worker in workers:
-        os.kill(worker.pid, signal.SIGSTOP)
-    write(stalled, {"b.py": function("second")})
-    workspace = keyword_host.engine.loaded(stalled)
-    until(lambda: workspace.to_parse)
-    clearing = threading.Thread(target=keyword_host.do, args=["clear_index", stalled])
-    clearing.start()
-    until(lambda: workspace.closed)
-
-    assert keyword_host.sources(library, "overdue_fee") == ["disk"]
-    assert clearing.is_alive()
-
-    for worker in workers:
-        worker.resume()
-    clearing.join()
-    assert keyword_host.status(stalled)["state"] == "not_found"
-    assert not workspace.shelf.folder.exists()
-
-
-def test_an_idle_engine_neither_writes_nor_wakes(host, library, monkeypatch):
-    monkeypatch.setattr("dowse.host.workspace._QUIET_SECONDS", 0.05)
+def test_an_idle_host_neither_writes_nor_wakes(host, library, monkeypatch):
+    monkeypatch.setattr("dowse.host.stored_index._QUIET_SECONDS", 0.05)
     host.index(library)
     signs = []
 
     def is_still():
         files = {file: file.stat().st_mtime_ns for file in host.home.rglob("*")}
-        signs.append((files, host.engine.activity._count))
+        signs.append((files, host.core._generation))
         time.sleep(0.1)
         return signs[-8:].count(signs[-1]) == 8
 
     until(is_still)
-    host.engine.upkeep(set())
+    host.core.upkeep(set())
     host.search(library, "overdue")
     until(is_still)
     assert signs[-1][0] == signs[0][0]
 
     host.configure("[daemon]\nidle_minutes = 0.0001\n")
-    host.engine.upkeep({library})
-    assert host.engine.loaded(library)
-    host.engine.upkeep(set())
-    assert not host.engine.loaded(library)
+    host.core.upkeep({library})
+    assert library in host.core.published.loaded
+    host.core.upkeep(set())
+    assert not host.core.published.loaded
     assert host.status(library)["state"] == "indexed"

@@ -4,8 +4,10 @@ import pytest
 from dowse.core.words import split_words
 from dowse.extract.passages import passage_at
 from dowse.index import container
-from dowse.index.segment import SEGMENT_VERSION, IndexedFile, Segment, merge
-from indexing import segment_of
+from dowse.index.merging import Replacement, merged
+from dowse.index.segment import SEGMENT_VERSION, Segment
+from dowse.index.snapshot import Snapshot
+from indexing import model, segment_of, view_of
 from support import LIBRARY, function
 
 
@@ -24,13 +26,28 @@ def test_words(text, words):
 
 
 def test_merging_keeps_just_the_live_files_with_their_vectors():
-    segments = [segment_of(path, text, embed=True) for path, text in LIBRARY.items()]
-    everything = merge([(segment, np.ones(1, bool)) for segment in segments])
-    kept = merge([(everything, np.array([True, False, True, False]))])
-    expected = merge([(segment, np.ones(1, bool)) for segment in segments[::2]])
-    assert kept.to_bytes() == expected.to_bytes()
+    views = [view_of(path, text, embed=True) for path, text in LIBRARY.items()]
+    kept, expected = merged([merged(views).without([1, 3])]), merged(views[::2])
+    assert kept.segment.to_bytes() == expected.segment.to_bytes()
     assert kept.vectors.to_bytes() == expected.vectors.to_bytes()
-    assert Segment.from_bytes(kept.to_bytes()).names == ["Loan", "Loan.__init__", "Loan.settle", "notify_member"]
+    names = Segment.from_bytes(kept.segment.to_bytes()).names
+    assert names == ["Loan", "Loan.__init__", "Loan.settle", "notify_member"]
+
+
+def test_a_merge_keeps_all_that_changed_while_it_ran():
+    before = Snapshot(None, tuple(view_of(path, text) for path, text in LIBRARY.items()))
+    replacement = Replacement(list(before.views), merged(list(before.views)))
+    loans, fines, mail, covers = before.views
+    embedded = loans.inheriting(view_of("lending/loans.py", LIBRARY["lending/loans.py"], embed=True))
+    now = Snapshot(None, (embedded, fines.with_signatures({"lending/fines.py": 7}), mail, covers))
+    now = now.updated([view_of("web/covers.ts", "")], ["lending/mail.py"])
+
+    edit, result = replacement.applied_to(now).views
+
+    assert [place.path for view in (edit, result) for place in view.places()] == ["web/covers.ts", *list(LIBRARY)[:2]]
+    assert result.stamp(1).signature == 7
+    assert result.count_lacking(model().fingerprint) == fines.embeddable_count
+    assert loans.vectors is None
 
 
 @pytest.mark.parametrize("path", LIBRARY)
@@ -42,11 +59,10 @@ def test_a_key_stands_for_the_passage_that_is_later_embedded(path):
 
 
 def test_an_edit_keeps_the_vectors_of_what_it_left_alone():
-    before = segment_of("loans.py", LIBRARY["lending/loans.py"], embed=True)
-    after = segment_of("loans.py", LIBRARY["lending/loans.py"] + "\n\n" + function("renew"))
-    after.inherit_vectors(0, IndexedFile(before, 0))
-    lacking = np.flatnonzero((after.vector_keys != 0) & (after.vectors.scales == 0))
-    assert lacking.tolist() == [len(after.chunks) - 1, len(after.chunks)]
+    before = Snapshot(None, (view_of("loans.py", LIBRARY["lending/loans.py"], embed=True),))
+    (after,) = before.updated([view_of("loans.py", LIBRARY["lending/loans.py"] + "\n\n" + function("renew"))]).views
+    chunks = len(after.segment.chunks)
+    assert np.flatnonzero(after.lacking_vectors(model().fingerprint)).tolist() == [chunks - 1, chunks]
 
 
 def test_a_segment_holds_no_source_text():

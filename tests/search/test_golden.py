@@ -7,16 +7,14 @@ import os
 from importlib import metadata
 from pathlib import Path
 
-import numpy as np
-
-from dowse.index.segment import merge
-from dowse.index.snapshot import Snapshot, View
+from dowse.index.merging import merged
+from dowse.index.snapshot import Snapshot
 from dowse.index.vectors import QueryVector
 from dowse.query.search.query import read_query
 from dowse.query.search.ranking import rank
 from dowse.query.search.retrieval import Retrieval
 from dowse.sources.scope import EVERYTHING
-from indexing import model, segment_of
+from indexing import model, view_of
 
 GOLDEN = Path(__file__).with_name("golden.txt")
 QUERIES = [
@@ -33,8 +31,8 @@ QUERIES = [
 
 def test_rankings_are_the_accepted_ones():
     files = sorted(file for file in metadata.files("requests") if file.suffix == ".py")
-    segments = [segment_of(file.name, file.read_text(), embed=True) for file in files]
-    snapshot = Snapshot(None, (View.whole(merge([(segment, np.ones(1, bool)) for segment in segments])),))
+    views = [view_of(file.name, file.read_text(), embed=True) for file in files]
+    snapshot = Snapshot(None, (merged(views),))
 
     def best(text, query_vector, count):
         query = read_query(text)

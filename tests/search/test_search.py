@@ -1,7 +1,7 @@
 import pytest
 
 from dowse.index.vectors import QueryVector
-from dowse.query.reader import Reader, show
+from dowse.query.reader import Reader
 from dowse.query.search.query import read_query
 from dowse.query.search.ranking import rank
 from dowse.query.search.retrieval import Retrieval
@@ -9,7 +9,7 @@ from dowse.query.search.similar import find_similar
 from dowse.query.search.symbols import find_symbols
 from dowse.query.snippets import needles
 from dowse.sources.scope import EVERYTHING, Scope
-from indexing import model, snapshot_of
+from indexing import model, shown, snapshot_of
 from support import LIBRARY, function
 
 
@@ -18,7 +18,7 @@ def search(files, text, embed=False, scope=EVERYTHING, max_tokens=None, explain=
     query_vector = QueryVector.of(model().fingerprint, model().embed_query(query.gist)) if embed else None
     evidence = Retrieval(snapshot, scope, query, 10).evidence(query_vector)
     hits = rank(evidence, query, 10, explain) if evidence else []
-    return show(Reader(snapshot).hits(hits), needles(query.words), max_tokens)[0]
+    return shown(Reader(snapshot).hits(hits), needles(query.words), max_tokens)
 
 
 @pytest.mark.parametrize(
@@ -112,5 +112,5 @@ def test_a_copy_with_changed_names_is_the_most_similar(embed):
         "topic.py": "def sum_prices_fast(items):\n    total = sum(item.price for item in items)\n    return total\n",
     }
     snapshot = snapshot_of(files, embed)
-    hits = find_similar(snapshot, EVERYTHING, snapshot.find("a.py"), 0, original, 3)
+    hits = find_similar(Reader(snapshot), EVERYTHING, snapshot.find("a.py"), 0, 3)
     assert [hit.place.path for hit in hits[:2]] == ["copy.py", "topic.py"]

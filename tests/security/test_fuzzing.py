@@ -113,17 +113,17 @@ def test_segment_files(tmp_path, data):
         other = {name: np.frombuffer(data.draw(byte_mutations([SEGMENT.arrays[name].tobytes()])), np.uint8)}
         content = container.pack(SEGMENT.arrays | other, SEGMENT_VERSION)
     (tmp_path / "a.segment").write_bytes(content)
-    shelf = IndexFolder(tmp_path)
-    views = shelf.views(Manifest(root="/", segments={"a": data.draw(st.lists(NUMBERS, max_size=1))}))
-    assert len(views) + shelf.met_damage == 1
+    manifest = Manifest(root="/", segments={"a": data.draw(st.lists(NUMBERS, max_size=1))})
+    (tmp_path / "workspace.json").write_bytes(msgspec.json.encode(manifest))
+    views, is_damaged = IndexFolder(tmp_path).load()
+    assert len(views) + is_damaged == 1
 
 
 @fuzz
 @given(content=byte_mutations([msgspec.json.encode(Manifest(root="/a", segments={"a": [1]}))]))
 def test_workspace_records(tmp_path, content):
     (tmp_path / "workspace.json").write_bytes(content)
-    shelf = IndexFolder(tmp_path)
-    assert (record := shelf.record()) is None or shelf.views(record) == []
+    assert IndexFolder(tmp_path).load()[0] == []
 
 
 @fuzz

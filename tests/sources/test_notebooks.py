@@ -5,11 +5,12 @@ import pytest
 from dowse.extract.builder import index_text
 from dowse.index.segment import Segment
 from dowse.index.snapshot import Snapshot
-from dowse.query.reader import Reader, show
+from dowse.query.reader import Reader
 from dowse.query.search.ranking import ScoredChunk
 from dowse.query.search.symbols import Symbol
 from dowse.sources.notebooks import BROKEN
 from dowse.sources.reading import admit_text, read_source, read_text
+from indexing import shown
 
 CODE = "%%time\n!pip install a\nfiles = !ls (\n\ndef pay(n):\r\n    %time go(\n    return n\n"
 CELLS = [
@@ -38,7 +39,7 @@ def test_a_file_and_a_buffer_give_the_same_sources_and_nothing_else(tmp_path):
 @pytest.mark.parametrize(("parse", "code"), [(True, [(3, 1, 3), (3, 5, 7)]), (False, [(3, 1, 7)])])
 def test_lines_count_within_a_cell(tmp_path, parse, code):
     segment, reader = indexed(tmp_path, parse)
-    hits = show(reader.hits([ScoredChunk(segment, chunk, 1) for chunk in range(len(segment.chunks))]), [], None)[0]
+    hits = shown(reader.hits([ScoredChunk(segment, chunk, 1) for chunk in range(len(segment.chunks))]))
     places = [(hit["cell"], hit["start_line"], hit["end_line"]) for hit in hits]
     assert places == [(1, 1, 2), *code, (4, 1, 1), (5, 1, 1)]
     assert [hit["language"] for hit in hits[:2]] == ["markdown", "python"]
@@ -48,7 +49,7 @@ def test_lines_count_within_a_cell(tmp_path, parse, code):
 
 def test_magics_do_not_spoil_a_definition(tmp_path):
     segment, reader = indexed(tmp_path, True)
-    (hit,) = show(reader.symbols([Symbol(segment, segment.names.index("pay"))]), [], None)[0]
+    (hit,) = shown(reader.symbols([Symbol(segment, segment.names.index("pay"))]))
     assert (hit["cell"], hit["name_line"], hit["end_line"]) == (3, 5, 7)
     assert hit["snippet"] == "def pay(n):\n    %time go(\n    return n"
 

@@ -125,7 +125,7 @@ class _Builder:
         if isinstance(source, Source):
             content_hash = source.content_hash
             found = outline(path, source.text, self._parse) if parse else outline_by_lines(source.text)
-            is_unparsed = not parse
+            is_unparsed = not (parse and found.is_whole)
             if self._paragraphs:
                 found = by_paragraph(found, source.text, role == Role.PROSE)
             vector_key = self._add_outline(path, stem, role, source.text, found)

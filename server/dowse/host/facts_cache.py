@@ -12,7 +12,6 @@ from dowse.extract.facts import Facts
 from dowse.host.parsing import Parser
 from dowse.index.segment import IndexedFile
 from dowse.index.snapshot import Snapshot
-from dowse.languages.table import has_calls
 from dowse.query.context import FactsOrGap
 
 _BATCH_FILES = 24
@@ -112,4 +111,4 @@ class FactsCache:
 
 
 def _has_facts(place: IndexedFile) -> bool:
-    return bool(place.content_hash) and has_calls(place.path)
+    return bool(place.content_hash) and place.is_code

@@ -138,7 +138,7 @@ class Host:
         for message in messages:
             self._guarded(message, otherwise=None)
         # After a failure it is tried again soon, so that nobody waits for ever.
-        due = self._guarded(self._advance, otherwise=time.monotonic() + 1)
+        due: float | None = self._guarded(self._advance, otherwise=time.monotonic() + 1)
         for _ in messages:
             self._mailbox.task_done()
         while self._after_publishing:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cache, partial
-
 from typing import Any
 
 import numpy as np

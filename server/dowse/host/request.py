@@ -14,7 +14,6 @@ from dowse.host.host import Host
 from dowse.host.state import Handle, Key
 from dowse.host.status import WorkspaceStatus
 from dowse.index.folder import IndexFolder
-from dowse.languages.table import has_calls
 from dowse.query.context import SEVERAL_FOLDERS
 from dowse.sources.access import Access, Target
 
@@ -146,9 +145,7 @@ class Request:
             self.wait(handle, _has_keywords, deadline - time.monotonic() if wait == "briefly" else None)
             if _has_keywords(status := handle.status):
                 places = filter(None, map(status.snapshot.find, status.held))
-                if not self.take_in(
-                    handle, {it.path for it in places if has_calls(it.path) or it.size <= _CHEAP_BYTES}
-                ):
+                if not self.take_in(handle, {it.path for it in places if it.is_code or it.size <= _CHEAP_BYTES}):
                     self.notes.append("The latest edits are still being taken in.")
             if wait == "semantic":
                 self.catch_up(handle)

@@ -22,7 +22,7 @@ from dowse.host.stored_index import StoredIndex
 from dowse.host.tasks import Priority, Result, TaskQueue
 from dowse.host.watch import Watch
 from dowse.index.snapshot import View
-from dowse.languages.table import has_calls
+from dowse.languages.table import follows_calls, language_of
 from dowse.sources.gate import Gate, is_rule_file
 
 # The most files that count as an edit.
@@ -285,6 +285,6 @@ def _prompt_part(sizes: dict[str, int]) -> list[str]:
     """The smallest files, as many as are parsed in a moment. One file of code is worth the wait whatever its size."""
     paths, room = list[str](), parsing.PROMPT_BYTES
     for path in sorted(sizes, key=sizes.__getitem__)[:FEW_FILES]:
-        if (room := room - sizes[path]) >= 0 or (not paths and has_calls(path)):
+        if (room := room - sizes[path]) >= 0 or (not paths and follows_calls(language_of(path))):
             paths.append(path)
     return paths

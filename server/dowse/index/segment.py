@@ -7,6 +7,7 @@ import numpy as np
 
 from dowse.index import container, postings
 from dowse.index.container import Array
+from dowse.languages.table import follows_calls
 from dowse.sources.scope import Scope
 
 # Raise it when the layout, or the rules that fill it, change: older segments are then rebuilt.
@@ -211,6 +212,10 @@ class IndexedFile(NamedTuple):
     @property
     def language(self) -> str:
         return self.segment.languages[self.file]
+
+    @property
+    def is_code(self) -> bool:
+        return follows_calls(self.language)
 
     @property
     def chunks(self) -> Array:

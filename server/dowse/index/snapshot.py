@@ -10,7 +10,6 @@ import numpy as np
 from dowse.index.container import Array
 from dowse.index.segment import IndexedFile, Segment
 from dowse.index.vectors import Vectors
-from dowse.languages.table import has_calls
 from dowse.sources.reading import Stamp, read_text
 from dowse.sources.scope import EVERYTHING, Scope
 
@@ -170,7 +169,7 @@ class Snapshot:
         if place.segment in self.buffers:
             return self.buffers[place.segment]
         # What was indexed of a log stays readable while lines are added to it.
-        source = read_text(self.root, place.path, None if has_calls(place.path) else place.size)
+        source = read_text(self.root, place.path, None if place.is_code else place.size)
         return source.text if source and source.content_hash == place.content_hash else None
 
     def with_views(self, views: Iterable[View]) -> "Snapshot":

@@ -324,11 +324,6 @@ def follows_calls(language_name: str) -> bool:
     return language_name in _BY_NAME and bool(_BY_NAME[language_name].calls)
 
 
-def has_calls(path: str) -> bool:
-    key = _key(path)
-    return key in _SHARED or (key in _ROWS and bool(_ROWS[key].calls))
-
-
 def parsed_language(path: str, text: str) -> Language | None:
     """The record to parse a file with, if it has a grammar."""
     key = _key(path)

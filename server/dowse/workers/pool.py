@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from dowse.client import builds
 from dowse.client.launch import ISOLATED_PYTHON
 from dowse.core.errors import DowseError
 
@@ -105,6 +106,8 @@ class Pool:
             if self._closed:
                 raise WorkError("the daemon is stopping")
             self._idle = [worker for worker in self._idle if worker.process.poll() is None]
+            if not self._idle and builds.has_changed():
+                raise WorkError("Dowse has been upgraded or removed, so this daemon is about to stop")
             try:
                 worker = self._idle.pop() if self._idle else _Worker(self._background)
             except OSError as error:

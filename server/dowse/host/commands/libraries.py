@@ -21,7 +21,6 @@ from dowse.query.context import QueryContext
 from dowse.query.docs import answers
 from dowse.query.search.query import read_query
 from dowse.sources.access import Target
-from dowse.sources.gate import Gate
 from dowse.sources.libraries import added, naming
 from dowse.sources.libraries.inventory import installed
 from dowse.sources.libraries.library import Library, Project
@@ -74,7 +73,7 @@ def _as_reachable(library: Library, target: Target, admitted: frozenset[str]) ->
 def is_used(request: Request, library_id: str, root: Path) -> bool:
     if not root.is_dir():
         return False
-    libraries = installed(Project(root, Gate(root).scan().folders, _environments(request))).libraries
+    libraries = installed(Project(root, request.host.gate_of(root).scan().folders, _environments(request))).libraries
     return any(each.id == library_id for library in libraries for each in (library, *library.companions))
 
 

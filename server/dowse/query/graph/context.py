@@ -12,7 +12,6 @@ from dowse.query.graph.calls import CallGraph, CallSite
 from dowse.query.graph.files import TYPE_KINDS, Definition
 from dowse.query.graph.impact import Impact
 from dowse.query.graph.results import reach_finding
-from dowse.query.graph.visible import VisibleGraph
 from dowse.query.reader import Finding, Reader
 from dowse.query.search.similar import find_similar
 from dowse.query.snippets import add_snippet, cost_of, room_in
@@ -40,7 +39,7 @@ class Neighbourhood(NamedTuple):
     gaps: list[str]
 
 
-def gather(graph: VisibleGraph, reader: Reader, subject: Definition, max_tokens: int) -> Neighbourhood:
+def gather(graph: CallGraph, reader: Reader, subject: Definition, max_tokens: int) -> Neighbourhood:
     if (own := _whole(reader, subject)) is None:
         return Neighbourhood([], [])
     impact = Impact(graph, reader, _TEST_DEPTH)

@@ -1,18 +1,15 @@
 """What a change reaches: its callers, their callers, and the tests among them."""
 
 import heapq
-import re
 from collections.abc import Iterable
 from itertools import count
 from typing import NamedTuple
 
 from dowse.api.results import Resolution
 from dowse.core.text import counted
-from dowse.index.roles import Role
-from dowse.query.graph.calls import CallSite
+from dowse.query.graph.calls import CallGraph, CallSite
 from dowse.query.graph.changes import Comparison
 from dowse.query.graph.files import FUNCTION_KINDS, Definition, File
-from dowse.query.graph.visible import VisibleGraph
 from dowse.query.reader import Reader
 
 # Of callers, and again of tests.
@@ -23,9 +20,6 @@ _MOST_DOUBTFUL = 20
 _MOST_FILES_ONWARD = 500
 # A call through an interface is followed; a mere namesake is not.
 _WORTH_FOLLOWING = 0.45
-
-_TEST_NAME = re.compile(r"^test_\w+$|(^|\.)tests\.|(^|\.)(Test[A-Z_]\w*|\w+(Tests?|TestCase))\.test\w*$")
-_RUST_TEST = re.compile(r"#\[(\w+::)*(test|rstest|test_case|cfg\(test\))")
 
 
 class Reach(NamedTuple):
@@ -55,7 +49,7 @@ def _with_enclosing(definition: Definition) -> list[Definition]:
 class Impact:
     """A bounded walk up the call graph: sure calls before doubtful ones, and near before far."""
 
-    def __init__(self, graph: VisibleGraph, reader: Reader, depth: int) -> None:
+    def __init__(self, graph: CallGraph, reader: Reader, depth: int) -> None:
         self._graph, self._reader, self._depth = graph, reader, depth
         self._found: dict[Definition | tuple[File, int], Reach] = {}
         self._pending: list[tuple[bool, int, int, Definition, Reach | None]] = []
@@ -105,9 +99,10 @@ class Impact:
         return True
 
     def _meet(self, site: CallSite, via: Definition, earlier: Reach | None, is_left_behind: bool = False) -> None:
-        self._graph.check()
+        self._graph.files.check()
         around = site.file.around(site.line)
-        holder, is_test = around[0] if around else None, self._is_test(site.file, around)
+        is_test = site.file.is_test(around, lambda: self._reader.text_to_compare(site.file.place) or "")
+        holder = around[0] if around else None
         if holder and is_test:
             holder = _with_enclosing(holder)[-1]
         if holder is via or (holder in self._changed and not (is_test or is_left_behind)):
@@ -123,14 +118,6 @@ class Impact:
         if holder and not is_end and depth < self._depth and reach.confidence >= _WORTH_FOLLOWING:
             for each in _with_enclosing(holder):
                 heapq.heappush(self._pending, (reach.is_doubtful, depth, next(self._order), each, reach))
-
-    def _is_test(self, file: File, around: list[Definition]) -> bool:
-        segment, number = file.place
-        if segment.files["role"][number] == Role.TEST or any(_TEST_NAME.search(each.name) for each in around):
-            return True
-        marked = [each for each in around if each.start_line < each.name_line] if file.path.endswith(".rs") else []
-        lines = (self._reader.text_to_compare(file.place) or "").split("\n") if marked else []
-        return any(_RUST_TEST.search(line) for each in marked for line in lines[each.start_line - 1 : each.name_line])
 
     def _chosen(self) -> list[Reach]:
         chosen: list[Reach] = []

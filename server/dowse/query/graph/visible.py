@@ -13,7 +13,7 @@ class VisibleGraph(CallGraph):
 
     def __init__(self, snapshot: Snapshot, facts_of: FactsOf, check: Callable[[], None], allowed: Scope) -> None:
         super().__init__(snapshot, facts_of, check)
-        self.check, self._allowed = check, allowed
+        self._allowed = allowed
 
     def callers(self, target: Definition) -> list[CallSite]:
         return self._visible(super().callers(target))
