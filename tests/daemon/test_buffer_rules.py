@@ -131,7 +131,9 @@ def test_a_buffer_is_found_by_meaning_and_nothing_of_it_reaches_the_disk(own_dow
     editor.index(library)
 
     def stored():
-        return {file: file.read_bytes() for file in own_dowse.home.glob("[vw]*/**/*") if file.is_file()}
+        # Stamps change by themselves, once the files are two seconds old.
+        files = (file for file in own_dowse.home.glob("[vw]*/**/*") if file.is_file() and file.suffix != ".stamps")
+        return {file: file.read_bytes() for file in files}
 
     before = stored()
     editor.edit(library / "new.py", "def zqxv_bake(oven, dough):\n    oven.preheat()\n    return oven.insert(dough)\n")

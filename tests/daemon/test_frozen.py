@@ -8,7 +8,7 @@ import sys
 import psutil
 import pytest
 
-from dowse.cli.parsing import parse
+from dowse.cli import parsing
 from dowse.client import transport, watchdog
 from dowse.client.watchdog import UnresponsiveError, Watchdog
 from dowse.core.errors import DowseError
@@ -40,8 +40,7 @@ def daemon(installation, client):
 
 
 def run(*words):
-    command, arguments = parse(list(words))
-    return command(arguments)
+    return parsing.run(list(words))
 
 
 def fill_backlog(_):

@@ -136,7 +136,7 @@ def test_roots_and_secret_files(dowse, desk):
     outside = diff_of("post/rates.py", "", DESK["post/rates.py"])
     reply = agent.do("analyze_impact", diff=inside + outside)
     assert {hit["path"].partition("/")[0] for hit in reply["results"]} == {"desk"}
-    assert "outside the allowed roots" in reply["notes"][-1]
+    assert "as outside the allowed roots" in " ".join(reply["notes"])
     for diff in (outside, diff_of("../other.py", "", FINES)):
         with pytest.raises(DowseError, match="outside the allowed roots"):
             agent.do("analyze_impact", diff=diff)
