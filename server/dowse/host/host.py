@@ -8,7 +8,7 @@ import queue
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from pathlib import Path
 from typing import TypeVar
@@ -136,9 +136,13 @@ class Host:
             messages.append(self._mailbox.get(timeout=seconds))
             messages += [self._mailbox.get_nowait() for _ in range(self._mailbox.qsize())]
         for message in messages:
-            self._guarded(message, otherwise=None)
+            with _surviving():
+                message()
         # After a failure it is tried again soon, so that nobody waits for ever.
-        due: float | None = self._guarded(self._advance, otherwise=time.monotonic() + 1)
+        due: float | None = time.monotonic() + 1
+        with _surviving():
+            due = self._state.advance()
+            self.published = self._state.publish()
         for _ in messages:
             self._mailbox.task_done()
         while self._after_publishing:
@@ -148,15 +152,10 @@ class Host:
             self._changed.notify_all()
         return due
 
-    def _advance(self) -> float | None:
-        due = self._state.advance()
-        self.published = self._state.publish()
-        return due
 
-    @staticmethod
-    def _guarded(step: Callable[[], Result], otherwise: Result) -> Result:
-        try:
-            return step()
-        except Exception:
-            log.exception("A step of the host failed.")
-            return otherwise
+@contextlib.contextmanager
+def _surviving() -> Iterator[None]:
+    try:
+        yield
+    except Exception:
+        log.exception("A step of the host failed.")
