@@ -7,7 +7,7 @@ A comment that holds `=> TARGET` says what the first call of that name on its li
 import re
 from dataclasses import replace
 
-from dowse.extract.calls import read_facts
+from dowse.extract.occurrences import read_facts
 from dowse.query.graph.calls import CallGraph
 from indexing import snapshot_of
 from support import write

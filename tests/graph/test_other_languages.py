@@ -3,7 +3,7 @@
 import pytest
 
 from call_graph import check
-from dowse.extract.calls import read_facts
+from dowse.extract.occurrences import read_facts
 
 PROJECTS = {
     "kotlin": {

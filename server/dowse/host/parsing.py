@@ -54,7 +54,7 @@ class Parser:
         pool, found = self._bulk if is_bulk else self._prompt, list[tuple[int, bytes | None]]()
 
         def read(part: list[str]) -> Any:
-            return pool.run("dowse.extract.calls.facts_of_files", root, part, seconds=_FACTS_SECONDS)
+            return pool.run("dowse.extract.occurrences.facts_of_files", root, part, seconds=_FACTS_SECONDS)
 
         for _, parsed in _isolating(pool, read, paths):
             found += [(0, b"")] if parsed is None else [each or (0, None) for each in parsed]
@@ -62,7 +62,7 @@ class Parser:
 
     def facts_of_text(self, path: str, text: str) -> bytes | None:
         def read(_: list[str]) -> Any:
-            return self._prompt.run("dowse.extract.calls.facts_of_text", path, text, seconds=_FACTS_SECONDS)
+            return self._prompt.run("dowse.extract.occurrences.facts_of_text", path, text, seconds=_FACTS_SECONDS)
 
         return next(_isolating(self._prompt, read, [path]))[1]
 
@@ -106,7 +106,7 @@ def _isolating(
 def _require_worker(pool: Pool) -> None:
     """Raises unless a worker can parse a harmless file, since no other file is to blame then."""
     try:
-        pool.run("dowse.extract.calls.facts_of_text", "trial.py", "trial()\n", seconds=_SECONDS_FOR_ONE)
+        pool.run("dowse.extract.occurrences.facts_of_text", "trial.py", "trial()\n", seconds=_SECONDS_FOR_ONE)
     except WorkError as error:
         raise DowseError(f"Code cannot be parsed, since the worker fails: {str(error)[:200]}.") from error
 

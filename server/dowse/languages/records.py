@@ -56,5 +56,5 @@ class Language(NamedTuple):
     islands: bytes = b""  # a pattern whose group is code; the rest of the file is blanked before parsing
     # A pattern whose group the grammar cannot read, and the start and end of what it is given in the same room.
     stand_ins: tuple[tuple[bytes, bytes, bytes], ...] = ()
-    calls: str = ""  # stems of its query files in `queries/calls`, if calls are followed
+    calls: str = ""  # stems of its query files in `queries/occurrences`, if calls are followed
     dialect: Dialect = Dialect()

@@ -1,4 +1,4 @@
-"""Reads a file's `Facts` with its language's query in `queries/calls/`. It runs in a worker process.
+"""Reads a file's `Facts` with its language's query in `queries/occurrences/`. It runs in a worker process.
 
 The captures that such a query may use, each with those that may go with it:
 
@@ -87,7 +87,7 @@ def read_facts(path: str, text: str) -> Facts:
     if language is None or not language.calls:
         return Facts()
     source, deadline = source_to_parse(language, text), time.thread_time() + _SECONDS
-    queries = " ".join(f"calls/{stem}" for stem in language.calls.split())
+    queries = " ".join(f"occurrences/{stem}" for stem in language.calls.split())
     try:
         root = grammars.parse(language, source, deadline)
         matches = grammars.matches(language._replace(depth=_DEEPEST), queries, root, deadline)
