@@ -6,7 +6,7 @@ SAMPLES = {
         app = App()  « variable app
         class Cart:  « class Cart
             RATE: int = 2  « constant Cart.RATE
-            items: list
+            items: list  « field Cart.items
             @property
             async def total(self):  « method Cart.total
                 NET = 1
@@ -27,7 +27,7 @@ SAMPLES = {
     "a.ts": """
         export interface Shape { area(): number }  « interface Shape « method Shape.area
         type Id = string;  « type Id
-        enum Size { Small }  « enum Size
+        enum Size { Small }  « enum Size « enum_member Size.Small
         namespace Geo { export function near() {} }  « module Geo « function Geo.near
         abstract class Base<T> { abstract run(): void }  « class Base « method Base.run
     """,
@@ -258,7 +258,7 @@ SAMPLES = {
     "a.vue": """
         <template><p>function é() {}</p></template>
         <script setup lang="ts" generic="T extends Array<string>">
-        interface Props { n: number }  « interface Props
+        interface Props { n: number }  « interface Props « field Props.n
         function pay(sum: number) {}  « function pay
         </script>
     """,

@@ -1,11 +1,10 @@
 """What was cut short for want of time says so."""
 
-import msgspec
 import pytest
 
 from dowse.core import cells
-from dowse.extract import calls, grammars, outline
-from dowse.extract.facts import Facts
+from dowse.extract import grammars, occurrences, outline
+from dowse.index.occurrences import FAILED
 
 SOUND = "def one():\n    two()\n"
 BROKEN = "def one(:\n    x = [\n\ndef two():\n    pass\n"
@@ -13,12 +12,12 @@ BROKEN = "def one(:\n    x = [\n\ndef two():\n    pass\n"
 
 @pytest.mark.parametrize(("path", "text"), [("a.py", SOUND), ("a.py", BROKEN), ("a.txt", SOUND)])
 def test_a_finished_reading_is_whole(path, text):
-    assert outline.outline(path, text).is_whole and calls.read_facts(path, text).is_whole
+    assert outline.outline(path, text).is_whole and occurrences.facts_of_text(path, text) != FAILED
 
 
 def test_facts_say_that_time_ran_out(monkeypatch):
-    monkeypatch.setattr(calls, "_SECONDS", -1)
-    assert not msgspec.msgpack.decode(calls.facts_of_text("a.py", SOUND), type=Facts).is_whole
+    monkeypatch.setattr(occurrences, "_SECONDS", -1)
+    assert occurrences.facts_of_text("a.py", SOUND) == FAILED
 
 
 @pytest.mark.parametrize(

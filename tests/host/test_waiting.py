@@ -81,7 +81,7 @@ def test_a_scan_is_not_waited_for(keyword_host, depot, monkeypatch):
     assert keyword_host.sources(depot, "saved") == ["disk"]
 
 
-def test_a_first_trace_starves_no_buffer(keyword_host, depot, monkeypatch):
+def test_a_first_trace_starves_no_buffer(no_stored_occurrences, keyword_host, depot, monkeypatch):
     with ThreadPoolExecutor(3) as threads, held(monkeypatch, keyword_host.shared.parser, "facts") as has_come:
         for number in range(3):
             threads.submit(keyword_host.do, "trace_calls", depot, symbol=f"step_{number}_0")

@@ -8,7 +8,6 @@ import pytest
 
 from dowse.core.errors import DowseError
 from dowse.host import parsing, stored_index
-from dowse.host.tasks import Priority
 from dowse.workers import pool
 from support import function, paths, until, write
 
@@ -22,7 +21,7 @@ def callers(host, root, **arguments):
 
 
 @pytest.fixture
-def shop(tmp_path):
+def shop(tmp_path, no_stored_occurrences):
     return write(tmp_path / "shop", {"tax.py": function("levy"), **{f"m{n}.py": caller(f"use_{n}") for n in range(60)}})
 
 
@@ -75,14 +74,12 @@ def test_a_file_that_cannot_be_parsed_is_named_and_tried_again_after_a_restart(k
 
 
 def test_calls_that_cannot_be_read_are_reported_and_force_tries_again(keyword_host, library, monkeypatch):
-    keyword_host.index(library)
     with monkeypatch.context() as patch:
         fail_on(patch, "facts_of_files", "lending/loans.py", times=99)
+        keyword_host.index(library)
         reply = keyword_host.do("trace_calls", library, symbol="overdue_fee")
         assert (reply["results"], reply["truncated"]) == ([], True)
         assert "Calls in 1 file are missing" in " ".join(reply["notes"])
-        # The background parse that the question started must fail too, before the fault is lifted.
-        until(lambda: keyword_host.core.ask(lambda state: state._tasks.count(Priority.PREFETCH) == 0))
     keyword_host.index(library, force=True)
     assert paths(keyword_host.do("trace_calls", library, symbol="overdue_fee")) == ["lending/loans.py"]
 
@@ -163,7 +160,7 @@ def test_a_client_in_a_subfolder_is_told_of_callers_outside(keyword_host, tmp_pa
     keyword_host.roots = [str(write(tmp_path / "w", files) / "core")]
     reply = keyword_host.do(operation, symbol="levy")
     assert "core/cart.py" in paths(reply) and "web/" not in str(reply)
-    assert "callers outside them are not listed" in " ".join(reply["notes"])
+    assert "uses outside them are not listed" in " ".join(reply["notes"])
 
 
 def test_a_query_straight_after_a_write_sees_it(keyword_host, shop):
@@ -188,7 +185,7 @@ def test_a_broken_settings_file_keeps_its_exclusions_through_a_restart(keyword_h
         keyword_host.search(library, "rotate image")
 
 
-def test_a_cancelled_impact_stops_parsing(keyword_host, tmp_path, monkeypatch):
+def test_a_cancelled_impact_stops_parsing(keyword_host, tmp_path, monkeypatch, no_stored_occurrences):
     files = {"tax.py": function("levy"), **{f"m{n}.py": caller(f"use_{n}") for n in range(390)}}
     keyword_host.index(root := write(tmp_path / "w", files))
     parse, parsed, lock = keyword_host.shared.parser.facts, [], threading.Lock()

@@ -31,7 +31,7 @@ def test_merging_keeps_just_the_live_files_with_their_vectors():
     assert kept.segment.to_bytes() == expected.segment.to_bytes()
     assert kept.vectors.to_bytes() == expected.vectors.to_bytes()
     names = Segment.from_bytes(kept.segment.to_bytes()).names
-    assert names == ["Loan", "Loan.__init__", "Loan.settle", "notify_member"]
+    assert names == ["Loan", "Loan.__init__", "Loan.days_late", "Loan.settle", "notify_member"]
 
 
 def test_a_merge_keeps_all_that_changed_while_it_ran():

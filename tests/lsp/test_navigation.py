@@ -136,7 +136,9 @@ async def test_the_callers_command(dowse, library, uris):
         assert (on_print["subject"]["symbol"], on_print["results"]) == ("close", [])
         doubtful = await editor.command("dowse.callers", uri=uris["desk"], line=8, character=12)
         assert {each["uri"] for each in doubtful["candidates"]} == {uris["loans"], uris["tabs"]}
-        assert "No function" in (await editor.command("dowse.callers", uri=uris["desk"], line=3))["notes"][-1]
+        assert (
+            "Nothing of the workspace" in (await editor.command("dowse.callers", uri=uris["desk"], line=3))["notes"][-1]
+        )
         assert (await editor.command("dowse.callers", uri=uris["fines"], line=1, limit=1))["truncated"]
         with pytest.raises(JsonRpcInvalidParams, match="Bad character"):
             await editor.command("dowse.callers", uri=uris["desk"], line=1, character=-1)

@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Meta
 
 from dowse.api import limits
+from dowse.api.results import Role
 
 Json = dict[str, Any]
 
@@ -87,6 +88,13 @@ class TraceCalls(InFolder, frozen=True, kw_only=True):
     limit: Annotated[int, Meta(ge=1, description=f"Most call sites, up to {limits.CALL_SITES}.")] = 25
 
 
+class FindReferences(InFolder, frozen=True, kw_only=True):
+    symbol: SymbolName
+    roles: Annotated[list[Role], _items("Only uses in these roles.")] = []
+    limit: Annotated[int, Meta(ge=1, description=f"Most uses, up to {limits.CALL_SITES}.")] = 50
+    offset: Annotated[int, Meta(ge=0, description="Uses to skip, for the next page.")] = 0
+
+
 class Lines(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     path: Short
     start_line: Annotated[int, Meta(ge=1)]
@@ -96,6 +104,7 @@ class Lines(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class AnalyzeImpact(InFolder, frozen=True, kw_only=True):
     symbol: SymbolName = ""
     diff: Annotated[str, _text("A unified diff.", limits.INPUT_CHARACTERS)] = ""
+    since: Annotated[str, _text("A git branch or commit: all that has changed since, uncommitted edits too.")] = ""
     targets: Annotated[list[Lines], _items("Changed ranges.")] = []
     depth: Annotated[int, Meta(ge=1, description=f"Levels of callers, up to {limits.CALL_DEPTH}.")] = 3
 
@@ -119,11 +128,18 @@ class AtPosition(InFile, frozen=True, kw_only=True):
     column: Annotated[int, Meta(ge=0, lt=2**31)] | None = None
 
 
-class CallsAt(AtPosition, frozen=True, kw_only=True):
-    direction: Literal["callers", "callees"] = "callers"
+class AboutPosition(AtPosition, frozen=True, kw_only=True):
     # If the position names no definition, take the one around it.
     or_around: bool = False
     limit: Annotated[int, Meta(ge=1)] = limits.CALL_SITES
+
+
+class CallsAt(AboutPosition, frozen=True, kw_only=True):
+    direction: Literal["callers", "callees"] = "callers"
+
+
+class ReferencesAt(AboutPosition, frozen=True, kw_only=True):
+    roles: Annotated[list[Role], _items("Only uses in these roles.")] = []
 
 
 class ResolveLibrary(InFolder, frozen=True, kw_only=True):

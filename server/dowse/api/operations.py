@@ -13,6 +13,7 @@ from dowse.api.replies import (
     FramesReply,
     PauseReply,
     PruneReply,
+    ReferencesReply,
     RelatedReply,
     Reply,
     TeamReply,
@@ -102,6 +103,13 @@ TRACE_CALLS = Operation(
     description="Lists the call sites of a function, the calls that it makes, or the call paths between two. "
     "Unlike grep, it tells namesakes apart, and marks each site exact, likely, ambiguous or unresolved.",
 )
+FIND_REFERENCES = Operation(
+    "find_references",
+    arguments.FindReferences,
+    ReferencesReply,
+    description="Lists every use of a function, type, field or constant, with its role: call, value (passed or "
+    "stored), type, read, write, import or implementation. Unlike grep, it tells namesakes apart.",
+)
 ANALYZE_IMPACT = Operation(
     "analyze_impact",
     arguments.AnalyzeImpact,
@@ -145,6 +153,8 @@ FILES = Operation("files", arguments.Files, Reply[FileStatus])
 OUTLINE = Operation("outline", arguments.InFile, Reply[Hit])
 DEFINITIONS_AT = Operation("definitions_at", arguments.AtPosition, Reply[Hit])
 CALLS_AT = Operation("calls_at", arguments.CallsAt, CallsAtReply)
+REFERENCES_AT = Operation("references_at", arguments.ReferencesAt, CallsAtReply)
+SUPERTYPES_AT = Operation("supertypes_at", arguments.AtPosition, Reply[Hit])
 LIST = Operation("list", arguments.Arguments, Reply[WorkspaceInfo], is_global=True)
 PRUNE = Operation("prune", arguments.Arguments, PruneReply, writes=True, is_global=True)
 PAUSE = Operation("pause", arguments.Arguments, PauseReply, writes=True)

@@ -46,6 +46,7 @@ class IndexStatus(Struct, frozen=True, kw_only=True, omit_defaults=True):
     phase: Phase | None = None
     error: str | None = None
     download: Download | None = None
+    occurrences: Literal["building", "ready"] | None = None
     endpoint: str | None = None
     library: str | None = None
 
@@ -82,6 +83,11 @@ class TraceReply(GraphReply[CallHit], kw_only=True):
     goal: Location | UnsetType = UNSET
 
 
+class ReferencesReply(GraphReply[CallHit], kw_only=True):
+    # How many there are on all pages.
+    total: int = 0
+
+
 class RelatedReply(GraphReply[RelatedHit], kw_only=True):
     pass
 
@@ -95,6 +101,7 @@ class CallsAtReply(Reply[CallHit], kw_only=True):
 
     subject: Hit | UnsetType = UNSET
     candidates: list[Hit] | UnsetType = UNSET
+    total: int = 0
     truncated: bool = False
 
 

@@ -8,6 +8,7 @@ from typing import Literal
 from msgspec import UNSET, Struct, UnsetType
 
 Resolution = Literal["exact", "likely", "ambiguous", "unresolved"]
+Role = Literal["call", "value", "type", "read", "write", "import", "implementation"]
 ChangeKind = Literal["modified", "added", "deleted"]
 IndexState = Literal["not_found", "indexing", "indexed", "indexfailed"]
 
@@ -45,7 +46,7 @@ class Hit(Location, kw_only=True):
 
 
 class CallHit(Hit, kw_only=True):
-    """One call site, with the definition that it reaches."""
+    """One call site or other use of a name, with the definition that it reaches."""
 
     symbol_line: int | None
     column: int
@@ -56,13 +57,14 @@ class CallHit(Hit, kw_only=True):
     resolution: Resolution
     confidence: float
     reasons: list[str]
+    role: Role
     candidates: list[Location] | None = None
     depth: int | None = None
     # A step of a tree has `id` and `parent`, and a step of a call path has `route`.
     id: int | None = None
     parent: int | UnsetType | None = UNSET
     route: int | None = None
-    # For editors: the definition at the call's other end, or None for a call at the top of a file.
+    # For editors: the definition at the use's other end, or None for one at the top of a file.
     peer: Hit | UnsetType | None = UNSET
 
 
@@ -77,6 +79,8 @@ class RelatedHit(Hit, kw_only=True):
     resolution: Resolution | None = None
     confidence: float | None = None
     left_behind: bool = False
+    # How a caller or a test uses what it reaches.
+    role: Role | None = None
 
 
 class FrameHit(Hit, kw_only=True):

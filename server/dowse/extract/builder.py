@@ -16,7 +16,7 @@ from dowse.extract.digests import BRIEF
 from dowse.extract.outline import outline, outline_by_lines
 from dowse.extract.paragraphs import by_paragraph
 from dowse.extract.passages import Setting, chunk_passage, doc_lines, file_passage, stem_of
-from dowse.extract.records import KINDS, Chunk, Definition, Outline
+from dowse.extract.records import FIRST_MEMBER_KIND, KINDS, MEMBER_KINDS, Chunk, Definition, Outline
 from dowse.extract.reparsing import Reparser
 from dowse.index import container, postings, terms
 from dowse.index.roles import Role, role_of
@@ -155,7 +155,8 @@ class _Builder:
         )
 
     def _short_names(self, first: int) -> list[str]:
-        return [name.rpartition(".")[2] for name in self._texts["names"][first:]]
+        named = zip(self._texts["names"][first:], self._definitions[first:], strict=True)
+        return [name.rpartition(".")[2] for name, row in named if row[-1] < FIRST_MEMBER_KIND]
 
     def _add_outline(self, path: str, stem: str, role: Role, text: str, found: Outline) -> int:
         """Returns the key of the file's own vector."""
@@ -174,7 +175,8 @@ class _Builder:
 
         # Without the line ends, which are added back by counting lines.
         offsets = [0, *accumulate(map(len, text.split("\n")))]
-        head, setting = "", Setting(stem, role == Role.PROSE, bool(names))
+        main_names = [name for name, it in zip(names, found.definitions, strict=True) if it.kind not in MEMBER_KINDS]
+        head, setting = "", Setting(stem, role == Role.PROSE, bool(main_names))
         for chunk in found.chunks:
             start, end = (
                 offsets[chunk.start_line - 1] + chunk.start_line - 1,
@@ -201,7 +203,7 @@ class _Builder:
             self._chunks.append(
                 (*chunk[:2], start, end, chunk.definition, length, vector_key, name_length, form, is_secret, 0)
             )
-        return file_passage(path, head, names).key()
+        return file_passage(path, head, main_names).key()
 
     def finish(self) -> bytes:
         chunks = np.array(self._chunks, CHUNK)

@@ -2,9 +2,10 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from dowse.extract.marks import Mark, Marks
-from dowse.extract.records import Definition
+from dowse.extract.records import MEMBER_KINDS, Definition
 from dowse.languages.records import Language
 
 CALLABLE_KINDS = frozenset(("function", "method", "macro"))
@@ -32,6 +33,7 @@ def nest(language: Language, marks: Marks, lines: list[str]) -> tuple[list[Defin
     roots: list[Entry] = []
     entries: list[Entry] = []
     stack: list[Entry] = []
+    members = _Members(language)
     taken_line = 0  # the lines up to here belong to earlier definitions
     for mark in _in_order(marks, lines):
         if stack and (stack[-1].mark.start_byte, stack[-1].mark.name) == (mark.start_byte, mark.name):
@@ -39,6 +41,9 @@ def nest(language: Language, marks: Marks, lines: list[str]) -> tuple[list[Defin
         while stack and not _holds(stack[-1].mark, mark):
             taken_line = max(taken_line, stack.pop().end_line)
         parent = stack[-1] if stack else None
+        if mark.role in MEMBER_KINDS:
+            members.add(mark, stack, lines)
+            continue
         if parent and parent.kind in CALLABLE_KINDS and mark.role in VALUE_KINDS:
             continue
         entry = _entry(language, mark, parent, lines)
@@ -53,11 +58,40 @@ def nest(language: Language, marks: Marks, lines: list[str]) -> tuple[list[Defin
         if entry.kind == "scope":
             entry.children = siblings
         else:
-            entry.index = len(entries)
             entries.append(entry)
             siblings.append(entry)
     _attach_docstrings(entries, marks)
+    entries = sorted([*entries, *members.besides(entries)], key=lambda entry: entry.mark.start_byte)
+    for index, entry in enumerate(entries):
+        entry.index = index
     return [_definition(entry, lines) for entry in entries], roots
+
+
+class _Members:
+    """Gathers a file's fields and enum members, which are nested in the other entries but hold none."""
+
+    def __init__(self, language: Language) -> None:
+        self._language = language
+        self._open: list[Entry] = []
+        self._declared: list[Entry] = []
+        self._assigned: list[Entry] = []
+
+    def add(self, mark: Mark, around: list[Entry], lines: list[str]) -> None:
+        while self._open and not _holds(self._open[-1].mark, mark):
+            self._open.pop()
+        # A field of an anonymous type belongs to the field that has that type.
+        holders = sorted([*around, *self._open], key=lambda entry: entry.mark.start_byte)
+        if not mark.is_assigned:
+            self._declared.append(entry := _entry(self._language, mark, holders[-1] if holders else None, lines))
+            self._open.append(entry)
+        elif owners := [owner for owner, inner in pairwise(around) if inner.kind == "method"]:
+            self._assigned.append(_entry(self._language, mark, owners[-1], lines))
+
+    def besides(self, others: list[Entry]) -> list[Entry]:
+        """All but the assignments to what is declared, or was assigned before."""
+        taken = {entry.name for entry in (*others, *self._declared)}
+        firsts = {entry.name: entry for entry in reversed(self._assigned) if entry.name not in taken}
+        return [*self._declared, *firsts.values()]
 
 
 def _in_order(marks: Marks, lines: list[str]) -> list[Mark]:

@@ -1,7 +1,9 @@
-"""What a file says about calls: its call sites, bindings, imports and inheritance. The daemon imports this.
+"""What a file says about names: their occurrences, bindings, imports and inheritance. The daemon imports this.
 
 A point is a line, from 1, and a column in one number, so that points compare as places in the file do.
 """
+
+from enum import IntEnum
 
 import msgspec
 
@@ -25,7 +27,7 @@ def column_of(at: int) -> int:
     return at % _COLUMNS
 
 
-class Fact(msgspec.Struct, array_like=True, frozen=True, gc=False):
+class Fact(msgspec.Struct, array_like=True, frozen=True, gc=False, omit_defaults=True):
     pass
 
 
@@ -37,6 +39,25 @@ class Call(Fact, frozen=True):
     arguments: int = -1
     # Of the arguments, as `signatures` reads them.
     types: tuple[str, ...] = ()
+
+
+class Way(IntEnum):
+    """How a name is used, as far as the syntax shows."""
+
+    READ = 0
+    WRITE = 1
+    TYPE = 2
+    BASE = 3
+    IMPORT = 4
+
+
+class Use(Fact, frozen=True):
+    """An occurrence of a name that is not a call. A local variable's are left out."""
+
+    at: int
+    way: Way = Way.READ
+    # The chain before the name, if any.
+    receiver: str = ""
 
 
 class Binding(Fact, frozen=True):
@@ -61,6 +82,8 @@ class Function(Fact, frozen=True):
     parameters: int = -1
     # Of the parameters, where overloads go by them.
     types: tuple[str, ...] = ()
+    # It runs when its name is read.
+    is_property: bool = False
 
 
 class Base(Fact, frozen=True):
@@ -71,8 +94,9 @@ class Base(Fact, frozen=True):
 
 
 class Facts(msgspec.Struct, array_like=True, gc=False):
-    # The first four are by name. A type parameter is bound as `<T>`.
+    # The first five are by name. A type parameter is bound as `<T>`.
     calls: dict[str, list[Call]] = {}
+    uses: dict[str, list[Use]] = {}
     bindings: dict[str, list[Binding]] = {}
     fields: dict[str, list[Binding]] = {}
     imports: dict[str, list[Import]] = {}
@@ -82,5 +106,3 @@ class Facts(msgspec.Struct, array_like=True, gc=False):
     returned: list[Binding] = []
     bases: list[Base] = []
     scopes: list[tuple[int, int]] = []
-    # False if time ran out, so that the rest is empty for want of reading.
-    is_whole: bool = True

@@ -4,6 +4,8 @@ The captures that a query file may use:
 
     @function, @class, ...  a definition of that kind; a function directly in a type becomes a method
     @value                  a constant if its name is in capitals, else a variable
+    @field, @enum_member    a member of what is around it
+    @assigned               with @field: a method gives it to its own type, so only the first such place defines it
     @prototype              a function with no body
     @scope                  no definition, but it qualifies those in it (`impl Cart`)
     @name                   the name, as written
@@ -47,6 +49,7 @@ class Mark(NamedTuple):
     name_line: int
     name_column: int
     broken: bool
+    is_assigned: bool = False
 
 
 @dataclass
@@ -110,6 +113,8 @@ def _add_named(marks: Marks, language: Language, source: bytes, role: str, captu
     else:
         column += offset
     mark = Mark(node.start_byte, node.end_byte, *_lines(source, node), role, name, row + 1, column, node.has_error)
+    if "assigned" in captures:
+        mark = mark._replace(is_assigned=True)
     if "end" in captures:
         end = captures["end"][0]
         mark = mark._replace(

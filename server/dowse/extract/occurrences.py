@@ -15,12 +15,15 @@ The captures that such a query may use, each with those that may go with it:
     @generic   a type parameter           @type (its bounds)
     @field     a field of the type        @type or @value
     @function  a function's name          @returns, @parameters
+    @property  the name of a function that runs when it is read; its pattern comes after that of @function
     @returned  a value that is returned
     @base      a type inherited from      @owner, if the heir is not the type around it
     @module    what an import names       @imported (a name in it), @alias (the local name), or one of
                @import.all (every name), @import.default, @import.first (bound by its first part), @import.tree
                (`a::{b, c as d}`); with none of these, the module is bound by its last part
     @exported  a name of this file        @alias, or @import.default
+
+Any other occurrence of a name has captures of its own, which `uses.py` lists.
 
 When several patterns capture one name, the first in the file wins.
 """
@@ -48,38 +51,39 @@ from dowse.extract.facts import (
     Function,
     Import,
     line_of,
-    point,
 )
 from dowse.extract.macros import calls_among
+from dowse.extract.marks import read_marks
+from dowse.extract.nodes import LONGEST_TYPE, Captures, Nodes
 from dowse.extract.outline import source_to_parse
 from dowse.extract.records import NAME_BYTES
 from dowse.extract.signatures import argument_type, parameter_type
+from dowse.extract.uses import read_uses
+from dowse.index import occurrences
 from dowse.languages.table import parsed_language
 from dowse.sources.reading import read_text
 from dowse.sources.secrets import secret_lines
 
 _SECONDS = 10
 _DEEPEST = 300
-_LONGEST_TYPE = 400
-_MOST_LINKS = 40
 _PARTS = re.compile(r"[\w$-]+")
 _VERSION_SUFFIX = re.compile(r"[./]v\d+$")
 _TREE_TOKEN = re.compile(r"[\w$]+|[{},*]|=>")
 
-Captures = dict[str, list[Node]]
 
-
-def facts_of_files(root: Path, paths: list[str]) -> list[tuple[int, bytes] | None]:
-    """Each file's content hash and encoded facts."""
-    sources = (read_text(root, path) for path in paths)
-    return [
-        source and (source.content_hash, facts_of_text(path, source.text))
-        for path, source in zip(paths, sources, strict=True)
-    ]
+def facts_of_files(root: Path, hashes: dict[str, int]) -> list[bytes | None]:
+    """The packed facts of each file, or None for one that no longer has its content hash."""
+    sources = ((path, read_text(root, path)) for path in hashes)
+    return [facts_of_text(path, it.text) if it and it.content_hash == hashes[path] else None for path, it in sources]
 
 
 def facts_of_text(path: str, text: str) -> bytes:
-    return msgspec.msgpack.encode(read_facts(path, text))
+    try:
+        facts = read_facts(path, text)
+    except grammars.OutOfTime:
+        return occurrences.FAILED
+    imported = (each.name for imports in facts.imports.values() for each in imports)
+    return occurrences.pack((*facts.calls, *facts.uses, *facts.imports, *imported), msgspec.msgpack.encode(facts))
 
 
 def read_facts(path: str, text: str) -> Facts:
@@ -88,20 +92,23 @@ def read_facts(path: str, text: str) -> Facts:
         return Facts()
     source, deadline = source_to_parse(language, text), time.thread_time() + _SECONDS
     queries = " ".join(f"occurrences/{stem}" for stem in language.calls.split())
-    try:
-        root = grammars.parse(language, source, deadline)
-        matches = grammars.matches(language._replace(depth=_DEEPEST), queries, root, deadline)
-    except grammars.OutOfTime:
-        return Facts(is_whole=False)
+    root = grammars.parse(language, source, deadline)
+    matches = grammars.matches(language._replace(depth=_DEEPEST), queries, root, deadline)
     matches.sort(key=lambda match: match[0])
-    return _Reader(source, set(secret_lines(text)), [captures for _, captures in matches]).facts
+    nodes, captures, secret = Nodes(source), [captures for _, captures in matches], set(secret_lines(text))
+    # Most matches are of a bare name, which says nothing else.
+    facts = _Reader(nodes, secret, [each for each in captures if len(each) > 1 or "use" not in each]).facts
+    facts.uses = read_uses(nodes, captures, facts, read_marks(language, source, root, deadline).named.values(), secret)
+    return facts
 
 
 class _Reader:
-    def __init__(self, source: bytes, secret: set[int], matches: list[Captures]) -> None:
-        self._source, self._is_ascii = source, source.isascii()
+    """Reads all facts but `uses`."""
+
+    def __init__(self, nodes: Nodes, secret: set[int], matches: list[Captures]) -> None:
+        self._nodes = nodes
         scopes = {
-            (self._span(node)[0], self._span(captures.get("scope.end", [node])[0])[1])
+            (self._nodes.span(node)[0], self._nodes.span(captures.get("scope.end", [node])[0])[1])
             for captures in matches
             for node in captures.get("scope", ())
         }
@@ -116,6 +123,7 @@ class _Reader:
             "generic": self._generic,
             "field": self._field,
             "function": self._function,
+            "property": self._property,
             "returned": self._returned,
             "base": self._base,
             "module": self._import,
@@ -125,15 +133,19 @@ class _Reader:
         for captures in matches:
             for role in captures.keys() & readers:
                 node = captures[role][0]
-                identity = role, node.start_byte, role == "module" and self._optional(captures, "alias", "imported")
+                identity = (
+                    role,
+                    node.start_byte,
+                    role == "module" and self._nodes.optional(captures, "alias", "imported"),
+                )
                 if identity not in seen and node.start_point[0] + 1 not in secret:
                     seen.add(identity)
                     readers[role](node, captures)
         self._drop_false_calls(matches)
 
     def _drop_false_calls(self, matches: list[Captures]) -> None:
-        spans = sorted(self._span(node) for captures in matches for node in captures.get("not.call", ()))
-        unbound = {self._span(node)[0] for captures in matches for node in captures.get("call.unbound", ())}
+        spans = sorted(self._nodes.span(node) for captures in matches for node in captures.get("not.call", ()))
+        unbound = {self._nodes.span(node)[0] for captures in matches for node in captures.get("call.unbound", ())}
         if not spans and not unbound:
             return
         starts, ends = [start for start, _ in spans], [0, *accumulate((end for _, end in spans), max)]
@@ -145,98 +157,80 @@ class _Reader:
         kept = {name: [call for call in calls if is_call(name, call.at)] for name, calls in self.facts.calls.items()}
         self.facts.calls = {name: calls for name, calls in kept.items() if calls}
 
-    def _chain_before(self, link: Node) -> str:
-        first = link
-        for _ in range(_MOST_LINKS):
-            first = first.prev_sibling or first
-            if not first.is_extra and self._text(first, 1) not in ".?!([<":
-                break
-        return chain_of(self._source[first.start_byte : link.start_byte].decode(errors="ignore"))
-
-    def _text(self, node: Node, longest: int = 4_000) -> str:
-        return self._source[node.start_byte : min(node.end_byte, node.start_byte + longest)].decode(errors="ignore")
-
-    def _optional(self, captures: Captures, *roles: str) -> str:
-        return next((self._text(captures[role][0], _LONGEST_TYPE) for role in roles if role in captures), "")
-
-    def _point(self, place: tuple[int, int], byte: int) -> int:
-        row, column = place
-        if not self._is_ascii and column < 2_000:
-            column = len(self._source[byte - column : byte].decode(errors="ignore"))
-        return point(row + 1, column)
-
-    def _span(self, node: Node) -> tuple[int, int]:
-        return self._point(node.start_point, node.start_byte), self._point(node.end_point, node.end_byte)
-
     def _binding(self, node: Node, captures: Captures) -> Binding:
-        at = self._point(node.start_point, node.start_byte)
+        at = self._nodes.start(node)
         scope = bisect_right(self._starts, at) - 1
         while scope >= 0 and self.facts.scopes[scope][1] <= at:
             scope = self._parents[scope]
-        value = chain_of(self._text(captures["value"][0])) if "value" in captures else ""
+        value = chain_of(self._nodes.text(captures["value"][0])) if "value" in captures else ""
         if "each" in captures:
-            value = f"{chain_of(self._text(captures['each'][0]))} {INDEX}"
+            value = f"{chain_of(self._nodes.text(captures['each'][0]))} {INDEX}"
         elif "from" in captures:
-            value = f"{chain_of(self._text(captures['from'][0]))} {self._text(node)}"
+            value = f"{chain_of(self._nodes.text(captures['from'][0]))} {self._nodes.text(node)}"
         elif "from.type" in captures:
-            value = f"{chain_of('_ as ' + self._optional(captures, 'from.type'))} {self._text(node)}"
+            value = f"{chain_of('_ as ' + self._nodes.optional(captures, 'from.type'))} {self._nodes.text(node)}"
         return Binding(
-            at, self.facts.scopes[scope] if scope >= 0 else WHOLE_FILE, self._optional(captures, "type"), value
+            at, self.facts.scopes[scope] if scope >= 0 else WHOLE_FILE, self._nodes.optional(captures, "type"), value
         )
 
     def _call(self, node: Node, captures: Captures) -> None:
-        receiver = chain_of(self._text(captures["receiver"][0])) if "receiver" in captures else ""
-        if "link" in captures:
-            receiver = self._chain_before(captures["link"][0])
         types = tuple(map(argument_type, self._typed(captures)))
-        self._add_call(node, receiver, _count(captures.get("arguments")), types)
+        self._add_call(node, self._nodes.receiver(captures), _count(captures.get("arguments")), types)
 
     def _typed(self, captures: Captures) -> list[str]:
         items = captures["typed"][0].named_children if "typed" in captures else []
-        return [self._text(item, _LONGEST_TYPE) for item in items if not item.is_extra]
+        return [self._nodes.text(item, LONGEST_TYPE) for item in items if not item.is_extra]
 
     def _macro(self, node: Node, _: Captures) -> None:
         self._add_call(node, MACRO)
 
     def _tokens(self, node: Node, _: Captures) -> None:
-        for name, before, is_macro in calls_among(node, self._source):
-            receiver = chain_of(self._source[before].decode(errors="ignore")) if before else ""
+        for name, before, is_macro in calls_among(node, self._nodes.source):
+            receiver = chain_of(self._nodes.source[before].decode(errors="ignore")) if before else ""
             self._add_call(name, MACRO if is_macro else receiver)
 
     def _add_call(self, node: Node, receiver: str, arguments: int = -1, types: tuple[str, ...] = ()) -> None:
-        call = Call(self._point(node.start_point, node.start_byte), receiver, arguments, types)
-        self.facts.calls.setdefault(self._text(node, NAME_BYTES), []).append(call)
+        call = Call(self._nodes.start(node), receiver, arguments, types)
+        self.facts.calls.setdefault(self._nodes.text(node, NAME_BYTES), []).append(call)
 
     def _bind(self, node: Node, captures: Captures) -> None:
         binding = self._binding(node, captures)
         if "declaration" in captures:
-            scope = self._span(captures["declaration"][0])[1], binding.scope[1]
+            scope = self._nodes.span(captures["declaration"][0])[1], binding.scope[1]
             binding = msgspec.structs.replace(binding, scope=scope)
-        self.facts.bindings.setdefault(self._text(node, NAME_BYTES), []).append(binding)
+        self.facts.bindings.setdefault(self._nodes.text(node, NAME_BYTES), []).append(binding)
 
     def _generic(self, node: Node, captures: Captures) -> None:
-        self.facts.bindings.setdefault(f"<{self._text(node, NAME_BYTES)}>", []).append(self._binding(node, captures))
+        self.facts.bindings.setdefault(f"<{self._nodes.text(node, NAME_BYTES)}>", []).append(
+            self._binding(node, captures)
+        )
 
     def _field(self, node: Node, captures: Captures) -> None:
-        self.facts.fields.setdefault(self._text(node, NAME_BYTES), []).append(self._binding(node, captures))
+        self.facts.fields.setdefault(self._nodes.text(node, NAME_BYTES), []).append(self._binding(node, captures))
 
     def _function(self, node: Node, captures: Captures) -> None:
         parameters = captures.get("parameters")
-        is_open = parameters and re.search(r"\.\.\.|=|\bparams\b|\bvararg\b", self._text(parameters[0]))
+        is_open = parameters and re.search(r"\.\.\.|=|\bparams\b|\bvararg\b", self._nodes.text(parameters[0]))
         types = tuple(map(parameter_type, self._typed(captures)))
-        function = Function(self._optional(captures, "returns"), -1 if is_open else _count(parameters), types)
+        function = Function(self._nodes.optional(captures, "returns"), -1 if is_open else _count(parameters), types)
         self.facts.functions[node.start_point[0] + 1] = function
+
+    def _property(self, node: Node, _: Captures) -> None:
+        function = self.facts.functions.get(line := node.start_point[0] + 1, Function())
+        self.facts.functions[line] = msgspec.structs.replace(function, is_property=True)
 
     def _returned(self, node: Node, _: Captures) -> None:
         self.facts.returned.append(self._binding(node, {"value": [node]}))
 
     def _base(self, node: Node, captures: Captures) -> None:
-        line = line_of(self._span(node)[0])
-        self.facts.bases.append(Base(line, self._text(node, _LONGEST_TYPE), self._optional(captures, "owner")))
+        line = line_of(self._nodes.span(node)[0])
+        self.facts.bases.append(
+            Base(line, self._nodes.text(node, LONGEST_TYPE), self._nodes.optional(captures, "owner"))
+        )
 
     def _import(self, node: Node, captures: Captures) -> None:
-        module, name = self._text(node).strip("\"'`<>"), self._optional(captures, "imported")
-        local = self._optional(captures, "alias") or name
+        module, name = self._nodes.text(node).strip("\"'`<>"), self._nodes.optional(captures, "imported")
+        local = self._nodes.optional(captures, "alias") or name
         if "import.tree" in captures:
             for local, path in _leaves(_TREE_TOKEN.findall(module)):
                 self._add_import(local, ".".join(path), EVERY_NAME if local == EVERY_NAME else "")
@@ -249,10 +243,12 @@ class _Reader:
             self._add_import(local, module, "")
 
     def _export(self, node: Node, captures: Captures) -> None:
-        self._add_import(self._optional(captures, "alias") or DEFAULT_EXPORT, "", self._text(node, NAME_BYTES))
+        self._add_import(
+            self._nodes.optional(captures, "alias") or DEFAULT_EXPORT, "", self._nodes.text(node, NAME_BYTES)
+        )
 
     def _add_import(self, local: str, module: str, name: str) -> None:
-        self.facts.imports.setdefault(local, []).append(Import(module[:_LONGEST_TYPE], name))
+        self.facts.imports.setdefault(local, []).append(Import(module[:LONGEST_TYPE], name))
 
 
 def _count(lists: list[Node] | None) -> int:

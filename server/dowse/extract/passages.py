@@ -4,7 +4,10 @@ import posixpath
 import re
 from typing import NamedTuple
 
+import numpy as np
+
 from dowse.extract.digests import BRIEF, FULL, PROSE, Passage
+from dowse.extract.records import FIRST_MEMBER_KIND
 from dowse.index.roles import Role
 from dowse.index.segment import Form, Segment
 
@@ -75,15 +78,17 @@ def passage_at(segment: Segment, row: int, text: str) -> Passage:
     """The passage behind a row of a segment's vectors, given its file's text."""
     file = segment.vector_files[row]
     path = segment.paths[file]
+    rows = segment.definition_range(file)
+    main = np.flatnonzero(segment.definitions["kind"][rows.start : rows.stop] < FIRST_MEMBER_KIND) + rows.start
     if row >= len(segment.chunks):
-        first, names = segment.chunks[segment.chunk_starts[file]], segment.definition_range(file)
+        first = segment.chunks[segment.chunk_starts[file]]
         head = "" if first["secret"] else text[first["start"] : first["end"]]
-        return file_passage(path, head, segment.names[names.start : names.stop])
+        return file_passage(path, head, [segment.names[number] for number in main.tolist()])
     chunk, number = segment.chunks[row], segment.definition_of(row)
     name, doc = "", (0, 0)
     if number is not None:
         name = segment.names[number]
         doc = int(segment.definitions["doc_start"][number]), int(segment.definitions["doc_end"][number])
     body = text[chunk["start"] : chunk["end"]]
-    setting = Setting(stem_of(path), segment.files["role"][file] == Role.PROSE, bool(segment.definition_range(file)))
+    setting = Setting(stem_of(path), segment.files["role"][file] == Role.PROSE, bool(len(main)))
     return chunk_passage(setting, name, chunk["form"], body, doc_lines(int(chunk["start_line"]), *doc))

@@ -19,7 +19,12 @@ KINDS: tuple[str, ...] = (
     "variable",
     "macro",
     "heading",
+    "field",
+    "enum_member",
 )
+# These are symbols, but have no part in cutting chunks, in digests or in ranking. They come last.
+MEMBER_KINDS = KINDS[-2:]
+FIRST_MEMBER_KIND = len(KINDS) - len(MEMBER_KINDS)
 
 
 class Definition(NamedTuple):

@@ -96,9 +96,7 @@ class Embedder:
                 provider.load()
             if workspace.is_ready:
                 self._shared.providers.local.load()
-            # A change that is not yet taken in may be a rule that excludes what would be embedded.
-            is_current = workspace.is_ready and not (workspace.scans or workspace.edits or workspace.editing)
-            while may_embed and is_current and self._tasks.count(Priority.EMBED) < self._tasks.threads():
+            while may_embed and workspace.is_current and self._tasks.count(Priority.EMBED) < self._tasks.threads():
                 if not (model := provider.model) or not self._start_job(workspace, model, open_paths(workspace.root)):
                     break
         is_idle, store = not self._tasks.count(Priority.EMBED), self._shared.store

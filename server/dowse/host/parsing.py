@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from dowse.core.errors import DowseError
-from dowse.index.segment import Segment
-from dowse.index.snapshot import View
+from dowse.index.occurrences import FAILED, Packed
+from dowse.index.segment import IndexedFile, Segment
+from dowse.index.snapshot import Snapshot, View
 from dowse.sources.reading import Refusal, Source
 from dowse.workers.pool import Pool, WorkError
 
@@ -18,6 +19,7 @@ _BATCH_FILES = 400
 _SECONDS = 120
 _SECONDS_FOR_ONE = 30
 _FACTS_SECONDS = 20
+_FACTS = "dowse.extract.occurrences.facts"
 
 Parsed = TypeVar("Parsed")
 
@@ -49,22 +51,22 @@ class Parser:
             views.append(view or _unparsed(pool, root, part[0]))
         return views
 
-    def facts(self, root: Path, paths: list[str], is_bulk: bool) -> list[tuple[int, bytes | None]]:
-        """Each file's content hash and encoded facts, which are empty if parsing failed and None if it has gone."""
-        pool, found = self._bulk if is_bulk else self._prompt, list[tuple[int, bytes | None]]()
+    def facts(self, snapshot: Snapshot, places: list[IndexedFile], is_bulk: bool) -> list[Packed | None]:
+        """Each file's packed facts, or `FAILED`, or None if it has moved on."""
+        pool, found = self._bulk if is_bulk else self._prompt, dict[str, Packed | None]()
+        texts = {place.path: snapshot.buffers[place.segment] for place in places if place.segment in snapshot.buffers}
+        hashes = {place.path: place.content_hash for place in places if place.path not in texts}
 
         def read(part: list[str]) -> Any:
-            return pool.run("dowse.extract.occurrences.facts_of_files", root, part, seconds=_FACTS_SECONDS)
+            if part[0] in texts:
+                return [pool.run(f"{_FACTS}_of_text", part[0], texts[part[0]], seconds=_FACTS_SECONDS)]
+            wanted = {path: hashes[path] for path in part}
+            return pool.run(f"{_FACTS}_of_files", snapshot.root, wanted, seconds=_FACTS_SECONDS)
 
-        for _, parsed in _isolating(pool, read, paths):
-            found += [(0, b"")] if parsed is None else [each or (0, None) for each in parsed]
-        return found
-
-    def facts_of_text(self, path: str, text: str) -> bytes | None:
-        def read(_: list[str]) -> Any:
-            return self._prompt.run("dowse.extract.occurrences.facts_of_text", path, text, seconds=_FACTS_SECONDS)
-
-        return next(_isolating(self._prompt, read, [path]))[1]
+        for paths in filter(None, [list(hashes), *([path] for path in texts)]):
+            for part, packed in _isolating(pool, read, paths):
+                found.update(zip(part, packed or [FAILED], strict=True))
+        return [found[place.path] for place in places]
 
 
 def is_small(sizes: dict[str, int]) -> bool:
@@ -106,7 +108,7 @@ def _isolating(
 def _require_worker(pool: Pool) -> None:
     """Raises unless a worker can parse a harmless file, since no other file is to blame then."""
     try:
-        pool.run("dowse.extract.occurrences.facts_of_text", "trial.py", "trial()\n", seconds=_SECONDS_FOR_ONE)
+        pool.run(f"{_FACTS}_of_text", "trial.py", "trial()\n", seconds=_SECONDS_FOR_ONE)
     except WorkError as error:
         raise DowseError(f"Code cannot be parsed, since the worker fails: {str(error)[:200]}.") from error
 

@@ -62,12 +62,9 @@ def run_query(
         raise DowseError(" ".join([str(outcome), *(gap for status in used for gap in status.gaps), *request.notes]))
     if not outcome.results and (failure := next(filter(None, (status.index.error for status in used)), None)):
         raise DowseError(f"The workspace could not be indexed: {failure}")
-    for view, handle in views.items():
-        if view.has_graph and not handle.is_prefetched and not handle.status.index.library:
-            request.host.post(partial(lambda handle, state: state.prefetch_facts(handle), handle))
     request.targets = [view.target for view in context.workspaces] if not used[0].index.library else request.targets
     request.notes += context.notes
-    return request.describe(outcome, used)
+    return request.describe(outcome, used, with_vectors=uses_meaning)
 
 
 def _view(

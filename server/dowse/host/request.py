@@ -149,13 +149,15 @@ class Request:
                     self.notes.append("The latest edits are still being taken in.")
             if wait == "semantic":
                 self.catch_up(handle)
-                self.wait(handle, lambda status: status.is_caught_up)
+                self.wait(handle, lambda status: status.is_caught_up or not uses_meaning)
             elif wait == "keyword" and uses_meaning:
                 # After a restart, a moment's wait gives the terminal the same answer as before it.
                 self.wait(handle, lambda it: not it.awaits_model or it.provider.is_slow, _MODEL_GRACE_SECONDS)
         self.token.allow(limits.QUERY_SECONDS)
 
-    def describe(self, reply: Answer, statuses: list[WorkspaceStatus] | None = None) -> Answer:
+    def describe(
+        self, reply: Answer, statuses: list[WorkspaceStatus] | None = None, with_vectors: bool = True
+    ) -> Answer:
         """Gives a reply the state of some indexes, by default those of the targets, and the notes on them."""
         statuses = statuses or [self.host.status_of(target.root) for target in self.targets]
         reply.index = statuses[0].index
@@ -166,7 +168,7 @@ class Request:
             problems = filter(
                 None, [store.problem, None if status.index.library else team.problem] if status.tree else []
             )
-            reply.notes += [*status.remarks, *problems, *status.gaps]
+            reply.notes += [*status.remarks, *([*status.on_vectors, *problems] if with_vectors else ()), *status.gaps]
         return reply
 
 

@@ -19,6 +19,7 @@ from dowse.host import status
 from dowse.host.buffers import Buffers, Overlay, relative
 from dowse.host.embedder import Embedder, EmbeddingStatus
 from dowse.host.embedding_jobs import Embedded, Quota
+from dowse.host.occurrences import OccurrenceBuilder
 from dowse.host.shared import Shared
 from dowse.host.stored_index import StoredIndex
 from dowse.host.tasks import Priority, TaskQueue
@@ -54,7 +55,6 @@ class Handle:
     status: status.WorkspaceStatus
     used_at: float = 0
     is_rationed: bool = False
-    is_prefetched: bool = False
     rebuilds: deque[float] = field(default_factory=lambda: deque(maxlen=limits.REBUILDS_PER_MINUTE))
 
 
@@ -75,6 +75,7 @@ class HostState:
     def __init__(self, shared: Shared, tasks: TaskQueue) -> None:
         self._shared, self._tasks, self._settings = shared, tasks, shared.settings.current()
         self.buffers, self.embedder = Buffers(tasks, shared.parser), Embedder(shared, tasks)
+        self._occurrences = OccurrenceBuilder(shared.parser, tasks)
         manifests = filter(None, (folder.manifest() for folder in IndexFolder.each()))
         self._roots = frozenset(Path(manifest.root) for manifest in manifests if not manifest.library)
         self._loaded: dict[Key, Handle] = {}
@@ -124,7 +125,6 @@ class HostState:
                 raise DowseError(f"A workspace can be rebuilt at most {limits.REBUILDS_PER_MINUTE} times a minute.")
             handle.rebuilds.append(time.monotonic())
             self._shared.facts.clear()
-            handle.is_prefetched = False
         if ignore_patterns is not None:
             handle.workspace.index.record(ignore_patterns=ignore_patterns)
         self.embedder.retry()
@@ -141,15 +141,6 @@ class HostState:
     def keep_buffer_vectors(self, root: Path, overlay: Overlay, made: Embedded) -> None:
         overlay.view = overlay.view and made.added_to(overlay.view)
         self.embedder.embedded[root] += len(made.keys)
-
-    def prefetch_facts(self, handle: Handle) -> None:
-        """Whoever asks one question of the graph will ask more, so the other files are parsed in the background."""
-        workspace, facts, snapshot = handle.workspace, self._shared.facts, handle.workspace.index.snapshot
-        if workspace.is_ready and not handle.is_prefetched:
-            handle.is_prefetched = True
-            for batch in facts.batches((place for view in snapshot.views for place in view.places()), 1):
-                work = partial(facts.prefetch, snapshot, batch)
-                self._tasks.add(Priority.PREFETCH, partial(lambda work: workspace.is_closed or work(), work))
 
     def unload(self, key: Key, remove: bool = False) -> Future[None]:
         """Closes an index if it is loaded, and may delete it. Its folder is as it will stay once the result is done."""
@@ -204,6 +195,7 @@ class HostState:
         for workspace in self._workspaces():
             due += workspace.advance(now)
         self.embedder.advance(self._workspaces(), self.buffers.open_paths)
+        self._occurrences.advance(self._workspaces())
         for workspace in self._workspaces():
             provider, index = self.embedder.provider_of(workspace), workspace.index
             if status.is_caught_up(workspace, provider, self.embedder.status) and not workspace.scans:

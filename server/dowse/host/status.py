@@ -38,8 +38,9 @@ class WorkspaceStatus:
     index: IndexStatus
     snapshot: Snapshot
     provider: ModelProvider
-    # Sentences on what the index lacks, which even an error must pass on; and on all else.
+    # Sentences on what the index lacks, which even an error must pass on; on its vectors; and on all else.
     gaps: tuple[str, ...] = ()
+    on_vectors: tuple[str, ...] = ()
     remarks: tuple[str, ...] = ()
     # What `dowse doctor` reports, each with its cure.
     faults: tuple[tuple[str, str], ...] = ()
@@ -99,6 +100,13 @@ def has_vectors(workspace: Workspace, provider: ModelProvider) -> bool | None:
     )
 
 
+def _has_occurrences(workspace: Workspace) -> bool:
+    restless = workspace.debouncer.restless()
+    return workspace.is_ready and all(
+        place.path in restless for place in workspace.index.snapshot.lacking_occurrences()
+    )
+
+
 def is_caught_up(workspace: Workspace, provider: ModelProvider, embedding: EmbeddingStatus) -> bool:
     is_stuck = embedding.paused or embedding.failure or provider.problem
     return workspace.is_ready and bool(is_stuck or has_vectors(workspace, provider))
@@ -134,6 +142,7 @@ def live(
         phase=phase,
         error=workspace.error,
         download=provider.download,
+        occurrences=None if workspace.is_library else "ready" if _has_occurrences(workspace) else "building",
     )
     watcher, gate_notes = (
         workspace.watch and workspace.watch.watcher,
@@ -155,7 +164,8 @@ def live(
         index=index,
         snapshot=snapshot,
         gaps=_said(workspace.error, *gate_notes, _unparsed(snapshot), *recorded.gaps, lag),
-        remarks=_said(workspace.index.problem, watcher and watcher.note, *recorded.remarks, about_vectors),
+        remarks=_said(workspace.index.problem, watcher and watcher.note),
+        on_vectors=_said(*recorded.on_vectors, about_vectors),
         faults=tuple((fault, cure) for fault, cure in faults.items() if fault),
         tree=workspace.tree,
         overlays=overlays,
@@ -167,7 +177,8 @@ def live(
         flush=watcher.flush if watcher else None,
         is_caught_up=caught_up,
         awaits_model=manifest.has_vectors and not model and not provider.problem,
-        is_working=not workspace.error and (phase in ("scanning", "parsing") or not (caught_up or is_rationed)),
+        is_working=not workspace.error
+        and (phase in ("scanning", "parsing") or index.occurrences == "building" or not (caught_up or is_rationed)),
     )
 
 

@@ -24,7 +24,7 @@ class Priority(IntEnum):
     STORE = 4
     # These two wait for names and words to be done, in every workspace.
     EMBED = 5
-    PREFETCH = 6
+    OCCURRENCES = 6
 
 
 _SLOTS = {Priority.BUFFER: 2, Priority.SAVE: 2, Priority.RESCAN: 4, Priority.STORE: 4}

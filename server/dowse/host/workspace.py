@@ -90,6 +90,11 @@ class Workspace:
     def scans(self) -> list[Scan]:
         return [scan for scan in (self.scan, self.next_scan) if scan]
 
+    @property
+    def is_current(self) -> bool:
+        """Whether every change that is known of has been taken in. One that has not may be a rule that excludes."""
+        return self.is_ready and not (self.scans or self.edits or self.editing)
+
     def notice(self, paths: set[str], is_urgent: bool = False) -> None:
         """Has some paths looked at. Urgent ones, such as an editor's saves, are always an edit."""
         is_many = not is_urgent and len(self.edits) + len(paths) > FEW_FILES

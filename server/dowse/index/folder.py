@@ -18,6 +18,7 @@ from dowse.core import places
 from dowse.core.errors import raise_if_passing
 from dowse.index import container
 from dowse.index.container import DamagedError
+from dowse.index.occurrences import FAILED, Occurrences
 from dowse.index.segment import SEGMENT_VERSION, Segment
 from dowse.index.snapshot import View
 from dowse.index.vectors import Vectors
@@ -100,7 +101,11 @@ class IndexFolder:
             except (DamagedError, LookupError, ValueError, OverflowError, msgspec.DecodeError):
                 is_damaged = True
                 continue
-            for table, load in (("vectors", self._with_vectors), ("stamps", self._with_stamps)):
+            for table, load in (
+                ("vectors", self._with_vectors),
+                ("stamps", self._with_stamps),
+                ("occurrences", self._with_occurrences),
+            ):
                 if (file := self._file(name, table)).exists():
                     try:
                         view = load(view)
@@ -142,6 +147,10 @@ class IndexFolder:
         if view.vectors and view.vectors.scales.flags.writeable and not view.count_lacking(view.vectors.fingerprint):
             places.write_whole(self._file(view.name, "vectors"), view.vectors.to_bytes())
             view = self._with_vectors(view)
+        if view.occurrences and not view.occurrences.is_saved and not view.lacking_occurrences:
+            places.write_whole(self._file(view.name, "occurrences"), view.occurrences.to_bytes())
+            # Files that failed stay marked as such until the daemon stops.
+            view = view if FAILED in view.occurrences.files else self._with_occurrences(view)
         return view
 
     def _file(self, name: str, kind: str) -> Path:
@@ -152,6 +161,9 @@ class IndexFolder:
 
     def _with_vectors(self, view: View) -> View:
         return replace(view, vectors=Vectors.load(self._file(view.name, "vectors")))
+
+    def _with_occurrences(self, view: View) -> View:
+        return replace(view, occurrences=Occurrences.load(self._file(view.name, "occurrences")))
 
     def _with_stamps(self, view: View) -> View:
         signatures = container.load(self._file(view.name, "stamps"), _STAMPS_VERSION)["all"].view(np.uint64).copy()

@@ -32,7 +32,7 @@ class Replacement(NamedTuple):
             if now is not None and now is not source:
                 confirmed = np.flatnonzero(now.live & (now.signatures != source.signatures))
                 result = result.with_signatures({paths[file]: int(now.signatures[file]) for file in confirmed})
-                result = result.inheriting(now)
+                result = result.inheriting(now).with_occurrences_of(now)
         return snapshot.with_views([*present.values(), result])
 
 
@@ -40,7 +40,7 @@ def merged(group: list[View]) -> View:
     """One view of the current files of several."""
     result = View.whole(merge([(view.segment, view.live, view.signatures) for view in group]))
     for view in group:
-        result = result.inheriting(view)
+        result = result.inheriting(view).with_occurrences_of(view)
     return result
 
 

@@ -11,7 +11,7 @@ from dowse.languages.table import follows_calls
 from dowse.sources.scope import Scope
 
 # Raise it when the layout, or the rules that fill it, change: older segments are then rebuilt.
-SEGMENT_VERSION = 9
+SEGMENT_VERSION = 10
 SHAPE_WIDTH = 32
 _CACHED_SCOPES = 8
 
@@ -118,6 +118,11 @@ class Segment:
         return container.unpack_texts(self.arrays["languages"])
 
     @cached_property
+    def code_files(self) -> Array:
+        """Which files have occurrences to read."""
+        return np.asarray(np.fromiter(map(follows_calls, self.languages), bool) & self.filled_files)
+
+    @cached_property
     def file_numbers(self) -> dict[str, int]:
         return {path: number for number, path in enumerate(self.paths)}
 
@@ -215,7 +220,7 @@ class IndexedFile(NamedTuple):
 
     @property
     def is_code(self) -> bool:
-        return follows_calls(self.language)
+        return bool(self.segment.code_files[self.file])
 
     @property
     def chunks(self) -> Array:

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from dowse.index.container import Array
+from dowse.index.occurrences import Occurrences, Packed
 from dowse.index.segment import IndexedFile, Segment
 from dowse.index.vectors import Vectors
 from dowse.sources.reading import Stamp, read_text
@@ -24,6 +25,7 @@ class View:
     # The signature of each file's `Stamp` when its text was last seen to be the indexed one.
     signatures: Array
     vectors: Vectors | None = None
+    occurrences: Occurrences | None = None
     # The name under which the segment is on disk, if it is.
     name: str = ""
 
@@ -65,6 +67,21 @@ class View:
         own = self.vectors_for(source.fingerprint) or source.emptied(len(self.segment.vector_keys))
         return replace(self, vectors=own.with_copies(wanted[same], source, nearest[same]))
 
+    def with_occurrences(self, by_path: Mapping[str, Packed | None]) -> "View":
+        if not (files := self.numbers_of(by_path)):
+            return self
+        table = self.occurrences or Occurrences((None,) * len(self.live))
+        return replace(self, occurrences=table.with_files({file: by_path[self.segment.paths[file]] for file in files}))
+
+    def with_occurrences_of(self, other: "View") -> "View":
+        """Takes over what it lacks from another view of the same versions of some of its files."""
+        if other.occurrences is None or not self.lacking_occurrences:
+            return self
+        files, paths = other.occurrences.files, other.segment.paths
+        return self.with_occurrences(
+            {paths[file]: files[file] for file in np.flatnonzero(other.live) if files[file] is not None}
+        )
+
     def inheriting(self, earlier: "View", paths: Iterable[str] | None = None) -> "View":
         """Takes over the vectors of whatever is unchanged since an earlier view, or since some of its files."""
         if earlier.vectors is None:
@@ -97,6 +114,11 @@ class View:
     def unparsed(self) -> list[str]:
         """The files that are indexed by lines alone, because parsing them failed."""
         return [self.segment.paths[file] for file in np.flatnonzero(self.live & self.segment.files["unparsed"])]
+
+    @cached_property
+    def lacking_occurrences(self) -> list[int]:
+        files, table = np.flatnonzero(self.live & self.segment.code_files).tolist(), self.occurrences
+        return [file for file in files if table is None or table.files[file] is None]
 
     @cached_property
     def embeddable(self) -> Array:
@@ -160,6 +182,14 @@ class Snapshot:
 
     def count_embeddable(self) -> int:
         return sum(view.embeddable_count for view in self.views)
+
+    def lacking_occurrences(self) -> Iterator[IndexedFile]:
+        return (IndexedFile(view.segment, file) for view in self.views for file in view.lacking_occurrences)
+
+    def occurrences_of(self, place: IndexedFile) -> Packed | None:
+        """A file's stored facts, if it has any."""
+        table = next((view.occurrences for view in self.views if view.segment is place.segment), None)
+        return table.files[place.file] if table else None
 
     def unparsed(self) -> list[str]:
         return [path for view in self.views for path in view.unparsed]

@@ -20,6 +20,8 @@ class Dialect(NamedTuple):
     open_types: bool = False
     # A type fits an interface without saying so.
     structural: bool = False
+    # It does so in a way that is meant: a type that has an interface's methods implements it.
+    implicit_interfaces: bool = False
     # Namesakes in one scope are different functions, not signatures of one.
     overloads: bool = False
     # A variable hides a function of the same name.

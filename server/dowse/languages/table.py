@@ -113,6 +113,7 @@ LANGUAGES = (
             open_types=True,
             structural=True,
             plain_results=True,
+            implicit_interfaces=True,
             locator="go",
         ),
     ),

@@ -3,9 +3,10 @@
 from collections import Counter
 from typing import Any
 
-from dowse.api.replies import FramesReply, GraphReply, RelatedReply, TraceReply
+from dowse.api.replies import FramesReply, GraphReply, ReferencesReply, RelatedReply, TraceReply
 from dowse.api.results import CallHit, RelatedHit
 from dowse.client.wording import TOP_LEVEL, amount, doubt, gap, none_found, none_traced
+from dowse.core.text import counted
 from dowse.mcp.entries import caption, code_entry, entry, named
 from dowse.mcp.page import Entry, Page
 
@@ -39,6 +40,11 @@ def _site(site: CallHit, shows_target: bool) -> Entry:
     position = f"route {site.route}" if site.route else (site.depth or 1) > 1 and f"depth {site.depth}"
     verdict = ": ".join(filter(None, [site.resolution, doubt(site)]))
     return _unindented(entry(site, f"{site.symbol or TOP_LEVEL} -> {target}", position, verdict))
+
+
+def references(reply: ReferencesReply) -> Page:
+    entries = [entry(site, site.symbol, site.role, site.resolution) for site in reply.results]
+    return Page(f"{counted(reply.total, 'reference')}.", entries, caption(reply))
 
 
 def impact(reply: RelatedReply) -> Page:

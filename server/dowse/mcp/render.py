@@ -80,6 +80,7 @@ _PAGES = dict(
         _row(operations.FIND_SYMBOL, partial(_hits, by_meaning=False)),
         _row(operations.FIND_SIMILAR, _hits),
         _row(operations.TRACE_CALLS, graph_pages.trace),
+        _row(operations.FIND_REFERENCES, graph_pages.references),
         _row(operations.ANALYZE_IMPACT, graph_pages.impact),
         _row(operations.GET_CONTEXT, graph_pages.context),
         _row(operations.DEBUG_CONTEXT, graph_pages.frames),

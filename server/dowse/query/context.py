@@ -58,10 +58,6 @@ class WorkspaceView:
     def graph(self) -> VisibleGraph:
         return self._graph_of(self._whole)
 
-    @property
-    def has_graph(self) -> bool:
-        return "graph" in vars(self)
-
     def graph_with(self, hidden: list[str], texts: Mapping[str, str]) -> VisibleGraph:
         """The graph as it would be without some files, and with other versions of some."""
         if not texts:

@@ -63,7 +63,7 @@ class Reader:
         if (text := self.text_to_compare(place)) is None:
             return None
         chunks = place.chunks
-        for start, end in chunks[chunks["secret"]][["start", "end"]].tolist():
+        for start, end in chunks[["start", "end"]][chunks["secret"]].tolist() if chunks["secret"].any() else ():
             text = text[:start] + _VISIBLE.sub("*", text[start:end]) + text[end:]
         return text
 

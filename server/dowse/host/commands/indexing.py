@@ -42,7 +42,7 @@ def index(request: Request, arguments: Index) -> Reply[Result]:
         # A first scan is followed by another, for what changed before the folders were watched.
         for _ in range(2):
             request.catch_up(handle)
-            request.wait(handle, lambda status: status.is_caught_up)
+            request.wait(handle, lambda status: status.is_caught_up and status.index.occurrences == "ready")
         host.shared.store.flush()
         revision = host.ask(lambda _: handle.workspace.index.save_now())
         request.wait(handle, lambda status: status.saved_revision >= revision)

@@ -8,3 +8,4 @@
 (source_file (const_declaration (const_spec (identifier) @name) @constant) (#not-eq? @name "_"))
 (source_file (var_declaration (var_spec (identifier) @name) @variable) (#not-eq? @name "_"))
 (source_file (var_declaration (var_spec_list (var_spec (identifier) @name) @variable)) (#not-eq? @name "_"))
+(field_declaration name: (_) @name) @field

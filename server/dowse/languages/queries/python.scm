@@ -7,3 +7,6 @@
 (decorator) @attribute
 (function_definition body: (block . (string) @docstring))
 (class_definition body: (block . (string) @docstring))
+
+(class_definition body: (block (assignment left: (identifier) @name) @field))
+(assignment left: (attribute object: (identifier) @_self attribute: (identifier) @name) (#eq? @_self "self")) @field @assigned

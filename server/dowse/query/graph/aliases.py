@@ -1,4 +1,4 @@
-"""The names by which a definition may be called, and the files in which to look for each.
+"""The names by which a definition may be used, and the files in which to look for each.
 
 The resolver goes from a name to a definition, and this is its way back. It starts from the definition's own name. In
 each file that holds a known name, it asks the resolver about every import, variable, field, function and heir that is
@@ -37,9 +37,11 @@ class Aliases:
 
     def find(self) -> dict[File, list[str]]:
         """For each file, the names whose calls may reach the target. Only resolving a call tells whether it does."""
+        # Its own file may hand it on without a use of its name, as a default export does.
+        self._spread(self._target.file, self._target.short)
         for entry in self._pending:
             if isinstance(entry, str):
-                for file in self._loaded(self._files.with_term("file_words", entry)):
+                for file in self._files.with_name(entry, self._dialect.family):
                     self._spread(file, entry)
             elif locator := self._resolver.locators.get(entry.dialect.locator):
                 for file in self._loaded(locator.importers(entry)):
@@ -80,7 +82,7 @@ class Aliases:
     def _leads_here(self, values: Iterable[Value], depth: int = 0) -> bool:
         """Whether a value is, holds or returns something whose call runs the target."""
         for value in values if depth <= _DEEPEST else ():
-            if self._target in self._targets.reached(value):
+            if value is self._target or self._target in self._targets.reached(value):
                 return True
             if isinstance(value, Outside) and self._leads_here(value.elements, depth + 1):
                 return True
@@ -100,7 +102,7 @@ class Aliases:
             if local != name and any(
                 each.name == name or (not each.name and mentions(each.module)) for each in imports
             ):
-                yield local, resolver.top_level(file, local), True
+                yield local, resolver.exported(file, local) + resolver.top_level(file, local), True
         for bound in (facts.bindings, facts.fields):
             for local, bindings in bound.items():
                 for each in bindings:
@@ -123,4 +125,4 @@ class Aliases:
                     located = self._resolver.locators[file.dialect.locator].locate(file, each.module)
                     if located and located[0] and located[0].file is module:
                         name = DEFAULT_EXPORT if local == EVERY_NAME else local
-                        yield name, self._resolver.top_level(file, name), True
+                        yield name, self._resolver.exported(file, name) + self._resolver.top_level(file, name), True

@@ -1,22 +1,29 @@
-"""The call graph: the calls that a definition makes, and those that reach it."""
+"""The call graph: the calls that a definition makes, and the calls and other uses that reach it."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
-from dowse.api.results import Resolution
-from dowse.extract.facts import Call, column_of, line_of
+from dowse.api.results import Resolution, Role
+from dowse.extract.facts import Call, Use, Way, column_of, line_of
 from dowse.index.snapshot import Snapshot
 from dowse.query.graph.aliases import Aliases
-from dowse.query.graph.files import Definition, FactsOf, File, Files
+from dowse.query.graph.files import FUNCTION_KINDS, TYPE_KINDS, VALUE_KINDS, Definition, FactsOf, File, Files
+from dowse.query.graph.implementations import Implementations
 from dowse.query.graph.resolver import Resolver
 from dowse.query.graph.targets import Targets
 from dowse.query.graph.values import Value
 
-__all__ = ["CallGraph", "CallSite", "Resolution"]
+_ROLES: dict[Way, Role] = {
+    Way.READ: "read",
+    Way.WRITE: "write",
+    Way.TYPE: "type",
+    Way.BASE: "implementation",
+    Way.IMPORT: "import",
+}
 
 
 class CallSite(NamedTuple):
-    """A call, with what it may reach and how sure that is."""
+    """A call or another use of a name, with what it may reach and how sure that is."""
 
     file: File
     line: int
@@ -26,6 +33,7 @@ class CallSite(NamedTuple):
     resolution: Resolution
     confidence: float
     reasons: tuple[str, ...]
+    role: Role = "call"
 
     @property
     def caller(self) -> Definition | None:
@@ -44,7 +52,8 @@ class CallGraph:
         self.files = Files(snapshot, facts_of, check)
         self.resolver = Resolver(self.files)
         self._targets = Targets(self.resolver)
-        self._sites: dict[tuple[File, str, Call], CallSite] = {}
+        self.implementations = Implementations(self._targets)
+        self._sites: dict[tuple[File, str, Call | Use], CallSite] = {}
 
     def callees(self, definition: Definition) -> list[CallSite]:
         return self.calls_in(definition.file, definition.start_line, definition.end_line)
@@ -58,19 +67,49 @@ class CallGraph:
         ]
         return [self.resolve(file, name, call) for name, call in sorted(inside, key=lambda entry: entry[1].at)]
 
+    def uses_in(self, file: File, line: int) -> list[CallSite]:
+        """The occurrences on a line that are not calls."""
+        uses = file.facts.uses.items()
+        return [self.resolve(file, name, use) for name, named in uses for use in named if line_of(use.at) == line]
+
     def callers(self, target: Definition) -> list[CallSite]:
         """The calls that may reach a definition, under any name, the surest first."""
+        return self._reaching(target, only_calls=True)
+
+    def references(self, target: Definition) -> list[CallSite]:
+        """Every use that may be of a definition: the sure ones in the order of their files, then the doubtful ones."""
+        sites = self._reaching(target, only_calls=False)
+        for each, (targets, resolution, confidence, reason) in self.implementations.of(target).items():
+            place = each.file, each.name_line, each.name_column, each.short
+            sites.append(CallSite(*place, tuple(targets), resolution, confidence, (reason,), "implementation"))
+        return sorted(
+            sites, key=lambda it: (0 if it.is_confident else 1 - it.confidence, it.file.path, it.line, it.column)
+        )
+
+    def _reaching(self, target: Definition, only_calls: bool) -> list[CallSite]:
         sites, overridden = [], self._targets.overridden(target)
         for file, names in Aliases(self._targets, target).find().items():
-            for site in (self.resolve(file, name, call) for name in names for call in file.facts.calls.get(name, ())):
-                if target in site.targets:
-                    sites.append(site)
-                elif site.is_confident and any(self._may_dispatch(each, target, overridden) for each in site.targets):
-                    reasons = (*site.reasons, "may dispatch here from a base type or interface")
-                    targets = (target, *site.targets)
-                    sites.append(
-                        site._replace(targets=targets, resolution="ambiguous", confidence=0.45, reasons=reasons)
-                    )
+            for name in names:
+                for occurrence in (
+                    *file.facts.calls.get(name, ()),
+                    *(() if only_calls else file.facts.uses.get(name, ())),
+                ):
+                    site = self.resolve(file, name, occurrence)
+                    if target.kind in VALUE_KINDS and isinstance(occurrence, Call) and target not in site.targets:
+                        # To call what a constant or a field holds is to use it too.
+                        named = self._site(file, name, Use(occurrence.at, Way.READ, occurrence.receiver))
+                        site = named._replace(role="call")
+                    if target in site.targets:
+                        sites.append(site)
+                    elif site.is_confident and any(
+                        self._may_dispatch(each, target, overridden) for each in site.targets
+                    ):
+                        reasons = (*site.reasons, "may dispatch here from a base type or interface")
+                        targets = (target, *site.targets)
+                        sites.append(
+                            site._replace(targets=targets, resolution="ambiguous", confidence=0.45, reasons=reasons)
+                        )
+        sites = [site._replace(role=_role_for(target)) if site.role == "read" else site for site in sites]
         return sorted(sites, key=lambda site: (-site.confidence, site.file.path, site.line, site.column))
 
     @staticmethod
@@ -82,12 +121,25 @@ class CallGraph:
             target.file.dialect.structural and any(it.kind == "interface" for it in owners)
         )
 
-    def resolve(self, file: File, name: str, call: Call) -> CallSite:
+    def resolve(self, file: File, name: str, occurrence: Call | Use) -> CallSite:
         self.files.check()
-        if (site := self._sites.get((file, name, call))) is None:
-            targets, resolution, confidence, reason = self._targets.judge(file, name, call)
-            site = CallSite(
-                file, line_of(call.at), column_of(call.at), name, tuple(targets), resolution, confidence, (reason,)
-            )
-            self._sites[file, name, call] = site
+        if (site := self._sites.get((file, name, occurrence))) is None:
+            site = self._sites[file, name, occurrence] = self._site(file, name, occurrence)
         return site
+
+    def _site(self, file: File, name: str, occurrence: Call | Use) -> CallSite:
+        role: Role
+        if isinstance(occurrence, Call):
+            verdict, role = self._targets.judge(file, name, occurrence), "call"
+        else:
+            verdict, role = self._targets.judge_use(file, name, occurrence), _ROLES[occurrence.way]
+        place = file, line_of(occurrence.at), column_of(occurrence.at), name
+        return CallSite(*place, tuple(verdict.targets), verdict.resolution, verdict.confidence, (verdict.reason,), role)
+
+
+def _role_for(target: Definition) -> Role:
+    """The role of a name that is only mentioned, which depends on what it names."""
+    if target.kind in FUNCTION_KINDS:
+        function = target.file.facts.functions.get(target.name_line)
+        return "read" if function and function.is_property else "value"
+    return "type" if target.kind in TYPE_KINDS else "read"

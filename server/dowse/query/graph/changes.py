@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from dowse.extract.facts import line_of
+from dowse.extract.records import MEMBER_KINDS
 from dowse.query.graph.calls import CallGraph, CallSite
-from dowse.query.graph.files import Definition, File
+from dowse.query.graph.files import FUNCTION_KINDS, Definition, File
 
 # Less than this is a guess by name, which a deleted function's namesake would satisfy.
 _RESOLVED = 0.9
@@ -41,7 +42,13 @@ def _own_lines(file: File | None, text: str) -> dict[Definition | None, dict[int
     holders: list[Definition | None] = [None] * (len(lines) + 1)
     owned: dict[Definition | None, dict[int, str]] = {None: {}}
     for each in definitions:
-        holders[each.start_line : each.end_line + 1] = [each] * (each.end_line - each.start_line + 1)
+        # The line on which a method first sets a field is still the method's.
+        if (
+            each.kind not in MEMBER_KINDS
+            or not (holder := holders[each.start_line])
+            or holder.kind not in FUNCTION_KINDS
+        ):
+            holders[each.start_line : each.end_line + 1] = [each] * (each.end_line - each.start_line + 1)
         # Several definitions may share a line.
         owned[each] = dict(enumerate(lines[each.name_line - 1 : each.name_line], each.name_line))
     for number, line in enumerate(lines, 1):

@@ -1,14 +1,14 @@
-"""A file as resolution sees it: its definitions from the index, and its facts from a second parse."""
+"""A file as resolution sees it: its definitions from the index, and its facts from the layer of occurrences."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
 
 import numpy as np
 
 from dowse.extract.facts import Facts
-from dowse.extract.records import KINDS, NAME_BYTES
-from dowse.index import postings
+from dowse.extract.records import FIRST_MEMBER_KIND, KINDS, MEMBER_KINDS, NAME_BYTES
+from dowse.index import occurrences, postings
 from dowse.index.container import Array
 from dowse.index.roles import Role
 from dowse.index.segment import IndexedFile, Segment
@@ -20,6 +20,7 @@ from dowse.sources.scope import EVERYTHING
 
 FUNCTION_KINDS = frozenset(("function", "method", "macro"))
 TYPE_KINDS = frozenset(("class", "struct", "interface", "trait", "enum", "type", "module"))
+VALUE_KINDS = frozenset(("constant", "variable", *MEMBER_KINDS))
 
 FactsOf = Callable[[list[IndexedFile]], list[Facts]]
 
@@ -36,6 +37,10 @@ class Definition:
         self.owner, _, self.short = self.name.rpartition(".")
 
     @property
+    def name_column(self) -> int:
+        return int(self.file.place.segment.definitions["name_column"][self.row])
+
+    @property
     def symbol(self) -> Symbol:
         return Symbol(self.file.place.segment, self.row)
 
@@ -48,6 +53,7 @@ class File:
         self.dialect = dialect_of(place.language)
         self.folder = self.path.rpartition("/")[0]
         self._facts_of, self._check = facts_of, check
+        self._around: dict[int, list[Definition]] = {}
 
     @cached_property
     def facts(self) -> Facts:
@@ -57,8 +63,7 @@ class File:
     @cached_property
     def definitions(self) -> list[Definition]:
         rows = self.place.segment.definition_range(self.place.file)
-        table = self.place.segment.definitions[rows.start : rows.stop]
-        columns = table[["start_line", "end_line", "name_line", "kind"]].tolist()
+        columns = self._table[["start_line", "end_line", "name_line", "kind"]].tolist()
         return [Definition(self, row, *values) for row, values in zip(rows, columns, strict=True)]
 
     @cached_property
@@ -70,12 +75,27 @@ class File:
         return found
 
     def around(self, line: int) -> list[Definition]:
-        """The definitions that hold a line, innermost first."""
-        self._check()
+        """The definitions that hold a line, innermost first. Fields and enum members hold nothing."""
+        if (found := self._around.get(line)) is None:
+            self._check()
+            starts, ends = self._ranges
+            holding = ((starts <= line) & (ends >= line)).nonzero()[0]
+            found = self._around[line] = [self.definitions[row] for row in holding[::-1].tolist()]
+        return found
+
+    def named_at(self, line: int) -> list[Definition]:
+        """The definitions whose names are on a line, outermost first."""
+        return [self.definitions[row] for row in (self._table["name_line"] == line).nonzero()[0].tolist()]
+
+    @cached_property
+    def _table(self) -> Array:
         rows = self.place.segment.definition_range(self.place.file)
-        table = self.place.segment.definitions[rows.start : rows.stop]
-        holding = ((table["start_line"] <= line) & (table["end_line"] >= line)).nonzero()[0]
-        return [self.definitions[row] for row in holding[::-1].tolist()]
+        return self.place.segment.definitions[rows.start : rows.stop]
+
+    @cached_property
+    def _ranges(self) -> tuple[Array, Array]:
+        table = self._table
+        return table["start_line"].copy(), np.where(table["kind"] < FIRST_MEMBER_KIND, table["end_line"], 0)
 
     def is_test(self, around: list[Definition], text: Callable[[], str]) -> bool:
         """Whether code within these definitions belongs to a test. `text` gives the file's, if that is needed."""
@@ -94,7 +114,8 @@ class Files:
     def __init__(self, snapshot: Snapshot, facts_of: FactsOf, check: Callable[[], None] = lambda: None) -> None:
         self.snapshot, self._facts_of, self.check = snapshot, facts_of, check
         self._files: dict[IndexedFile, File] = {}
-        self._named: dict[str, list[Symbol]] = {}
+        self._named: dict[tuple[str, str], list[Definition]] = {}
+        self._groups: dict[Hashable, dict[Hashable, list[Definition]]] = {}
 
     def of(self, place: IndexedFile) -> File:
         if place not in self._files:
@@ -111,14 +132,34 @@ class Files:
         place = symbol.place
         return self.of(place).definitions[symbol.row - int(place.segment.definition_starts[place.file])]
 
-    def named(self, name: str, family: str, wanted: Callable[[Symbol], bool] = lambda _: True) -> list[Definition]:
+    def named(self, name: str, family: str) -> list[Definition]:
         """Every definition in a family of languages whose qualified name ends in just this name."""
         self.check()
-        if name not in self._named:
-            found = named(self.snapshot, EVERYTHING, name)
-            self._named[name] = [symbol for symbol in found if f".{symbol.name}".endswith(f".{name}")]
-        chosen = (symbol for symbol in self._named[name] if self.of(symbol.place).dialect.family == family)
-        return [self.definition(symbol) for symbol in chosen if wanted(symbol)]
+        if (found := self._named.get((name, family))) is None:
+            symbols = (each for each in named(self.snapshot, EVERYTHING, name) if f".{each.name}".endswith(f".{name}"))
+            found = [self.definition(each) for each in symbols if self.of(each.place).dialect.family == family]
+            self._named[name, family] = found
+        return found
+
+    def named_by(
+        self, name: str, family: str, key: Callable[[Definition], Hashable]
+    ) -> dict[Hashable, list[Definition]]:
+        """The same in groups that are kept, so that a look-up does not cost as much as there are namesakes."""
+        if (groups := self._groups.get((name, family, key))) is None:
+            groups = self._groups[name, family, key] = {}
+            for each in self.named(name, family):
+                groups.setdefault(key(each), []).append(each)
+        return groups
+
+    def with_name(self, name: str, family: str) -> list[File]:
+        """The files in which a name occurs, with their facts loaded, and a few others."""
+        files = [file for file in self.with_term("file_words", name) if file.dialect.family == family]
+        stored = (self.snapshot.occurrences_of(file.place) for file in files)
+        files = [
+            file for file, packed in zip(files, stored, strict=True) if not packed or occurrences.may_hold(packed, name)
+        ]
+        self.load_facts(files)
+        return files
 
     def with_term(self, field: str, name: str) -> Iterator[File]:
         """Every file that holds a name in that field, and some that only hold its words' stems."""

@@ -7,8 +7,9 @@ from typing import Any, TypeVar, cast
 
 from dowse.extract.expressions import CALL, INDEX, LITERAL, UNKNOWN, types_of
 from dowse.extract.facts import DEFAULT_EXPORT, EVERY_NAME, WHOLE_FILE, Base, Binding, Import, line_of, point
+from dowse.extract.passages import stem_of
 from dowse.extract.signatures import plain_type
-from dowse.query.graph.files import FUNCTION_KINDS, TYPE_KINDS, Definition, File, Files
+from dowse.query.graph.files import FUNCTION_KINDS, TYPE_KINDS, VALUE_KINDS, Definition, File, Files
 from dowse.query.graph.locators import LOCATORS
 from dowse.query.graph.values import OUTSIDE, Instance, Module, Outside, Value, each_of
 from dowse.query.graph.written_types import WrittenTypes
@@ -92,6 +93,30 @@ class Resolver:
 
     def name(self, file: File, name: str, at: int, is_called: bool = False) -> tuple[list[Value], str]:
         """What a name stands for at a point, and how that was found."""
+        found, how = self.declared_name(file, name, at, is_called)
+        return self.held(found), how
+
+    def held(self, values: list[Value]) -> list[Value]:
+        """The values, with each constant, variable and field replaced by what it holds, where that is known."""
+        if not any(isinstance(each, Definition) and each.kind in VALUE_KINDS for each in values):
+            return values
+        return each_of(
+            values, lambda it: self._held(it) if isinstance(it, Definition) and it.kind in VALUE_KINDS else [it]
+        )
+
+    @_remembered
+    def _held(self, definition: Definition) -> list[Value]:
+        file, name = definition.file, definition.short
+        if definition.owner:
+            own = [each for each in file.facts.fields.get(name, ()) if line_of(each.at) == definition.name_line]
+            fields = self._fields(Instance(file, definition.owner), name) or tuple(own)
+            return self.bound(file, fields) or [definition]
+        values = self.bound(file, tuple(each for each in file.facts.bindings.get(name, ()) if each.scope == WHOLE_FILE))
+        # A constant that is called, such as a wrapped function, is what its callers reach.
+        return values if values and values != OUTSIDE else [definition]
+
+    def declared_name(self, file: File, name: str, at: int, is_called: bool = False) -> tuple[list[Value], str]:
+        """As `name`, but a constant, a variable or a field stands for itself."""
         dialect, line = file.dialect, line_of(at)
         if dialect.locator and (module := self.locators[dialect.locator].relative(file, name, line)):
             return [module], "module"
@@ -120,11 +145,11 @@ class Resolver:
             if name in file.facts.imports and any(
                 bound.value.startswith(("require ", "import ")) for bound in bindings
             ):
-                return self.top_level(file, name), "import"
+                return self.exported(file, name), "import"
             return self.bound(file, tuple(bindings)), "written type" if bindings[0].type else "assigned value"
         if dialect.implicit_self:
             for depth in range(len(around)):
-                members = each_of(self.own_type(file, around[depth:]), lambda own: self.member(own, name))
+                members = each_of(self.own_type(file, around[depth:]), lambda own: self.declared_member(own, name))
                 # A constructor's name stands for its type.
                 members = [
                     it for it in members if not (isinstance(it, Definition) and f".{it.owner}".endswith(f".{name}"))
@@ -133,7 +158,7 @@ class Resolver:
                     return members, "enclosing type"
         is_imported = name in file.facts.imports or EVERY_NAME in file.facts.imports
         origin = "same file" if name in file.by_name else "import" if is_imported else "same package"
-        return self.visible(file, name), origin
+        return self._declared_visible(file, name), origin
 
     def declared(self, file: File, name: str, at: int) -> str:
         """The plain type that is written for a local variable or parameter, if any."""
@@ -164,12 +189,15 @@ class Resolver:
 
         return each_of([each for each in bindings if each.type] or bindings, value_of)
 
-    @_remembered
     def visible(self, file: File, name: str) -> list[Value]:
         """What a name stands for in a file where no function binds it."""
+        return self.held(self._declared_visible(file, name))
+
+    @_remembered
+    def _declared_visible(self, file: File, name: str) -> list[Value]:
         dialect = file.dialect
         is_bound = any(each.scope == WHOLE_FILE for each in file.facts.bindings.get(name, ()))
-        if (found := self.top_level(file, name)) or name in file.facts.imports or is_bound:
+        if (found := self.exported(file, name)) or name in file.facts.imports or is_bound:
             return found
         if dialect.shares_folder and (found := self._in_package(file.folder, name, dialect.family)):
             return found
@@ -181,42 +209,63 @@ class Resolver:
         ambient = self.locators[dialect.locator].ambient(file, name)
         return [ambient] if ambient else OUTSIDE
 
-    @_remembered
     def top_level(self, file: File, name: str) -> list[Value]:
+        return self.held(self.exported(file, name))
+
+    @_remembered
+    def exported(self, file: File, name: str) -> list[Value]:
+        """What a file defines or imports under a name."""
         defined = file.by_name.get(name, [])
         found: list[Value] = [each for each in defined if each.kind in FUNCTION_KINDS | TYPE_KINDS]
         imported = each_of(file.facts.imports.get(name, ()), lambda each: self._imported(file, each))
         found += [each for each in imported if not (found and isinstance(each, Outside))]
         if found:
             return found
-        bound = tuple(each for each in file.facts.bindings.get(name, ()) if each.scope == WHOLE_FILE)
-        if defined or bound:
-            # A constant that is called, such as a wrapped function, is what its callers reach.
-            values = self.bound(file, bound) if defined else []
-            return values if values and values != OUTSIDE else list(defined)
+        if defined or any(each.scope == WHOLE_FILE for each in file.facts.bindings.get(name, ())):
+            return list(defined)
         sources = each_of(file.facts.imports.get(EVERY_NAME, ()), lambda each: self._imported(file, each))
-        return [
-            each for each in each_of(sources, lambda source: self.member(source, name)) if not isinstance(each, Outside)
+        members = each_of(sources, lambda source: self.declared_member(source, name))
+        return [each for each in members if not isinstance(each, Outside)]
+
+    def imported_as(self, file: File, name: str) -> list[Value]:
+        """What a name stands for where it is written in an import."""
+        fitting = [
+            each
+            for local, imports in file.facts.imports.items()
+            for each in imports
+            if each.name == name
+            or (each.name in ("", DEFAULT_EXPORT) and (local == name or each.module.endswith(f".{name}")))
         ]
+        return each_of(fitting, lambda each: self._imported(file, each)) or self.exported(file, name)
 
     def _in_package(self, folder: str, name: str, family: str) -> list[Value]:
-        named = self.files.named(name, family, lambda it: it.name == name and self.files.of(it.place).folder == folder)
-        return each_of(named, lambda each: self.top_level(each.file, name))
+        named = self.files.named_by(name, family, _package).get(folder, ())
+        return each_of(named, lambda each: self.exported(each.file, name))
 
     @_remembered
     def _imported(self, file: File, imported: Import) -> list[Value]:
         steps = [imported.name] if imported.name not in ("", EVERY_NAME) else []
         if not imported.module:
-            return self.top_level(file, imported.name)
+            return self.exported(file, imported.name)
         if not file.dialect.locator:
             return self.by_qualifiers(file, imported.module)
         if (located := self.locators[file.dialect.locator].locate(file, imported.module)) is None:
             # A relative path may lead to a file that is not indexed, of which nothing is known.
-            return [] if imported.module.startswith(".") else OUTSIDE
+            return [] if imported.module.startswith(".") or self._may_be_here(file, imported) else OUTSIDE
         module, members = located
         if module is None:
-            return self.follow(self.top_level(file, members[0]) or OUTSIDE, members[1:] + steps)
-        return self.follow([module], members + steps)
+            start, steps = self.exported(file, members[0]) or OUTSIDE, members[1:] + steps
+        else:
+            start, steps = [module], members + steps
+        holders = self.follow(self.held(start), steps[:-1]) if steps else []
+        return each_of(holders, lambda holder: self.declared_member(holder, steps[-1])) if steps else start
+
+    def _may_be_here(self, file: File, imported: Import) -> bool:
+        """Whether a module that cannot be found is named as one that defines what is taken from it, as by an alias."""
+        parts = re.findall(r"[\w-]+", imported.module)
+        if not imported.name or not parts or (len(parts) == 1 and imported.module[0].isalpha()):
+            return False
+        return parts[-1] in self.files.named_by(imported.name, file.dialect.family, _module_name)
 
     def by_qualifiers(self, file: File, imported: str) -> list[Value]:
         """What an import names where there is no locator: the namesakes whose path and owners fit it best."""
@@ -229,24 +278,29 @@ class Resolver:
                 ranked.setdefault(len(parts.intersection(wanted)), []).append(each)
         return ranked[max(ranked)] if ranked else []
 
-    @_remembered
     def member(self, value: Value, name: str) -> list[Value]:
+        return self.held(self.declared_member(value, name))
+
+    @_remembered
+    def declared_member(self, value: Value, name: str) -> list[Value]:
+        """As `member`, but a constant or a field stands for itself."""
         if isinstance(value, Outside):
             return OUTSIDE
         if isinstance(value, Module):
             return self._module_member(value, name)
         if isinstance(value, Definition):
-            if found := self.member(Instance(value.file, value.name), name):
+            if found := self.declared_member(Instance(value.file, value.name), name):
                 return found
             # A property is used as what it returns.
-            return each_of(self._called(value), lambda each: self.member(each, name)) if value.kind == "method" else []
+            returned = self._called(value) if value.kind == "method" else []
+            return each_of(returned, lambda each: self.declared_member(each, name))
         if not value.is_super and (found := self._own_member(value, name)):
             return found
-        inherited = [self.member(base, name) for base in self.bases(value._replace(is_super=False))]
+        inherited = [self.declared_member(base, name) for base in self.bases(value._replace(is_super=False))]
         return next((found for found in inherited if found and found != OUTSIDE), OUTSIDE if any(inherited) else [])
 
     def _module_member(self, module: Module, name: str) -> list[Value]:
-        if module.file and (found := self.top_level(module.file, name)):
+        if module.file and (found := self.exported(module.file, name)):
             return found
         if child := self.locators[module.locator].child(module, name):
             return [child]
@@ -254,23 +308,22 @@ class Resolver:
             return self._in_package(module.folder, name, module.locator)
         if name == DEFAULT_EXPORT:
             return [module]
-        return each_of(self.top_level(module.file, DEFAULT_EXPORT), lambda exported: self.member(exported, name))
+        return each_of(self.top_level(module.file, DEFAULT_EXPORT), lambda it: self.declared_member(it, name))
 
     def _own_member(self, instance: Instance, name: str) -> list[Value]:
-        file, qualified = instance.file, f"{instance.name}.{name}"
-        found = [each for each in file.by_name.get(qualified, []) if each.kind in FUNCTION_KINDS | TYPE_KINDS]
+        file = instance.file
+        declared = file.by_name.get(f"{instance.name}.{name}", [])
+        found = [each for each in declared if each.kind not in VALUE_KINDS]
         if file.dialect.open_types:
-            ending = f".{instance.name.rpartition('.')[2]}.{name}"
-            elsewhere = self.files.named(name, file.dialect.family, lambda symbol: f".{symbol.name}".endswith(ending))
-            found += [each for each in elsewhere if each not in found and self._belongs(each, instance)]
-        if found:
-            return list(found)
-        fields = [
-            each
-            for each in file.facts.fields.get(name, ())
-            if instance in self.own_type(file, file.around(line_of(each.at)))
-        ]
-        return self.bound(file, tuple(fields)) or list(file.by_name.get(qualified, []))
+            elsewhere = self.files.named_by(name, file.dialect.family, _owner).get(instance.name.rpartition(".")[2], ())
+            found += [each for each in elsewhere if each not in declared and self._belongs(each, instance)]
+        return [*(found or declared)] or self.bound(file, self._fields(instance, name))
+
+    def _fields(self, instance: Instance, name: str) -> tuple[Binding, ...]:
+        """Each place that gives a type or a value to one of an instance's own fields."""
+        file = instance.file
+        places = file.facts.fields.get(name, ())
+        return tuple(each for each in places if instance in self.own_type(file, file.around(line_of(each.at))))
 
     def _belongs(self, method: Definition, instance: Instance) -> bool:
         if method.file.dialect.locator:
@@ -314,6 +367,10 @@ class Resolver:
                 found += [(each.name, base) for each in file.around(base.line) if each.kind in TYPE_KINDS][:1]
         return found
 
+    def type_named(self, file: File, name: str, at: int, as_base: bool) -> list[Value]:
+        """What a bare name stands for in a written type."""
+        return WrittenTypes(self, file, at, as_base).named(name) or self._declared_visible(file, name)
+
     def _written(self, file: File, text: str, at: int, as_base: bool = False) -> list[Value]:
         return WrittenTypes(self, file, at, as_base).values(types_of(text))
 
@@ -341,3 +398,15 @@ class Resolver:
             # A generic type with its arguments, or a property.
             return [value] if value.kind in TYPE_KINDS else each_of(self._called(value), self._indexed)
         return list(value.elements) if isinstance(value, Outside) else []
+
+
+def _package(definition: Definition) -> str | None:
+    return None if definition.owner else definition.file.folder
+
+
+def _owner(definition: Definition) -> str:
+    return definition.owner.rpartition(".")[2]
+
+
+def _module_name(definition: Definition) -> str | None:
+    return None if definition.owner else stem_of(definition.file.path)

@@ -46,6 +46,7 @@ def site_finding(reader: Reader, site: CallSite, target: Definition | None) -> F
         resolution=site.resolution,
         confidence=site.confidence,
         reasons=list(site.reasons),
+        role=site.role,
     )
     if site.resolution == "ambiguous":
         result.candidates = [location_of(each) for each in site.targets[:_MOST_CANDIDATES]]

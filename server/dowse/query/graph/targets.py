@@ -1,12 +1,13 @@
-"""What one call may reach, and how sure that is: by the resolver where it knows, and else by the name alone."""
+"""What one call or other use may reach, and how sure that is: by the resolver, or else by the name alone."""
 
 import posixpath
+from collections.abc import Hashable
 from typing import NamedTuple
 
 from dowse.api.results import Resolution
 from dowse.core.words import split_words
 from dowse.extract.expressions import MACRO
-from dowse.extract.facts import DEFAULT_EXPORT, Call, line_of
+from dowse.extract.facts import DEFAULT_EXPORT, Call, Use, Way, line_of
 from dowse.extract.passages import stem_of
 from dowse.extract.signatures import VARIABLE
 from dowse.languages.records import Dialect
@@ -26,6 +27,8 @@ _COMMON_METHODS = frozenset(
     "write as_mut as_ref as_str is_err is_none is_ok is_some try_from try_into unwrap Close Error Get Len Lock Read "
     "Set String Write".split()
 )
+
+_LOCAL = ("written type", "assigned value")
 
 
 class Verdict(NamedTuple):
@@ -48,6 +51,7 @@ class Targets:
 
     def __init__(self, resolver: Resolver) -> None:
         self.resolver, self.files = resolver, resolver.files
+        self._guesses: dict[Hashable, Verdict] = {}
 
     def judge(self, file: File, name: str, call: Call) -> Verdict:
         resolver = self.resolver
@@ -80,9 +84,75 @@ class Targets:
         if call.receiver and values and not any(isinstance(value, Definition) for value in values):
             return Verdict([], "unresolved", 0, "a field or variant, not a function")
         is_instance = file.dialect.locator and values and len(types) == len(values)
-        if not call.receiver and (how in ("written type", "assigned value") or (is_instance and not is_type)):
+        if not call.receiver and (how in _LOCAL or (is_instance and not is_type)):
             return Verdict([], "unresolved", 0, "a local variable or parameter")
-        return self._by_name(file, name, call)
+        # A guess depends on little of the call, so many calls share one, however many namesakes it has to weigh.
+        key = name, file.dialect, call.receiver, call.arguments
+        if key not in self._guesses:
+            self._guesses[key] = self._by_name(file, name, call)
+        return self._guesses[key]
+
+    def declared(
+        self, file: File, name: str, receiver: str, at: int, is_called: bool = False
+    ) -> tuple[list[Value], str]:
+        """What an occurrence names, as opposed to what that holds, and how it was found."""
+        resolver = self.resolver
+        if not receiver:
+            return resolver.declared_name(file, name, at, is_called)
+        first, *steps = receiver.split()
+        values = each_of(resolver.chain(file, receiver, at), lambda each: resolver.declared_member(each, name))
+        return values, "receiver's " + (
+            "type, followed through members" if steps else resolver.name(file, first, at)[1]
+        )
+
+    def judge_use(self, file: File, name: str, use: Use) -> Verdict:
+        """Judges an occurrence that is not a call."""
+        if use.way == Way.IMPORT:
+            values, how = self.resolver.imported_as(file, name), "import"
+        elif use.way in (Way.TYPE, Way.BASE) and not use.receiver:
+            values, how = self.resolver.type_named(file, name, use.at, use.way == Way.BASE), "written type"
+        else:
+            values, how = self.declared(file, name, use.receiver, use.at)
+            if how in _LOCAL:
+                return Verdict([], "unresolved", 0, "a local variable or parameter")
+        if not use.receiver:
+            # A module that is used as a whole is its default export.
+            values = each_of(
+                values,
+                lambda it: (
+                    self.resolver.exported(it.file, DEFAULT_EXPORT) or [it]
+                    if isinstance(it, Module) and it.file
+                    else [it]
+                ),
+            )
+        if targets := [
+            each for each in values if isinstance(each, Definition) and (not use.receiver or each.short == name)
+        ]:
+            return self._among(targets, Call(use.at), how)
+        if values:
+            return Verdict([], "unresolved", 0, "belongs to the language or a library")
+        key = name, file.dialect, use.receiver, use.way
+        if key not in self._guesses:
+            self._guesses[key] = self._use_by_name(file, name, use)
+        return self._guesses[key]
+
+    def _use_by_name(self, file: File, name: str, use: Use) -> Verdict:
+        named = [each for each in self.files.named(name, file.dialect.family) if each.kind != "heading"]
+        if use.way in (Way.TYPE, Way.BASE):
+            named = [each for each in named if each.kind in TYPE_KINDS]
+        elif not use.receiver and not (file.dialect.implicit_self and not file.dialect.locator):
+            named = [each for each in named if not each.owner or _in_module(each)]
+        if not named:
+            return Verdict([], "unresolved", 0, "no definition in the workspace has this name")
+        plausible = [each for each in named if each.owner] if use.receiver and file.dialect.locator else named
+        # A plain word, unlike a name of several, is as likely to be a library's or a local one.
+        is_common = len(split_words(name)) < 2 and (bool(use.receiver) or name.islower())
+        if alike := _named_after(use.receiver, plausible, is_common):
+            return Verdict(alike, "likely", 0.7, "the receiver is named after its type or module")
+        if _is_one(plausible) and not is_common:
+            return Verdict(plausible, "likely", 0.75, "the only definition with this name")
+        reason = "the receiver's type is unknown" if use.receiver else "nothing in scope has this name"
+        return Verdict(named, "ambiguous", max(0.01, round(min(0.4, 1 / (len(named) + 1)), 2)), reason)
 
     def _macro(self, file: File, name: str, call: Call) -> Verdict:
         """Judges a macro's call. Macros reach other files without an import, so the nearest in the tree is taken."""
@@ -160,16 +230,10 @@ class Targets:
         is_common = bool(call.receiver) and (name in _COMMON_METHODS or name.startswith("__"))
         if not file.dialect.locator:
             is_common |= _may_be_a_librarys(name, call, plausible)
-        said = (
-            "".join(split_words(call.receiver.replace("()", "").replace("[]", "").split()[-1])) if call.receiver else ""
-        )
-        if len(said) > 2:
-            alike = [each for each in plausible if _holder(each).endswith(said) or said.endswith(_holder(each))]
-            alike = [each for each in alike if len(_holder(each)) > 2]
-            if _is_one(alike) and (not is_common or _holder(alike[0]) == said):
-                return Verdict(
-                    self._with_constructors(alike), "likely", 0.7, "the receiver is named after its type or module"
-                )
+        if alike := _named_after(call.receiver, plausible, is_common):
+            return Verdict(
+                self._with_constructors(alike), "likely", 0.7, "the receiver is named after its type or module"
+            )
         if _is_one(plausible) and not is_common:
             return Verdict(self._with_constructors(plausible), "likely", 0.75, "the only definition with this name")
         reason = "the receiver's type is unknown" if call.receiver else "several definitions have this name"
@@ -186,7 +250,7 @@ class Targets:
         pending: list[Value] = list(self.resolver.own_type(method.file, [method])) if method.kind == "method" else []
         for instance in pending:
             if isinstance(instance, Instance):
-                found.update(self.resolver.member(instance, method.short))
+                found.update(self.resolver.declared_member(instance, method.short))
                 pending += [base for base in self.resolver.bases(instance) if base not in pending]
         return found - set(method.file.by_name[method.name])
 
@@ -196,6 +260,14 @@ def _may_be_a_librarys(name: str, call: Call, namesakes: list[Definition]) -> bo
     if not call.receiver:
         return any(each.owner and each.kind in FUNCTION_KINDS for each in namesakes)
     return name[:1].lower() + name[1:] in _COMMON_METHODS or all(step[0].isupper() for step in call.receiver.split())
+
+
+def _named_after(receiver: str, definitions: list[Definition], is_common: bool) -> list[Definition]:
+    """The one definition whose type or module the receiver's last name is like, if there is just one."""
+    said = "".join(split_words(receiver.replace("()", "").replace("[]", "").split()[-1])) if receiver else ""
+    holders = {each: _holder(each) for each in definitions} if len(said) > 2 else {}
+    alike = [each for each, it in holders.items() if len(it) > 2 and (it.endswith(said) or said.endswith(it))]
+    return alike if _is_one(alike) and (not is_common or holders[alike[0]] == said) else []
 
 
 def _holder(definition: Definition) -> str:

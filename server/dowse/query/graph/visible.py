@@ -18,6 +18,12 @@ class VisibleGraph(CallGraph):
     def callers(self, target: Definition) -> list[CallSite]:
         return self._visible(super().callers(target))
 
+    def references(self, target: Definition) -> list[CallSite]:
+        return self._visible(super().references(target))
+
+    def uses_in(self, file: File, line: int) -> list[CallSite]:
+        return self._visible(super().uses_in(file, line))
+
     def calls_in(self, file: File, first_line: int, last_line: int) -> list[CallSite]:
         return self._visible(super().calls_in(file, first_line, last_line))
 

@@ -51,7 +51,7 @@ class WrittenTypes(NamedTuple):
             elif len(path) > 1 and (start := self._qualified(path)):
                 path = (last,)
             else:
-                start = self._named(path[0])
+                start = self.named(path[0]) or self.resolver.visible(self.file, path[0]) or self._unknown()
             named = self.resolver.follow(start, list(path[1:]))
         if arguments and last in _WRAPPERS and any(getattr(it, "kind", "") == "type" for it in named):
             return arguments[0]  # An alias such as `type Result<T>`.
@@ -86,7 +86,11 @@ class WrittenTypes(NamedTuple):
             return []
         return resolver.by_qualifiers(file, ".".join(path)) or resolver.visible(file, path[-1])
 
-    def _named(self, name: str) -> list[Value]:
+    def _unknown(self) -> list[Value]:
+        return [] if self.file.dialect.locator else OUTSIDE
+
+    def named(self, name: str) -> list[Value]:
+        """The types of this name that the definitions around the point hold."""
         file, around = self.file, self.file.around(line_of(self.at))
         # A type's bases are named outside it.
         heir = around[:1] if self.as_base and around and around[0].kind in TYPE_KINDS - {"module"} else []
@@ -94,4 +98,4 @@ class WrittenTypes(NamedTuple):
             nested = file.by_name.get(f"{holder.name}.{name}", [])
             if nested := [each for each in nested if each.kind in TYPE_KINDS and each not in heir]:
                 return list(nested)
-        return self.resolver.visible(file, name) or ([] if file.dialect.locator else OUTSIDE)
+        return []

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from dowse.api.replies import GraphReply, Reply
 from dowse.core.errors import DowseError
 from dowse.core.text import visible_line
+from dowse.extract.records import MEMBER_KINDS
 from dowse.query.context import QueryContext, WorkspaceView
 from dowse.query.graph.files import Definition, File
 from dowse.query.graph.results import location_of
@@ -69,7 +70,7 @@ def about_definition(
 def note_callers_outside(context: QueryContext, workspace: WorkspaceView) -> None:
     """Said whether or not there are any, since even that is not this client's to know."""
     if not workspace.target.is_whole:
-        context.notes.append("The allowed roots are only a part of the workspace: callers outside them are not listed.")
+        context.notes.append("The allowed roots are only a part of the workspace: uses outside them are not listed.")
 
 
 def find_file(context: QueryContext, workspace: WorkspaceView, name: str) -> File:
@@ -84,10 +85,12 @@ def find_file(context: QueryContext, workspace: WorkspaceView, name: str) -> Fil
 def find_definition(context: QueryContext, workspace: WorkspaceView, symbol: str) -> Definition:
     """The definition that a name, a qualified name or FILE:LINE stands for."""
     if place := _FILE_AND_LINE.fullmatch(symbol.strip()):
-        around = find_file(context, workspace, place[1]).around(line := int(place[2]))
-        if not around:
+        file, line = find_file(context, workspace, place[1]), int(place[2])
+        # Of several on one line, a function or a type is meant rather than its parameters or fields.
+        named_here = sorted(file.named_at(line)[::-1], key=lambda each: each.kind in MEMBER_KINDS)
+        if not (found := named_here or file.around(line)):
             raise UnknownError(f"No definition holds line {line} of {place[1]}.")
-        return next((each for each in around if each.name_line == line), around[0])
+        return found[0]
     if len(found := _by_name(workspace, symbol)) > 1:
         raise AmbiguousError(found)
     workspace.reader.text(found[0].file.place)
@@ -101,6 +104,8 @@ def _by_name(workspace: WorkspaceView, name: str) -> list[Definition]:
     found = [workspace.graph.files.definition(symbol) for symbol in symbols]
     fitting = [each for each in found if f".{each.name}".endswith(f".{wanted}")]
     fitting = fitting or [each for each in found if _with_module(each).endswith(f".{wanted}")]
+    # A bare name means a field only if it means nothing else.
+    fitting = [each for each in fitting if each.kind not in MEMBER_KINDS or "." in wanted] or fitting
     # A class is meant rather than its constructors, which share its name in some languages.
     fitting = [each for each in fitting if not f".{each.owner}".endswith(f".{each.short}")] or fitting
     if not fitting:
@@ -111,4 +116,8 @@ def _by_name(workspace: WorkspaceView, name: str) -> list[Definition]:
 
 
 def _with_module(definition: Definition) -> str:
-    return f".{definition.file.path.rpartition('.')[0].replace('/', '.')}.{definition.name}"
+    """Its name after its file's or, where a folder is one package, after its folder's."""
+    file = definition.file
+    is_package = file.dialect.shares_folder and file.dialect.open_types
+    module = file.folder if is_package else file.path.rpartition(".")[0].removesuffix("/__init__")
+    return f".{module.replace('/', '.')}.{definition.name}"

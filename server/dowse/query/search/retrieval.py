@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dowse.extract.records import FIRST_MEMBER_KIND
 from dowse.index import postings
 from dowse.index.container import Array
 from dowse.index.segment import Segment
@@ -127,9 +128,10 @@ def _definitions_named(segment: Segment, query: Query) -> dict[int, list[float]]
     found: dict[int, list[float]] = {}
     bounds = postings.bounds(np.array([name_term(name) for name in query.names], np.uint64))
     matches = postings.find(segment.fields["exact_name"], bounds)
-    rows = matches.rows[:_MOST_NAMESAKES]
+    is_main = segment.definitions["kind"][matches.rows] < FIRST_MEMBER_KIND
+    rows = matches.rows[is_main][:_MOST_NAMESAKES]
     chunks = segment.chunk_starts[segment.definition_files[rows]] + segment.definitions["chunk"][rows]
-    asked = np.repeat(np.arange(len(bounds)), matches.per_term)
+    asked = np.repeat(np.arange(len(bounds)), matches.per_term)[is_main]
     names = list(query.names.items())
     for row, chunk, number in zip(rows.tolist(), chunks.tolist(), asked.tolist(), strict=False):
         name, is_code = names[number]

@@ -7,7 +7,7 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA, LCSseq
 
-from dowse.extract.records import KINDS
+from dowse.extract.records import KINDS, MEMBER_KINDS
 from dowse.index import postings
 from dowse.index.container import Array
 from dowse.index.roles import Role
@@ -78,12 +78,13 @@ def _approximate(snapshot: Snapshot, scope: Scope, short: str, limit: int) -> It
 
 
 def _fit(symbol: Symbol, name: str) -> float:
-    """Lowers a score for a qualifier that does not fit, for other case, and for being outside the code proper."""
+    """A score, lowered for a qualifier that does not fit, other case, a mere member, or being outside the source."""
     defined, score = f".{symbol.name}", symbol.score
     owner = name.rpartition(".")[0].lower().rpartition(".")[2]
     if owner and owner not in defined.lower().rpartition(".")[0]:
         score *= 0.9 if owner in symbol.place.path.lower() else 0.6
     score *= 1 if defined == f".{name}" else 0.98 if defined.endswith(f".{name}") else 0.93
+    score *= 0.95 if symbol.kind in MEMBER_KINDS else 1
     segment, file = symbol.place
     return score * (1 if segment.files["role"][file] == Role.SOURCE else 0.96)
 

@@ -54,5 +54,16 @@
 (pair_pattern value: (identifier) @bind)
 (shorthand_property_identifier_pattern) @bind
 
+(method_definition ["get" "set"] name: (_) @property)
 (return_statement (_) @returned)
 (arrow_function body: [(call_expression) (new_expression)] @returned)
+
+(assignment_expression left: [(identifier) @use.write (member_expression property: (_) @use.write)])
+(augmented_assignment_expression left: [(identifier) @use.write (member_expression property: (_) @use.write)])
+(update_expression argument: [(identifier) @use.write (member_expression property: (_) @use.write)])
+(member_expression object: (_) @receiver property: (_) @use)
+(variable_declarator
+  name: (object_pattern [(shorthand_property_identifier_pattern) @use (pair_pattern key: (property_identifier) @use)])
+  value: (_) @receiver)
+[(import_statement) (export_clause)] @imports
+[(identifier) (shorthand_property_identifier)] @use

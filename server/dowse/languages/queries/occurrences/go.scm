@@ -55,3 +55,13 @@
 (import_spec name: (dot) @import.all path: (_) @module)
 (import_spec name: (package_identifier) @alias path: (_) @module)
 (import_spec !name path: (_) @module)
+
+(assignment_statement left: (expression_list [(identifier) @use.write (selector_expression field: (_) @use.write)]))
+[(inc_statement (selector_expression field: (_) @use.write)) (dec_statement (selector_expression field: (_) @use.write))]
+(composite_literal
+  type: [(type_identifier) (qualified_type) (generic_type)] @receiver.type
+  body: (literal_value (keyed_element . (literal_element (identifier) @use.write))))
+(selector_expression operand: (_) @receiver field: (_) @use)
+(qualified_type package: (_) @receiver name: (_) @use.type)
+(type_identifier) @use.type
+(identifier) @use

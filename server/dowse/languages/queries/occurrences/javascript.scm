@@ -2,3 +2,4 @@
 (formal_parameters (identifier) @bind)
 (assignment_pattern left: (identifier) @bind)
 (class_heritage (_) @base)
+(class_heritage [(identifier) @use.base (member_expression property: (_) @use.base)])

@@ -25,6 +25,9 @@
 (tuple_pattern (identifier) @bind)
 
 (function_definition name: (identifier) @function return_type: (_) @returns)
+(decorated_definition
+  (decorator) @_decorator definition: (function_definition name: (_) @property)
+  (#match? @_decorator "(property|\\.setter|\\.deleter)$"))
 (return_statement (_) @returned)
 (class_definition superclasses: (argument_list [(identifier) (attribute) (subscript)] @base))
 
@@ -33,3 +36,13 @@
 (import_from_statement module_name: (_) @module name: (aliased_import name: (_) @imported alias: (_) @alias))
 (import_from_statement module_name: (_) @module name: (dotted_name) @imported)
 (import_from_statement module_name: (_) @module (wildcard_import) @import.all)
+
+[(assignment left: (identifier) @use.write) (augmented_assignment left: (identifier) @use.write)]
+(assignment left: (attribute attribute: (identifier) @use.write))
+(augmented_assignment left: (attribute attribute: (identifier) @use.write))
+(class_definition
+  superclasses: (argument_list [(identifier) @use.base (attribute attribute: (_) @use.base) (subscript value: (identifier) @use.base)]))
+(attribute object: (_) @receiver attribute: (identifier) @use)
+(call function: (_) @receiver.type arguments: (argument_list (keyword_argument name: (_) @use.write)))
+[(import_statement) (import_from_statement)] @imports
+(identifier) @use

@@ -27,3 +27,9 @@
 (implements_clause (_) @base)
 (extends_type_clause type: (_) @base)
 (type_alias_declaration value: (_) @base)
+
+(extends_clause value: [(identifier) @use.base (member_expression property: (_) @use.base)])
+(implements_clause [(type_identifier) @use.base (_ name: (type_identifier) @use.base)])
+(extends_type_clause type: [(type_identifier) @use.base (_ name: (type_identifier) @use.base)])
+(nested_type_identifier module: (_) @receiver name: (_) @use.type)
+(type_identifier) @use.type
