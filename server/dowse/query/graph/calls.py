@@ -8,9 +8,10 @@ from dowse.extract.facts import Call, Use, Way, column_of, line_of
 from dowse.index.snapshot import Snapshot
 from dowse.query.graph.aliases import Aliases
 from dowse.query.graph.files import FUNCTION_KINDS, TYPE_KINDS, VALUE_KINDS, Definition, FactsOf, File, Files
+from dowse.query.graph.fixtures import Fixtures
 from dowse.query.graph.implementations import Implementations
 from dowse.query.graph.resolver import Resolver
-from dowse.query.graph.targets import Targets
+from dowse.query.graph.targets import Targets, Verdict
 from dowse.query.graph.values import Value
 
 _ROLES: dict[Way, Role] = {
@@ -53,6 +54,7 @@ class CallGraph:
         self.resolver = Resolver(self.files)
         self._targets = Targets(self.resolver)
         self.implementations = Implementations(self._targets)
+        self.fixtures = Fixtures(self.resolver)
         self._sites: dict[tuple[File, str, Call | Use], CallSite] = {}
 
     def callees(self, definition: Definition) -> list[CallSite]:
@@ -70,7 +72,17 @@ class CallGraph:
     def uses_in(self, file: File, line: int) -> list[CallSite]:
         """The occurrences on a line that are not calls."""
         uses = file.facts.uses.items()
-        return [self.resolve(file, name, use) for name, named in uses for use in named if line_of(use.at) == line]
+        sites = [self.resolve(file, name, use) for name, named in uses for use in named if line_of(use.at) == line]
+        bound = (name for name, named in file.facts.bindings.items() if any(line_of(it.at) == line for it in named))
+        return sites + [site for name in bound for site in self._requests(file, name) if site.line == line]
+
+    def occurrences(self, file: File, name: str) -> list[CallSite]:
+        """Every call and other use of a name in a file, whatever it reaches."""
+        written = *file.facts.calls.get(name, ()), *file.facts.uses.get(name, ())
+        return [self.resolve(file, name, each) for each in written] + self._requests(file, name)
+
+    def _requests(self, file: File, name: str) -> list[CallSite]:
+        return [_judged(file, at, name, verdict, "value") for at, verdict in self.fixtures.requests(file, name)]
 
     def callers(self, target: Definition) -> list[CallSite]:
         """The calls that may reach a definition, under any name, the surest first."""
@@ -82,9 +94,15 @@ class CallGraph:
         for each, (targets, resolution, confidence, reason) in self.implementations.of(target).items():
             place = each.file, each.name_line, each.name_column, each.short
             sites.append(CallSite(*place, tuple(targets), resolution, confidence, (reason,), "implementation"))
+        if fixture := self.fixtures.of(target):
+            files = self.fixtures.files_naming(fixture.name)
+            sites += [site for file in files for site in self._requests(file, fixture.name) if target in site.targets]
         return sorted(
             sites, key=lambda it: (0 if it.is_confident else 1 - it.confidence, it.file.path, it.line, it.column)
         )
+
+    def is_override(self, method: Definition) -> bool:
+        return any(isinstance(each, Definition) for each in self._targets.overridden(method))
 
     def _reaching(self, target: Definition, only_calls: bool) -> list[CallSite]:
         sites, overridden = [], self._targets.overridden(target)
@@ -133,8 +151,12 @@ class CallGraph:
             verdict, role = self._targets.judge(file, name, occurrence), "call"
         else:
             verdict, role = self._targets.judge_use(file, name, occurrence), _ROLES[occurrence.way]
-        place = file, line_of(occurrence.at), column_of(occurrence.at), name
-        return CallSite(*place, tuple(verdict.targets), verdict.resolution, verdict.confidence, (verdict.reason,), role)
+        return _judged(file, occurrence.at, name, verdict, role)
+
+
+def _judged(file: File, at: int, name: str, verdict: Verdict, role: Role) -> CallSite:
+    place = file, line_of(at), column_of(at), name
+    return CallSite(*place, tuple(verdict.targets), verdict.resolution, verdict.confidence, (verdict.reason,), role)
 
 
 def _role_for(target: Definition) -> Role:

@@ -1,10 +1,9 @@
-"""Which definitions an edit changes, and which calls a deleted one leaves behind."""
+"""Which definitions an edit changes, and which uses a deleted one leaves behind."""
 
 from collections import Counter
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from dowse.extract.facts import line_of
 from dowse.extract.records import MEMBER_KINDS
 from dowse.query.graph.calls import CallGraph, CallSite
 from dowse.query.graph.files import FUNCTION_KINDS, Definition, File
@@ -123,19 +122,60 @@ class Comparison:
                 yield Change(change, file, None, (first, last))  # type: ignore[arg-type]
                 return
 
-    def remaining_calls(self, gone: Definition) -> Iterator[tuple[CallSite, bool]]:
-        """Its calls that outlive the edits, in the present files, and whether each is left with nothing to reach."""
-        for site in self._before.callers(gone):
-            edit = self._edits.get(site.file.path)
-            if (file := self._after.files.at(edit.new_path if edit else site.file.path)) is None:
+    def remaining_uses(self, gone: Definition) -> Iterator[tuple[CallSite, bool]]:
+        """Its uses that outlive the edits, in the present files, and whether each is left with nothing to reach."""
+        groups: dict[tuple[str, str], list[CallSite]] = {}
+        for site in self._before.references(gone):
+            groups.setdefault((site.file.path, site.name), []).append(site)
+        for (path, name), sites in groups.items():
+            edit = self._edits.get(path)
+            if (file := self._after.files.at(edit.new_path if edit else path)) is None:
                 continue
-            for call in file.facts.calls.get(site.name, ()):
-                if not edit and line_of(call.at) != site.line:
-                    continue
-                later = self._after.resolve(file, site.name, call)
-                if edit and (later.caller and later.caller.name) != (site.caller and site.caller.name):
-                    continue
-                shown = later if edit and edit.is_applied else site
+            later = self._after.occurrences(file, name) + self._orphans(file, gone, sites)
+            for site, then in _same_sites(edit, sites, later):
+                shown = then if edit and edit.is_applied else site
                 if present := self._now.files.at(shown.file.path):
                     moved = site._replace(file=present, line=shown.line, column=shown.column)
-                    yield moved, later.confidence < _RESOLVED
+                    yield moved, then.confidence < _RESOLVED
+
+    def _orphans(self, file: File, gone: Definition, sites: list[CallSite]) -> list[CallSite]:
+        """The overrides of a method that keep its name. They reach nothing, unless a base type still has one."""
+        overrides = [it.caller.name for it in sites if it.role == "implementation" and it.caller]
+        return [
+            CallSite(file, each.name_line, each.name_column, each.short, (), "unresolved", 0, (), "implementation")
+            for name in overrides
+            for each in file.by_name.get(name, ())
+            if each.kind == "method" and each.short == gone.short and not self._after.is_override(each)
+        ]
+
+
+def _same_sites(edit: Edit | None, old: list[CallSite], new: list[CallSite]) -> Iterator[tuple[CallSite, CallSite]]:
+    """Each occurrence after an edit that was among some before it, after that earlier self."""
+    if edit is None:
+        placed = {(site.line, site.column): site for site in old}
+        yield from ((placed[it.line, it.column], it) for it in new if (it.line, it.column) in placed)
+        return
+    old_lines, new_lines = edit.old_text.split("\n"), edit.new_text.split("\n")
+    unchanged, old_names = {line.strip() for line in old_lines}, old[0].file.by_name
+    by_text: dict[tuple[str, int], list[CallSite]] = {}
+    for site in old:
+        by_text.setdefault(_spelling(old_lines, site), []).append(site)
+    for site in new:
+        holder, spelling = _holder_name(site), _spelling(new_lines, site)
+        # A line that the edit wrote is taken to mean what its definition meant by the name before.
+        alike = by_text.get(spelling, []) if spelling[0] in unchanged else old
+        own = [each for each in alike if _holder_name(each) == holder]
+        if earlier := own or (alike if holder not in old_names else []):
+            yield earlier[0], site
+            if alike is not old and len(earlier) > 1:
+                alike.remove(earlier[0])
+
+
+def _spelling(lines: list[str], site: CallSite) -> tuple[str, int]:
+    """A site's line and its column in it, both without the indentation."""
+    line = lines[site.line - 1]
+    return line.strip(), site.column - len(line) + len(line.lstrip())
+
+
+def _holder_name(site: CallSite) -> str:
+    return site.caller.name if site.caller else ""

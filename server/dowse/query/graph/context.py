@@ -9,15 +9,17 @@ from dowse.api import limits
 from dowse.api.results import RelatedHit
 from dowse.core.text import counted
 from dowse.query.graph.calls import CallGraph, CallSite
+from dowse.query.graph.changes import Change
 from dowse.query.graph.files import TYPE_KINDS, Definition
 from dowse.query.graph.impact import Impact
+from dowse.query.graph.mentions import unlisted_notes
 from dowse.query.graph.results import reach_finding
+from dowse.query.graph.selection import select
 from dowse.query.reader import Finding, Reader
 from dowse.query.search.similar import find_similar
 from dowse.query.snippets import add_snippet, cost_of, room_in
 from dowse.sources.scope import EVERYTHING
 
-_TEST_DEPTH = 2
 _MOST_OF_A_RELATION = 25
 _MOST_SIMILAR = 3
 _LEAST_SIMILARITY = 0.4
@@ -33,19 +35,22 @@ Related = Finding[RelatedHit]
 
 
 class Neighbourhood(NamedTuple):
-    """The results, and sentences on what they lack."""
+    """The results, sentences on what was not looked at, and sentences on what was cut."""
 
     results: list[RelatedHit]
+    notes: list[str]
     gaps: list[str]
 
 
 def gather(graph: CallGraph, reader: Reader, subject: Definition, max_tokens: int) -> Neighbourhood:
     if (own := _whole(reader, subject)) is None:
-        return Neighbourhood([], [])
-    impact = Impact(graph, reader, _TEST_DEPTH)
-    reached = impact.walk([subject])
-    callers = [each for each in reached if not each.is_test and each.depth == 1]
-    tests = [each for each in reached if each.is_test]
+        return Neighbourhood([], [], [])
+    impact, changes = Impact(graph, reader, 1), [Change.of(subject)]
+    reached = impact.walk(changes)
+    callers, tests, *_ = chosen = select(impact, reached, changes)
+    remarks = unlisted_notes(graph, reader, [subject], (each.site for each in reached))
+    if impact.unfollowed or any(each.is_far and not each.is_test for each in reached):
+        remarks.append("Only direct callers are listed; more lie beyond depth 1: see the impact.")
     callees = _callees(graph, subject)
     groups = [
         [reach_finding(reader, each) for each in callers[:_MOST_OF_A_RELATION]],
@@ -61,7 +66,7 @@ def gather(graph: CallGraph, reader: Reader, subject: Definition, max_tokens: in
     similar = [it for it in _similar(reader, subject) if (it.result.path, it.result.symbol) not in listed]
     early = _ROUNDS_BEFORE_SIMILAR * len(groups)
     others = sure[:early] + similar[:_MOST_SIMILAR] + sure[early:] + doubtful
-    results = _fit(own, others, room_in(max_tokens))
+    results = _fit(own, others, room_in(max_tokens) - sum(map(len, remarks)))
 
     notes = []
     if (own.result.snippet or "").count("\n") < subject.end_line - subject.start_line:
@@ -69,7 +74,7 @@ def gather(graph: CallGraph, reader: Reader, subject: Definition, max_tokens: in
     if left_out := 1 + len(others) - len(results) + unlisted:
         cause = " to fit maxTokens" if left_out > unlisted else ""
         notes.append(f"Left out{cause}: {counted(left_out, 'less useful result')}.")
-    return Neighbourhood(results, notes + impact.gaps)
+    return Neighbourhood(results, remarks, notes + chosen.gaps)
 
 
 def _whole(reader: Reader, definition: Definition, call: CallSite | None = None) -> Related | None:

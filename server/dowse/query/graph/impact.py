@@ -1,4 +1,4 @@
-"""What a change reaches: its callers, their callers, and the tests among them."""
+"""What a change reaches: the code that uses it, the code that uses that, and the tests that run any of it."""
 
 import heapq
 from collections.abc import Iterable
@@ -6,37 +6,66 @@ from itertools import count
 from typing import NamedTuple
 
 from dowse.api.results import Resolution
-from dowse.core.text import counted
 from dowse.query.graph.calls import CallGraph, CallSite
-from dowse.query.graph.changes import Comparison
-from dowse.query.graph.files import FUNCTION_KINDS, Definition, File
+from dowse.query.graph.cases import Case, Suites
+from dowse.query.graph.changes import Change, Comparison
+from dowse.query.graph.files import FUNCTION_KINDS, TYPE_KINDS, Definition, File
+from dowse.query.graph.http_routes import Route, Routes
 from dowse.query.reader import Reader
 
-# Of callers, and again of tests.
-_MOST_SURE = 100
-_MOST_DOUBTFUL = 20
-# Direct callers are always looked for. Further work is counted in files rather than in time, so that one question
+# Direct uses are always looked for. Further work is counted in files rather than in time, so that one question
 # always gets one answer.
 _MOST_FILES_ONWARD = 500
 # A call through an interface is followed; a mere namesake is not.
 _WORTH_FOLLOWING = 0.45
+# The chance that code runs a function which it calls, and one which it only names.
+_CALL_ODDS = 0.8
+_NAMING_ODDS = 0.5
+
+_BY_FIXTURE = "uses a fixture that reaches the change"
+_BY_SETUP = "shares set-up code that reaches the change"
+_BY_ROUTE = "requests a path that fits a route to the change"
 
 
 class Reach(NamedTuple):
-    """A call that leads to the change. Its doubt is that of the weakest call on the way."""
+    """A use that leads to the change. Its doubt is that of the weakest use on the way.
+
+    A site without a name is no use of one, but a request or the head of a test.
+    """
 
     site: CallSite
-    holder: Definition | None
-    via: Definition
-    depth: int
-    is_test: bool
+    holder: Definition | Case | None
+    via: Definition | None
+    depth: int | None
     resolution: Resolution
     confidence: float
+    # The rough chance that running the holder runs the change.
+    odds: float
+    # It is past the depth that was asked for, or past a use that passes no change on, and matters only for tests.
+    is_far: bool = False
     is_left_behind: bool = False
+    reason: str | None = None
 
     @property
     def is_doubtful(self) -> bool:
         return self.resolution == "ambiguous"
+
+    @property
+    def is_test(self) -> bool:
+        return isinstance(self.holder, Case)
+
+    @property
+    def rank(self) -> tuple[bool, bool, bool, int, float]:
+        return self.is_doubtful, not self.is_left_behind, self.is_far, self.depth or 0, -self.confidence
+
+    @property
+    def passes_on(self) -> bool:
+        """Whether the holder's users are affected in turn. Those of a whole type, or of a signature, are too many."""
+        return self.site.role not in ("type", "implementation") and not (self.holder and self.holder.kind in TYPE_KINDS)
+
+
+def head_of(file: File, case: Case) -> CallSite:
+    return CallSite(file, case.name_line, 0, "", (), "exact", 1.0, ())
 
 
 def _with_enclosing(definition: Definition) -> list[Definition]:
@@ -47,96 +76,140 @@ def _with_enclosing(definition: Definition) -> list[Definition]:
 
 
 class Impact:
-    """A bounded walk up the call graph: sure calls before doubtful ones, and near before far."""
+    """A bounded walk up the graph of uses: sure uses before doubtful ones, and near before far."""
 
     def __init__(self, graph: CallGraph, reader: Reader, depth: int) -> None:
-        self._graph, self._reader, self._depth = graph, reader, depth
-        self._found: dict[Definition | tuple[File, int], Reach] = {}
-        self._pending: list[tuple[bool, int, int, Definition, Reach | None]] = []
+        self.graph, self.reader, self.depth = graph, reader, depth
+        self.suites, self._routes = Suites(reader), Routes(graph.files, reader)
+        self._found: dict[object, Reach] = {}
+        self._pending: list[tuple[tuple[bool, bool, int], int, Definition, Reach | None]] = []
         self._changed: set[Definition] = set()
+        self._requested: set[Route] = set()
         self._order, self._files_left = count(), _MOST_FILES_ONWARD
-        # What the results lack, in sentences.
-        self.gaps: list[str] = []
-        self._unfollowed = 0
+        # The definitions whose uses were not looked for, and whether each would have mattered only for tests.
+        self.unfollowed: dict[Definition, bool] = {}
 
-    def walk(self, changed: Iterable[Definition], comparison: Comparison | None = None) -> list[Reach]:
-        starts = [each for definition in changed for each in _with_enclosing(definition)]
+    def walk(self, changes: list[Change], comparison: Comparison | None = None) -> list[Reach]:
+        present = [each for each in changes if self.graph.files.at(each.file.path) is each.file]
+        starts = [each for change in present if change.definition for each in _with_enclosing(change.definition)]
         self._changed = set(starts)
         followed: set[Definition | None] = set()
         if comparison:
-            for gone in comparison.gone:
+            for gone in (each for each in comparison.gone if each.kind != "heading"):
                 followed.add(self._present(gone))
-                if gone.kind != "heading":
-                    for site, is_left_behind in comparison.remaining_calls(gone):
-                        self._meet(site, gone, None, is_left_behind)
+                for site, is_left_behind in comparison.remaining_uses(gone):
+                    self._meet(site, gone, None, is_left_behind)
+        for change in present:
+            self._request(self._routes.at(change.file, change.lines[0]), change.definition, None)
         for start in starts:
-            heapq.heappush(self._pending, (False, 0, next(self._order), start, None))
+            heapq.heappush(self._pending, ((False, False, 0), next(self._order), start, None))
         while self._pending:
             *_, definition, reach = heapq.heappop(self._pending)
-            if definition in followed:
-                continue
-            followed.add(definition)
-            if definition.kind != "heading" and (reach is None or self._affords(definition)):
-                for site in self._graph.callers(definition):
-                    self._meet(site, definition, reach)
-        return self._chosen()
+            if definition not in followed and definition.kind != "heading":
+                followed.add(definition)
+                self._follow(definition, reach)
+        return list(self._found.values())
 
     def _present(self, gone: Definition) -> Definition | None:
         """Its self in the present files, while the edit is not yet applied."""
-        file = self._graph.files.at(gone.file.path)
-        return self._graph.files.definition(gone.symbol) if file and file.place == gone.file.place else None
+        file = self.graph.files.at(gone.file.path)
+        return self.graph.files.definition(gone.symbol) if file and file.place == gone.file.place else None
 
-    def _affords(
-        self,
-        definition: Definition,
-    ) -> bool:
-        files, family = self._graph.files.with_term("file_words", definition.short), definition.file.dialect.family
-        cost = sum(file.dialect.family == family for file in files)
-        if cost > self._files_left:
-            self._unfollowed += 1
+    def _follow(self, definition: Definition, reach: Reach | None) -> None:
+        file, fixture = definition.file, self.graph.fixtures.of(definition)
+        self._request(self._routes.to_handler(definition), definition, reach)
+        if fixture and fixture.is_automatic:
+            self._serve_fixture(definition, reach)
+        elif definition.kind in FUNCTION_KINDS and self.suites[file].is_setup(definition):
+            self._serve(file, self.suites[file].sharing(definition.name_line), definition, reach, _BY_SETUP)
+        holders = self.graph.files.with_term("file_words", definition.short)
+        if reach and not self._affords(sum(it.dialect.family == file.dialect.family for it in holders)):
+            self.unfollowed[definition] = self._is_far(reach)
+            return
+        for site in self.graph.references(definition):
+            # Past the change itself, only what may run matters.
+            if not reach or site.role == "call" or (site.is_confident and site.role in ("value", "read")):
+                self._meet(site, definition, reach, reason=_BY_FIXTURE if fixture else None)
+
+    def _affords(self, files: int) -> bool:
+        if files > self._files_left:
             return False
-        self._files_left -= cost
+        self._files_left -= files
         return True
 
-    def _meet(self, site: CallSite, via: Definition, earlier: Reach | None, is_left_behind: bool = False) -> None:
-        self._graph.files.check()
-        around = site.file.around(site.line)
-        is_test = site.file.is_test(around, lambda: self._reader.text_to_compare(site.file.place) or "")
-        holder = around[0] if around else None
-        if holder and is_test:
-            holder = _with_enclosing(holder)[-1]
-        if holder is via or (holder in self._changed and not (is_test or is_left_behind)):
+    def _is_far(self, earlier: Reach | None) -> bool:
+        """Whether the uses that come after this one are."""
+        return bool(earlier and (earlier.is_far or not earlier.passes_on or (earlier.depth or 0) >= self.depth))
+
+    def _step(
+        self, site: CallSite, holder: Definition | Case | None, via: Definition | None, earlier: Reach | None
+    ) -> Reach:
+        odds = site.confidence * (_CALL_ODDS if site.role == "call" else _NAMING_ODDS)
+        if earlier is None:
+            return Reach(site, holder, via, 1, site.resolution, site.confidence, odds)
+        weakest = earlier if earlier.confidence < site.confidence else site
+        depth, doubt = (earlier.depth or 0) + 1, (weakest.resolution, weakest.confidence)
+        return Reach(
+            site, holder, via, depth, *doubt, earlier.odds * odds, self._is_far(earlier), False, earlier.reason
+        )
+
+    def _meet(
+        self,
+        site: CallSite,
+        via: Definition | None,
+        earlier: Reach | None,
+        is_left_behind: bool = False,
+        reason: str | None = None,
+    ) -> None:
+        self.graph.files.check()
+        if site.role == "import" and not is_left_behind:
             return
-        weakest = earlier if earlier and earlier.confidence < site.confidence else site
-        depth = earlier.depth + 1 if earlier else 1
-        reach = Reach(site, holder, via, depth, is_test, weakest.resolution, weakest.confidence, is_left_behind)
-        key = holder or (site.file, site.line)
-        if (known := self._found.get(key)) and _rank(known) <= _rank(reach):
+        file, suite = site.file, self.suites[site.file]
+        holder = suite.case_at(site.line) or site.caller
+        if (holder and holder is via) or (holder in self._changed and not is_left_behind):
             return
+        reach = self._step(site, holder, via, earlier)
+        reach = reach._replace(is_left_behind=is_left_behind, reason=reason or reach.reason)
+        if not self._keep(reach) or isinstance(holder, Case) or reach.confidence < _WORTH_FOLLOWING:
+            return
+        if not suite.is_test_code(site.line):
+            self._request(self._routes.at(file, site.line), via, earlier)
+        elif not holder or holder.kind in TYPE_KINDS:
+            self._serve(file, suite.sharing(site.line), via, reach, reach.reason or _BY_SETUP)
+        for each in _with_enclosing(holder) if holder else ():
+            order = self._is_far(reach), reach.is_doubtful, reach.depth or 0
+            heapq.heappush(self._pending, (order, next(self._order), each, reach))
+
+    def _keep(self, reach: Reach) -> bool:
+        """Notes the best way to a holder, and every line that is left behind."""
+        site = reach.site
+        key = site.file, site.line if reach.is_left_behind or not reach.holder else reach.holder
+        known = self._found.get(key)
+        if known and (known.odds >= reach.odds if reach.is_test else known.rank <= reach.rank):
+            return False
         self._found[key] = reach
-        is_end = not holder or (is_test and holder.short.lower().startswith("test"))
-        if holder and not is_end and depth < self._depth and reach.confidence >= _WORTH_FOLLOWING:
-            for each in _with_enclosing(holder):
-                heapq.heappush(self._pending, (reach.is_doubtful, depth, next(self._order), each, reach))
+        return True
 
-    def _chosen(self) -> list[Reach]:
-        chosen: list[Reach] = []
-        ranked = sorted(self._found.values(), key=lambda it: (*_rank(it), it.site.file.path, it.site.line))
-        for is_test in (False, True):
-            for is_doubtful, most in ((False, _MOST_SURE), (True, _MOST_DOUBTFUL)):
-                group = [each for each in ranked if (each.is_test, each.is_doubtful) == (is_test, is_doubtful)]
-                chosen += group[:most]
-        if len(chosen) < len(ranked):
-            tests = sum(each.is_test for each in ranked)
-            found = f"{counted(len(ranked) - tests, 'caller')} and {counted(tests, 'test')}"
-            self.gaps.append(f"The list is cut: it has the nearest {len(chosen):,} of {found}.")
-        if self._unfollowed:
-            self.gaps.append(
-                f"All direct callers were looked for, but not the callers of {self._unfollowed:,} of those found, "
-                "since the change reaches far: ask about them for more."
-            )
-        return chosen
+    def _request(self, routes: list[Route], via: Definition | None, earlier: Reach | None) -> None:
+        for route in routes:
+            if route not in self._requested:
+                self._requested.add(route)
+                for site in self._routes.requests(route):
+                    self._meet(site, via, earlier, reason=_BY_ROUTE)
 
+    def _serve(
+        self, file: File, cases: Iterable[Case], via: Definition | None, earlier: Reach | None, reason: str
+    ) -> None:
+        """Notes tests that run some code without naming it."""
+        for case in cases:
+            self._keep(self._step(head_of(file, case), case, via, earlier)._replace(reason=reason))
 
-def _rank(reach: Reach) -> tuple[bool, bool, int, float]:
-    return reach.is_doubtful, not reach.is_left_behind, reach.depth, -reach.confidence
+    def _serve_fixture(self, fixture: Definition, earlier: Reach | None) -> None:
+        if (folder := self.graph.fixtures.folder_served(fixture)) is None:
+            cases = self.suites[fixture.file].sharing(fixture.name_line)
+            self._serve(fixture.file, cases, fixture, earlier, _BY_FIXTURE)
+            return
+        for file in self.graph.fixtures.modules_below(folder):
+            self.graph.files.check()
+            if self.reader.snapshot.find(file.path):
+                self._serve(file, self.suites[file].cases, fixture, earlier, _BY_FIXTURE)

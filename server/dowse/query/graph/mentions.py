@@ -1,31 +1,67 @@
-"""Where a name stands in text that has no syntax for it, and so cannot be among its references."""
+"""Where a name stands without being listed: unresolved, or in text that has no syntax for it."""
 
 import re
+from collections.abc import Iterable
 from itertools import islice
+from typing import NamedTuple
 
 from dowse.core.text import counted
-from dowse.query.graph.files import Files
+from dowse.query.graph.calls import CallGraph, CallSite
+from dowse.query.graph.files import Definition, Files
 from dowse.query.reader import Reader
 
+_MOST_NAMES = 10
 _MOST_FILES = 200
 
 
-def mentions_note(files: Files, reader: Reader, name: str) -> str | None:
-    """A sentence on how often the name is a string in code, or a word in templates, settings or docs."""
-    word = rf"(?<![\w$]){re.escape(name)}(?![\w$])"
+def unlisted_notes(
+    graph: CallGraph, reader: Reader, definitions: list[Definition], listed: Iterable[CallSite] = ()
+) -> list[str]:
+    """Sentences on how often the names of some definitions occur where no use of them can be told."""
+    names = list(dict.fromkeys((it.short, it.file.dialect.family) for it in definitions if it.kind != "heading"))
+    subject = "the name" if len(names) == 1 else "a changed name"
+    known = {(site.file.path, site.line) for site in listed}
+    unresolved = sum(
+        site.resolution == "unresolved" and (file.path, site.line) not in known
+        for name, family in names[:_MOST_NAMES]
+        for file in graph.files.with_name(name, family)
+        for site in graph.occurrences(file, name)
+    )
+    parts = [f"{counted(unresolved, 'time')} unresolved"] if unresolved else []
+    counts = [_in_text(graph.files, reader, name) for name, _ in names[:_MOST_NAMES]]
+    if strings := sum(each.strings for each in counts):
+        parts.append(f"{counted(strings, 'time')} as a string in code")
+    if words := sum(each.words for each in counts):
+        holders = {path for each in counts for path in each.holders}
+        parts.append(f"{counted(words, 'time')} in {counted(len(holders), 'file')} of other text")
+    is_cut = len(names) > _MOST_NAMES or any(each.is_cut for each in counts)
+    if not parts:
+        return [f"Strings, templates and docs were searched for {subject} only in part."] if is_cut else []
+    return [
+        f"Not listed: {subject} also occurs {'at least ' * is_cut}{' and '.join(parts)}. Search the text for those."
+    ]
+
+
+class _Mentions(NamedTuple):
+    """How often a name is a string in code, and a word in templates, settings or docs."""
+
+    strings: int
+    words: int
+    holders: list[str]
+    is_cut: bool
+
+
+def _in_text(files: Files, reader: Reader, name: str) -> _Mentions:
+    word = rf"{re.escape(name)}(?<![\w$]{re.escape(name)})(?![\w$])"
     # Reflection and registries name a thing by a whole string, which may be a dotted path.
     as_word, as_string = re.compile(word), re.compile(rf"{word}(?=[\"'`])(?:(?<=[\"'`.:#@]{re.escape(name)}))")
     candidates = (file for file in files.with_term("file_words", name) if reader.snapshot.find(file.path))
-    strings = words = holders = 0
+    strings, words, holders = 0, 0, []
     for file in islice(candidates, _MOST_FILES):
         if name in (text := reader.text(file.place) or ""):
             if file.place.is_code:
                 strings += len(as_string.findall(text))
             elif count := len(as_word.findall(text)):
-                words, holders = words + count, holders + 1
-    parts = [f"{counted(strings, 'time')} as a string in code"] if strings else []
-    parts += [f"{counted(words, 'time')} in {counted(holders, 'file')} of other text"] if words else []
-    is_cut = next(candidates, None) is not None
-    if not parts:
-        return "Strings, templates and docs were searched for the name only in part." if is_cut else None
-    return f"Not listed: the name also stands {'at least ' * is_cut}{' and '.join(parts)}. Search the text for those."
+                words += count
+                holders.append(file.path)
+    return _Mentions(strings, words, holders, next(candidates, None) is not None)

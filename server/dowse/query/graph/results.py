@@ -54,19 +54,25 @@ def site_finding(reader: Reader, site: CallSite, target: Definition | None) -> F
 
 
 def reach_finding(reader: Reader, reach: Reach) -> Finding[RelatedHit] | None:
-    """The calling definition, shown by the line of its call."""
-    if (finding := line_finding(reader, reach.site.file, reach.site.line)) is None:
+    """The definition or the test that a change reaches, shown by the line of its use."""
+    site, holder = reach.site, reach.holder
+    if (finding := line_finding(reader, site.file, site.line)) is None:
         return None
     result = RelatedHit(
-        **asdict(finding.result) | (asdict(location_of(reach.holder)) if reach.holder else {}),
+        **asdict(finding.result),
         relation="test" if reach.is_test else "caller",
         depth=reach.depth,
-        via=reach.via.name,
-        call_line=reach.site.line,
+        via=reach.via.name if reach.via else None,
+        call_line=site.line,
         resolution=reach.resolution,
         confidence=reach.confidence,
         left_behind=reach.is_left_behind,
+        role=site.role if site.name else None,
+        reasons=[reach.reason] if reach.reason and reach.is_test else None,
     )
+    if holder:
+        result.symbol, result.kind, result.name_line = holder.name, holder.kind, holder.name_line
+        result.start_line, result.end_line = holder.start_line, holder.end_line
     return finding.about(result)
 
 

@@ -38,19 +38,38 @@ def walk(graph: CallGraph, start: Definition, upward: bool, depth: int) -> Itera
         level = following
 
 
+def goes_on(graph: CallGraph, start: Definition, steps: list[Step], upward: bool, depth: int) -> bool:
+    """Whether a walk that took these steps would have found more at a greater depth."""
+    ends = [(step.site.caller if upward else step.target, step) for step in steps if step.site.is_confident]
+    followed = {start, *(end for end, step in ends if step.depth < depth)}
+    return any(
+        site.targets
+        for end in dict.fromkeys(end for end, _ in ends)
+        if end and end not in followed
+        for site in (graph.callers(end) if upward else graph.callees(end))
+    )
+
+
 def _resolved_first(sites: list[CallSite]) -> list[CallSite]:
     return sorted(sites, key=lambda site: not site.targets)
 
 
-def routes(graph: CallGraph, start: Definition, goal: Definition, depth: int) -> tuple[list[list[Step]], bool]:
-    """The shortest route to each call of the goal, and whether the search was cut. Doubt is a last resort."""
+class CallPaths(NamedTuple):
+    found: list[list[Step]]
+    # Whether the search was stopped by its size, and whether by its depth.
+    is_unfinished: bool
+    goes_on: bool
+
+
+def routes(graph: CallGraph, start: Definition, goal: Definition, depth: int) -> CallPaths:
+    """The shortest route to each call of the goal. Doubt is a last resort."""
     for doubtful in (False, True):
         found: list[list[Step]] = []
         reached: dict[Definition, list[Step]] = {start: []}
         pending = [start]
         for definition in pending:
             if len(reached) > _MOST_EXPLORED:
-                return found, True
+                return CallPaths(found, True, False)
             route = reached[definition]
             for site in graph.callees(definition) if len(route) < depth else ():
                 targets = site.targets
@@ -63,4 +82,5 @@ def routes(graph: CallGraph, start: Definition, goal: Definition, depth: int) ->
                             pending.append(target)
         if found:
             break
-    return found, False
+    ends = (each for each, route in reached.items() if len(route) == depth)
+    return CallPaths(found, False, any(site.targets for each in ends for site in graph.callees(each)))

@@ -24,6 +24,9 @@ class VisibleGraph(CallGraph):
     def uses_in(self, file: File, line: int) -> list[CallSite]:
         return self._visible(super().uses_in(file, line))
 
+    def occurrences(self, file: File, name: str) -> list[CallSite]:
+        return self._visible(super().occurrences(file, name))
+
     def calls_in(self, file: File, first_line: int, last_line: int) -> list[CallSite]:
         return self._visible(super().calls_in(file, first_line, last_line))
 

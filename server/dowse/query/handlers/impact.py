@@ -10,7 +10,9 @@ from dowse.query.graph.context import gather
 from dowse.query.graph.diffs import read_diff
 from dowse.query.graph.files import FUNCTION_KINDS, TYPE_KINDS, Definition
 from dowse.query.graph.impact import Impact
+from dowse.query.graph.mentions import unlisted_notes
 from dowse.query.graph.results import change_finding, location_of, reach_finding
+from dowse.query.graph.selection import select
 from dowse.query.handlers import answers
 from dowse.query.handlers.edits import Edits
 from dowse.query.handlers.subjects import (
@@ -48,23 +50,24 @@ def analyze_impact(context: QueryContext, arguments: AnalyzeImpact) -> RelatedRe
                 raise _NoEditsError("There are no unsaved edits: give a symbol, a diff or ranges.")
         comparison = edits.compare()
         changes = _distinct(comparison.changes + edits.guessed + changes)
-        changed = [
-            it.definition for it in changes if it.definition and graph.files.at(it.file.path) is it.definition.file
-        ]
-        impact = Impact(graph, reader, depth)
+        impact, starts = Impact(graph, reader, depth), changes + [Change.of(each) for each in members]
+        reached = impact.walk(starts, comparison)
+        chosen = select(impact, reached, changes)
         findings = [change_finding(reader, change) for change in changes[:_MOST_CHANGES]]
-        findings += [reach_finding(reader, reach) for reach in impact.walk(changed + members, comparison)]
-        context.notes += edits.notes + impact.gaps
+        findings += [reach_finding(reader, reach) for reach in chosen.callers + chosen.tests]
+        # The name of what is deleted matters most, and that of what is added not at all.
+        named = [
+            it.definition for kind in ("deleted", "modified") for it in changes if it.definition and it.change == kind
+        ]
+        context.notes += unlisted_notes(graph, reader, named, (each.site for each in reached))
+        context.notes += chosen.beyond + edits.notes + chosen.gaps
         if not changes:
             context.notes.append("No code is changed.")
-        if any(each.kind in ("constant", "variable") for each in changed):
-            context.notes.append(
-                "Only calls are followed: code that reads a changed constant or variable is not listed."
-            )
         if is_cut := edits.is_cut or len(changes) > _MOST_CHANGES:
             context.notes.append("The list is cut, since the change is large: ask about a part of it for more.")
         note_callers_outside(context, workspace)
-        return RelatedReply(results=context.results(findings), truncated=is_cut or bool(impact.gaps))
+        results, is_cut = context.results(findings), is_cut or bool(chosen.gaps)
+        return RelatedReply(results=results, test_files=chosen.test_files, truncated=is_cut)
 
     try:
         return about_definition(context, RelatedReply, answer)
@@ -103,10 +106,10 @@ def get_context(context: QueryContext, arguments: GetContext) -> RelatedReply:
 
     def answer(workspace: WorkspaceView) -> RelatedReply:
         subject = find_definition(context, workspace, arguments.symbol)
-        results, gaps = gather(workspace.graph, workspace.reader, subject, max_tokens)
+        results, notes, gaps = gather(workspace.graph, workspace.reader, subject, max_tokens)
         for result in results if context.options.snippets == "none" else ():
             result.snippet = result.snippet_line = None
-        context.notes += gaps
+        context.notes += notes + gaps
         note_callers_outside(context, workspace)
         return RelatedReply(subject=location_of(subject), results=results, truncated=bool(gaps))
 

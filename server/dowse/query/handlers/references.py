@@ -10,7 +10,7 @@ from dowse.core.text import counted
 from dowse.query.context import QueryContext, WorkspaceView
 from dowse.query.graph.calls import CallSite
 from dowse.query.graph.files import Definition
-from dowse.query.graph.mentions import mentions_note
+from dowse.query.graph.mentions import unlisted_notes
 from dowse.query.graph.results import location_of, site_finding
 from dowse.query.handlers import answers
 from dowse.query.handlers.subjects import about_definition, find_definition, note_callers_outside
@@ -41,6 +41,6 @@ def references_of(
     note_callers_outside(context, workspace)
     if not subject.file.place.is_code:
         context.notes.append(f"Uses are not followed in {subject.file.place.language} files.")
-    if note := mentions_note(workspace.graph.files, workspace.reader, subject.short):
-        context.notes.append(note)
-    return [site for site in workspace.graph.references(subject) if not roles or site.role in roles]
+    sites = workspace.graph.references(subject)
+    context.notes += unlisted_notes(workspace.graph, workspace.reader, [subject], sites)
+    return [site for site in sites if not roles or site.role in roles]

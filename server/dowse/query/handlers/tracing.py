@@ -5,9 +5,12 @@ from itertools import islice
 from dowse.api import limits, operations
 from dowse.api.arguments import TraceCalls
 from dowse.api.replies import TraceReply
+from dowse.core.text import counted
 from dowse.query.context import QueryContext, WorkspaceView
+from dowse.query.graph.files import Definition
+from dowse.query.graph.mentions import unlisted_notes
 from dowse.query.graph.results import location_of, site_finding
-from dowse.query.graph.tracing import routes, walk
+from dowse.query.graph.tracing import goes_on, routes, walk
 from dowse.query.handlers import answers
 from dowse.query.handlers.subjects import about_definition, find_definition, note_callers_outside
 
@@ -22,7 +25,7 @@ def trace_calls(context: QueryContext, arguments: TraceCalls) -> TraceReply:
         reply = TraceReply(subject=location_of(subject), direction="path" if arguments.to else arguments.direction)
         if arguments.to:
             reply.goal = location_of(goal := find_definition(context, workspace, arguments.to))
-            found, is_unfinished = routes(workspace.graph, subject, goal, depth)
+            found, is_unfinished, is_deeper = routes(workspace.graph, subject, goal, depth)
             if is_unfinished:
                 context.notes.append(
                     "The search for routes stopped early, since the calls spread far: some may be missed."
@@ -32,9 +35,13 @@ def trace_calls(context: QueryContext, arguments: TraceCalls) -> TraceReply:
             last = numbered[limit][0] if len(numbered) > limit else len(found) + 1
             kept = [(number, step) for number, step in numbered if number < max(last, 2)]
         else:
-            steps = walk(workspace.graph, subject, arguments.direction == "callers", depth)
+            is_upward = arguments.direction == "callers"
+            steps = walk(workspace.graph, subject, is_upward, depth)
             numbered, is_unfinished = list(enumerate(islice(steps, limit + 1))), False
             kept = numbered[:limit]
+            is_deeper = len(numbered) <= limit and goes_on(
+                workspace.graph, subject, [step for _, step in kept], is_upward, depth
+            )
         findings = []
         for number, step in kept:
             if finding := site_finding(workspace.reader, step.site, step.target):
@@ -44,6 +51,10 @@ def trace_calls(context: QueryContext, arguments: TraceCalls) -> TraceReply:
                 else:
                     finding.result.id, finding.result.parent = number, step.parent
                 findings.append(finding)
+        if reply.direction == "callers" or (arguments.to and not kept):
+            context.notes += _other_uses(workspace, goal if arguments.to else subject)
+        if is_deeper:
+            context.notes.append(f"Calls were followed to depth {depth}; more lie beyond it.")
         if len(kept) < len(numbered):
             context.notes.append(f"The list is cut: there is more than the limit of {limit} call sites allows.")
         if reply.direction != "callees":
@@ -52,3 +63,11 @@ def trace_calls(context: QueryContext, arguments: TraceCalls) -> TraceReply:
         return reply
 
     return about_definition(context, TraceReply, answer)
+
+
+def _other_uses(workspace: WorkspaceView, subject: Definition) -> list[str]:
+    """Sentences on the ways to a definition that are not calls."""
+    sites = workspace.graph.references(subject)
+    count = sum(site.is_confident and site.role not in ("call", "import") for site in sites)
+    notes = [f"It is also used {counted(count, 'time')} without a call; see references."] if count else []
+    return notes + unlisted_notes(workspace.graph, workspace.reader, [subject], sites)
