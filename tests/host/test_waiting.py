@@ -7,7 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from dowse.host import changes, request
+from dowse.core.errors import DowseError
+from dowse.host import changes, parsing, request
 from dowse.sources import reading
 from support import function, many_functions, paths, until, write
 
@@ -137,3 +138,65 @@ def test_a_saved_edit_gets_its_vector_without_the_store(host, library, monkeypat
     with held(monkeypatch, host.shared.store, "find"):
         write(library, {"kiln.py": "def fire_pottery(kiln):\n    kiln.heat(900)\n"})
         assert paths(host.search(library, "bake clay", wait="semantic"))[0] == "kiln.py"
+
+
+def test_a_file_that_is_written_during_the_first_scan_is_in_the_first_answer(keyword_host, library, monkeypatch):
+    with held(monkeypatch, changes.Gate, "scan") as has_come:
+        keyword_host.do("index_codebase", library)
+        assert has_come.wait(60)
+        write(library, {"late.py": function("late")})
+    assert keyword_host.sources(library, "late") == ["disk"]
+
+
+def test_a_first_scan_is_not_followed_by_a_second(keyword_host, library):
+    keyword_host.index(library)
+    assert keyword_host.published(library).done.scans == keyword_host.published(library).asked.scans
+    assert keyword_host.published(library).asked.edits == 0
+
+
+def test_a_slow_edit_does_not_undo_a_later_scan(keyword_host, depot, monkeypatch):
+    original = (depot / "part0.py").read_text()
+    with held(monkeypatch, keyword_host.shared.parser, "files") as has_come:
+        write(depot, {"part0.py": function("passing")})
+        assert has_come.wait(60)
+        write(depot, {"part0.py": original})
+        keyword_host.do("index_codebase", depot)
+    keyword_host.index(depot)
+    assert (keyword_host.sources(depot, "step_0_0"), keyword_host.sources(depot, "passing")) == (["disk"], [])
+
+
+def test_a_large_text_that_is_saved_during_its_parse_comes_to_rest(keyword_host, library, monkeypatch):
+    text = "".join(f"# Heading {number}\n\nSome words on this matter.\n\n" for number in range(9_000))
+    keyword_host.index(write(library, {"CHANGES.md": text}))
+    with held(monkeypatch, keyword_host.shared.parser, "files") as has_come:
+        write(library, {"CHANGES.md": text + "# Okapi\n"})
+        assert has_come.wait(60)
+        write(library, {"CHANGES.md": text + "# Zebra\n"})
+        assert keyword_host.status(library)["pending_files"] == 1
+    until(lambda: keyword_host.sources(library, "Zebra") and not keyword_host.status(library)["pending_files"])
+
+
+def test_a_new_exclusion_does_not_wait_for_a_rebuild(keyword_host, depot, monkeypatch):
+    with held(monkeypatch, keyword_host.shared.parser, "files", is_bulk) as has_come:
+        monkeypatch.setattr(parsing, "batches", lambda sizes, _: [[path] for path in sizes])
+        keyword_host.do("index_codebase", depot, force=True)
+        assert has_come.wait(60)
+        write(depot, {".dowseignore": "part7.py\n"})
+        until(lambda: not keyword_host.sources(depot, "step_7_0"))
+        assert keyword_host.status(depot)["state"] == "indexing"
+
+
+def test_new_ignore_patterns_are_applied_or_said_to_be_under_way(keyword_host, depot, monkeypatch):
+    with held(monkeypatch, changes.Gate, "scan"):
+        keyword_host.do("index_codebase", depot, ignorePatterns=["part7.py"])
+        assert "being compared" in " ".join(keyword_host.do("find_symbol", depot, name="step_7_0")["notes"])
+    until(lambda: not keyword_host.sources(depot, "step_7_0"))
+
+
+def test_an_index_that_is_cleared_midway_is_not_called_finished(keyword_host, library, monkeypatch):
+    with ThreadPoolExecutor(1) as threads, held(monkeypatch, changes.Gate, "scan") as has_come:
+        indexing = threads.submit(keyword_host.index, library)
+        assert has_come.wait(60)
+        keyword_host.do("clear_index", library)
+        with pytest.raises(DowseError, match="cleared"):
+            indexing.result(60)

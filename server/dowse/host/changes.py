@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
 from dowse.index.segment import IndexedFile
@@ -51,10 +51,15 @@ class Tree(NamedTuple):
 
 
 def detect(
-    snapshot: Snapshot, gate: Gate, folders: frozenset[str], hints: set[str], reparse: Collection[str] | None = ()
+    snapshot: Snapshot,
+    gate: Gate,
+    folders: frozenset[str],
+    hints: set[str],
+    before_listing: Callable[[str], None],
+    reparse: Collection[str] | None = (),
 ) -> Changes:
     """`folders` are those that the workspace had. Files in `reparse`, or all if that is None, count as stale anyway."""
-    listing = gate.scan() if EVERYWHERE in hints else _look_at(gate, hints)
+    listing = gate.scan(EVERYWHERE, before_listing) if EVERYWHERE in hints else _look_at(gate, hints, before_listing)
     known = {path: place for path in hints if (place := snapshot.find(path))}
     if (former := EVERYTHING if EVERYWHERE in hints else Scope(tuple(hints & folders))).within:
         known |= {place.path: place for view in snapshot.views for place in view.places(former)}
@@ -71,7 +76,7 @@ def detect(
     return Changes(gate, hints, listing, stale, [path for path in known if path not in listing.files], confirmed)
 
 
-def _look_at(gate: Gate, hints: set[str]) -> Listing:
+def _look_at(gate: Gate, hints: set[str], before_listing: Callable[[str], None]) -> Listing:
     listing = Listing({}, {}, [])
     for path in hints:
         try:
@@ -82,7 +87,7 @@ def _look_at(gate: Gate, hints: set[str]) -> Listing:
             if not verdict.ignored:
                 listing.skipped[names.escaped(path)] = verdict.reason
         elif stat.S_ISDIR(status.st_mode):
-            inside = gate.scan(path)
+            inside = gate.scan(path, before_listing)
             listing.files.update(inside.files)
             listing.skipped.update(inside.skipped)
             listing.folders.extend(inside.folders)

@@ -127,11 +127,17 @@ class Request:
         """Has some files looked at now, and waits for those and all earlier edits. Returns whether they are done."""
         if paths:
             self.host.ask(lambda _: handle.workspace.notice(paths, is_urgent=True))
-        asked = handle.status.asked
-        is_done = self.wait(handle, lambda status: status.done.edits >= asked.edits, seconds)
+        deadline = time.monotonic() + seconds
+        is_done = self._await_edits(handle, deadline)
         if changed_at := handle.status.changed_at:
             self.wait(handle, lambda status: not status.changed_at, changed_at + _SCAN_GRACE_SECONDS - time.monotonic())
+            # A scan's end can bring edits of its own.
+            return self._await_edits(handle, deadline)
         return is_done
+
+    def _await_edits(self, handle: Handle, deadline: float) -> bool:
+        asked = handle.status.asked
+        return self.wait(handle, lambda status: status.done.edits >= asked.edits, deadline - time.monotonic())
 
     def catch_up(self, handle: Handle, seconds: float | None = None) -> None:
         """Waits for the scans and edits that have been asked for so far."""

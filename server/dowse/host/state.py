@@ -125,8 +125,9 @@ class HostState:
             handle.rebuilds.append(time.monotonic())
             self._shared.facts.clear()
             handle.is_prefetched = False
-        if ignore_patterns is not None:
+        if ignore_patterns not in (None, handle.workspace.index.manifest.ignore_patterns):
             handle.workspace.index.record(ignore_patterns=ignore_patterns)
+            handle.workspace.apply_new_rules()
         self.embedder.retry()
         handle.workspace.retry_unparsed()
         handle.workspace.rescan(force)

@@ -121,15 +121,16 @@ def live(
     is_embedding = semantic == "building" and not embedder.status.paused and not (lacking is None and is_whole)
     phase, share = _phase(workspace, is_whole, is_embedding, 0 if lacking is None else 1 - lacking / max(1, rows))
     progress = max(earlier.progress if earlier and earlier.phase else 0, min(99, int(100 * share)))
-    behind = sum(scan.pending_files for scan in workspace.scans)
-    behind += sum(bool((place := snapshot.find(path)) and place.content_hash) for path in workspace.debouncer.held)
+    held = {path for path in workspace.debouncer.held if (place := snapshot.find(path)) and place.content_hash}
+    pending = [*(scan.pending for scan in workspace.scans), held]
+    behind = _count_distinct(pending)
     index = msgspec.structs.replace(
         recorded.index,
         state="indexfailed" if workspace.error else "indexed" if is_whole else "indexing",
         progress=progress if phase or workspace.error else 100,
         keyword="ready" if workspace.is_ready else "building",
         semantic=semantic,
-        pending_files=behind + len(workspace.edits | workspace.editing),
+        pending_files=_count_distinct([*pending, workspace.edits, workspace.editing]),
         embedded=embedder.embedded[workspace.root],
         phase=phase,
         error=workspace.error,
@@ -169,6 +170,12 @@ def live(
         awaits_model=manifest.has_vectors and not model and not provider.problem,
         is_working=not workspace.error and (phase in ("scanning", "parsing") or not (caught_up or is_rationed)),
     )
+
+
+def _count_distinct(groups: list[set[str]]) -> int:
+    """The size of their union, without a copy of the largest, which may be a whole workspace."""
+    *smaller, largest = sorted(groups, key=len)
+    return len(largest) + len(set[str]().union(*smaller) - largest)
 
 
 def _phase(workspace: Workspace, is_whole: bool, is_embedding: bool, embedded: float) -> tuple[Phase | None, float]:

@@ -7,7 +7,7 @@ anything larger, and queries do not.
 import logging
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from functools import partial
@@ -45,16 +45,20 @@ class Scan:
     # When it was first asked for because of a change, as opposed to a routine check.
     changed_at: float | None = None
     number: int = 0
-    # What edits have dealt with meanwhile, so that the scan's older findings must not count.
+    # What edits have taken on meanwhile, so that the scan's older findings must not count.
     overtaken: set[str] = field(default_factory=set)
     # The rest is known once the changes are detected.
     total: int | None = None
-    parsed: int = 0
+    unparsed: set[str] = field(default_factory=set)
     batches: deque[list[str]] = field(default_factory=deque)
 
     @property
-    def pending_files(self) -> int:
-        return len(self.hints - {EVERYWHERE}) if self.total is None else self.total - self.parsed
+    def parsed(self) -> int:
+        return (self.total or 0) - len(self.unparsed)
+
+    @property
+    def pending(self) -> set[str]:
+        return self.hints - {EVERYWHERE} if self.total is None else self.unparsed
 
 
 class Workspace:
@@ -93,10 +97,11 @@ class Workspace:
     def notice(self, paths: set[str], is_urgent: bool = False) -> None:
         """Has some paths looked at. Urgent ones, such as an editor's saves, are always an edit."""
         is_many = not is_urgent and len(self.edits) + len(paths) > FEW_FILES
-        if is_many or self.error or EVERYWHERE in paths or any(map(is_rule_file, paths)):
-            scan = self._plan_scan(paths)
-            if self.is_ready and scan.changed_at is None:
-                scan.changed_at = time.monotonic()
+        if any(map(is_rule_file, paths)):
+            self.apply_new_rules(paths)
+            return
+        if is_many or self.error or EVERYWHERE in paths:
+            self._plan_scan(paths, is_change=True)
             return
         if is_urgent:
             self.debouncer.release(paths, time.monotonic())
@@ -104,6 +109,14 @@ class Workspace:
             return
         self.edits |= paths
         self.edits_asked += 1
+
+    def apply_new_rules(self, hints: Set[str] = frozenset()) -> None:
+        """A long scan under the old rules gives way, or text that is now excluded would be served until its end."""
+        planned = self._plan_scan({EVERYWHERE, *hints}, is_change=True)
+        if self.scan and self.scan.batches:
+            planned.force |= self.scan.force
+            planned.reparse |= self.scan.reparse
+            self.scan = None
 
     def rescan(self, force: bool = False) -> None:
         self.scanned_at = time.monotonic()
@@ -133,7 +146,8 @@ class Workspace:
         if again and self.is_ready and not self.scans and not self.editing:
             self._retries.update(again)
             self._plan_scan(again).reparse |= again
-        if self.next_scan and not self.scan:
+        # An edit that began before a scan could end after it, and bring back an older text.
+        if self.next_scan and not self.scan and not self.editing:
             self._start_scan(self.next_scan)
         if self.tree and self.edits and not self.editing:
             self._start_edit(self.tree)
@@ -149,9 +163,11 @@ class Workspace:
     def _start_edit(self, tree: Tree) -> None:
         snapshot, number, has_room = self.index.snapshot, self.edits_asked, self._has_room()
         self.editing, self.edits = (hints := self.edits), set()
+        if self.scan:
+            self.scan.overtaken |= hints
 
         def work() -> tuple[Changes, list[str], list[View]]:
-            changes = detect(snapshot, tree.gate, tree.folders, hints)
+            changes = detect(snapshot, tree.gate, tree.folders, hints, self._watch_folder)
             paths = _prompt_part(
                 {path: size for path, size in changes.stale.items() if has_room or snapshot.find(path)}
             )
@@ -163,23 +179,27 @@ class Workspace:
                 # The rules have been read again meanwhile.
                 self.edits |= hints
                 return
+            left_to_scan = changes.stale.keys() - paths
             if self.scan:
-                self.scan.overtaken.update(hints, paths, changes.removed)
+                self.scan.overtaken.update(paths, changes.removed)
+                self.scan.overtaken -= left_to_scan
             self._take_in(changes)
             self._add_parsed(paths, views)
             self.recently_edited.extendleft(paths)
-            if rest := changes.stale.keys() - paths:
-                self._plan_scan(rest).changed_at = time.monotonic()
-            self.edits_done = number
+            if left_to_scan:
+                self._plan_scan(left_to_scan, is_change=True)
+            self.edits_done = max(self.edits_done, number)
 
         self._add_task(Priority.SAVE, work, done)
 
-    def _plan_scan(self, hints: set[str]) -> Scan:
+    def _plan_scan(self, hints: set[str], is_change: bool = False) -> Scan:
         scan = self.next_scan = self.next_scan or Scan()
         scan.number = self.scans_asked = self.scans_asked + 1
         scan.hints |= hints
         if not self.is_ready or len(scan.hints) > _MOST_HINTS or any(map(is_rule_file, hints)):
             scan.hints.add(EVERYWHERE)
+        if is_change and scan.changed_at is None:
+            scan.changed_at = time.monotonic()
         return scan
 
     def _start_scan(self, scan: Scan) -> None:
@@ -189,9 +209,11 @@ class Workspace:
         def work() -> Changes:
             reparse = None if scan.force else scan.reparse
             if tree and EVERYWHERE not in scan.hints:
-                return detect(snapshot, tree.gate, tree.folders, scan.hints, reparse)
+                return detect(snapshot, tree.gate, tree.folders, scan.hints, self._watch_folder, reparse)
+            # The rule files are watched before they are read.
+            self._watch_folder(EVERYWHERE)
             gate = Gate(self.root, manifest.ignore_patterns, self._obeys_rule_files, manifest.last_good_rules)
-            return detect(snapshot, gate, frozenset(), scan.hints | {EVERYWHERE}, reparse)
+            return detect(snapshot, gate, frozenset(), scan.hints | {EVERYWHERE}, self._watch_folder, reparse)
 
         def done(changes: Changes) -> None:
             self._take_in(changes._replace(removed=[path for path in changes.removed if path not in scan.overtaken]))
@@ -203,7 +225,9 @@ class Workspace:
             stale = {path: size for path, size in changes.stale.items() if snapshot.find(path)}
             stale = changes.stale if self._has_room() else stale
             self.index.record(is_full=self.index.manifest.is_full or len(stale) < len(changes.stale))
-            scan.total, is_bulk = len(stale), not parsing.is_small(stale)
+            scan.total, scan.unparsed, is_bulk = len(stale), set(stale), not parsing.is_small(stale)
+            if is_bulk and EVERYWHERE in scan.hints:
+                self._look_again(scan)
             scan.batches.extend(parsing.batches(stale, self._tasks.threads()) if is_bulk else filter(None, [[*stale]]))
             # Only a few are queued at a time, so that another workspace's get their turn.
             for _ in range(self._tasks.threads() + 1):
@@ -215,24 +239,31 @@ class Workspace:
         def done(paths: list[str], views: list[View]) -> None:
             views = [view.without(view.numbers_of(scan.overtaken)) for view in views]
             self._add_parsed([path for path in paths if path not in scan.overtaken], views)
-            scan.parsed += len(paths)
-            if may_fill and scan.pending_files and not self._has_room():
+            scan.unparsed.difference_update(paths)
+            if may_fill and scan.unparsed and not self._has_room():
                 self.index.record(is_full=True)
                 # Some of the rest may be files that it already has.
                 self._plan_scan({EVERYWHERE})
-                scan.total, scan.batches = scan.parsed, deque()
+                scan.total, scan.unparsed, scan.batches = scan.parsed, set(), deque()
             self._continue_scan(scan, is_bulk, may_fill)
 
         if scan.batches:
             work = partial(self._parser.files, self.root, paths := scan.batches.popleft(), is_bulk, self.is_library)
             self._add_task(Priority.BULK_PARSE if is_bulk else Priority.SAVE, work, partial(done, paths), scan)
-        elif scan is self.scan and not scan.pending_files:
+        elif scan is self.scan and not scan.unparsed:
             self.scan, self.scans_done, self.error = None, scan.number, None
             if scan.parsed > FEW_FILES:
                 self.index.save_now()
-            if scan.overtaken:
-                # The scan may have seen these places before the edits did, or under other rules.
-                self.notice(scan.overtaken, is_urgent=len(scan.overtaken) <= FEW_FILES)
+            self._look_again(scan)
+
+    def _look_again(self, scan: Scan) -> None:
+        """The scan may have seen the overtaken places before the edits did, or under other rules."""
+        if scan.overtaken:
+            self.notice(set(scan.overtaken), is_urgent=len(scan.overtaken) <= FEW_FILES)
+
+    def _watch_folder(self, folder: str) -> None:
+        if self.watch:
+            self.watch.add(folder)
 
     def _take_in(self, changes: Changes) -> None:
         """Applies all but the stale files."""

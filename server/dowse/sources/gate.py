@@ -4,7 +4,7 @@ import os
 import posixpath
 import stat
 import threading
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -101,7 +101,7 @@ class Gate:
         """The rules to hand to the next gate, as far as this one has read or inherited them."""
         return {_SETTING + key: lines for key, lines in self._settings.items()} | self._ignore_files.last_good()
 
-    def scan(self, folder: str = "") -> Listing:
+    def scan(self, folder: str = "", before_listing: Callable[[str], object] = bool) -> Listing:
         """Everything at or below a folder. Ignored folders are never entered."""
         listing = Listing({}, {}, [])
         reached = self._reach(folder, as_folder=True)
@@ -110,6 +110,7 @@ class Gate:
         while pending:
             scope = pending.pop()
             path = scope.prefix.removesuffix("/")
+            before_listing(path)
             try:
                 with os.scandir(os.path.join(self.root, path)) as found:
                     entries = {entry.name: entry for entry in found}

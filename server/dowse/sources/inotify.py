@@ -57,6 +57,11 @@ class InotifyEvents:
         self._watched_root: tuple[int, int] | None = None
         threading.Thread(target=self._run, name="dowse-inotify", daemon=True).start()
 
+    def add(self, folder: str) -> None:
+        with self._lock:
+            if not self._closed:
+                self._add(folder)
+
     def watch(self, folders: Set[str]) -> set[str]:
         """Returns the folders that were not watched until now."""
         with self._lock:

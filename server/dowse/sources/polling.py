@@ -41,6 +41,11 @@ class Poller:
         self._stop = threading.Event()
         threading.Thread(target=self._run, name="dowse-polling", daemon=True).start()
 
+    def add(self, folder: str) -> None:
+        with self._lock:
+            if folder not in self._seen:
+                self._seen[folder] = self._look(folder)
+
     def watch(self, folders: Set[str]) -> set[str]:
         """Returns the folders that were not watched until now."""
         with self._lock:

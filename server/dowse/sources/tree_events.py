@@ -22,17 +22,20 @@ class TreeEvents:
         self._root = root
         self._report = report
         self._fail = fail
-        self._folders: Set[str] = frozenset()
+        self._folders: set[str] = set()
         self._stop = threading.Event()
         self._flushed_root = identity(root)
         self._watch_root()
         self._thread = threading.Thread(target=self._run, name="dowse-events", daemon=True)
         self._thread.start()
 
+    def add(self, folder: str) -> None:
+        self._folders.add(folder)
+
     def watch(self, folders: Set[str]) -> set[str]:
         """Returns the folders that were not watched until now."""
         added = set(folders - self._folders)
-        self._folders = folders
+        self._folders = set(folders)
         return added
 
     def close(self) -> None:

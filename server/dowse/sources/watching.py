@@ -1,5 +1,6 @@
 """Tells which paths of a workspace may have changed."""
 
+import contextlib
 import logging
 import sys
 import threading
@@ -23,6 +24,8 @@ _log = logging.getLogger(__name__)
 
 
 class _Events(Protocol):
+    def add(self, folder: str) -> None: ...
+
     def watch(self, folders: Set[str]) -> set[str]: ...
 
     def flush(self) -> None: ...
@@ -59,6 +62,14 @@ class Watcher:
         if kind := silent_file_system(root):
             self._start_polling(f"a {kind} mount does not report changes made elsewhere")
         threading.Thread(target=self._run, name="dowse-watcher", daemon=True).start()
+
+    def add(self, folder: str) -> None:
+        """Watches one more folder until the next call of `watch`, which then need not report it."""
+        for source in [source for source in (self._events, self._poller) if source]:
+            # At the limit of watches, `watch` meets it too and turns to polling.
+            with contextlib.suppress(OSError):
+                for each in [folder] if folder else [folder, _GIT_RULES_FOLDER]:
+                    source.add(each)
 
     def watch(self, folders: Collection[str]) -> None:
         """Sets the watched folders. New ones are reported, since they may have changed after they were scanned."""

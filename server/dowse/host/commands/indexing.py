@@ -39,13 +39,15 @@ def _start(request: Request, arguments: Index, ignore_patterns: list[str] | None
 def index(request: Request, arguments: Index) -> Reply[Result]:
     handle, host = _start(request, arguments), request.host
     if request.options.wait == "semantic":
-        # A first scan is followed by another, for what changed before the folders were watched.
+        # A scan can leave more to do, such as the files that were changed while it ran.
         for _ in range(2):
             request.catch_up(handle)
             request.wait(handle, lambda status: status.is_caught_up)
         host.shared.store.flush()
         revision = host.ask(lambda _: handle.workspace.index.save_now())
         request.wait(handle, lambda status: status.saved_revision >= revision)
+        if handle.status.is_closed:
+            raise DowseError("The index was cleared or unloaded before it was finished.")
         if not host.is_working():
             host.shared.bulk.rest()
             host.release_memory()
