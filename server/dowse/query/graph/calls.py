@@ -94,9 +94,6 @@ class CallGraph:
         for each, (targets, resolution, confidence, reason) in self.implementations.of(target).items():
             place = each.file, each.name_line, each.name_column, each.short
             sites.append(CallSite(*place, tuple(targets), resolution, confidence, (reason,), "implementation"))
-        if fixture := self.fixtures.of(target):
-            files = self.fixtures.files_naming(fixture.name)
-            sites += [site for file in files for site in self._requests(file, fixture.name) if target in site.targets]
         return sorted(
             sites, key=lambda it: (0 if it.is_confident else 1 - it.confidence, it.file.path, it.line, it.column)
         )
@@ -127,6 +124,10 @@ class CallGraph:
                         sites.append(
                             site._replace(targets=targets, resolution="ambiguous", confidence=0.45, reasons=reasons)
                         )
+        # pytest calls a fixture for whatever asks for it, so those count among its callers too.
+        if fixture := self.fixtures.of(target):
+            files = self.fixtures.files_naming(fixture.name)
+            sites += [site for file in files for site in self._requests(file, fixture.name) if target in site.targets]
         sites = [site._replace(role=_role_for(target)) if site.role == "read" else site for site in sites]
         return sorted(sites, key=lambda site: (-site.confidence, site.file.path, site.line, site.column))
 

@@ -109,7 +109,11 @@ class Suite:
             return self._file.path.endswith("_test.go") and bool(_GO_TEST_NAME.match(function.short))
         if language == "python":
             is_local = any(each.kind in FUNCTION_KINDS for each in self._file.around(function.name_line)[1:])
-            return function.short.startswith("test") and not is_local and not re.search(r"@[\w.]*fixture\b", head)
+            if not function.short.startswith("test") or is_local or re.search(r"@[\w.]*fixture\b", head):
+                return False
+            # One that declares a result is a predicate.
+            signature = self._file.facts.functions.get(function.name_line)
+            return not signature or signature.returns in ("", "None")
         is_named = not self._file.dialect.test_attributes and language != "zig" and _TEST_NAME.match(function.short)
         return bool(is_named or _TEST_MARK.search(head))
 

@@ -112,7 +112,8 @@ class Routes:
                     continue
                 is_mounted = extra > 0 and stem(segments[extra - 1]) in names
                 if literals or is_mounted or (verbs and not segments):
-                    is_close = verbs and (is_mounted or _ANY not in segments[:extra])
+                    # Tests of any server, and of none, request the root.
+                    is_close = verbs and segments and (is_mounted or _ANY not in segments[:extra])
                     yield CallSite(file, line, 0, "", (), *(("likely", 0.8) if is_close else ("ambiguous", 0.5)), ())
 
     def _decorators(self, definition: Definition) -> list[re.Match[str]]:

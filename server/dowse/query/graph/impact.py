@@ -1,6 +1,7 @@
 """What a change reaches: the code that uses it, the code that uses that, and the tests that run any of it."""
 
 import heapq
+from collections import Counter
 from collections.abc import Iterable
 from itertools import count
 from typing import NamedTuple
@@ -14,8 +15,8 @@ from dowse.query.graph.http_routes import Route, Routes
 from dowse.query.reader import Reader
 
 # Direct uses are always looked for. Further work is counted in files rather than in time, so that one question
-# always gets one answer.
-_MOST_FILES_ONWARD = 500
+# always gets one answer. The search for callers may visit this many, and the search for tests past them as many again.
+_MOST_FILES_ONWARD = 1_000
 # A call through an interface is followed; a mere namesake is not.
 _WORTH_FOLLOWING = 0.45
 # The chance that code runs a function which it calls, and one which it only names.
@@ -24,6 +25,7 @@ _NAMING_ODDS = 0.5
 
 _BY_FIXTURE = "uses a fixture that reaches the change"
 _BY_SETUP = "shares set-up code that reaches the change"
+_BY_TYPE = "uses a type or an object whose method may run without being named"
 _BY_ROUTE = "requests a path that fits a route to the change"
 
 
@@ -51,11 +53,23 @@ class Reach(NamedTuple):
         return self.resolution == "ambiguous"
 
     @property
+    def is_worth_following(self) -> bool:
+        return self.confidence >= _WORTH_FOLLOWING
+
+    @property
     def is_test(self) -> bool:
         return isinstance(self.holder, Case)
 
     @property
+    def is_caller(self) -> bool:
+        """A helper that only requests a route, or code that only uses a method's type, leads to tests but is none."""
+        return not self.is_test and bool(self.site.name) and self.reason != _BY_TYPE
+
+    @property
     def rank(self) -> tuple[bool, bool, bool, int, float]:
+        """The best way to a holder has the lowest. For a test, the way's length matters only in its odds."""
+        if self.is_test:
+            return self.is_doubtful, not self.is_left_behind, False, 0, -self.odds
         return self.is_doubtful, not self.is_left_behind, self.is_far, self.depth or 0, -self.confidence
 
     @property
@@ -75,6 +89,12 @@ def _with_enclosing(definition: Definition) -> list[Definition]:
     return [definition, *outer]
 
 
+def _may_run(site: CallSite, target: Definition) -> bool:
+    """Whether a use may lead to the running of its target. Whatever names a type may be handed an instance of it."""
+    roles = ("type", "implementation") if target.kind in TYPE_KINDS else ("value", "read")
+    return site.role == "call" or (site.is_confident and site.role in roles)
+
+
 class Impact:
     """A bounded walk up the graph of uses: sure uses before doubtful ones, and near before far."""
 
@@ -85,7 +105,7 @@ class Impact:
         self._pending: list[tuple[tuple[bool, bool, int], int, Definition, Reach | None]] = []
         self._changed: set[Definition] = set()
         self._requested: set[Route] = set()
-        self._order, self._files_left = count(), _MOST_FILES_ONWARD
+        self._order, self._visits = count(), Counter[bool]()
         # The definitions whose uses were not looked for, and whether each would have mattered only for tests.
         self.unfollowed: dict[Definition, bool] = {}
 
@@ -102,13 +122,19 @@ class Impact:
         for change in present:
             self._request(self._routes.at(change.file, change.lines[0]), change.definition, None)
         for start in starts:
-            heapq.heappush(self._pending, ((False, False, 0), next(self._order), start, None))
+            self._queue(start, None)
         while self._pending:
             *_, definition, reach = heapq.heappop(self._pending)
             if definition not in followed and definition.kind != "heading":
                 followed.add(definition)
                 self._follow(definition, reach)
         return list(self._found.values())
+
+    def case_of(self, change: Change) -> Case | None:
+        """The test that holds the whole of a change, if that is in a present file."""
+        is_present = self.graph.files.at(change.file.path) is change.file
+        case = self.suites[change.file].case_at(change.lines[1]) if is_present else None
+        return case if case and case.holds(change.lines[0]) else None
 
     def _present(self, gone: Definition) -> Definition | None:
         """Its self in the present files, while the edit is not yet applied."""
@@ -123,18 +149,34 @@ class Impact:
         elif definition.kind in FUNCTION_KINDS and self.suites[file].is_setup(definition):
             self._serve(file, self.suites[file].sharing(definition.name_line), definition, reach, _BY_SETUP)
         holders = self.graph.files.with_term("file_words", definition.short)
-        if reach and not self._affords(sum(it.dialect.family == file.dialect.family for it in holders)):
+        if reach and not self._affords(reach, sum(it.dialect.family == file.dialect.family for it in holders)):
             self.unfollowed[definition] = self._is_far(reach)
             return
-        for site in self.graph.references(definition):
-            # Past the change itself, only what may run matters.
-            if not reach or site.role == "call" or (site.is_confident and site.role in ("value", "read")):
-                self._meet(site, definition, reach, reason=_BY_FIXTURE if fixture else None)
+        sites = self.graph.references(definition)
+        running = [site for site in sites if _may_run(site, definition)]
+        # Past the change itself, only what may run matters.
+        for site in running if reach else sites:
+            self._meet(site, definition, reach, reason=_BY_FIXTURE if fixture else None)
+        is_named = any(site.is_confident for site in running)
+        if definition.kind == "method" and not is_named and not self.suites[file].is_test_code(definition.name_line):
+            self._follow_owner(definition, reach)
 
-    def _affords(self, files: int) -> bool:
-        if files > self._files_left:
+    def _follow_owner(self, method: Definition, earlier: Reach | None) -> None:
+        """A method that nothing surely calls is run by an operator, by reflection or through a base type."""
+        site = CallSite(method.file, method.name_line, 0, "", (), "ambiguous", _WORTH_FOLLOWING, ())
+        for instance in self.graph.resolver.own_type(method.file, [method]):
+            for owner in instance.file.by_name.get(instance.name, ()):
+                reach = self._step(site, owner, method, earlier)
+                self._queue(owner, reach._replace(odds=earlier.odds if earlier else 1, is_far=True, reason=_BY_TYPE))
+
+    def _queue(self, definition: Definition, reach: Reach | None) -> None:
+        order = (self._is_far(reach), reach.is_doubtful, reach.depth or 0) if reach else (False, False, 0)
+        heapq.heappush(self._pending, (order, next(self._order), definition, reach))
+
+    def _affords(self, reach: Reach, files: int) -> bool:
+        if self._visits[is_far := self._is_far(reach)] + files > _MOST_FILES_ONWARD:
             return False
-        self._files_left -= files
+        self._visits[is_far] += files
         return True
 
     def _is_far(self, earlier: Reach | None) -> bool:
@@ -169,23 +211,24 @@ class Impact:
         if (holder and holder is via) or (holder in self._changed and not is_left_behind):
             return
         reach = self._step(site, holder, via, earlier)
-        reach = reach._replace(is_left_behind=is_left_behind, reason=reason or reach.reason)
-        if not self._keep(reach) or isinstance(holder, Case) or reach.confidence < _WORTH_FOLLOWING:
+        reach = reach._replace(
+            is_left_behind=is_left_behind, reason=_BY_TYPE if reach.reason == _BY_TYPE else reason or reach.reason
+        )
+        if not self._keep(reach) or isinstance(holder, Case) or not reach.is_worth_following:
             return
         if not suite.is_test_code(site.line):
             self._request(self._routes.at(file, site.line), via, earlier)
         elif not holder or holder.kind in TYPE_KINDS:
             self._serve(file, suite.sharing(site.line), via, reach, reach.reason or _BY_SETUP)
         for each in _with_enclosing(holder) if holder else ():
-            order = self._is_far(reach), reach.is_doubtful, reach.depth or 0
-            heapq.heappush(self._pending, (order, next(self._order), each, reach))
+            self._queue(each, reach)
 
     def _keep(self, reach: Reach) -> bool:
         """Notes the best way to a holder, and every line that is left behind."""
         site = reach.site
         key = site.file, site.line if reach.is_left_behind or not reach.holder else reach.holder
         known = self._found.get(key)
-        if known and (known.odds >= reach.odds if reach.is_test else known.rank <= reach.rank):
+        if known and known.rank <= reach.rank:
             return False
         self._found[key] = reach
         return True

@@ -4,6 +4,7 @@ from msgspec.structs import asdict
 
 from dowse.api.results import CallHit, Hit, Location, RelatedHit
 from dowse.query.graph.calls import CallSite
+from dowse.query.graph.cases import Case
 from dowse.query.graph.changes import Change
 from dowse.query.graph.files import Definition, File
 from dowse.query.graph.impact import Reach
@@ -76,10 +77,10 @@ def reach_finding(reader: Reader, reach: Reach) -> Finding[RelatedHit] | None:
     return finding.about(result)
 
 
-def change_finding(reader: Reader, change: Change) -> Finding[RelatedHit] | None:
+def change_finding(reader: Reader, change: Change, case: Case | None) -> Finding[RelatedHit] | None:
     """A change, shown by the line of its name. What the present text lacks has the other side's lines alone."""
     file, definition, (first, last) = change.file, change.definition, change.lines
-    loose = Location(path=file.path, start_line=first, end_line=last, symbol=None, kind="code")
+    loose = Location(path=file.path, start_line=first, end_line=last, symbol=case.name if case else None, kind="code")
     location, present = asdict(location_of(definition) if definition else loose), reader.snapshot.find(file.path)
     finding: Finding[Hit] | None
     if present == file.place:

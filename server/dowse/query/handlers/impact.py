@@ -53,13 +53,16 @@ def analyze_impact(context: QueryContext, arguments: AnalyzeImpact) -> RelatedRe
         impact, starts = Impact(graph, reader, depth), changes + [Change.of(each) for each in members]
         reached = impact.walk(starts, comparison)
         chosen = select(impact, reached, changes)
-        findings = [change_finding(reader, change) for change in changes[:_MOST_CHANGES]]
+        findings = [change_finding(reader, change, impact.case_of(change)) for change in changes[:_MOST_CHANGES]]
         findings += [reach_finding(reader, reach) for reach in chosen.callers + chosen.tests]
         # The name of what is deleted matters most, and that of what is added not at all.
         named = [
-            it.definition for kind in ("deleted", "modified") for it in changes if it.definition and it.change == kind
+            it.definition
+            for kind in ("deleted", "modified")
+            for it in changes
+            if it.definition and it.change == kind and not impact.case_of(it)
         ]
-        context.notes += unlisted_notes(graph, reader, named, (each.site for each in reached))
+        context.notes += unlisted_notes(graph, reader, named, [each.site for each in reached])
         context.notes += chosen.beyond + edits.notes + chosen.gaps
         if not changes:
             context.notes.append("No code is changed.")

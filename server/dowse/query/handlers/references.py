@@ -39,8 +39,6 @@ def references_of(
 ) -> list[CallSite]:
     """The uses in these roles, or in any if none is given, with notes on what is not among them."""
     note_callers_outside(context, workspace)
-    if not subject.file.place.is_code:
-        context.notes.append(f"Uses are not followed in {subject.file.place.language} files.")
     sites = workspace.graph.references(subject)
     context.notes += unlisted_notes(workspace.graph, workspace.reader, [subject], sites)
     return [site for site in sites if not roles or site.role in roles]

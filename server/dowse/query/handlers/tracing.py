@@ -8,11 +8,13 @@ from dowse.api.replies import TraceReply
 from dowse.core.text import counted
 from dowse.query.context import QueryContext, WorkspaceView
 from dowse.query.graph.files import Definition
-from dowse.query.graph.mentions import unlisted_notes
+from dowse.query.graph.mentions import unfollowed_notes, unlisted_notes
 from dowse.query.graph.results import location_of, site_finding
 from dowse.query.graph.tracing import goes_on, routes, walk
 from dowse.query.handlers import answers
 from dowse.query.handlers.subjects import about_definition, find_definition, note_callers_outside
+
+_NO_CALLS = "Only written calls were looked for: not operators, properties or functions that it passes on."
 
 
 @answers(operations.TRACE_CALLS)
@@ -53,6 +55,8 @@ def trace_calls(context: QueryContext, arguments: TraceCalls) -> TraceReply:
                 findings.append(finding)
         if reply.direction == "callers" or (arguments.to and not kept):
             context.notes += _other_uses(workspace, goal if arguments.to else subject)
+        elif not kept:
+            context.notes += unfollowed_notes([subject]) or [_NO_CALLS]
         if is_deeper:
             context.notes.append(f"Calls were followed to depth {depth}; more lie beyond it.")
         if len(kept) < len(numbered):
@@ -68,6 +72,7 @@ def trace_calls(context: QueryContext, arguments: TraceCalls) -> TraceReply:
 def _other_uses(workspace: WorkspaceView, subject: Definition) -> list[str]:
     """Sentences on the ways to a definition that are not calls."""
     sites = workspace.graph.references(subject)
-    count = sum(site.is_confident and site.role not in ("call", "import") for site in sites)
-    notes = [f"It is also used {counted(count, 'time')} without a call; see references."] if count else []
+    is_fixture = workspace.graph.fixtures.of(subject)
+    count = sum(site.is_confident and site.role not in ("call", "import") and not is_fixture for site in sites)
+    notes = [f"It has {counted(count, 'use')} other than calls; see its references."] if count else []
     return notes + unlisted_notes(workspace.graph, workspace.reader, [subject], sites)

@@ -14,7 +14,7 @@ _PHRASE_WEIGHT = 0.5
 _HIGHEST_IDF = 6.0
 
 
-def _idf(frequencies: Array, total: int) -> Array:
+def idf(frequencies: Array, total: int) -> Array:
     return np.asarray(np.log1p((np.maximum(total - frequencies, 0) + 0.5) / (frequencies + 0.5)))
 
 
@@ -30,8 +30,8 @@ class TermWeights:
         length = max(1, length)
         self.chunk_length, self.file_length = length / max(1, chunks), length / max(1, self.files)
         emphasis = np.where(self.is_word, 1, _PHRASE_WEIGHT)
-        self.in_chunks = _idf(self.frequencies("chunk_words", self.bounds), chunks) * emphasis
-        self.in_files = _idf(self.frequencies("file_words", self.bounds), self.files) * emphasis
+        self.in_chunks = idf(self.frequencies("chunk_words", self.bounds), chunks) * emphasis
+        self.in_files = idf(self.frequencies("file_words", self.bounds), self.files) * emphasis
         # Each word's part of all that the query says; a phrase counts by the same measure.
         parts = np.minimum(self.in_chunks, _HIGHEST_IDF * emphasis)
         parts /= parts[self.is_word].sum() or 1
