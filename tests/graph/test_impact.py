@@ -19,6 +19,7 @@ DESK = {
     "tests/test_loans.py": "from desk.loans import settle\n\n\ndef test_on_time():\n    assert settle(0) == 0\n",
 }
 REACHED = {"settle": "caller", "close": "caller", None: "caller", "test_on_time": "test"}
+LEFT_BEHIND = [("desk/loans.py", 1), ("desk/loans.py", 5)]
 
 
 @pytest.fixture
@@ -56,6 +57,7 @@ def test_a_symbol_or_range_reaches_callers_and_tests_but_no_namesake(client, des
     assert summary(client.do("analyze_impact", desk, targets=[lines], depth=1)) == {
         "fee": "modified",
         "settle": "caller",
+        "test_on_time": "test",
     }
     with pytest.raises(DowseError, match="no line 90"):
         client.do("analyze_impact", desk, targets=[lines | {"start_line": 90, "end_line": 91}])
@@ -68,7 +70,7 @@ def test_a_renamed_function_lists_only_the_callers_left_behind(client, desk, is_
     write(desk, new if is_applied else old)
     reply = client.do("analyze_impact", desk, diff="".join(diff_of(path, old[path], new[path]) for path in old))
     assert summary(reply).items() >= {"fee": "deleted", "charge": "added", "double": "modified"}.items()
-    assert left_behind(reply) == [("desk/loans.py", 5)]
+    assert left_behind(reply) == LEFT_BEHIND
     assert summary(reply)["test_on_time"] == "test" and "waive" not in summary(reply)
 
 
@@ -79,7 +81,7 @@ def test_unsaved_edits(client, desk):
     assert summary(client.do("analyze_impact", desk)) == {"fee": "modified", **REACHED}
     client.edit(desk / "desk/fines.py", "def waive(days):\n    return 0\n")
     reply = client.do("analyze_impact", desk)
-    assert summary(reply) == {"fee": "deleted", **REACHED} and left_behind(reply) == [("desk/loans.py", 5)]
+    assert summary(reply) == {"fee": "deleted", **REACHED} and left_behind(reply) == LEFT_BEHIND
     assert "snippet" not in reply["results"][0]
 
 
@@ -101,7 +103,7 @@ def test_what_git_writes(client, desk, is_applied):
     reply = client.do("analyze_impact", desk, diff=diff)
     changes = {"brew": "modified", "pour": "modified", "fresh": "added", "stamp": "deleted", "waive": "modified"}
     assert summary(reply).items() >= changes.items()
-    assert left_behind(reply) == [("desk/loans.py", 5)]
+    assert left_behind(reply) == LEFT_BEHIND
 
 
 def test_plain_and_stale_diffs(client, desk):

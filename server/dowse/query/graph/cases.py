@@ -73,9 +73,10 @@ class Suite:
         """The cases for which code outside any case is run: those of its group or type, or else of the file."""
         types = [each for each in self._file.around(line) if each.kind in TYPE_KINDS]
         groups = [each for each in reversed(self._blocks) if each.kind == "group" and each.holds(line)]
-        if holder := next(iter([*groups, *types]), None):
-            return [each for each in self.cases if holder.start_line <= each.name_line <= holder.end_line]
-        return self.cases
+        if not (groups or types):
+            return self.cases
+        holder = groups[0] if groups else types[0]
+        return [each for each in self.cases if holder.start_line <= each.name_line <= holder.end_line]
 
     def is_setup(self, definition: Definition) -> bool:
         """Whether a runner calls this function around the tests beside it."""

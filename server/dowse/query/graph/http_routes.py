@@ -111,7 +111,7 @@ class Routes:
                 if any(own not in (_ANY, given) for own, given in zip(route.segments, segments[extra:], strict=True)):
                     continue
                 is_mounted = extra > 0 and stem(segments[extra - 1]) in names
-                if literals or is_mounted or (verbs and not segments):
+                if literals or is_mounted or (verbs and route.verbs and not segments):
                     # Tests of any server, and of none, request the root.
                     is_close = verbs and segments and (is_mounted or _ANY not in segments[:extra])
                     yield CallSite(file, line, 0, "", (), *(("likely", 0.8) if is_close else ("ambiguous", 0.5)), ())
