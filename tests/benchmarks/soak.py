@@ -25,6 +25,8 @@ _CLIENTS = [Editor] * 3 + [Agent] * 3 + [Terminal] * 2
 _BRANCHES = ("spring", "summer", "autumn")
 _QUERIES = ["price of an order", "weight of a parcel", "step", "total"]
 _ALLOWED_GROWTH = 1.25
+# The store keeps at least 10,000 vectors of 776 bytes before it drops unused ones, which a short run does not reach.
+_FREE_GROWTH = {"vectors, MB": 7.76}
 
 
 class Tally:
@@ -97,7 +99,8 @@ def usage(dowse):
         "memory, MB": sum(process.memory_full_info().pss for process in everything) / 1e6,
         "open files": daemon.num_fds(),
         "threads": daemon.num_threads(),
-        "store, MB": sum(folder_bytes(dowse.home / name) for name in ("vectors", "workspaces")) / 1e6,
+        "index, MB": folder_bytes(dowse.home / "workspaces") / 1e6,
+        "vectors, MB": folder_bytes(dowse.home / "vectors") / 1e6,
     }
 
 
@@ -112,7 +115,7 @@ def watch(dowse, tally, end):
         halves = samples[: len(samples) // 2], samples[len(samples) // 2 :]
         earlier, later = (max(sample[name] for sample in half) for half in halves)
         print(f"{name}: peak {earlier:.1f}, then {later:.1f}")
-        if later > _ALLOWED_GROWTH * earlier:
+        if later > _ALLOWED_GROWTH * max(earlier, _FREE_GROWTH.get(name, 0)):
             tally.fault(f"{name} does not level off")
 
 
