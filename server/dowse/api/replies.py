@@ -89,7 +89,8 @@ class ReferencesReply(GraphReply[CallHit], kw_only=True):
 
 
 class RelatedReply(GraphReply[RelatedHit], kw_only=True):
-    pass
+    # Every file that holds a test to run, best first, even if the list of results is cut.
+    test_files: list[str] | UnsetType = UNSET
 
 
 class FramesReply(Reply[FrameHit], kw_only=True):

@@ -81,6 +81,8 @@ class RelatedHit(Hit, kw_only=True):
     left_behind: bool = False
     # How a caller or a test uses what it reaches.
     role: Role | None = None
+    # Why a test was picked, if no chain of uses leads to it.
+    reasons: list[str] | None = None
 
 
 class FrameHit(Hit, kw_only=True):
