@@ -7,7 +7,7 @@ from dowse.api.results import Hit
 def index_status(**changes):
     counts = dict.fromkeys(("files", "chunks", "skipped", "pending_files", "embedded"), 0)
     layers = {"state": "indexed", "progress": 100, "keyword": "ready", "semantic": "ready", "paused": False}
-    return IndexStatus(root="/w", updated_at=None, **counts | layers | changes)
+    return IndexStatus(updated_at=None, **{"root": "/w"} | counts | layers | changes)
 
 
 def hit(shape=Hit, **changes):

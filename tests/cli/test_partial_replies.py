@@ -11,7 +11,7 @@ from dowse.api.results import RelatedHit
 from dowse.cli import parsing
 from dowse.cli.commands import graph, searching
 from dowse.cli.requests import present
-from dowse.cli.trees import render_impact
+from dowse.cli.uses import render_impact
 from dowse.core.errors import DowseError
 from dowse.mcp.render import render
 
@@ -26,6 +26,7 @@ EMPTY = [
     ("callees x --format mermaid", operations.TRACE_CALLS, TraceReply, {"subject": hit(), "direction": "callees"}),
     ("path x y", operations.TRACE_CALLS, TraceReply, {"subject": hit(), "direction": "path"}),
     ("impact x", operations.ANALYZE_IMPACT, RelatedReply, {}),
+    ("impact x --tests", operations.ANALYZE_IMPACT, RelatedReply, {}),
     ("context x", operations.GET_CONTEXT, RelatedReply, {}),
     (f"debug {__file__}", operations.DEBUG_CONTEXT, FramesReply, {}),
 ]

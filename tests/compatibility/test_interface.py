@@ -69,7 +69,7 @@ def replies(dowse, root, scratch):
     lines = [
         *("index", "status", "search overdue", "symbol Loan.settle", "similar lending/fines.py:2", "files", "list"),
         *("callers overdue_fee", "callees Loan.settle", "path Loan.settle overdue_fee", "impact overdue_fee"),
-        *("context overdue_fee", f"debug {trace}", "libraries", "docs teapot tea --wait", "audit"),
+        *("refs overdue_fee", "context overdue_fee", f"debug {trace}", "libraries", "docs teapot tea --wait", "audit"),
         *("team push", "team status", "team compact", "token add a --root .", "token list", "token revoke a"),
         *("pause", "resume", "doctor", "prune", "clear", "daemon status"),
     ]

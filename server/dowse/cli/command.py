@@ -36,9 +36,9 @@ def flag(name: str, description: str) -> Argument:
     return argument(name, description, action="store_true")
 
 
-def counting_number(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise ArgumentTypeError(f"'{text}' is not a whole number of 1 or more")
+def counting_number(text: str, least: int = 1) -> int:
+    if not text.isdecimal() or int(text) < least:
+        raise ArgumentTypeError(f"'{text}' is not a whole number of {least} or more")
     return int(text)
 
 

@@ -34,14 +34,15 @@ class Output:
         encoding = self._stream.encoding or "utf-8"
         return text.encode(encoding, "replace").decode(encoding) == text
 
-    def table(self, rows: Sequence[Sequence[str | Span]]) -> None:
+    def table(self, rows: Sequence[Sequence[str | Span]], trailers: Sequence[Span] = ()) -> None:
+        """Rows in aligned columns. Each of the `trailers` follows its row directly."""
         cells = [[_as_span(cell) for cell in row] for row in rows]
         widths = [max(len(visible_line(cell.text)) for cell in column) for column in zip(*cells, strict=True)]
-        for row in cells:
+        for number, row in enumerate(cells):
             parts: Parts = []
             for cell, width in zip(row, widths, strict=True):
                 parts += [cell, " " * (width + 2 - len(visible_line(cell.text)))]
-            self.line(*parts[:-1])
+            self.line(*parts[:-1], *trailers[number : number + 1])
 
     def listing(self, titles: Sequence[str], rows: Sequence[Parts], empty: str) -> None:
         """A table under its titles, or the remark `empty`."""

@@ -4,7 +4,7 @@ import contextlib
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from typing import Any, TypeVar
 
 from dowse.api.operations import GET_INDEXING_STATUS, Answer, Operation
@@ -38,9 +38,18 @@ def locate(named_file: str, folder: str | None) -> tuple[str, str]:
     return file, folder or index_of(ask(GET_INDEXING_STATUS, path=os.path.dirname(file))).root
 
 
-def present(arguments: Namespace, reply: Shown, render: Callable[[Output, Shown], None], nothing: str = "") -> int:
-    """Prints the reply, and gives the exit status. With `nothing`, no results is a miss, told in those words."""
-    is_miss = bool(nothing) and isinstance(reply, Reply) and not reply.results
+def present(
+    arguments: Namespace,
+    reply: Shown,
+    render: Callable[[Output, Shown], None],
+    nothing: str = "",
+    wanted: Sized | None = None,
+) -> int:
+    """Prints the reply, and gives the exit status.
+
+    With `nothing`, it is a miss, told in those words, to have none of what is `wanted`: by default, the results.
+    """
+    is_miss = bool(nothing) and isinstance(reply, Reply) and not (reply.results if wanted is None else wanted)
     if arguments.json:
         print_json(reply)
     else:

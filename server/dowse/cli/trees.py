@@ -1,24 +1,25 @@
-"""How call sites and the impact of a change look as text: a tree, a Mermaid flowchart or a table."""
+"""How call sites look as text: a tree or a Mermaid flowchart."""
 
 import re
 from collections import defaultdict
+from typing import Any
 
-from dowse.api.replies import RelatedReply, TraceReply
-from dowse.api.results import CallHit, Location, RelatedHit
+from dowse.api.replies import GraphReply, TraceReply
+from dowse.api.results import CallHit, Location
 from dowse.cli.hits import link
 from dowse.cli.output import Output, Parts, Span
-from dowse.client.wording import LOOKED_AT, TOP_LEVEL, doubt, gap, index_of
+from dowse.client.wording import TOP_LEVEL, doubt, index_of
 from dowse.core.text import visible_line
 
-_STYLES = {"exact": "dim", "likely": "green", "ambiguous": "yellow", "unresolved": "dim"}
+RESOLUTION_STYLES = {"exact": "dim", "likely": "green", "ambiguous": "yellow", "unresolved": "dim"}
 _SPECIAL_IN_MERMAID = re.compile(r"[^\w ./-]|__")
 
 
-def render_candidates(out: Output, reply: TraceReply | RelatedReply) -> None:
-    out.table([[*_definition(each, index_of(reply).root), Span(each.kind, "dim")] for each in reply.candidates or ()])
+def render_candidates(out: Output, reply: GraphReply[Any]) -> None:
+    out.table([[*named_place(each, index_of(reply).root), Span(each.kind, "dim")] for each in reply.candidates or ()])
 
 
-def _definition(definition: Location, root: str) -> tuple[Span, Span]:
+def named_place(definition: Location, root: str) -> tuple[Span, Span]:
     where = link(root, definition.path, definition.name_line or definition.start_line)
     return where, Span(definition.symbol or TOP_LEVEL, "bold")
 
@@ -27,7 +28,7 @@ def render_tree(out: Output, reply: TraceReply) -> None:
     if not (reply.subject and reply.results):
         return
     root, children = index_of(reply).root, _children(reply.results)
-    where, name = _definition(reply.subject, root)
+    where, name = named_place(reply.subject, root)
     out.line(name, "  ", where)
     fork, last, trunk = ("├─ ", "└─ ", "│  ") if out.can_write("├─└│") else ("|- ", "`- ", "|  ")
 
@@ -61,7 +62,7 @@ def _site(site: CallHit, reply: TraceReply, root: str) -> Parts:
         name = " or ".join(dict.fromkeys(each.symbol or TOP_LEVEL for each in site.candidates))
     title = Span(name, "dim" if site.resolution == "unresolved" else "bold")
     reasons, unsaved = doubt(site), ", unsaved" if site.source == "buffer" else ""
-    verdict = Span(f"{site.resolution}{reasons and f' ({reasons})'}{unsaved}", _STYLES[site.resolution])
+    verdict = Span(f"{site.resolution}{reasons and f' ({reasons})'}{unsaved}", RESOLUTION_STYLES[site.resolution])
     return [title, "  ", link(root, site.path, site.start_line), "  ", verdict]
 
 
@@ -87,23 +88,3 @@ def render_mermaid(out: Output, reply: TraceReply) -> None:
 def _escaped(text: str) -> str:
     """The text with entity codes, so that a name can neither end its label nor be read as HTML or Markdown."""
     return _SPECIAL_IN_MERMAID.sub(lambda found: "".join(f"#{ord(each)};" for each in found[0]), visible_line(text))
-
-
-def render_impact(out: Output, reply: RelatedReply) -> None:
-    if not reply.results:
-        return
-    for relation, title in (("changed", "Changed"), ("caller", "Callers"), ("test", "Tests")):
-        rows = [_affected(hit, index_of(reply).root) for hit in reply.results if hit.relation == relation]
-        if relation != "changed":
-            out.line()
-        some, none = (f"at least {len(rows)}", f"none found {LOOKED_AT}") if gap(reply) else (len(rows), "none found")
-        out.line(Span(f"{title} ({some if rows else none})", "bold"))
-        out.table(rows)
-
-
-def _affected(hit: RelatedHit, root: str) -> Parts:
-    row: Parts = ["", link(root, hit.path, hit.call_line or hit.start_line), Span(hit.symbol or TOP_LEVEL, "bold")]
-    if hit.relation == "changed":
-        return [*row, hit.change or ""]
-    facts = [hit.via and f"calls {hit.via}", f"depth {hit.depth}" if (hit.depth or 1) > 1 else None, hit.resolution]
-    return [*row, Span(", ".join(filter(None, facts)), "yellow" if hit.resolution == "ambiguous" else "dim")]

@@ -1,13 +1,28 @@
 """What the command line and the MCP server say alike about a reply. Above all, a partial one never sounds sure."""
 
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, TypeVar
 
-from dowse.api.replies import FramesReply, GraphReply, IndexStatus, Reply, TraceReply
-from dowse.api.results import CallHit, DocHit, LibraryInfo
+from msgspec.structs import replace
+
+from dowse.api.replies import FramesReply, GraphReply, IndexStatus, ReferencesReply, RelatedReply, Reply, TraceReply
+from dowse.api.results import CallHit, DocHit, Hit, LibraryInfo, RelatedHit, Role
 from dowse.core.text import counted
 
 TOP_LEVEL = "(top level)"
 LOOKED_AT = "in what was looked at"
+
+_USES: dict[Role, str] = {
+    "call": "calls {}",
+    "value": "uses {} as a value",
+    "type": "uses {} as a type",
+    "read": "reads {}",
+    "write": "writes {}",
+    "import": "imports {}",
+    "implementation": "an implementation of {}",
+}
+
+AnyHit = TypeVar("AnyHit", bound=Hit)
 
 
 def index_of(reply: Reply[Any]) -> IndexStatus:
@@ -40,6 +55,21 @@ def none_traced(reply: TraceReply) -> str:
     return none_found(reply, "call path" if reply.direction == "path" else "callers")
 
 
+def none_referenced(reply: ReferencesReply, in_roles: bool) -> str:
+    if reply.total:
+        return f"No references are on this page, of {reply.total:,} in all."
+    return none_found(reply, "references in those roles" if in_roles else "references")
+
+
+def references_shown(reply: ReferencesReply, offset: int, shown: int) -> str:
+    """The total, and which of them are shown. That further pages follow does not put the total in doubt."""
+    has_more = offset + len(reply.results) < reply.total
+    total = amount(replace(reply, truncated=reply.truncated and not has_more), reply.total, "reference")
+    if shown == reply.total:
+        return total
+    return f"{offset + 1:,}-{offset + shown:,} of {total}" if shown else f"none of {total}"
+
+
 def amount(reply: Reply[Any], number: int, noun: str) -> str:
     """A count of results, which in a partial reply is only a lower bound."""
     if not gap(reply):
@@ -50,6 +80,32 @@ def amount(reply: Reply[Any], number: int, noun: str) -> str:
 def doubt(site: CallHit) -> str:
     """The reasons for a resolution that is neither sure nor absent."""
     return "; ".join(site.reasons) if site.resolution in ("likely", "ambiguous") else ""
+
+
+def why_affected(hit: RelatedHit, where: str = "") -> str:
+    """What ties a caller or a test to a change: a use, which stands `where`, or the reasons for picking it."""
+    facts = [
+        hit.via and _USES[hit.role or "call"].format(hit.via) + where,
+        hit.left_behind and "left behind",
+        (hit.depth or 1) > 1 and f"depth {hit.depth}",
+        hit.resolution,
+        "; ".join(hit.reasons or ()),
+    ]
+    return ", ".join(str(fact) for fact in facts if fact)
+
+
+def by_file(hits: Iterable[AnyHit]) -> dict[str, list[AnyHit]]:
+    """The hits of each file. Files come in the order of their first hits."""
+    files: dict[str, list[AnyHit]] = {}
+    for hit in hits:
+        files.setdefault(hit.path, []).append(hit)
+    return files
+
+
+def files_to_test(reply: RelatedReply) -> list[str]:
+    """Every file that holds a test to run, best first."""
+    listed = (hit.path for hit in reply.results if hit.relation == "test")
+    return list(dict.fromkeys([*(reply.test_files or ()), *listed]))
 
 
 def dependency_kind(library: LibraryInfo) -> str:

@@ -1,45 +1,73 @@
-"""Commands on the call graph: calls, impact, context and stack traces."""
+"""Commands on the call graph: references, calls, impact, context and stack traces."""
 
 import os
 import re
+import sys
 from argparse import ArgumentTypeError, Namespace
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
+from typing import TypeVar, get_args
 
 from dowse.api import limits
 from dowse.api.arguments import Json
-from dowse.api.operations import ANALYZE_IMPACT, DEBUG_CONTEXT, GET_CONTEXT, TRACE_CALLS
-from dowse.api.replies import RelatedReply, TraceReply
+from dowse.api.operations import ANALYZE_IMPACT, DEBUG_CONTEXT, FIND_REFERENCES, GET_CONTEXT, TRACE_CALLS
+from dowse.api.replies import ReferencesReply, RelatedReply, TraceReply
+from dowse.api.results import Role
 from dowse.cli import paths
-from dowse.cli.command import NOTHING_FOUND, PATH, Argument, argument, command, flag, number
+from dowse.cli.command import NOTHING_FOUND, PATH, Argument, argument, command, counting_number, flag, number
 from dowse.cli.hits import PREVIEW_LINES, render_frames, render_hits
 from dowse.cli.inputs import read_input
-from dowse.cli.output import Output
-from dowse.cli.requests import KEYWORDS, ask, locate, present
-from dowse.cli.trees import render_candidates, render_impact, render_mermaid, render_tree
+from dowse.cli.output import Output, output_to
+from dowse.cli.requests import KEYWORDS, VECTORS, ask, locate, present
+from dowse.cli.trees import render_candidates, render_mermaid, render_tree
+from dowse.cli.uses import render_impact, render_references, render_test_files
 from dowse.client.protocol import Options
-from dowse.client.wording import none_found, none_traced
+from dowse.client.wording import files_to_test, none_found, none_referenced, none_traced
 from dowse.core.errors import DowseError
 
-GraphAnswer = TypeVar("GraphAnswer", TraceReply, RelatedReply)
+GraphAnswer = TypeVar("GraphAnswer", TraceReply, ReferencesReply, RelatedReply)
 
 _SYMBOL_HELP = "a name, a qualified name (Cart.total) or FILE:LINE"
 _SYMBOL = argument("symbol", _SYMBOL_HELP, metavar="SYMBOL")
 _LIMIT = number("--limit", f"most call sites (default: 25, up to {limits.CALL_SITES})")
 _FORMAT = argument("--format", "a tree (the default) or a Mermaid diagram", choices=("tree", "mermaid"))
+_WAIT = flag("--wait", "wait until all changed files are taken in, however many")
 
 
 def _depth(default: int) -> Argument:
     return number("--depth", f"levels of calls (default: {default}, up to {limits.CALL_DEPTH})")
 
 
-@command("callers", "show what calls a function", _SYMBOL, PATH, _depth(1), _LIMIT, _FORMAT)
+@command(
+    "refs",
+    "show every use of a definition",
+    _SYMBOL,
+    PATH,
+    argument(
+        "--role",
+        f"only uses in this role: {', '.join(get_args(Role))}; may be repeated",
+        choices=get_args(Role),
+        action="append",
+        metavar="ROLE",
+    ),
+    number("--limit", f"most uses (default: 50, up to {limits.CALL_SITES})"),
+    argument("--offset", "uses to skip, for the next page", type=partial(counting_number, least=0), metavar="N"),
+    _WAIT,
+)
+def refs(arguments: Namespace) -> int:
+    symbol, folder = _locate(arguments.symbol, arguments.path)
+    page = {"roles": arguments.role, "limit": arguments.limit, "offset": arguments.offset}
+    reply = ask(FIND_REFERENCES, _options(arguments), symbol=symbol, path=folder, **page)
+    render = partial(render_references, offset=arguments.offset or 0)
+    return _present(arguments, reply, render, none_referenced(reply, in_roles=bool(arguments.role)))
+
+
+@command("callers", "show what calls a function", _SYMBOL, PATH, _depth(1), _LIMIT, _FORMAT, _WAIT)
 def callers(arguments: Namespace) -> int:
     return _trace(arguments, direction="callers")
 
 
-@command("callees", "show what a function calls", _SYMBOL, PATH, _depth(1), _LIMIT, _FORMAT)
+@command("callees", "show what a function calls", _SYMBOL, PATH, _depth(1), _LIMIT, _FORMAT, _WAIT)
 def callees(arguments: Namespace) -> int:
     return _trace(arguments, direction="callees")
 
@@ -53,6 +81,7 @@ def callees(arguments: Namespace) -> int:
     _depth(limits.CALL_DEPTH),
     _LIMIT,
     _FORMAT,
+    _WAIT,
 )
 def path(arguments: Namespace) -> int:
     if not arguments.to.strip():
@@ -62,7 +91,8 @@ def path(arguments: Namespace) -> int:
 
 def _trace(arguments: Namespace, **way: str) -> int:
     symbol, folder = _locate(arguments.symbol, arguments.path)
-    reply = ask(TRACE_CALLS, KEYWORDS, symbol=symbol, path=folder, depth=arguments.depth, limit=arguments.limit, **way)
+    bounds = {"depth": arguments.depth, "limit": arguments.limit}
+    reply = ask(TRACE_CALLS, _options(arguments), symbol=symbol, path=folder, **bounds, **way)
     render = render_mermaid if arguments.format == "mermaid" else render_tree
     return _present(arguments, reply, render, none_traced(reply))
 
@@ -76,17 +106,36 @@ def _file_and_range(text: str) -> tuple[str, int, int]:
 
 @command(
     "impact",
-    "show the callers and tests that a change reaches",
+    "show the code and the tests that a change reaches",
     argument("symbol", f"{_SYMBOL_HELP}; - for a diff on stdin (default: unsaved edits)", nargs="?", metavar="SYMBOL"),
     PATH,
     argument("--lines", "changed lines; may be repeated", type=_file_and_range, action="append", metavar="FILE:A-B"),
+    argument("--since", "all that has changed since a branch or commit, uncommitted edits too", metavar="REV"),
+    flag("--tests", "print only the test files to run, one a line"),
     _depth(3),
+    _WAIT,
 )
 def impact(arguments: Namespace) -> int:
-    symbol, folder = arguments.symbol, arguments.path
-    if folder is None and symbol and paths.is_spelled_as_folder(symbol):
+    reply = ask(ANALYZE_IMPACT, _options(arguments), depth=arguments.depth, **_change(arguments))
+    unchanged = none_found(reply, "changed definitions")
+    if not arguments.tests:
+        return _present(arguments, reply, render_impact, unchanged)
+    if reply.candidates:
+        # A test runner reads stdout, and must not be handed these.
+        present(arguments, reply, lambda _, it: render_candidates(output_to(sys.stderr), it))
+        return NOTHING_FOUND
+    nothing = none_found(reply, "tests") if reply.results else unchanged
+    return present(arguments, reply, render_test_files, nothing, wanted=files_to_test(reply))
+
+
+def _change(arguments: Namespace) -> Json:
+    """The arguments that tell the daemon what has changed, and in which folder."""
+    symbol, folder, since = arguments.symbol, arguments.path, arguments.since
+    if since is not None and not since.strip():
+        raise DowseError("The revision is blank.")
+    if folder is None and symbol and symbol != "-" and (since or paths.is_spelled_as_folder(symbol)):
         symbol, folder = None, symbol
-    request: Json = {"path": paths.absolute(folder), "depth": arguments.depth}
+    request: Json = {"path": paths.absolute(folder), "since": since}
     if arguments.lines:
         request["targets"] = [
             {"path": paths.locate(file, folder)[0], "start_line": start, "end_line": end}
@@ -96,14 +145,13 @@ def impact(arguments: Namespace) -> int:
     if symbol == "-":
         request["diff"] = read_input("-", "diff")
         # With no diff, the daemon would answer about unsaved edits instead.
-        if not request["diff"].strip() and not arguments.lines:
+        if not request["diff"].strip() and not (arguments.lines or since):
             raise DowseError("The diff is empty.")
     elif symbol is not None:
         if not symbol.strip():
             raise DowseError("The symbol is blank.")
         request["symbol"], request["path"] = _locate(symbol, folder)
-    reply = ask(ANALYZE_IMPACT, KEYWORDS, **request)
-    return _present(arguments, reply, render_impact, none_found(reply, "changed definitions"))
+    return request
 
 
 @command(
@@ -113,10 +161,11 @@ def impact(arguments: Namespace) -> int:
     PATH,
     number("--max-tokens", f"the budget (default: {limits.DEFAULT_REPLY_TOKENS})"),
     flag("--full", f"show whole snippets, not only {PREVIEW_LINES} lines of each neighbour"),
+    _WAIT,
 )
 def context(arguments: Namespace) -> int:
     symbol, folder = _locate(arguments.symbol, arguments.path)
-    options = Options(wait="keyword", snippets="budget")
+    options = Options(wait=_options(arguments).wait, snippets="budget")
     reply = ask(GET_CONTEXT, options, symbol=symbol, path=folder, maxTokens=arguments.max_tokens)
     render = partial(render_hits, query=arguments.symbol, full=arguments.full)
     return _present(arguments, reply, render, none_found(reply, "results", "Nothing found."))
@@ -134,6 +183,11 @@ def debug(arguments: Namespace) -> int:
         file, folder = "-", file
     reply = ask(DEBUG_CONTEXT, KEYWORDS, input=read_input(file, "trace"), path=paths.absolute(folder))
     return present(arguments, reply, render_frames, none_found(reply, "frames", "No frame lies in the workspace."))
+
+
+def _options(arguments: Namespace) -> Options:
+    # These operations use no vectors, so the longest wait is only for scans.
+    return VECTORS if arguments.wait else KEYWORDS
 
 
 def _locate(symbol: str, folder: str | None) -> tuple[str, str]:

@@ -56,6 +56,7 @@ def _render_status(out: Output, reply: Reply[Result]) -> None:
             "Model": f"downloading, {size(status.download.done)} so far" if status.download else None,
             "Keyword": status.keyword,
             "Semantic": status.semantic + (", paused" if status.paused else ""),
+            "Occurrences": "building; references are slower meanwhile" if status.occurrences == "building" else None,
             "Files": f"{status.files:,} indexed, {status.skipped:,} skipped, {status.pending_files:,} pending",
             "Chunks": f"{status.chunks:,}",
             "Updated": status.updated_at,
