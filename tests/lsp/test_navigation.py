@@ -50,6 +50,7 @@ async def test_navigation_is_not_offered_unasked(dowse, library, uris):
         offered = editor.capabilities
         assert not (offered.document_symbol_provider or offered.definition_provider)
         assert not (offered.references_provider or offered.call_hierarchy_provider)
+        assert not (offered.implementation_provider or offered.type_hierarchy_provider)
         with pytest.raises(JsonRpcMethodNotFound):
             await definition(editor, uris["desk"], 10, 0)
 
@@ -79,7 +80,8 @@ async def test_definition_and_references_count_in_the_agreed_units(dowse, librar
             reply = await editor.command("dowse.callers", uri=uris["desk"], line=line, character=character)
             assert reply["subject"]["symbol"] == subject
 
-        sites = [("desk.py", 5, column), ("desk.py", 10, 0), ("loans.py", 8, 15)]
+        imports = [("desk.py", 0, 26), ("loans.py", 0, 26)]
+        sites = [*imports, ("desk.py", 5, column), ("desk.py", 10, 0), ("loans.py", 8, 15)]
         for declared in ([], [("fines.py", 0, 4)]):
             params = types.ReferenceParams(types.ReferenceContext(bool(declared)), **at(uris["fines"], 0, 6))
             assert sorted(starts(await editor.client.text_document_references_async(params))) == sorted(
@@ -174,3 +176,60 @@ async def test_an_outline_does_not_rebuild_a_cleared_index(dowse, library, uris)
         await eventually(lambda: editor.statuses[-1].index.state == "not_found")
         assert not await outline(editor, uris["tabs"])
         assert (await editor.command("dowse.status"))["index"]["state"] == "not_found"
+
+
+async def references(editor, *place):
+    params = types.ReferenceParams(types.ReferenceContext(include_declaration=False), **at(*place))
+    return starts(await editor.client.text_document_references_async(params))
+
+
+async def test_references_say_what_they_leave_out(dowse, library, uris):
+    async with start(dowse, library, initialization_options=NAVIGATION) as editor:
+
+        def was_told(words):
+            return eventually(lambda: any(words in each.message for each in editor.client.messages))
+
+        assert await references(editor, uris["desk"], 6, 5) == []
+        assert await references(editor, uris["tabs"], 1, 9) == []
+        await was_told("Left out: 1 ambiguous use")
+        assert await references(editor, uris["desk"], 7, 12) == []
+        await was_told("may reach 2 definitions")
+
+
+async def test_references_are_whole(dowse, tmp_path):
+    write(tmp_path, {"a.py": "def levy(): ...\n" + "levy()\n" * 2100 + "hook = levy\n"})
+    uri = (tmp_path / "a.py").as_uri()
+    dowse.json("symbol", "levy", tmp_path)
+    async with start(dowse, tmp_path, initialization_options=NAVIGATION) as editor:
+        assert len(await references(editor, uri, 0, 5)) == 2101
+        assert len((await editor.command("dowse.references", uri=uri, line=1))["results"]) == 2101
+        [site] = (await editor.command("dowse.references", uri=uri, line=2, character=1, roles=["value"]))["results"]
+        assert (site["role"], site["selectionRange"]["start"]) == ("value", {"line": 2101, "character": 7})
+        cut = await editor.command("dowse.references", uri=uri, line=1, limit=1)
+        assert (len(cut["results"]), cut["total"], cut["truncated"]) == (1, 2101, True)
+
+
+async def test_implementations_and_the_type_hierarchy(dowse, tmp_path):
+    shape = "export interface Shape {\n  area(): number;\n}\nexport enum Unit {\n  Metre,\n}\n"
+    disc = 'import { Shape } from "./shape";\nclass Disc implements Shape {\n  radius = 1;\n  area() {}\n}\n'
+    write(tmp_path, {"shape.ts": shape, "disc.ts": disc})
+    shape, disc = (tmp_path / "shape.ts").as_uri(), (tmp_path / "disc.ts").as_uri()
+    async with start(dowse, tmp_path, initialization_options=NAVIGATION) as editor:
+        client = editor.client
+        for place, expected in [((0, 18), ("disc.ts", 1, 6)), ((1, 3), ("disc.ts", 3, 2))]:
+            found = await client.text_document_implementation_async(types.ImplementationParams(**at(shape, *place)))
+            assert starts(found) == [expected]
+
+        def prepare(*place):
+            return client.text_document_prepare_type_hierarchy_async(types.TypeHierarchyPrepareParams(**at(*place)))
+
+        [base] = await prepare(disc, 1, 24)
+        [derived] = await client.type_hierarchy_subtypes_async(types.TypeHierarchySubtypesParams(base))
+        assert (base.name, derived.name, derived.uri) == ("Shape", "Disc", disc)
+        assert list(await client.type_hierarchy_supertypes_async(types.TypeHierarchySupertypesParams(derived))) == [
+            base
+        ]
+        assert await prepare(disc, 3, 3) is None
+
+        assert (await outline(editor, disc))[0].children[0].kind == types.SymbolKind.Field
+        assert (await outline(editor, shape))[1].children[0].kind == types.SymbolKind.EnumMember

@@ -7,7 +7,7 @@ from mcp_server.agent import call, connect, eventually, text_of
 from support import paths, write
 
 WRITERS = {"index_codebase", "clear_index"}
-GRAPH_TOOLS = {"trace_calls", "analyze_impact", "get_context", "debug_context"}
+GRAPH_TOOLS = {"trace_calls", "find_references", "analyze_impact", "get_context", "debug_context"}
 LIBRARY_TOOLS = {"resolve-library-id", "query-docs"}
 READERS = {"search_code", "find_symbol", "find_similar", "get_indexing_status"} | GRAPH_TOOLS | LIBRARY_TOOLS
 
@@ -79,5 +79,5 @@ def test_the_tool_list_is_true_plain_and_short():
     assert tools["search_code"].input_schema["required"] == ["query"]
     assert "grep" in tools["search_code"].description
     seen_by_model = json.dumps([[name, tool.description, tool.input_schema] for name, tool in tools.items()])
-    assert len(seen_by_model) <= len(tools) * 10_000 / 12
+    assert len(seen_by_model) <= 10_000
     assert not any(keyword in seen_by_model for keyword in ("anyOf", "$ref", '"title"'))

@@ -101,21 +101,22 @@ TRACE_CALLS = Operation(
     arguments.TraceCalls,
     TraceReply,
     description="Lists the call sites of a function, the calls that it makes, or the call paths between two. "
-    "Unlike grep, it tells namesakes apart, and marks each site exact, likely, ambiguous or unresolved.",
+    "Marks each site exact, likely, ambiguous or unresolved. For uses that are not calls, ask find_references.",
 )
 FIND_REFERENCES = Operation(
     "find_references",
     arguments.FindReferences,
     ReferencesReply,
     description="Lists every use of a function, type, field or constant, with its role: call, value (passed or "
-    "stored), type, read, write, import or implementation. Unlike grep, it tells namesakes apart.",
+    "stored), type, read, write, import or implementation. Unlike grep, it tells namesakes apart. Ask before a rename.",
 )
 ANALYZE_IMPACT = Operation(
     "analyze_impact",
     arguments.AnalyzeImpact,
     RelatedReply,
-    description="Shows what a change may break: the changed definitions, their callers and the tests that reach "
-    "them. The change is a symbol, a diff or ranges; with none, the unsaved editor buffers.",
+    description="Shows what a change may break: the changed definitions, the code that calls or uses them, and the "
+    "tests to run, best first. The change is a symbol, a diff, ranges, or all `since` a git revision; with none, the "
+    "unsaved editor buffers.",
 )
 GET_CONTEXT = Operation(
     "get_context",

@@ -2,18 +2,21 @@
 
 import re
 from pathlib import Path
+from typing import TypeVar
 
 from dowse.api.replies import FramesReply, Reply
 from dowse.api.results import DocHit, FrameHit, Hit, RelatedHit
 from dowse.cli import paths
 from dowse.cli.output import Output, Parts, Span
-from dowse.client.wording import AnyHit, index_of, lacks_signature
+from dowse.client.wording import index_of, lacks_signature
 from dowse.core.text import counted
 
 # Ten whole functions would scroll the best one far out of sight.
 PREVIEW_LINES = 12
 _LINES_BEFORE_MATCH = 2
 _INDENT = " " * 6
+
+AnyHit = TypeVar("AnyHit", bound=Hit)
 
 
 def render_hits(out: Output, reply: Reply[AnyHit], query: str, full: bool) -> None:

@@ -11,10 +11,11 @@ from dowse.cli.trees import RESOLUTION_STYLES, named_place
 from dowse.client.wording import (
     LOOKED_AT,
     TOP_LEVEL,
-    by_file,
+    by_relation,
     doubt,
     files_to_test,
     gap,
+    grouped,
     index_of,
     references_shown,
     why_affected,
@@ -28,7 +29,7 @@ def render_references(out: Output, reply: ReferencesReply, offset: int) -> None:
     root = index_of(reply).root
     where, name = named_place(reply.subject, root)
     out.line(name, "  ", where, "  ", references_shown(reply, offset, len(reply.results)))
-    for path, sites in by_file(reply.results).items():
+    for path, sites in grouped(reply.results, lambda site: site.path).items():
         sites.sort(key=lambda site: (site.cell or 0, site.start_line, site.column))
         out.line()
         out.line(Span(paths.from_here(root, path), "bold magenta"))
@@ -59,15 +60,13 @@ def render_impact(out: Output, reply: RelatedReply) -> None:
     if not reply.results:
         return
     root = index_of(reply).root
-    changed, callers, tests = (
-        [hit for hit in reply.results if hit.relation == relation] for relation in ("changed", "caller", "test")
-    )
+    changed, callers, tests = by_relation(reply)
     for title, hits in (("Changed", changed), ("Callers", callers)):
         out.line(_title(reply, title, len(hits)))
         out.table([_affected(hit, link(root, hit.path, hit.call_line or hit.start_line)) for hit in hits])
         out.line()
     out.line(_title(reply, "Tests", len(tests)))
-    for path, hits in (shown := by_file(tests)).items():
+    for path, hits in (shown := grouped(tests, lambda hit: hit.path)).items():
         out.line("  ", Span(paths.from_here(root, path), "bold magenta"))
         out.table([["", *_affected(hit, _line(hit, hit.call_line or hit.start_line, root))] for hit in hits])
     if left := len(files_to_test(reply)) - len(shown):

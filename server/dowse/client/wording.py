@@ -1,12 +1,12 @@
 """What the command line and the MCP server say alike about a reply. Above all, a partial one never sounds sure."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
 from dowse.api.replies import FramesReply, GraphReply, IndexStatus, ReferencesReply, RelatedReply, Reply, TraceReply
-from dowse.api.results import CallHit, DocHit, Hit, LibraryInfo, RelatedHit, Role
+from dowse.api.results import CallHit, DocHit, LibraryInfo, RelatedHit, Role
 from dowse.core.text import counted
 
 TOP_LEVEL = "(top level)"
@@ -22,7 +22,7 @@ _USES: dict[Role, str] = {
     "implementation": "an implementation of {}",
 }
 
-AnyHit = TypeVar("AnyHit", bound=Hit)
+Item = TypeVar("Item")
 
 
 def index_of(reply: Reply[Any]) -> IndexStatus:
@@ -94,12 +94,17 @@ def why_affected(hit: RelatedHit, where: str = "") -> str:
     return ", ".join(str(fact) for fact in facts if fact)
 
 
-def by_file(hits: Iterable[AnyHit]) -> dict[str, list[AnyHit]]:
-    """The hits of each file. Files come in the order of their first hits."""
-    files: dict[str, list[AnyHit]] = {}
-    for hit in hits:
-        files.setdefault(hit.path, []).append(hit)
-    return files
+def by_relation(reply: RelatedReply) -> list[list[RelatedHit]]:
+    """The changed definitions, the callers and the tests of an impact."""
+    return [[hit for hit in reply.results if hit.relation == relation] for relation in ("changed", "caller", "test")]
+
+
+def grouped(items: Iterable[Item], key: Callable[[Item], str]) -> dict[str, list[Item]]:
+    """The items with each key. Groups come in the order of their first items, so the best stays first."""
+    groups: dict[str, list[Item]] = {}
+    for item in items:
+        groups.setdefault(key(item), []).append(item)
+    return groups
 
 
 def files_to_test(reply: RelatedReply) -> list[str]:

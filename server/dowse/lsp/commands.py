@@ -27,7 +27,8 @@ class Command(NamedTuple):
     # The command's arguments, and what the operation calls them. All also take `folder`.
     arguments: dict[str, str]
     required: tuple[str, ...] = ()
-    fixed: tuple[tuple[str, object], ...] = ()
+    # Arguments of the operation that hold unless the command is given others.
+    defaults: tuple[tuple[str, object], ...] = ()
     # The operation to use when none of the arguments is given.
     when_bare: Operation[Any, Any] | None = None
 
@@ -44,14 +45,20 @@ COMMANDS = {
         operations.CALLS_AT,
         {"uri": "file", "line": "line", "character": "column", "limit": "limit"},
         ("uri", "line"),
-        fixed=(("orAround", True),),
+        defaults=(("orAround", True),),
+    ),
+    "dowse.references": Command(
+        operations.REFERENCES_AT,
+        {"uri": "file", "line": "line", "character": "column", "roles": "roles", "limit": "limit"},
+        ("uri", "line"),
+        defaults=(("orAround", True), ("limit", limits.EDITOR_REFERENCES)),
     ),
     "dowse.impact": Command(operations.ANALYZE_IMPACT, {"depth": "depth"}),
     "dowse.libraries": Command(operations.RESOLVE_LIBRARY_ID, {"name": "libraryName"}, when_bare=operations.LIBRARIES),
     "dowse.docs": Command(operations.QUERY_DOCS, {"library": "libraryId", "query": "query"}, ("library", "query")),
     "dowse.why": Command(operations.FILES, {"uri": "why"}, ("uri",)),
     "dowse.status": Command(operations.GET_INDEXING_STATUS, {}),
-    "dowse.reindex": Command(operations.INDEX, {}, fixed=(("force", True),)),
+    "dowse.reindex": Command(operations.INDEX, {}, defaults=(("force", True),)),
     "dowse.clear": Command(operations.CLEAR_INDEX, {}),
     "dowse.pause": Command(operations.PAUSE, {}),
     "dowse.resume": Command(operations.RESUME, {}),
@@ -72,7 +79,7 @@ async def execute(session: Session, params: types.ExecuteCommandParams) -> Json:
         raise JsonRpcInvalidParams(f"Dowse has no command {params.command[:100]!r}.")
     given = _given(params, command)
     operation = (given.keys().isdisjoint(command.arguments) and command.when_bare) or command.operation
-    arguments = {own: given[name] for name, own in command.arguments.items() if name in given} | dict(command.fixed)
+    arguments = dict(command.defaults) | {own: given[name] for name, own in command.arguments.items() if name in given}
     folders = session.folders
     if "uri" in given:
         file = _file(given["uri"])

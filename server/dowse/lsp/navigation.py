@@ -1,4 +1,4 @@
-"""Document symbols, definition, references and call hierarchy, for a language that has no server of its own."""
+"""Document symbols, definitions, references and hierarchies, for a language that has no server of its own."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,15 +9,18 @@ from pygls.lsp.server import LanguageServer
 
 from dowse.api import limits
 from dowse.api.arguments import Json
-from dowse.api.operations import CALLS_AT, DEFINITIONS_AT, OUTLINE, Answer, Operation
-from dowse.api.replies import CallsAtReply
-from dowse.api.results import Hit
+from dowse.api.operations import CALLS_AT, DEFINITIONS_AT, OUTLINE, REFERENCES_AT, SUPERTYPES_AT, Answer, Operation
+from dowse.api.replies import CallsAtReply, Reply
+from dowse.api.results import CallHit, Hit, Role
+from dowse.client.wording import gap
+from dowse.core.text import counted, visible_line
 from dowse.lsp.commands import NAMES_ONLY, ask
 from dowse.lsp.results import TOP_OF_FILE, Locator, as_json
 from dowse.lsp.session import Session
 from dowse.lsp.uris import path_of, resolved
 
 _CallsParams = types.CallHierarchyIncomingCallsParams | types.CallHierarchyOutgoingCallsParams
+_TYPE_KINDS = (types.SymbolKind.Class, types.SymbolKind.Interface, types.SymbolKind.Struct, types.SymbolKind.Enum)
 
 
 class Navigation:
@@ -32,6 +35,10 @@ class Navigation:
             types.TEXT_DOCUMENT_DOCUMENT_SYMBOL: self._symbols,
             types.TEXT_DOCUMENT_DEFINITION: self._definition,
             types.TEXT_DOCUMENT_REFERENCES: self._references,
+            types.TEXT_DOCUMENT_IMPLEMENTATION: self._implementations,
+            types.TEXT_DOCUMENT_PREPARE_TYPE_HIERARCHY: self._prepare_types,
+            types.TYPE_HIERARCHY_SUPERTYPES: self._supertypes,
+            types.TYPE_HIERARCHY_SUBTYPES: self._subtypes,
             types.TEXT_DOCUMENT_PREPARE_CALL_HIERARCHY: self._prepare,
             types.CALL_HIERARCHY_INCOMING_CALLS: partial(self._calls, "callers", "from"),
             types.CALL_HIERARCHY_OUTGOING_CALLS: partial(self._calls, "callees", "to"),
@@ -47,21 +54,49 @@ class Navigation:
         return [*map(locator.location, reply.results)]
 
     async def _references(self, params: types.ReferenceParams) -> list[Json]:
-        reply, locator = await self._call_sites(params.text_document.uri, params.position, "callers")
+        reply, locator = await self._uses(params.text_document.uri, params.position)
         declared = [reply.subject] if reply.subject else reply.candidates or []
-        # A location cannot be marked as doubtful, so ambiguous calls are left to the call hierarchy.
-        sites = [site for site in reply.results if site.resolution != "ambiguous"]
+        sites = self._sure(reply)
         return [locator.location(hit) for hit in [*(declared if params.context.include_declaration else ()), *sites]]
 
-    async def _prepare(self, params: types.CallHierarchyPrepareParams) -> list[Json] | None:
+    async def _implementations(self, params: types.ImplementationParams) -> list[Json]:
+        reply, locator = await self._uses(params.text_document.uri, params.position, "implementation")
+        return [locator.location(site.peer or site) for site in self._sure(reply)]
+
+    async def _prepare_types(self, params: types.TypeHierarchyPrepareParams) -> list[Json] | None:
+        items = await self._prepare(params)
+        return [item for item in items or () if item["kind"] in _TYPE_KINDS] or None
+
+    async def _supertypes(self, params: types.TypeHierarchySupertypesParams) -> list[Json]:
+        reply, locator = await self._ask(SUPERTYPES_AT, params.item.uri, params.item.selection_range.start)
+        self._tell(reply)
+        return [_item(hit, locator) for hit in reply.results]
+
+    async def _subtypes(self, params: types.TypeHierarchySubtypesParams) -> list[Json]:
+        if params.item.kind == types.SymbolKind.File:
+            return []
+        reply, locator = await self._uses(params.item.uri, params.item.selection_range.start, "implementation")
+        self._tell(reply)
+        return [
+            _item(site.peer or site, locator, site.resolution == "ambiguous", is_file=not site.peer)
+            for site in reply.results
+        ]
+
+    async def _prepare(
+        self, params: types.CallHierarchyPrepareParams | types.TypeHierarchyPrepareParams
+    ) -> list[Json] | None:
         reply, locator = await self._ask(DEFINITIONS_AT, params.text_document.uri, params.position)
+        if not reply.results:
+            self._tell(reply)
         # An editor starts from the first, and a type, which comes after its constructors, has all their callers.
         return [_item(hit, locator) for hit in reversed(reply.results)] or None
 
     async def _calls(self, direction: str, end: str, params: _CallsParams) -> list[Json]:
         if params.item.kind == types.SymbolKind.File:
             return []
-        reply, locator = await self._call_sites(params.item.uri, params.item.selection_range.start, direction)
+        uri, at = params.item.uri, params.item.selection_range.start
+        reply, locator = await self._ask(CALLS_AT, uri, at, direction=direction, limit=limits.EDITOR_CALL_SITES)
+        self._tell(reply)
         calls: dict[tuple[object, ...], Json] = {}
         for site in reply.results:
             peer, is_doubtful = site.peer or None, site.resolution == "ambiguous"
@@ -71,12 +106,25 @@ class Navigation:
             calls[key]["fromRanges"].append(as_json(locator.selection(site)))
         return list(calls.values())
 
-    async def _call_sites(self, uri: str, at: types.Position, direction: str) -> tuple[CallsAtReply, Locator]:
-        reply, locator = await self._ask(CALLS_AT, uri, at, direction=direction, limit=limits.EDITOR_CALL_SITES)
-        if reply.truncated:
-            text = f"Dowse: only the first {limits.EDITOR_CALL_SITES:,} call sites are shown."
+    async def _uses(self, uri: str, at: types.Position, *roles: Role) -> tuple[CallsAtReply, Locator]:
+        return await self._ask(REFERENCES_AT, uri, at, roles=list(roles), limit=limits.EDITOR_REFERENCES)
+
+    def _sure(self, reply: CallsAtReply) -> list[CallHit]:
+        """The sites that are not ambiguous. A location cannot be marked as doubtful, so the rest are only counted."""
+        sites = [site for site in reply.results if site.resolution != "ambiguous"]
+        if left_out := len(reply.results) - len(sites):
+            self._tell(reply, f"Left out: {counted(left_out, 'ambiguous use')}, which `dowse refs` lists.")
+        else:
+            self._tell(reply)
+        return sites
+
+    def _tell(self, reply: Reply[Any], *remarks: str) -> None:
+        """Shows what an answer lacks, since LSP's results have no place for notes."""
+        is_about_something = isinstance(reply, CallsAtReply) and (reply.subject or reply.candidates)
+        # That a name is not the workspace's is no news, unless the index is partial: another server may know it.
+        if (is_about_something or (reply.index and gap(reply))) and (sentences := [*remarks, *reply.notes]):
+            text = f"Dowse: {visible_line(' '.join(sentences))}"
             self._server.window_show_message(types.ShowMessageParams(types.MessageType.Info, text))
-        return reply, locator
 
     async def _ask(
         self, operation: Operation[Any, Answer], uri: str, at: types.Position | None = None, **arguments: object
@@ -117,7 +165,7 @@ def _holds(outer: Hit, inner: Hit) -> bool:
 
 
 def _item(hit: Hit, locator: Locator, is_doubtful: bool = False, is_file: bool = False) -> Json:
-    """A call hierarchy item for a definition, or for the file at whose top level a call stands."""
+    """An item of a hierarchy for a definition, or for the file at whose top level a use stands."""
     file_name, top = hit.path.rpartition("/")[2], as_json(TOP_OF_FILE)
     if is_file:
         symbol = {"name": file_name, "kind": types.SymbolKind.File.value, "range": top, "selectionRange": top}

@@ -23,6 +23,7 @@ _KINDS = {kind.name.lower(): kind for kind in SymbolKind} | {
     "type": SymbolKind.Class,
     "trait": SymbolKind.Interface,
     "macro": SymbolKind.Function,
+    "enum_member": SymbolKind.EnumMember,
     "heading": SymbolKind.String,
 }
 
@@ -36,6 +37,8 @@ class Locator:
     def __init__(self, reply: Reply[Any], folders: list[Folder], documents: Documents, tight: bool = False) -> None:
         self._reply, self._folders, self._encoding, self._tight = reply, folders, documents.encoding, tight
         self._lines = cache(lambda file: positions.lines(documents.text_of(file)))
+        # A long list names each file many times.
+        self._joined, self._uri = cache(Path), cache(self._uri_of)
 
     def located_reply(self) -> Json:
         """The reply as JSON, in which each place has `uri`, `range` and, if its name's is known, `selectionRange`."""
@@ -54,8 +57,7 @@ class Locator:
         return data
 
     def uri(self, place: Location | FileStatus) -> str:
-        file = self._file(place)
-        return next(filter(None, (folder.uri_of(file) for folder in self._folders)), None) or file.as_uri()
+        return self._uri(self._file(place))
 
     def whole(self, place: Location | FileStatus) -> Range:
         # A notebook's lines count within a cell, which LSP cannot address.
@@ -77,14 +79,14 @@ class Locator:
         return symbol | {"containerName": container} if name and container else symbol
 
     def symbol(self, hit: Hit, name: str) -> Json:
-        """What a document symbol and a call hierarchy item share."""
+        """What a document symbol and an item of a hierarchy share."""
         whole, selection = self.whole(hit), self.selection(hit)
         # Editors refuse a symbol whose name lies outside its range, as one that is not spelled as in the text may.
         both = min(whole[:2], selection[:2]) + max(whole[2:], selection[2:])
         return {"name": name, "kind": _kind(hit), "range": as_json(both), "selectionRange": as_json(selection)}
 
     def _name(self, hit: Hit) -> Range | None:
-        """The range of the name that a site calls, or of a definition's own."""
+        """The range of the name that a site uses, or of a definition's own."""
         if hit.cell:
             return None
         if isinstance(hit, CallHit):
@@ -98,7 +100,10 @@ class Locator:
         return line, column, line, column + self._width(name)
 
     def _file(self, place: Location | FileStatus) -> Path:
-        return Path((isinstance(place, Location) and place.root) or index_of(self._reply).root, place.path)
+        return self._joined((isinstance(place, Location) and place.root) or index_of(self._reply).root, place.path)
+
+    def _uri_of(self, file: Path) -> str:
+        return next(filter(None, (folder.uri_of(file) for folder in self._folders)), None) or file.as_uri()
 
     def _line(self, place: Location, line: int) -> str:
         lines = self._lines(self._file(place))

@@ -164,6 +164,7 @@ def _capabilities(session: Session) -> types.ServerCapabilities:
     if session.navigates:
         capabilities.document_symbol_provider = capabilities.definition_provider = True
         capabilities.references_provider = capabilities.call_hierarchy_provider = True
+        capabilities.implementation_provider = capabilities.type_hierarchy_provider = True
     return capabilities
 
 

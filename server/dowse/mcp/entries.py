@@ -21,20 +21,29 @@ def lines_of(hit: Hit) -> str:
     return f"{hit.path}:{hit.start_line}{f'-{hit.end_line}' if hit.end_line > hit.start_line else ''}"
 
 
-def heading(place: str, title: str | None, *facts: object) -> str:
+def heading(place: str, title: str | None, *facts: object, mark: str = "## ") -> str:
     """A place, a title, and those of the facts that are not empty."""
     details = ", ".join(str(fact) for fact in facts if fact)
-    return " ".join(filter(None, [f"## {place}", title, details and f"({details})"]))
+    return " ".join(filter(None, [mark + place, title, details and f"({details})"]))
 
 
 def entry(hit: Hit, title: str | None, *facts: object) -> Entry:
-    usual = [
+    place = f"{hit.root}/{lines_of(hit)}" if hit.root else lines_of(hit)
+    return Entry(heading(place, title, *facts, *_usual_facts(hit)), hit.snippet or "")
+
+
+def row(hit: Hit, line: int, title: str, *facts: object) -> Entry:
+    """A hit as one line under its file's name, for lists that are long."""
+    file = f"{hit.root}/{hit.path}" if hit.root else hit.path
+    return Entry(heading(str(line), title, *facts, *_usual_facts(hit), mark=""), hit.snippet or "", f"## {file}")
+
+
+def _usual_facts(hit: Hit) -> list[object]:
+    return [
         hit.cell and f"cell {hit.cell}",
         hit.source == "buffer" and "unsaved in an editor",
         hit.excluded_reason and f"text withheld: {hit.excluded_reason}",
     ]
-    place = f"{hit.root}/{lines_of(hit)}" if hit.root else lines_of(hit)
-    return Entry(heading(place, title, *facts, *usual), hit.snippet or "")
 
 
 def code_entry(hit: Hit, *facts: object) -> Entry:

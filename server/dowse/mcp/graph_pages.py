@@ -3,12 +3,28 @@
 from collections import Counter
 from typing import Any
 
+from dowse.api.arguments import FindReferences
 from dowse.api.replies import FramesReply, GraphReply, ReferencesReply, RelatedReply, TraceReply
 from dowse.api.results import CallHit, RelatedHit
-from dowse.client.wording import TOP_LEVEL, amount, doubt, gap, none_found, none_traced
+from dowse.client.wording import (
+    TOP_LEVEL,
+    amount,
+    by_relation,
+    doubt,
+    files_to_test,
+    gap,
+    grouped,
+    none_found,
+    none_referenced,
+    none_traced,
+    references_shown,
+    why_affected,
+)
 from dowse.core.text import counted
-from dowse.mcp.entries import caption, code_entry, entry, named
+from dowse.mcp.entries import caption, code_entry, entry, named, row
 from dowse.mcp.page import Entry, Page
+
+_NOT_CALLS = " Calls through reflection or a stored reference are not seen; find_references lists where it is stored."
 
 
 def candidates(reply: GraphReply[Any]) -> Page:
@@ -18,8 +34,7 @@ def candidates(reply: GraphReply[Any]) -> Page:
 
 def trace(reply: TraceReply) -> Page:
     if not (reply.subject and (sites := reply.results)):
-        unseen = " Calls through reflection or a stored reference are not seen." if reply.direction == "callers" else ""
-        return Page(none_traced(reply) + unseen)
+        return Page(none_traced(reply) + (_NOT_CALLS if reply.direction == "callers" else ""))
     tally = ", ".join(f"{count} {name}" for name, count in Counter(site.resolution for site in sites).items())
     summary = f"{amount(reply, len(sites), 'call site')}: {tally}."
     if reply.goal:
@@ -42,29 +57,50 @@ def _site(site: CallHit, shows_target: bool) -> Entry:
     return _unindented(entry(site, f"{site.symbol or TOP_LEVEL} -> {target}", position, verdict))
 
 
-def references(reply: ReferencesReply) -> Page:
-    entries = [entry(site, site.symbol, site.role, site.resolution) for site in reply.results]
-    return Page(f"{counted(reply.total, 'reference')}.", entries, caption(reply))
+def references(reply: ReferencesReply, arguments: FindReferences) -> Page:
+    if not (reply.subject and reply.results):
+        return Page(none_referenced(reply, in_roles=bool(arguments.roles)))
+
+    def paging(shown: int) -> str:
+        end = arguments.offset + shown
+        more = f" For the next page, ask again with offset {end}." if shown and end < reply.total else ""
+        return f"{references_shown(reply, arguments.offset, shown).capitalize()}.{more}"
+
+    # The rows keep the reply's order, so that those which do not fit are the start of the next page.
+    rows = [*map(_reference, reply.results)]
+    return Page("", rows, f"Uses of {named(reply.subject)}, by line and role. {caption(reply)}", paging)
+
+
+def _reference(site: CallHit) -> Entry:
+    title = f"{site.role} in {site.symbol}" if site.symbol else site.role
+    # The reasons are long, and would crowd out rows.
+    return row(site, site.start_line, title, site.resolution != "exact" and site.resolution)
 
 
 def impact(reply: RelatedReply) -> Page:
     if not reply.results:
         return Page(none_found(reply, "changed definitions"))
-    counts, reason = Counter(hit.relation for hit in reply.results), gap(reply)
+    changed, callers, tests = by_relation(reply)
     summary = (
-        f"{amount(reply, counts['changed'], 'changed definition')}, {amount(reply, counts['caller'], 'caller')} and "
-        f"{amount(reply, counts['test'], 'test')}{f'; {reason}' if reason else ''}."
+        f"{amount(reply, len(changed), 'changed definition')}, {amount(reply, len(callers), 'caller')} and "
+        f"{amount(reply, len(tests), 'test')}{f'; {reason}' if (reason := gap(reply)) else ''}."
     )
-    return Page(summary.capitalize(), [*map(_affected, reply.results)], caption(reply))
+    # Each list is ranked on its own, so that many callers cannot crowd the best tests out of the budget.
+    entries = [_affected(hit)._replace(rank=rank) for hits in (changed, callers) for rank, hit in enumerate(hits)]
+    rows = [_affected(hit)._replace(rank=rank) for rank, hit in enumerate(tests)]
+    entries += [each for hits in grouped(rows, lambda it: it.group).values() for each in hits]
+    if unlisted := len(files_to_test(reply)) - len({hit.path for hit in tests}):
+        summary += f" Tests in {counted(unlisted, 'more file')} are not listed."
+    return Page(summary[0].upper() + summary[1:], entries, caption(reply))
 
 
 def _affected(hit: RelatedHit) -> Entry:
-    title = hit.symbol or TOP_LEVEL
+    title, line = hit.symbol or TOP_LEVEL, hit.call_line or hit.start_line
     if hit.relation == "changed":
         return entry(hit, title, f"changed: {hit.change}" if hit.change else "changed")
-    call = hit.via and f"calls {hit.via} on line {hit.call_line or hit.start_line}"
-    depth = (hit.depth or 1) > 1 and f"depth {hit.depth}"
-    return _unindented(entry(hit, title, hit.relation, depth, call, hit.resolution))
+    if hit.relation == "test":
+        return row(hit, line, title, hit.relation, why_affected(hit))
+    return _unindented(entry(hit, title, hit.relation, why_affected(hit, f" on line {line}")))
 
 
 def context(reply: RelatedReply) -> Page:

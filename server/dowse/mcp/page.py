@@ -2,7 +2,7 @@
 
 import bisect
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from dowse.core.text import counted, visible, visible_line
@@ -17,6 +17,10 @@ class Entry(NamedTuple):
 
     heading: str
     snippet: str = ""
+    # Makes it a row: it stands under this heading, which neighbours share, and its code follows on the same line.
+    group: str = ""
+    # If not all entries fit, the higher ranks go first, and within a rank the later entries.
+    rank: int = 0
 
 
 class Page(NamedTuple):
@@ -27,17 +31,21 @@ class Page(NamedTuple):
     entries: Sequence[Entry] = ()
     # The fence's first line, such as the folder that paths are relative to.
     caption: str = ""
+    # For a list with pages: what to say after the summary, given how many entries fit.
+    paging: Callable[[int], str] | None = None
 
 
 def lay_out(page: Page, notes: Sequence[str], budget: int) -> str:
-    """The page in at most `budget` characters. Snippets shrink first, then go, and then the last entries do."""
-    lead = [page.summary, *(f"Note: {visible_line(note)}" for note in notes)]
+    """The page in at most `budget` characters. Snippets shrink first, then go, and then entries do."""
+    said = [f"Note: {visible_line(note)}" for note in notes]
     caption = [visible_line(page.caption)] if page.caption else []
-    entries = [Entry(visible_line(entry.heading), visible(entry.snippet)) for entry in page.entries]
+    entries = [*map(_visible, page.entries)]
+    by_rank = sorted(range(len(entries)), key=lambda position: entries[position].rank)
 
     def compose(count: int, allowance: int, *remark: str) -> str:
-        blocks = [_block(entry, allowance) for entry in entries[:count]]
-        return "\n".join([*lead, *remark, *_fenced([*caption, *blocks] if blocks else [])])
+        blocks = _blocks([entries[position] for position in sorted(by_rank[:count])], allowance)
+        lead = page.summary + (page.paging(count) if page.paging else "")
+        return "\n".join([lead, *said, *remark, *_fenced([*caption, *blocks] if blocks else [])])
 
     def shortened(allowance: int) -> str:
         return compose(len(entries), allowance, "Note: Snippets were shortened to fit the token budget.")
@@ -57,12 +65,29 @@ def lay_out(page: Page, notes: Sequence[str], budget: int) -> str:
     counts = range(len(entries) + 1) if entries else ()
     if fitting := bisect.bisect_right(counts, budget, key=lambda count: len(headings(count))):
         return headings(fitting - 1)
-    return "\n".join(["Cut to fit the token budget.", *lead])[:budget]
+    return "\n".join(["Cut to fit the token budget.", page.summary, *said])[:budget]
+
+
+def _visible(entry: Entry) -> Entry:
+    snippet = visible_line(" ".join(entry.snippet.split())) if entry.group else visible(entry.snippet)
+    return Entry(visible_line(entry.heading), snippet, visible_line(entry.group), entry.rank)
+
+
+def _blocks(entries: list[Entry], allowance: int) -> list[str]:
+    blocks, group = [], ""
+    for entry in entries:
+        if entry.group and entry.group != group:
+            blocks.append(entry.group)
+        blocks.append(_block(entry, allowance))
+        group = entry.group
+    return blocks
 
 
 def _block(entry: Entry, allowance: int) -> str:
     if not (entry.snippet and allowance):
         return entry.heading
+    if entry.group:
+        return f"{entry.heading}: {entry.snippet[:allowance]}{'…' * (len(entry.snippet) > allowance)}"
     if len(entry.snippet) <= allowance:
         return f"{entry.heading}\n{entry.snippet}"
     kept = entry.snippet[: allowance + 1].rpartition("\n")[0] or entry.snippet[:allowance]

@@ -1,12 +1,13 @@
-"""What each tool's reply says. A tool is one function and one row of `_PAGES`."""
+"""What each tool's reply says. A tool is one function and, unless it has pages, one row of `_PAGES`."""
 
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from dowse.api import operations
-from dowse.api.operations import Answer, Operation
-from dowse.api.replies import GraphReply, IndexStatus, Reply
+from dowse.api.arguments import FindReferences
+from dowse.api.operations import Answer, Given, Operation
+from dowse.api.replies import GraphReply, IndexStatus, ReferencesReply, Reply
 from dowse.api.results import Hit, Result
 from dowse.client.wording import index_of, none_found
 from dowse.core.text import counted
@@ -15,9 +16,13 @@ from dowse.mcp.entries import caption, code_entry
 from dowse.mcp.page import Entry, Page, lay_out
 
 
-def render(operation: Operation[Any, Answer], reply: Answer, budget: int) -> str:
+def render(operation: Operation[Given, Answer], reply: Answer, budget: int, arguments: Given | None = None) -> str:
     if isinstance(reply, GraphReply) and reply.candidates:
         return lay_out(graph_pages.candidates(reply), reply.notes, budget)
+    if isinstance(reply, ReferencesReply) and isinstance(arguments, FindReferences):
+        # The daemon's offset of the next page would skip the rows that do not fit, so the page gives its own.
+        notes = [note for note in reply.notes if "next page" not in note]
+        return lay_out(graph_pages.references(reply, arguments), notes, budget)
     return lay_out(_PAGES[operation.name](reply), reply.notes, budget)
 
 
@@ -80,7 +85,6 @@ _PAGES = dict(
         _row(operations.FIND_SYMBOL, partial(_hits, by_meaning=False)),
         _row(operations.FIND_SIMILAR, _hits),
         _row(operations.TRACE_CALLS, graph_pages.trace),
-        _row(operations.FIND_REFERENCES, graph_pages.references),
         _row(operations.ANALYZE_IMPACT, graph_pages.impact),
         _row(operations.GET_CONTEXT, graph_pages.context),
         _row(operations.DEBUG_CONTEXT, graph_pages.frames),

@@ -11,6 +11,7 @@ from mcp.server import Server, ServerRequestContext
 
 from dowse import __version__
 from dowse.api import limits
+from dowse.api.operations import FIND_REFERENCES
 from dowse.client import environments
 from dowse.client.connection import Client
 from dowse.client.protocol import Identity, Options
@@ -44,13 +45,16 @@ def create_server(client_for: ClientFor, read_only: bool) -> Server[Any]:
             client = await client_for(context, params)
             if isinstance(client, types.InputRequiredResult):
                 return client
+            # A reference has one short line, and the daemon's budget would leave most of them with none.
+            options = Options() if operation is FIND_REFERENCES else _WITHIN_BUDGET
             # The daemon refuses writers to a read-only caller, so that the refusal reaches the audit log.
-            reply = await client.ask(operation, arguments, _WITHIN_BUDGET)
+            reply = await client.ask(operation, arguments, options)
         except DowseError as error:
             message = visible_line(str(error))[:_ERROR_CHARACTERS]
             return types.CallToolResult(content=[types.TextContent(text=message)], is_error=True)
-        max_tokens = getattr(operation.check(arguments), "max_tokens", limits.DEFAULT_REPLY_TOKENS)
-        text = render(operation, reply, min(max_tokens, limits.REPLY_TOKENS) * limits.CHARACTERS_PER_TOKEN)
+        checked = operation.check(arguments)
+        max_tokens = min(getattr(checked, "max_tokens", limits.DEFAULT_REPLY_TOKENS), limits.REPLY_TOKENS)
+        text = render(operation, reply, max_tokens * limits.CHARACTERS_PER_TOKEN, checked)
         return types.CallToolResult(
             content=[types.TextContent(text=text)], structured_content=msgspec.to_builtins(reply)
         )

@@ -1,4 +1,4 @@
-"""The three lines that tell an agent when Dowse beats grep, kept between marks in its instructions."""
+"""The few lines that tell an agent when Dowse beats grep, kept between marks in its instructions."""
 
 import re
 
@@ -6,8 +6,9 @@ from dowse.cli.agents.file_edit import FileEdit
 from dowse.cli.agents.plan import Action
 
 RULE = """\
-To find code by what it does, call Dowse's `search_code` before grep. Use grep for an exact string or every occurrence.
-Use `find_symbol` for a definition, `trace_calls` for its callers, and `analyze_impact` before you change it.
+To find code by what it does, call Dowse's `search_code` before grep. Use grep for an exact string.
+Use `find_symbol` for a definition, `find_references` for its uses, and `analyze_impact` before you change it.
+After your edits, `analyze_impact` with `since`, such as "HEAD" or "main", gives uses left behind and tests to run.
 Before you use a library's API, ask `query-docs`: it answers from the version that this project has installed."""
 
 _START, _END = "<!-- dowse:start -->", "<!-- dowse:end -->"
