@@ -115,7 +115,7 @@ def test_lua_gives_items_and_a_cancelled_request_gives_none(nvim):
 
 def test_completion(nvim):
     assert nvim.call("getcompletion", "Dowse s", "cmdline") == ["search", "symbol", "similar", "status"]
-    assert nvim.call("getcompletion", "'<,'>Dowse! re", "cmdline") == ["reindex", "resume"]
+    assert nvim.call("getcompletion", "'<,'>Dowse! re", "cmdline") == ["refs", "reindex", "resume"]
     assert nvim.call("getcompletion", "Dowse search s", "cmdline") == []
     assert until(lambda: nvim.call("getcompletion", "Dowse symbol overdue", "cmdline"))[0] == "overdue_fee"
 

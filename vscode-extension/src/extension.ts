@@ -6,7 +6,7 @@ import { Environment } from "./server/environment";
 import { PATH_SETTING } from "./server/locate";
 import { Server } from "./server/server";
 import { messageOf, plain } from "./text";
-import { showCallers, showImpact } from "./ui/calls";
+import { showCallers, showImpact, showReferences } from "./ui/calls";
 import { searchLibraryDocs } from "./ui/docs";
 import { showMenu } from "./ui/menu";
 import { findSimilar, searchByMeaning } from "./ui/search";
@@ -27,6 +27,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const commands: Record<string, () => unknown> = {
     "dowse.ui.search": () => searchByMeaning(server, sideView),
     "dowse.ui.similar": () => findSimilar(server, sideView),
+    "dowse.ui.references": () => showReferences(server, sideView),
     "dowse.ui.callers": () => showCallers(server, sideView),
     "dowse.ui.impact": () => showImpact(server, sideView),
     "dowse.ui.docs": () => searchLibraryDocs(server, sideView),

@@ -17,15 +17,33 @@ CALL = ("lending/desk.py", 6, len('    return "é😀", '.encode()) + 1)
 def test_callers(neovim, project):
     nvim = neovim(write(project, FILES), "lending/loans.py").wait_until_ready()
     picker = nvim.picker("Gfo:Dowse callers<CR>")
-    assert (picker["prompt"], len(picker["rows"])) == ("Dowse callers: overdue_fee", 2)
+    assert (picker["prompt"], len(picker["rows"])) == ("Dowse callers: overdue_fee (2)", 2)
     nvim.choose(1)
     assert nvim.cursor() == CALL
-    assert nvim.picker(":Dowse callers<CR>")["prompt"] == "Dowse callers: overdue_fee"
+    assert nvim.picker(":Dowse callers<CR>")["prompt"] == "Dowse callers: overdue_fee (2)"
 
     candidates = nvim.picker("5G$hh:Dowse callers<CR>")["rows"]
     nvim.choose(next(number for number, row in enumerate(candidates, 1) if "Tab.settle" in row))
     [row] = nvim.picker(":Dowse callers<CR>")["rows"]
     assert "close  [ambiguous]  thing.settle()" in row
+
+
+def test_references(neovim, project):
+    hooks = "from lending.fines import overdue_fee\n" + "register(overdue_fee)\n" * 300
+    files = FILES | {"lending/hooks.py": hooks, "fees.yaml": "late: overdue_fee\n"}
+    nvim = neovim(write(project, files), "lending/fines.py").wait_until_ready()
+    assert nvim.call("getcompletion", "Dowse refs call im", "cmdline") == ["import", "implementation"]
+    assert "A role is one of call, " in nvim.next_message("Dowse refs caller")
+    assert "Nothing found" in nvim.next_message("Dowse refs write")
+
+    picker = nvim.picker(":Dowse refs call import<CR>")
+    assert picker["prompt"] == "Dowse refs: overdue_fee (5)"
+    nvim.choose(next(number for number, row in enumerate(picker["rows"], 1) if "close  [call]" in row))
+    assert nvim.cursor() == CALL
+
+    assert "Not listed" in nvim.next_message("Dowse! refs")
+    assert nvim.call("getqflist", {"title": 1, "size": 1}) == {"title": "Dowse refs: overdue_fee (305)", "size": 305}
+    assert sum(item["text"] == "[value]  register(overdue_fee)" for item in nvim.call("getqflist")) == 300
 
 
 def test_impact(neovim, project):

@@ -15,7 +15,7 @@ export interface Place {
   code: string;
   /** The line of `code`, from 0. */
   codeLine: number;
-  /** Why it is listed and how sure that is, such as "test, ambiguous"; often empty. */
+  /** Why it is listed and how sure that is, such as "write, ambiguous"; often empty. */
   remark: string;
   icon: ThemeIcon;
 }
@@ -24,7 +24,16 @@ export interface Place {
 export interface PlaceList {
   title: string;
   places: Place[];
+  /** How many there are, which is more than `places` holds if the list is cut. */
+  total: number;
   notes: string[];
+}
+
+interface Presentation {
+  /** The words that choose each hit's line of code. */
+  query?: string;
+  /** Whether a call's role is named too. In a list of callers it goes without saying. */
+  marksCalls?: boolean;
 }
 
 const ICONS: Record<string, string> = {
@@ -32,6 +41,8 @@ const ICONS: Record<string, string> = {
   constant: "symbol-constant",
   constructor: "symbol-constructor",
   enum: "symbol-enum",
+  enum_member: "symbol-enum-member",
+  field: "symbol-field",
   function: "symbol-function",
   heading: "symbol-string",
   interface: "symbol-interface",
@@ -39,17 +50,23 @@ const ICONS: Record<string, string> = {
   method: "symbol-method",
   module: "symbol-module",
   namespace: "symbol-namespace",
+  property: "symbol-property",
   struct: "symbol-struct",
   trait: "symbol-interface",
   type: "symbol-class",
   variable: "symbol-variable",
 };
 
-export function placesOf(reply: Reply, title: string, query = ""): PlaceList {
+export function placesOf(
+  reply: Reply,
+  title: string,
+  { query = "", marksCalls = false }: Presentation = {},
+): PlaceList {
   const words = tellingWords(query);
   return {
     title: plain(title, 80),
-    places: reply.results.map((hit) => placeOf(hit, words)),
+    places: reply.results.map((hit) => placeOf(hit, words, marksCalls)),
+    total: Math.max(reply.total ?? 0, reply.results.length),
     notes: reply.notes.map((note) => plain(note)),
   };
 }
@@ -62,7 +79,7 @@ export function lineOf({ cell, range }: Place, line = range.start.line): string 
   return `${cell ? `cell ${cell}:` : ""}${line + 1}`;
 }
 
-function placeOf(hit: Hit, words: string[]): Place {
+function placeOf(hit: Hit, words: string[], marksCalls: boolean): Place {
   const uri = Uri.parse(hit.uri);
   const range = new Range((hit.call_line ?? hit.start_line) - 1, 0, (hit.call_line ?? hit.end_line) - 1, 0);
   const name = hit.selectionRange?.start;
@@ -71,6 +88,7 @@ function placeOf(hit: Hit, words: string[]): Place {
   const firstLine = hit.snippet_line ?? hit.start_line;
   const codeLine = hit.call_line ?? firstLine + bestLine(lines, words);
   const isDoubtful = hit.resolution === "ambiguous";
+  const role = (marksCalls || hit.role !== "call") && hit.role;
   const marks = [hit.deprecated && "deprecated", hit.public === false && "internal"].filter(Boolean).join(", ");
   const icon = ICONS[hit.kind ?? ""] ?? (hit.symbol ? "symbol-misc" : "symbol-file");
   return {
@@ -81,9 +99,14 @@ function placeOf(hit: Hit, words: string[]): Place {
     name: plain(hit.import_name || hit.symbol || posix.basename(uri.path)) + (marks && ` (${marks})`),
     code: hit.excluded_reason ? "Not shown: it may hold a secret" : plain(lines[codeLine - firstLine] ?? ""),
     codeLine: codeLine - 1,
-    remark: [relationOf(hit), isDoubtful && "ambiguous"].filter(Boolean).join(", "),
+    remark: [relationOf(hit), role, reasonOf(hit) || (isDoubtful && "ambiguous")].filter(Boolean).join(", "),
     icon: new ThemeIcon(isDoubtful ? "question" : hit.relation === "test" ? "beaker" : icon),
   };
+}
+
+/** Why a test was picked, if no chain of uses leads to it. */
+function reasonOf({ relation, reasons }: Hit): string {
+  return relation === "test" ? plain(reasons?.join("; ") ?? "") : "";
 }
 
 function relationOf({ relation, change, left_behind }: Hit): string | undefined {

@@ -5,12 +5,14 @@ import { open } from "./reveal";
 
 const VIEW_ID = "dowse.results";
 const OPEN_COMMAND = "dowse.ui.openPlace";
+// Past this, the files alone are easier to survey, and VS Code need not fetch every row.
+const MOST_EXPANDED = 1000;
 
 class FileItem extends vscode.TreeItem {
   readonly children: vscode.TreeItem[] = [];
 
-  constructor(place: Place) {
-    super(place.uri, vscode.TreeItemCollapsibleState.Expanded);
+  constructor(place: Place, isExpanded: boolean) {
+    super(place.uri, vscode.TreeItemCollapsibleState[isExpanded ? "Expanded" : "Collapsed"]);
     const path = pathOf(place);
     const slash = path.lastIndexOf("/");
     this.label = path.slice(slash + 1);
@@ -32,14 +34,16 @@ export class SideView implements vscode.TreeDataProvider<vscode.TreeItem>, vscod
     ),
   );
 
-  async show({ title, places, notes }: PlaceList): Promise<void> {
+  async show({ title, places, total, notes }: PlaceList): Promise<void> {
     const files = new Map<string, FileItem>();
     for (const place of places) {
-      const file = files.get(place.uri.toString()) ?? new FileItem(place);
+      const file =
+        files.get(place.uri.toString()) ?? new FileItem(place, files.size === 0 || places.length <= MOST_EXPANDED);
       files.set(place.uri.toString(), file);
       file.children.push(itemOf(place));
     }
-    const summary = `${title}: ${counted(places.length, "result")} in ${counted(files.size, "file")}.`;
+    const part = total > places.length ? `${places.length.toLocaleString("en")} of ` : "";
+    const summary = `${title}: ${part}${counted(total, "result")} in ${counted(files.size, "file")}.`;
     this.view.message = [summary, ...notes].join(" ");
     await this.setFiles([...files.values()]);
     await vscode.commands.executeCommand(`${VIEW_ID}.focus`);

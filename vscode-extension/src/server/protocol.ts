@@ -26,6 +26,8 @@ export interface Hit {
   snippet_line?: number;
   excluded_reason?: string;
   resolution?: "exact" | "likely" | "ambiguous" | "unresolved" | null;
+  reasons?: string[];
+  role?: "call" | "value" | "type" | "read" | "write" | "import" | "implementation";
   relation?: "changed" | "caller" | "test";
   change?: string;
   left_behind?: boolean;
@@ -55,6 +57,7 @@ export interface Reply<Result = Hit> {
   results: Result[];
   subject?: Hit | null;
   candidates?: Hit[];
+  total?: number;
   notes: string[];
 }
 

@@ -18,7 +18,9 @@ export async function searchLibraryDocs(server: Server, sideView: SideView): Pro
       placeholder: "Ask how to do something, or type a name",
       query,
       find: async (query, token) =>
-        placesOf(await server.ask("dowse.docs", { library: library.id, query }, token), `${title}: “${query}”`, query),
+        placesOf(await server.ask("dowse.docs", { library: library.id, query }, token), `${title}: “${query}”`, {
+          query,
+        }),
     },
     sideView,
   );

@@ -21,7 +21,7 @@ export function searchByMeaning(server: Server, sideView: SideView): Promise<voi
       query: selectedQuery(),
       onDidImprove: (listener) => onLayerReady(server, listener),
       find: async (query, token) =>
-        placesOf(await server.ask("dowse.search", { query, limit: LIMIT }, token), `“${query}”`, query),
+        placesOf(await server.ask("dowse.search", { query, limit: LIMIT }, token), `“${query}”`, { query }),
     },
     sideView,
   );

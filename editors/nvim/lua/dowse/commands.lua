@@ -12,6 +12,7 @@ local M = {}
 
 local QUERY_CHARACTERS = 2000
 local COMPLETION_WAIT_MS = 500
+local ROLES = { "call", "value", "type", "read", "write", "import", "implementation" }
 
 local cancel_latest = function() end
 
@@ -29,7 +30,7 @@ local function selection(call)
   return vim.fn.getline(call.line1, call.line2)
 end
 
--- What a subcommand is about. Each calls `use(subject, label)`, unless the user backs out.
+-- What a subcommand is about. Each calls `use(subject, label, opts?)`, unless the user backs out.
 
 local function query(call, use)
   local given = call.words ~= "" and call.words or vim.trim(table.concat(selection(call), "\n"))
@@ -61,6 +62,18 @@ local function cursor(call, use)
   end)
 end
 
+local function cursor_and_roles(call, use)
+  local roles = vim.split(call.words, "%s+", { trimempty = true })
+  for _, role in ipairs(roles) do
+    if not vim.list_contains(ROLES, role) then
+      return text.say("A role is one of " .. table.concat(ROLES, ", ") .. ".", vim.log.levels.ERROR)
+    end
+  end
+  cursor(call, function(place, label)
+    use(place, label, { roles = roles })
+  end)
+end
+
 local function question(call, use)
   local library, words = call.words:match("^(%S*)%s*(.*)$")
   -- The selection is read first, since a picker ends Visual mode.
@@ -86,22 +99,37 @@ local function say_notes(reply)
   end
 end
 
+--- How many sites there are, for a list that is counted.
+local function tally(reply)
+  if not reply.total or reply.candidates then
+    return ""
+  end
+  return (#reply.results < reply.total and " (%d of %d)" or " (%d)"):format(#reply.results, reply.total)
+end
+
 --- A subcommand that lists the places which `find(subject, opts, callback)` gives.
 local function listing(subject_of, find)
   return function(call)
-    subject_of(call, function(subject, label)
+    subject_of(call, function(subject, label, opts)
       cancel_latest()
-      cancel_latest = find(subject, nil, function(problem, items, reply)
+      cancel_latest = find(subject, opts, function(problem, items, reply)
         if problem then
           return text.say(problem, vim.log.levels.ERROR)
         elseif #items == 0 then
           return text.say(table.concat({ "Nothing found.", unpack(reply.notes) }, " "))
         end
-        say_notes(reply)
         label = reply.subject and reply.subject.symbol or label
         local title = text.visible(("Dowse %s: %s"):format(call.subcommand, (label:gsub("%s+", " "))))
-        local show = call.bang and results.to_quickfix or results.pick
-        show(text.fit(title, vim.o.columns - 1), items)
+        title = text.fit(title, vim.o.columns - 1 - #tally(reply)) .. tally(reply)
+        -- Opening a window wipes a message, and Neovim's own picker holds back a later one.
+        if call.bang then
+          results.to_quickfix(title, items)
+          vim.cmd.redraw()
+          say_notes(reply)
+        else
+          say_notes(reply)
+          results.pick(title, items)
+        end
       end)
     end)
   end
@@ -190,10 +218,21 @@ local function symbol_names(word)
   return names or {}
 end
 
+local function starting_with(word, candidates)
+  return vim.tbl_filter(function(candidate)
+    return vim.startswith(candidate, word)
+  end, candidates)
+end
+
+local function role_names(word)
+  return starting_with(word, ROLES)
+end
+
 local SUBCOMMANDS = {
   { "search", listing(query, dowse.search), takes_words = true },
   { "symbol", listing(name, dowse.symbol), takes_words = true, complete = symbol_names },
   { "similar", listing(line, dowse.similar) },
+  { "refs", listing(cursor_and_roles, dowse.refs), takes_words = true, complete = role_names },
   { "callers", listing(cursor, dowse.callers) },
   { "impact", listing(edits, impact) },
   { "docs", listing(question, docs), takes_words = true, complete = libraries.complete },
@@ -234,9 +273,7 @@ function M.complete(word, before_cursor)
     local row = row_of(subcommand)
     return row and row.complete and row.complete(word, before_cursor) or {}
   end
-  return vim.tbl_filter(function(candidate)
-    return vim.startswith(candidate, word)
-  end, NAMES)
+  return starting_with(word, NAMES)
 end
 
 return M

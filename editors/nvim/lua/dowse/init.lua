@@ -12,7 +12,7 @@ M.open = results.open
 
 local function ask(command, argument, opts, callback)
   return servers.ask(command, vim.tbl_extend("force", opts or {}, argument), function(problem, reply)
-    callback(problem, reply and results.items(reply) or {}, reply)
+    callback(problem, reply and results.items(reply, command == "dowse.references") or {}, reply)
   end)
 end
 
@@ -28,6 +28,11 @@ local function about_file(send, command, argument, opts, callback)
   end
   argument.uri = vim.uri_from_fname(file)
   return send(command, argument, opts, callback)
+end
+
+local function at_place(command, place, opts, callback)
+  local character = place.col and vim.str_utfindex(vim.fn.getline(place.lnum), "utf-16", place.col - 1, false)
+  return about_file(ask, command, { line = place.lnum, character = character }, opts, callback)
 end
 
 ---@alias dowse.Callback fun(problem: string?, items: dowse.Item[], reply: table?)
@@ -60,11 +65,19 @@ end
 ---@param callback dowse.Callback
 ---@return function cancel
 function M.callers(place, opts, callback)
-  local character = place.col and vim.str_utfindex(vim.fn.getline(place.lnum), "utf-16", place.col - 1, false)
-  return about_file(ask, "dowse.callers", { line = place.lnum, character = character }, opts, callback)
+  return at_place("dowse.callers", place, opts, callback)
 end
 
---- The definitions with unsaved changes, their callers, and the tests that reach them.
+--- Every use of the name at a place in the current buffer, or else of the definition around it.
+---@param place {lnum: integer, col?: integer} From 1, with `col` in bytes.
+---@param opts? {limit?: integer, roles?: string[]}
+---@param callback dowse.Callback
+---@return function cancel
+function M.refs(place, opts, callback)
+  return at_place("dowse.references", place, opts, callback)
+end
+
+--- The definitions with unsaved changes, the code that uses them, and the tests to run.
 ---@param opts? {depth?: integer}
 ---@param callback dowse.Callback
 ---@return function cancel

@@ -10,6 +10,7 @@ local PREVIEW_WIDTH = 200
 ---@field lnum integer
 ---@field col integer In bytes, from 1.
 ---@field text string One line, safe to show.
+---@field label string The start of `text`: the hit's name and its marks.
 ---@field hit table As the server gave it.
 
 local function snippet_line(hit, number)
@@ -24,15 +25,20 @@ local function column(hit, line)
   return line and line:find("%S") or 1
 end
 
-local function label(hit)
+local function label(hit, marks_calls)
   local parts = {}
   parts[#parts + 1] = hit.cell and ("cell %d, line %d"):format(hit.cell, hit.start_line)
   parts[#parts + 1] = hit.import_name or hit.symbol
   parts[#parts + 1] = hit.deprecated and "[deprecated]" or nil
   parts[#parts + 1] = hit.public == false and "[internal]" or nil
   parts[#parts + 1] = hit.change == "deleted" and "[deleted]" or hit.relation and ("[%s]"):format(hit.relation)
+  parts[#parts + 1] = hit.role and (marks_calls or hit.role ~= "call") and ("[%s]"):format(hit.role) or nil
   parts[#parts + 1] = hit.left_behind and "[left behind]" or nil
-  parts[#parts + 1] = hit.resolution == "ambiguous" and "[ambiguous]" or nil
+  if hit.relation == "test" and hit.reasons then -- No chain of uses leads to it.
+    parts[#parts + 1] = ("[%s]"):format(table.concat(hit.reasons, "; "))
+  elseif hit.resolution == "ambiguous" then
+    parts[#parts + 1] = "[ambiguous]"
+  end
   parts[#parts + 1] = hit.source == "buffer" and "[unsaved]" or nil
   return text.visible(table.concat(parts, "  "))
 end
@@ -50,18 +56,20 @@ local function preview(hit)
   return text.fit(text.visible((vim.trim(telling or lines[1]):gsub("\t", " "))), PREVIEW_WIDTH)
 end
 
---- For a call that fits several definitions, the items are those.
+--- For a name that fits several definitions, the items are those.
+---@param marks_calls boolean Whether a call's role is named too. In a list of callers it goes without saying.
 ---@return dowse.Item[]
-function M.items(reply)
+function M.items(reply, marks_calls)
   return vim.tbl_map(function(hit)
     local number = hit.call_line or hit.name_line or hit.start_line
-    local line = snippet_line(hit, number)
+    local line, labelled = snippet_line(hit, number), label(hit, marks_calls)
     -- A notebook's lines count within a cell, so only the file can be opened.
     return {
       filename = vim.uri_to_fname(hit.uri),
       lnum = hit.cell and 1 or number,
       col = hit.cell and 1 or column(hit, line),
-      text = vim.trim(label(hit) .. "  " .. preview(hit)),
+      text = vim.trim(labelled .. "  " .. preview(hit)),
+      label = labelled,
       hit = hit,
     }
   end, reply.candidates or reply.results)
@@ -104,7 +112,7 @@ end
 function M.pick(title, items)
   local place_cell = aligned(items, place)
   local label_cell = aligned(items, function(item)
-    return label(item.hit)
+    return item.label
   end)
   local function format_item(item)
     -- Neovim's own list numbers the rows, and a wrapped row is hard to scan.
