@@ -57,8 +57,8 @@ def test_references_are_grouped_by_file(dowse, shop):
 def test_roles_and_pages(dowse, shop):
     chosen = dowse.json("refs", "tax.py:1", "--role", "call", "--role", "value", "--offset", 0, cwd=shop)
     assert [site["role"] for site in chosen["results"]] == ["call", "value"]
-    first, *_, last = dowse.run("refs", "levy", "--limit", 1, "--offset", 1, cwd=shop).stdout.splitlines()
-    assert first.endswith("  2-2 of 3 references") and last == "... 1 more with --offset 2"
+    page = dowse.run("refs", "levy", "--limit", 1, "--offset", 1, cwd=shop)
+    assert page.stdout.splitlines()[0].endswith("  2-2 of 3 references") and "offset 2" in page.stderr
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from dowse.api.replies import RelatedReply
 from dowse.api.results import RelatedHit
 from dowse.mcp.entries import code_entry
 from dowse.mcp.render import render
-from mcp_server.agent import connect, text_of
+from mcp_server.agent import call, connect, text_of
 from support import function, write
 
 
@@ -21,7 +21,7 @@ async def test_the_text_of_each_tool(dowse, library):
             ("trace_calls", {"symbol": "settle"}, "method Loan.settle (lending/loans.py:8)"),
             ("find_references", {"symbol": "overdue_fee"}, "\n9 call in Loan.settle: return overdue_fee("),
             ("debug_context", {"input": trace}, "## lending/fines.py:3 overdue_fee (the trace names late_fee"),
-            ("analyze_impact", {"symbol": "overdue_fee"}, "Loan.settle (caller, calls overdue_fee on line 9"),
+            ("analyze_impact", {"symbol": "overdue_fee"}, "\n9 Loan.settle (caller, calls overdue_fee, exact)"),
             ("get_context", {"symbol": "overdue_fee"}, "overdue_fee (definition, function)"),
         ]:
             outside, inside, _ = text_of(await agent.call_tool(tool, arguments)).split("\n```")
@@ -60,6 +60,14 @@ async def test_pages_of_references_skip_nothing_that_does_not_fit(dowse, tmp_pat
             assert re.findall(r"offset (\d+)", page) == ([str(end)] if end < 240 else [])
 
 
+async def test_the_snippets_of_references_keep_to_the_budget(dowse, tmp_path):
+    write(tmp_path, {"tax.py": function("levy") + f"levy({'1, ' * 30})\n" * 200})
+    async with connect(dowse, "--root", tmp_path) as agent:
+        reply = await call(agent, "find_references", symbol="levy", limit=200)
+    assert 7000 < sum(len(site.get("snippet", "")) for site in reply["results"]) <= 8000
+    assert len(reply["results"]) == 200 and "Snippets were left out" in reply["notes"][-1]
+
+
 def test_callers_do_not_crowd_out_the_best_tests():
     results = [hit(RelatedHit, relation="changed")]
     results += [hit(RelatedHit, relation="caller", via="f", role="type", left_behind=True)] * 200
@@ -70,7 +78,7 @@ def test_callers_do_not_crowd_out_the_best_tests():
     ]
     reply = RelatedReply(index=index_status(), results=results, test_files=["z_test.py", "a_test.py", "b_test.py"])
     text = render(ANALYZE_IMPACT, reply, 8000)
-    assert "(caller, uses f as a type on line 1, left behind)" in text and "results left out" in text
+    assert "(caller, uses f as a type, left behind)" in text and "results left out" in text
     assert "Tests in 1 more file are not listed." in text
     assert text.splitlines()[-6:-1] == [
         "## z_test.py",

@@ -34,9 +34,6 @@ def render_references(out: Output, reply: ReferencesReply, offset: int) -> None:
         out.line()
         out.line(Span(paths.from_here(root, path), "bold magenta"))
         out.table([_reference(site, root) for site in sites], trailers=[*map(_verdict, sites)])
-    if (left := reply.total - offset - len(reply.results)) > 0:
-        out.line()
-        out.line(Span(f"... {left:,} more with --offset {offset + len(reply.results)}", "dim"))
 
 
 def _reference(site: CallHit, root: str) -> Parts:

@@ -82,10 +82,10 @@ def doubt(site: CallHit) -> str:
     return "; ".join(site.reasons) if site.resolution in ("likely", "ambiguous") else ""
 
 
-def why_affected(hit: RelatedHit, where: str = "") -> str:
-    """What ties a caller or a test to a change: a use, which stands `where`, or the reasons for picking it."""
+def why_affected(hit: RelatedHit) -> str:
+    """What ties a caller or a test to a change: a use, or the reasons for picking it."""
     facts = [
-        hit.via and _USES[hit.role or "call"].format(hit.via) + where,
+        hit.via and _USES[hit.role or "call"].format(hit.via),
         hit.left_behind and "left behind",
         (hit.depth or 1) > 1 and f"depth {hit.depth}",
         hit.resolution,

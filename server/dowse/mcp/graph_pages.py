@@ -86,9 +86,10 @@ def impact(reply: RelatedReply) -> Page:
         f"{amount(reply, len(tests), 'test')}{f'; {reason}' if (reason := gap(reply)) else ''}."
     )
     # Each list is ranked on its own, so that many callers cannot crowd the best tests out of the budget.
-    entries = [_affected(hit)._replace(rank=rank) for hits in (changed, callers) for rank, hit in enumerate(hits)]
-    rows = [_affected(hit)._replace(rank=rank) for rank, hit in enumerate(tests)]
-    entries += [each for hits in grouped(rows, lambda it: it.group).values() for each in hits]
+    entries = [_affected(hit)._replace(rank=rank) for rank, hit in enumerate(changed)]
+    for hits in (callers, tests):
+        rows = [_affected(hit)._replace(rank=rank) for rank, hit in enumerate(hits)]
+        entries += [each for of_file in grouped(rows, lambda it: it.group).values() for each in of_file]
     if unlisted := len(files_to_test(reply)) - len({hit.path for hit in tests}):
         summary += f" Tests in {counted(unlisted, 'more file')} are not listed."
     return Page(summary[0].upper() + summary[1:], entries, caption(reply))
@@ -98,9 +99,7 @@ def _affected(hit: RelatedHit) -> Entry:
     title, line = hit.symbol or TOP_LEVEL, hit.call_line or hit.start_line
     if hit.relation == "changed":
         return entry(hit, title, f"changed: {hit.change}" if hit.change else "changed")
-    if hit.relation == "test":
-        return row(hit, line, title, hit.relation, why_affected(hit))
-    return _unindented(entry(hit, title, hit.relation, why_affected(hit, f" on line {line}")))
+    return row(hit, line, title, hit.relation, why_affected(hit))
 
 
 def context(reply: RelatedReply) -> Page:

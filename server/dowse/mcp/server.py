@@ -12,6 +12,7 @@ from mcp.server import Server, ServerRequestContext
 from dowse import __version__
 from dowse.api import limits
 from dowse.api.operations import FIND_REFERENCES
+from dowse.api.replies import ReferencesReply
 from dowse.client import environments
 from dowse.client.connection import Client
 from dowse.client.protocol import Identity, Options
@@ -45,7 +46,7 @@ def create_server(client_for: ClientFor, read_only: bool) -> Server[Any]:
             client = await client_for(context, params)
             if isinstance(client, types.InputRequiredResult):
                 return client
-            # A reference has one short line, and the daemon's budget would leave most of them with none.
+            # A row has one short line. The daemon's budget, made for larger entries, would leave most rows with none.
             options = Options() if operation is FIND_REFERENCES else _WITHIN_BUDGET
             # The daemon refuses writers to a read-only caller, so that the refusal reaches the audit log.
             reply = await client.ask(operation, arguments, options)
@@ -54,7 +55,10 @@ def create_server(client_for: ClientFor, read_only: bool) -> Server[Any]:
             return types.CallToolResult(content=[types.TextContent(text=message)], is_error=True)
         checked = operation.check(arguments)
         max_tokens = min(getattr(checked, "max_tokens", limits.DEFAULT_REPLY_TOKENS), limits.REPLY_TOKENS)
-        text = render(operation, reply, max_tokens * limits.CHARACTERS_PER_TOKEN, checked)
+        budget = max_tokens * limits.CHARACTERS_PER_TOKEN
+        text = render(operation, reply, budget, checked)
+        if isinstance(reply, ReferencesReply):
+            _keep_snippets_within(budget, reply)
         return types.CallToolResult(
             content=[types.TextContent(text=text)], structured_content=msgspec.to_builtins(reply)
         )
@@ -96,3 +100,12 @@ def serve(client: Client, given_roots: list[str], read_only: bool) -> None:
 def _caller(context: ServerRequestContext[Any]) -> str:
     introduction = context.session.client_params
     return introduction.client_info.name if introduction else "mcp"
+
+
+def _keep_snippets_within(budget: int, reply: ReferencesReply) -> None:
+    for site in reply.results:
+        budget -= len(site.snippet or "")
+        if budget < 0:
+            site.snippet = site.snippet_line = None
+    if budget < 0:
+        reply.notes.append("Snippets were left out to fit the token budget.")

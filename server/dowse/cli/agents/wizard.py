@@ -129,7 +129,7 @@ class SetupWizard:
 
     def _offer_rule(self) -> bool:
         if not self._may_ask:
-            self._notes.append("--rule also adds three lines that tell the agent when Dowse beats grep.")
+            self._notes.append("--rule also adds a few lines that tell the agent when Dowse beats grep.")
             return False
         for line in rule.RULE.splitlines():
             self._out.line(Span(f"  {line}", "dim"))

@@ -18,7 +18,7 @@ from dowse.cli.command import argument, command, flag, repeatable
     repeatable(
         "--root", "a folder to search, for the named agents or those that open no project; may be repeated", "DIR"
     ),
-    flag("--rule", "also add three lines that tell the agent when Dowse beats grep"),
+    flag("--rule", "also add a few lines that tell the agent when Dowse beats grep"),
     flag("--remove", "take the entry and the rule out again"),
     flag("--dry-run", "show the change and write nothing"),
     flag("--yes", "make the change without asking"),
