@@ -6,7 +6,8 @@ import pytest
 
 from cli.replies import hit, index_status
 from dowse.api import operations
-from dowse.api.replies import FramesReply, RelatedReply, Reply, TraceReply
+from dowse.api.arguments import FindReferences
+from dowse.api.replies import FramesReply, ReferencesReply, RelatedReply, Reply, TraceReply
 from dowse.api.results import RelatedHit
 from dowse.cli import parsing
 from dowse.cli.commands import graph, searching
@@ -54,6 +55,15 @@ def test_missing_vectors_matter_only_to_a_search_by_meaning():
     reply = Reply(index=index_status(state="indexing", semantic="building"))
     assert HEDGE in render(operations.SEARCH_CODE, reply, 8000)
     assert render(operations.FIND_SYMBOL, reply, 8000) == "No results."
+
+
+@pytest.mark.parametrize("index", [WHOLE, *PARTIAL])
+def test_no_references_says_what_was_not_looked_at(monkeypatch, capsys, index):
+    reply = ReferencesReply(index=index, subject=hit(), notes=["Not listed: a template."])
+    monkeypatch.setattr(graph, "ask", lambda *_, **__: reply)
+    assert parsing.run(["refs", "x"]) == 1
+    for text in (capsys.readouterr().err, render(operations.FIND_REFERENCES, reply, 8000, FindReferences(symbol="x"))):
+        assert (HEDGE in text) == (index != WHOLE) and reply.notes[0] in text
 
 
 def test_a_cut_impact_does_not_count_zero_callers(capsys):

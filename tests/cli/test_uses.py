@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from cli.replies import hit, index_status
@@ -102,6 +104,14 @@ def test_impact_gives_roles_and_reasons_and_groups_its_tests(asked, capsys):
     ]
     assert parsing.run(["impact", "levy", "--tests"]) == 0
     assert capsys.readouterr().out.splitlines() == ["z_test.py", "./-a_test.py", "more_test.py"]
+
+
+def test_a_long_test_file_shows_its_best_and_all_that_is_left_behind(asked, monkeypatch, capsys):
+    tests = [hit(RelatedHit, relation="test", symbol=f"case_{n}", left_behind=n == 12) for n in range(13)]
+    monkeypatch.setattr(IMPACT, "results", tests)
+    parsing.run(["impact", "levy"])
+    shown = capsys.readouterr().out
+    assert re.findall(r"case_(\d+)", shown) == [*"0123456789", "12"] and "... 2 more tests" in shown
 
 
 def test_a_change_with_no_tests_is_a_miss(asked, monkeypatch, capsys):

@@ -79,11 +79,17 @@ def test_callers_do_not_crowd_out_the_best_tests():
     reply = RelatedReply(index=index_status(), results=results, test_files=["z_test.py", "a_test.py", "b_test.py"])
     text = render(ANALYZE_IMPACT, reply, 8000)
     assert "(caller, uses f as a type, left behind)" in text and "results left out" in text
-    assert "Tests in 1 more file are not listed." in text
-    assert text.splitlines()[-6:-1] == [
+    assert text.splitlines()[-7:-1] == [
         "## z_test.py",
         "4 best (test, calls f)",
         "1 third (test, reads f)",
         "## a_test.py",
         "1 second (test, it shares words)",
+        "## b_test.py (a test file to run)",
     ]
+
+
+def test_a_long_test_file_does_not_crowd_out_the_next():
+    results = [hit(RelatedHit, relation="test", path=path, via="f") for path in ["a_test.py"] * 500 + ["b_test.py"]]
+    text = render(ANALYZE_IMPACT, RelatedReply(index=index_status(), results=results), 8000)
+    assert "results left out" in text and "## b_test.py" in text

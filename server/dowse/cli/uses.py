@@ -22,6 +22,9 @@ from dowse.client.wording import (
 )
 from dowse.core.text import counted
 
+# A runner takes the whole file, and more of its tests would only push the callers off the screen.
+_TESTS_A_FILE = 10
+
 
 def render_references(out: Output, reply: ReferencesReply, offset: int) -> None:
     if not (reply.subject and reply.results):
@@ -65,7 +68,10 @@ def render_impact(out: Output, reply: RelatedReply) -> None:
     out.line(_title(reply, "Tests", len(tests)))
     for path, hits in (shown := grouped(tests, lambda hit: hit.path)).items():
         out.line("  ", Span(paths.from_here(root, path), "bold magenta"))
-        out.table([["", *_affected(hit, _line(hit, hit.call_line or hit.start_line, root))] for hit in hits])
+        listed = [hit for rank, hit in enumerate(hits) if rank < _TESTS_A_FILE or hit.left_behind]
+        out.table([["", *_affected(hit, _line(hit, hit.call_line or hit.start_line, root))] for hit in listed])
+        if left := len(hits) - len(listed):
+            out.line(Span(f"    ... {counted(left, 'more test')} with --json", "dim"))
     if left := len(files_to_test(reply)) - len(shown):
         out.line(Span(f"  ... {counted(left, 'more file')} with --tests", "dim"))
 

@@ -20,8 +20,7 @@ from dowse.client.wording import (
     references_shown,
     why_affected,
 )
-from dowse.core.text import counted
-from dowse.mcp.entries import caption, code_entry, entry, named, row
+from dowse.mcp.entries import caption, code_entry, entry, heading, named, row
 from dowse.mcp.page import Entry, Page
 
 _NOT_CALLS = " Calls through reflection or a stored reference are not seen; find_references lists where it is stored."
@@ -86,13 +85,21 @@ def impact(reply: RelatedReply) -> Page:
         f"{amount(reply, len(tests), 'test')}{f'; {reason}' if (reason := gap(reply)) else ''}."
     )
     # Each list is ranked on its own, so that many callers cannot crowd the best tests out of the budget.
-    entries = [_affected(hit)._replace(rank=rank) for rank, hit in enumerate(changed)]
-    for hits in (callers, tests):
-        rows = [_affected(hit)._replace(rank=rank) for rank, hit in enumerate(hits)]
-        entries += [each for of_file in grouped(rows, lambda it: it.group).values() for each in of_file]
-    if unlisted := len(files_to_test(reply)) - len({hit.path for hit in tests}):
-        summary += f" Tests in {counted(unlisted, 'more file')} are not listed."
-    return Page(summary[0].upper() + summary[1:], entries, caption(reply))
+    uses = [each for rows in grouped(_ranked(callers), lambda it: it.group).values() for each in rows]
+    return Page(summary[0].upper() + summary[1:], _ranked(changed) + uses + _tests(reply, tests), caption(reply))
+
+
+def _tests(reply: RelatedReply, tests: list[RelatedHit]) -> list[Entry]:
+    """The tests by file. A file's first row has the file's own rank, so that a long file cannot hide the next ones."""
+    by_file, entries = grouped(zip(tests, _ranked(tests), strict=True), lambda pair: pair[0].path), []
+    for rank, path in enumerate(files_to_test(reply)):
+        first, *rest = [each for _, each in by_file.get(path, ())] or [Entry(heading(path, None, "a test file to run"))]
+        entries += [first._replace(rank=rank), *(each._replace(rank=max(rank, each.rank)) for each in rest)]
+    return entries
+
+
+def _ranked(hits: list[RelatedHit]) -> list[Entry]:
+    return [_affected(hit)._replace(rank=rank) for rank, hit in enumerate(hits)]
 
 
 def _affected(hit: RelatedHit) -> Entry:
