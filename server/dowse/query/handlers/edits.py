@@ -1,19 +1,32 @@
-"""From a diff or the unsaved buffers to edits of the workspace's files, within the client's roots."""
+"""From a diff, a revision or the unsaved buffers to edits of the workspace's files, within the client's roots."""
 
 import contextlib
 import os
 from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
 
 from dowse.core.cells import is_notebook
 from dowse.core.errors import DowseError
 from dowse.core.text import counted
+from dowse.languages.table import follows_calls, language_of
 from dowse.query.context import QueryContext, WorkspaceView
 from dowse.query.graph import diffs
 from dowse.query.graph.changes import Change, Comparison, Edit, in_range
 from dowse.query.handlers.subjects import UnknownError
+from dowse.sources.checkouts import checkout_at
 from dowse.sources.reading import Refusal, admit_text, read_source
 
-_MOST_FILES = 200
+_MOST_FILES = 1_000
+
+
+class _Step(NamedTuple):
+    """A patch, with its file's paths in the workspace before and after."""
+
+    old_path: str
+    new_path: str
+    patch: diffs.Patch
 
 
 @dataclass
@@ -37,65 +50,124 @@ class Edits:
                 if not isinstance(saved, Refusal) and (old_text := saved.text if saved else "") != text:
                     self.edits.append(Edit(path, path, old_text, text, True))
 
+    def add_since(self, revision: str) -> None:
+        """Adds all that differs from the merge base of a revision and HEAD, whether committed, saved or unsaved."""
+        # Only this request pays for importing dulwich.
+        from dowse.query.handlers.history import Difference
+        from dowse.sources.git.folder import GitError
+
+        target = self.workspace.target
+        if (top := _checkout_around(target.root / os.path.commonpath(target.scope.within))) is None:
+            raise UnknownError("The workspace is not in a git repository, so there is no revision to compare with.")
+        try:
+            edits, notes, self.is_cut = Difference(self.workspace, _MOST_FILES).since(revision, top)
+        except GitError as error:
+            raise UnknownError(str(error)) from None
+        self.edits += edits
+        self.notes += notes
+
     def add_patches(self, patches: list[diffs.Patch]) -> None:
-        outside, skipped, misfits = 0, 0, 0
-        for patch in patches:
+        series, outside = self._series([patch for patch in patches if patch.names])
+        skipped, misfits, uncompared, unshown = 0, 0, 0, sum(not patch.names for patch in patches)
+        for steps in sorted(series, key=lambda steps: not follows_calls(language_of(steps[0].new_path))):
+            self.workspace.services.check()
+            paths = dict.fromkeys(path for step in steps for path in (step.new_path, step.old_path))
+            path, kinds = next(filter(self._exists, paths), steps[0].old_path), {step.patch.kind for step in steps}
             if len(self.edits) + misfits >= _MOST_FILES:
-                self.is_cut = True
-                break
-            new_path = self._path(patch.names)
-            old_path = self._path(patch.old_names) if patch.old_names else new_path
-            if new_path is None or old_path is None:
-                outside += 1
-                continue
-            path = new_path if self._exists(new_path) else old_path
-            if (text := self._text(path)) is None or not all(map(self._admits, (old_path, new_path))):
+                uncompared += 1
+            elif not all(map(self._admits, paths)) or (text := self._text(path)) is None:
                 skipped += 1
-            elif edit := self._edit(patch, old_path, new_path, path, text):
+            elif "copy" in kinds and text:
+                self.edits.append(Edit(path, path, "", text, True))
+            elif kinds <= {"copy", "unshown"}:
+                unshown += 1
+            elif edit := self._edit(steps, path, text) or self._edit(steps[::-1], path, text):
                 self.edits.append(edit)
+                unshown += "unshown" in kinds
             elif file := self.workspace.graph.files.at(path):
                 misfits += 1
-                self.guessed += [change for hunk in patch.hunks for change in in_range(file, text, *hunk.changed)]
+                for hunk in (hunk for step in steps for hunk in step.patch.hunks):
+                    self.workspace.services.check()
+                    self.guessed += in_range(file, text, *hunk.changed)
             else:
                 skipped += 1
         bounds = "the allowed roots" if self.context.access.is_confined else "the workspace"
-        if outside == len(patches):
+        if not series:
             raise UnknownError(f"The diff's files are outside {bounds}.")
-        if outside + skipped == len(patches):
+        if skipped == len(series):
             raise UnknownError("None of the diff's files is indexed here; `dowse files --why` gives the reason.")
-        if outside:
-            self.notes.append(f"Left out of the diff, as outside {bounds}: {counted(outside, 'file')}.")
-        if skipped:
-            self.notes.append(f"Left out of the diff, as not indexed: {counted(skipped, 'file')}.")
+        self.is_cut = uncompared > 0
+        for count, why in (
+            (outside, f"outside {bounds}"),
+            (skipped, "not indexed"),
+            (unshown, "it shows none of the changed lines"),
+            (uncompared, "past the limit on files (code goes first)"),
+        ):
+            self.notes += [f"Left out of the diff, as {why}: {counted(count, 'file')}."] if count else []
+        if any(patch.kind == "merge" for patch in patches):
+            self.notes.append(
+                "A merge's diff shows only what differs from every parent. "
+                "For all that the merge brings, ask for the impact since its first parent."
+            )
         if misfits:
             self.notes.append(
                 f"The diff does not match the text of {counted(misfits, 'file')}: "
                 "only its line numbers are used there, and deleted functions are missed."
             )
 
-    def _edit(self, patch: diffs.Patch, old_path: str, new_path: str, path: str, text: str) -> Edit | None:
-        # A series of commits may patch one file several times.
-        is_repeated = any({old_path, new_path} & {edit.old_path, edit.new_path} for edit in self.edits)
-        if is_repeated or (fit := diffs.fit(patch.hunks, text)) is None:
-            return None
-        other = fit.other_text if patch.hunks else text
+    def _series(self, patches: list[diffs.Patch]) -> tuple[list[list[_Step]], int]:
+        """The patches of each file, which a log of commits may change and rename often, and how many lie outside."""
+        series: list[list[_Step]] = []
+        by_path: dict[str, list[_Step]] = {}
+        outside = 0
+        for patch in patches:
+            self.workspace.services.check()
+            new_path = self._path(patch.names)
+            old_path = self._path(patch.old_names) if patch.old_names else new_path
+            if new_path is None or old_path is None:
+                outside += 1
+                continue
+            if not (steps := by_path.get(old_path) or by_path.get(new_path) or []):
+                series.append(steps)
+            steps.append(_Step(old_path, new_path, patch))
+            by_path[old_path] = by_path[new_path] = steps
+        return series, outside
+
+    def _edit(self, steps: list[_Step], path: str, text: str) -> Edit | None:
+        """The one edit that results from undoing all the steps in this order, or else from applying them."""
+        other_path, other = path, text
+        sides: tuple[bool, ...] = (True, False)
+        for old_path, new_path, patch in steps:
+            self.workspace.services.check()
+            sides = tuple(is_applied for is_applied in sides if other_path == (new_path if is_applied else old_path))
+            if patch.hunks:
+                if (fit := diffs.fit(patch.hunks, other, sides)) is None:
+                    return None
+                other, sides = fit.other_text, (fit.is_applied,)
+            if not sides:
+                return None
+            other_path = old_path if sides[0] else new_path
         if other and isinstance(admit_text(path, other), Refusal):
             return None
-        is_applied = fit.is_applied if old_path == new_path else path == new_path
-        if patch.hunks and is_applied != fit.is_applied:
-            return None
-        return Edit(old_path, new_path, *((other, text) if is_applied else (text, other)), is_applied)
+        return Edit(other_path, path, other, text, True) if sides[0] else Edit(path, other_path, text, other, False)
+
+    @cached_property
+    def _bases(self) -> list[Path]:
+        """What a diff's names may be relative to: the repository's top, the root, or the folder asked about."""
+        root, within = self.workspace.target.root, self.workspace.target.scope.within
+        return list(dict.fromkeys((_checkout_around(root) or root, root, *(root / folder for folder in within))))
 
     def _path(self, names: list[str]) -> str | None:
         """The first spelling that is a file of the workspace or of the folder asked about, or else could be one."""
         target, found = self.workspace.target, []
-        for folder in dict.fromkeys(("", *target.scope.within)):
+        for base in self._bases:
             for name in names:
                 with contextlib.suppress(DowseError):
-                    _, path = self.context.access.file_in([target], os.path.join(target.root, folder, name))
-                    found.append((path, not folder and name == names[0]))
-        present = (path for path, _ in found if self._exists(path))
-        return next(present, None) or next((path for path, is_likeliest in found if is_likeliest), None)
+                    _, path = self.context.access.file_in([target], os.path.join(base, name))
+                    if self._exists(path):
+                        return path
+                    found += [path] if name == names[0] and target.root.is_relative_to(base) else []
+        return next(iter(found), None)
 
     def _exists(self, path: str) -> bool:
         return self.workspace.graph.files.at(path) is not None
@@ -118,3 +190,8 @@ class Edits:
         before = graph_with([edit.new_path for edit in applied], {edit.old_path: edit.old_text for edit in applied})
         after = graph_with([edit.old_path for edit in pending], {edit.new_path: edit.new_text for edit in pending})
         return Comparison(self.edits, self.workspace.graph, before, after)
+
+
+def _checkout_around(path: Path) -> Path | None:
+    """The top of the nearest checkout at or above a path."""
+    return next(filter(checkout_at, (path, *path.parents)), None)

@@ -31,6 +31,8 @@ class _NoEditsError(UnknownError):
 @answers(operations.ANALYZE_IMPACT)
 def analyze_impact(context: QueryContext, arguments: AnalyzeImpact) -> RelatedReply:
     depth = context.clamp("depth", arguments.depth, limits.CALL_DEPTH)
+    if arguments.diff and arguments.since:
+        raise DowseError("Give either a diff or a revision, not both.")
     patches = read_diff(arguments.diff) if arguments.diff else []
 
     def answer(workspace: WorkspaceView) -> RelatedReply:
@@ -42,6 +44,8 @@ def analyze_impact(context: QueryContext, arguments: AnalyzeImpact) -> RelatedRe
             members = _methods(subject)
         if patches:
             edits.add_patches(patches)
+        elif arguments.since:
+            edits.add_since(arguments.since)
         elif not arguments.symbol and not arguments.targets:
             edits.add_buffers()
             if not edits.edits:
@@ -56,7 +60,7 @@ def analyze_impact(context: QueryContext, arguments: AnalyzeImpact) -> RelatedRe
         findings += [reach_finding(reader, reach) for reach in impact.walk(changed + members, comparison)]
         context.notes += edits.notes + impact.gaps
         if not changes:
-            context.notes.append("No code is changed.")
+            context.notes.append("Nothing that was compared has changed." if edits.notes else "No code is changed.")
         if any(each.kind in ("constant", "variable") for each in changed):
             context.notes.append(
                 "Only calls are followed: code that reads a changed constant or variable is not listed."

@@ -1,0 +1,181 @@
+"""What differs between a commit and the workspace as a client sees it. Old text passes the rules for present text."""
+
+import os
+import posixpath
+import stat
+from collections import Counter
+from functools import cache
+from pathlib import Path
+
+from dulwich.objects import S_ISGITLINK
+
+from dowse.core.cells import is_notebook
+from dowse.core.decoding import decode
+from dowse.core.text import counted
+from dowse.languages.table import follows_calls, language_of
+from dowse.query.context import WorkspaceView
+from dowse.query.graph.changes import Edit
+from dowse.sources.checkouts import checkout_at
+from dowse.sources.git.folder import GitError
+from dowse.sources.git.objects import MissingObjectError, Objects, TreeEntry
+from dowse.sources.git.renames import find_renames
+from dowse.sources.git.repository import Repository, open_repository
+from dowse.sources.git.worktree import Worktree
+from dowse.sources.ignore_files import IGNORE_FILES, compile_rules
+from dowse.sources.reading import Source, admit_text
+
+_LFS_POINTER = b"version https://git-lfs."
+# Why something is left out, and what is counted.
+_NOT_INDEXED = "as not indexed", "changed file"
+_NOTEBOOK = "as notebooks are not compared", "changed file"
+_ELSEWHERE = "as outside the folder asked about", "changed file"
+_NOT_TEXT = "as the old version is not text that would be indexed", "changed file"
+_MISSING = "as the old version is not in this clone (nothing is fetched, and alternates are not read)", "changed file"
+_PAST_LIMIT = "as past the limit on files (code goes first; ask about one folder for more)", "file"
+_NESTED = "as in a nested repository or a new submodule", "file"
+_SUBMODULE = "as removed, or without its old commit here", "submodule"
+
+
+class Difference:
+    """The edits from a commit to the workspace's files and buffers, and notes on what they leave out."""
+
+    def __init__(self, workspace: WorkspaceView, most_files: int) -> None:
+        self._workspace, self._root, self._most_files = workspace, workspace.target.root, most_files
+        self._check = workspace.services.check
+        snapshot = workspace.reader.snapshot
+        places = (place for view in snapshot.views for place in view.places())
+        self._indexed = {place.path: place for place in places if place.segment.admitted[place.file]}
+        self._unsaved = {segment.paths[0] for segment in snapshot.buffers}
+        self._left_out = Counter[tuple[str, str]]()
+        self._is_checkout = cache(lambda folder: checkout_at(self._root / folder) is not None)
+        self._edits: list[Edit] = []
+        self._notes: list[str] = []
+
+    def since(self, revision: str, top: Path) -> tuple[list[Edit], list[str], bool]:
+        """The edits since the merge base of a revision and HEAD, the notes, and whether the limit cut them."""
+        with open_repository(top, self._check) as repository:
+            head = repository.head()
+            self._add(repository, repository.merge_base(repository.commit_named(revision), head))
+        if not top.is_relative_to(self._root) or not self._workspace.target.is_whole:
+            bounds = "the workspace" if self._workspace.target.is_whole else "the allowed roots"
+            self._notes.append(f"The repository's changes outside {bounds} were not looked at.")
+        notes = [f"Left out, {why}: {counted(count, what)}." for (why, what), count in self._left_out.items()]
+        return self._with_renames(), [*dict.fromkeys(self._notes), *notes], _PAST_LIMIT in self._left_out
+
+    def _add(self, repository: Repository, commit: bytes) -> None:
+        """Compares the files of one checkout, which lies above, at or below the workspace's root."""
+        above, below = _prefix(self._root, repository.top), _prefix(repository.top, self._root)
+        tree = repository.objects.files(repository.objects.commit(commit).tree, above.removesuffix("/"))
+        old = {below + path.removeprefix(above): entry for path, entry in tree.items()}
+        submodules = {path: entry.id for path, entry in old.items() if S_ISGITLINK(entry.mode)}
+        worktree, target, changed = Worktree(repository), self._workspace.target, []
+        skipped = (path for path in self._workspace.skipped if os.path.isfile(self._root / path))
+        for path in {*old, *self._indexed, *skipped}:
+            self._check()
+            if not path.startswith(below) or not target.allowed.holds(path) or path in submodules:
+                continue
+            name, entry = above + path.removeprefix(below), old.get(path)
+            if entry is None and (nested := self._checkout_around(path, below)):
+                self._left_out += {_NESTED: nested not in submodules and target.scope.holds(path)}
+            elif entry and self._is_unchanged(worktree, path, name, entry):
+                continue
+            elif not target.scope.holds(path):
+                self._left_out[_ELSEWHERE] += 1
+            elif path not in self._indexed and (worktree.is_sparse(name) or not self._is_deleted(path, entry)):
+                self._left_out[_NOT_INDEXED] += 1
+            else:
+                changed.append(path)
+        for path in sorted(changed, key=lambda path: (not follows_calls(language_of(path)), path)):
+            self._check()
+            if is_notebook(path):
+                self._left_out[_NOTEBOOK] += 1
+            elif len(self._edits) >= self._most_files:
+                self._left_out[_PAST_LIMIT] += 1
+            else:
+                self._add_file(repository.objects, old, path)
+        for path, recorded in sorted(submodules.items()):
+            if target.scope.holds(path) and self._workspace.gate.check(path) is None:
+                self._add_submodule(path, recorded)
+
+    def _is_unchanged(self, worktree: Worktree, path: str, name: str, entry: TreeEntry) -> bool:
+        if path in self._unsaved:
+            return False
+        if path not in self._indexed:
+            # An excluded or secret file is not read, even for its hash.
+            return worktree.seems_to_hold(name, entry.id, allows_doubt=True)
+        return worktree.seems_to_hold(name, entry.id) or worktree.holds(name, entry.id)
+
+    def _is_deleted(self, path: str, entry: TreeEntry | None) -> bool:
+        """Whether a file is gone that would otherwise be indexed."""
+        location = self._root / path
+        is_gone = not os.path.lexists(location) or os.path.isdir(location)
+        return is_gone and bool(entry and stat.S_ISREG(entry.mode)) and self._workspace.gate.check(path) is None
+
+    def _checkout_around(self, path: str, top: str) -> str | None:
+        """The outermost checkout below `top` that holds a file."""
+        folders = (folder for folder in _folders_of(path) if len(folder) > len(top))
+        return next(filter(self._is_checkout, (folder.removesuffix("/") for folder in folders)), None)
+
+    def _add_file(self, objects: Objects, old: dict[str, TreeEntry], path: str) -> None:
+        place, entry = self._indexed.get(path), old.get(path)
+        # A file that has moved on is taken in, and the request is answered again.
+        if (new_text := self._workspace.reader.text_to_compare(place) if place else "") is None:
+            return
+        try:
+            if not place and self._was_ignored(objects, old, path):
+                self._left_out[_NOT_INDEXED] += 1
+                return
+            content = objects.blob(entry.id) if entry and stat.S_ISREG(entry.mode) else b""
+        except MissingObjectError:
+            self._left_out[_MISSING] += 1
+            return
+        text = None if content.startswith(_LFS_POINTER) else decode(content)
+        if text is None or not isinstance(source := admit_text(path, text), Source):
+            self._left_out[_NOT_TEXT] += 1
+        elif source.text != new_text:
+            self._edits.append(Edit(path, path, source.text, new_text, True))
+
+    def _was_ignored(self, objects: Objects, old: dict[str, TreeEntry], path: str) -> bool:
+        """Whether a deleted file was left out by an ignore file that is gone too, as with a whole folder."""
+        for folder in _folders_of(path):
+            for rules in (folder + name for name in IGNORE_FILES):
+                if rules in old and not os.path.lexists(self._root / rules):
+                    lines = (decode(objects.blob(old[rules].id)) or "").splitlines()
+                    patterns, inner = compile_rules(lines, rules, lambda _: None), path.removeprefix(folder)
+                    steps = [each.removesuffix("/") for each in _folders_of(inner)[1:]] + [inner]
+                    found = (patterns.match(step, posixpath.basename(step), step != inner) for step in steps)
+                    if any(rule and not rule.negated for rule in found):
+                        return True
+        return False
+
+    def _add_submodule(self, path: str, recorded: bytes) -> None:
+        if not self._is_checkout(path):
+            # One that was never checked out is an empty folder.
+            self._left_out += {_SUBMODULE: not os.path.isdir(self._root / path)}
+            return
+        count = len(self._edits)
+        try:
+            with open_repository(self._root / path, self._check) as repository:
+                self._add(repository, recorded)
+                if repository.head() != recorded or len(self._edits) > count:
+                    self._notes.append("A submodule has changed: its files are compared with the commit that it had.")
+        except GitError:
+            self._left_out[_SUBMODULE] += 1
+
+    def _with_renames(self) -> list[Edit]:
+        deleted = {edit.old_path: edit.old_text for edit in self._edits if edit.old_path not in self._indexed}
+        added = {edit.new_path: edit.new_text for edit in self._edits if not edit.old_text}
+        renames = find_renames(deleted, added, self._check)
+        moved = [Edit(old, new, deleted[old], added[new], True) for new, old in renames.items()]
+        taken = {*renames, *renames.values()}
+        return [edit for edit in self._edits if edit.new_path not in taken] + moved
+
+
+def _prefix(inner: Path, outer: Path) -> str:
+    """The way from a folder to one inside it, with a final slash; empty if it is not inside."""
+    return "".join(f"{name}/" for name in inner.relative_to(outer).parts) if inner.is_relative_to(outer) else ""
+
+
+def _folders_of(path: str) -> list[str]:
+    """The prefixes of a path that are folders, from the empty one inwards."""
+    return ["", *(path[: at + 1] for at, character in enumerate(path) if character == "/")]
