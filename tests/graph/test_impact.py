@@ -1,12 +1,12 @@
 """From a symbol, ranges, a diff or unsaved edits to what they may break."""
 
 import difflib
-import subprocess
 
 import pytest
 
 from dowse.core.errors import DowseError
 from dowse.query.graph.diffs import fit, read_diff
+from repositories import commit, git
 from support import write
 
 FINES = "def fee(days):\n    return days * 2\n\n\ndef waive(days):\n    return 0\n"
@@ -85,19 +85,14 @@ def test_unsaved_edits(client, desk):
 
 @pytest.mark.parametrize("is_applied", [True, False])
 def test_what_git_writes(client, desk, is_applied):
-    def git(*arguments):
-        identity = ["-c", "user.name=A", "-c", "user.email=a@example.org"]
-        return subprocess.run(["git", *identity, *arguments], cwd=desk, check=True, capture_output=True).stdout
-
     write(desk, {"caf\u00e9 menu.py": "def brew():\r\n    return 1\r\n", "a b.py": "def pour():\n    return 1"})
-    git("init"), git("add", "."), git("commit", "-m", "First")
-    git("mv", "desk/fines.py", "desk/dues.py"), git("rm", "post/rates.py")
+    commit(desk)
+    git(desk, "mv", "desk/fines.py", "desk/dues.py"), git(desk, "rm", "post/rates.py")
     write(desk, {"caf\u00e9 menu.py": "def brew():\r\n    return 2\r\n", "a b.py": "def pour():\n    return 2"})
     write(desk, {"new.py": "def fresh():\n    pass\n", "logo.png": b"\0\1", "desk/empty.py": ""})
-    git("add", "."), git("commit", "-m", "Second")
-    diff = git("show", "--color=always").decode()
+    diff = git(commit(desk), "show", "--color=always")
     if not is_applied:
-        git("checkout", "HEAD~")
+        git(desk, "checkout", "HEAD~")
     reply = client.do("analyze_impact", desk, diff=diff)
     changes = {"brew": "modified", "pour": "modified", "fresh": "added", "stamp": "deleted", "waive": "modified"}
     assert summary(reply).items() >= changes.items()

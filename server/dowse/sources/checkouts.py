@@ -27,6 +27,11 @@ def checkout_at(folder: Path) -> Checkout | None:
     return Checkout.SUBMODULE if "modules" in parents else Checkout.REPOSITORY
 
 
+def checkout_around(path: Path) -> Path | None:
+    """The top of the nearest checkout at or above a path."""
+    return next(filter(checkout_at, (path, *path.parents)), None)
+
+
 def exclude_file(root: Path, folder: str) -> str:
     """Where the checkout in `folder` keeps its `info/exclude`, relative to the root; it may lie outside."""
     git_folder = _git_pointer(root / folder) or ".git"

@@ -3,7 +3,6 @@
 import contextlib
 import os
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +14,7 @@ from dowse.query.context import QueryContext, WorkspaceView
 from dowse.query.graph import diffs
 from dowse.query.graph.changes import Change, Comparison, Edit, in_range
 from dowse.query.handlers.subjects import UnknownError
-from dowse.sources.checkouts import checkout_at
+from dowse.sources.checkouts import checkout_around
 from dowse.sources.reading import Refusal, admit_text, read_source
 
 _MOST_FILES = 1_000
@@ -53,11 +52,11 @@ class Edits:
     def add_since(self, revision: str) -> None:
         """Adds all that differs from the merge base of a revision and HEAD, whether committed, saved or unsaved."""
         # Only this request pays for importing dulwich.
-        from dowse.query.handlers.history import Difference
+        from dowse.query.history import Difference
         from dowse.sources.git.folder import GitError
 
         target = self.workspace.target
-        if (top := _checkout_around(target.root / os.path.commonpath(target.scope.within))) is None:
+        if (top := checkout_around(target.root / os.path.commonpath(target.scope.within))) is None:
             raise UnknownError("The workspace is not in a git repository, so there is no revision to compare with.")
         try:
             edits, notes, self.is_cut = Difference(self.workspace, _MOST_FILES).since(revision, top)
@@ -119,11 +118,11 @@ class Edits:
         """The patches of each file, which a log of commits may change and rename often, and how many lie outside."""
         series: list[list[_Step]] = []
         by_path: dict[str, list[_Step]] = {}
-        outside = 0
+        outside, bases = 0, self._bases(patches)
         for patch in patches:
             self.workspace.services.check()
-            new_path = self._path(patch.names)
-            old_path = self._path(patch.old_names) if patch.old_names else new_path
+            new_path = self._path(patch.names, bases)
+            old_path = self._path(patch.old_names, bases) if patch.old_names else new_path
             if new_path is None or old_path is None:
                 outside += 1
                 continue
@@ -151,16 +150,19 @@ class Edits:
             return None
         return Edit(other_path, path, other, text, True) if sides[0] else Edit(path, other_path, text, other, False)
 
-    @cached_property
-    def _bases(self) -> list[Path]:
+    def _bases(self, patches: list[diffs.Patch]) -> list[Path]:
         """What a diff's names may be relative to: the repository's top, the root, or the folder asked about."""
         root, within = self.workspace.target.root, self.workspace.target.scope.within
-        return list(dict.fromkeys((_checkout_around(root) or root, root, *(root / folder for folder in within))))
+        top = checkout_around(root) or root
+        # One name that fits from the top settles it, or the repository's other files would pass for the workspace's.
+        if top != root and any(self._exists(self._path(patch.names, [top]) or "") for patch in patches):
+            return [top]
+        return list(dict.fromkeys((top, root, *(root / folder for folder in within))))
 
-    def _path(self, names: list[str]) -> str | None:
+    def _path(self, names: list[str], bases: list[Path]) -> str | None:
         """The first spelling that is a file of the workspace or of the folder asked about, or else could be one."""
         target, found = self.workspace.target, []
-        for base in self._bases:
+        for base in bases:
             for name in names:
                 with contextlib.suppress(DowseError):
                     _, path = self.context.access.file_in([target], os.path.join(base, name))
@@ -183,6 +185,12 @@ class Edits:
             self.workspace.reader.text_to_compare(file.place) if file.place.segment.admitted[file.place.file] else None
         )
 
+    def why_no_changes(self) -> str:
+        """The note for an answer that lists no change. It claims no more than was compared."""
+        if self.edits:
+            return "No definition is changed, though files differ, as in their names, blank lines or order of lines."
+        return "Nothing that was compared has changed." if self.notes else "No code is changed."
+
     def compare(self) -> Comparison:
         applied = [edit for edit in self.edits if edit.is_applied]
         pending = [edit for edit in self.edits if not edit.is_applied]
@@ -190,8 +198,3 @@ class Edits:
         before = graph_with([edit.new_path for edit in applied], {edit.old_path: edit.old_text for edit in applied})
         after = graph_with([edit.old_path for edit in pending], {edit.new_path: edit.new_text for edit in pending})
         return Comparison(self.edits, self.workspace.graph, before, after)
-
-
-def _checkout_around(path: Path) -> Path | None:
-    """The top of the nearest checkout at or above a path."""
-    return next(filter(checkout_at, (path, *path.parents)), None)

@@ -60,7 +60,7 @@ def analyze_impact(context: QueryContext, arguments: AnalyzeImpact) -> RelatedRe
         findings += [reach_finding(reader, reach) for reach in impact.walk(changed + members, comparison)]
         context.notes += edits.notes + impact.gaps
         if not changes:
-            context.notes.append("Nothing that was compared has changed." if edits.notes else "No code is changed.")
+            context.notes.append(edits.why_no_changes())
         if any(each.kind in ("constant", "variable") for each in changed):
             context.notes.append(
                 "Only calls are followed: code that reads a changed constant or variable is not listed."

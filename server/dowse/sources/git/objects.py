@@ -28,6 +28,8 @@ class MissingObjectError(GitError):
 
 
 class TreeEntry(NamedTuple):
+    """A file, link or submodule of a commit."""
+
     mode: int
     id: bytes
 

@@ -1,4 +1,7 @@
-"""Which deleted files live on under new names. Git records no renames, so they are told by likeness."""
+"""Which deleted files live on under new names. Git records no renames, so they are told by likeness.
+
+Dulwich's detector compares every pair, cannot be cancelled, and silently gives up past 200 files a side.
+"""
 
 import posixpath
 from collections import Counter

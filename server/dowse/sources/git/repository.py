@@ -1,14 +1,14 @@
 """A repository's revisions, as people write them, and their merge bases."""
 
 import contextlib
-import heapq
 import os
 import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from itertools import count
 from pathlib import Path
 
+from dulwich.graph import _find_lcas
+from dulwich.objects import ObjectID
 from dulwich.refs import Ref, check_ref_format
 
 from dowse.core.errors import DowseError, cause_of, raise_if_passing
@@ -17,15 +17,13 @@ from dowse.sources.git.folder import GitError, git_folders
 from dowse.sources.git.objects import Objects
 
 _STEP = r"\^\{(?:commit)?\}|([~^])(\d{0,9})"
-_REVISION = re.compile(rf"(?P<name>[^~^:{{}}\s]*?)(?P<upstream>@\{{(?i:u|upstream)\}})?(?P<steps>(?:{_STEP})*)")
+_REVISION = re.compile(rf"(?P<name>[^~^:{{}}\s]+)(?P<steps>(?:{_STEP})*)")
 # Where a name is looked for, in git's order.
 _PLACES = ("{}", "refs/{}", "refs/tags/{}", "refs/heads/{}", "refs/remotes/{}", "refs/remotes/{}/HEAD")
 _OWN_REF = re.compile(r"(?:[A-Z_]+_)?HEAD|refs/(?:bisect|worktree|rewritten)/.*")
 _MOST_SYMBOLIC_REFS = 5
 _LONGEST_NAME = 250
 _DEEPEN = "`git fetch --unshallow` fetches the rest."
-# The marks of the search for merge bases: an ancestor of one side, of the other, or of a base that is already found.
-_LEFT, _RIGHT, _STALE = 1, 2, 4
 
 
 class Repository:
@@ -37,7 +35,7 @@ class Repository:
             raise GitError("The repository keeps its branches in a reftable, which cannot be read: give a diff.")
         self.objects = Objects(self._shared, files, check)
         self._shallow = set(self._shared.read("shallow").split())
-        self._commits: dict[bytes, tuple[int, list[bytes]]] = {}
+        self._commits: dict[bytes, tuple[int, list[ObjectID]]] = {}
 
     def head(self) -> bytes:
         if (head := self._ref("HEAD")) is None:
@@ -45,14 +43,12 @@ class Repository:
         return head
 
     def commit_named(self, revision: str) -> bytes:
-        """The commit of a branch, tag, hash or upstream, after any `~N` and `^N`."""
+        """The commit of a branch, tag or hash, after any `~N` and `^N`."""
         shown = visible_line(revision[:_LONGEST_NAME])
         parts = _REVISION.fullmatch(revision.strip()) if len(revision) <= _LONGEST_NAME else None
-        if not parts or ".." in revision or not (parts["name"] or parts["upstream"]):
-            raise GitError(f"The revision {shown} cannot be read: give one branch, tag or hash, HEAD~2 or @{{u}}.")
-        name = "HEAD" if parts["name"] in ("", "@") else parts["name"]
-        if parts["upstream"] and not (name := self._upstream(name)):
-            raise GitError(f"The revision {shown} is unknown, since the branch has no upstream.")
+        if not parts or ".." in revision:
+            raise GitError(f"The revision {shown} cannot be read: give one branch, tag or hash, or the like of HEAD~2.")
+        name = "HEAD" if parts["name"] == "@" else parts["name"]
         if (found := self._named(name, shown)) is None:
             hint = " There is one under origin/." if self._ref(f"refs/remotes/origin/{name}") else ""
             raise GitError(f"The repository has no branch, tag or commit {shown}.{hint}")
@@ -80,30 +76,12 @@ class Repository:
         raise GitError("That revision and HEAD have no history in common.")
 
     def _common_ancestors(self, left: bytes, right: bytes) -> list[bytes]:
-        """Walks back from both commits, latest first, until all that is left lies behind a common ancestor."""
-        marks: dict[bytes, int] = {}
-        queue: list[tuple[int, int, bytes]] = []
-        found, order = [], count()
+        """The candidates for a merge base, latest first."""
+        dated = self._commit
+        found = _find_lcas(lambda it: dated(it)[1], ObjectID(left), [ObjectID(right)], lambda it: dated(it)[0])
+        return [*reversed(found)]
 
-        def reach(commit: bytes, mark: int) -> None:
-            if mark & ~marks.get(commit, 0):
-                marks[commit] = marks.get(commit, 0) | mark
-                heapq.heappush(queue, (-self._commit(commit)[0], next(order), commit))
-
-        reach(left, _LEFT)
-        reach(right, _RIGHT)
-        while any(not marks[commit] & _STALE for _, _, commit in queue):
-            self.objects.check()
-            commit = heapq.heappop(queue)[2]
-            if (mark := marks[commit]) == _LEFT | _RIGHT:
-                found.append(commit)
-                mark |= _STALE
-            for parent in self._commit(commit)[1]:
-                reach(parent, mark)
-        fresh = (commit for commit in dict.fromkeys(found) if not marks[commit] & _STALE)
-        return sorted(fresh, key=lambda commit: -self._commit(commit)[0])
-
-    def _commit(self, object_id: bytes) -> tuple[int, list[bytes]]:
+    def _commit(self, object_id: bytes) -> tuple[int, list[ObjectID]]:
         """A commit's date and parents."""
         self.objects.check()
         if object_id not in self._commits:
@@ -138,21 +116,6 @@ class Repository:
     @cached_property
     def _packed_refs(self) -> bytes:
         return self._shared.read("packed-refs")
-
-    def _upstream(self, name: str) -> str:
-        """The full name of the ref that a branch tracks; empty if it tracks none."""
-        branch = self.own.read("HEAD").removeprefix(b"ref:").strip() if name == "HEAD" else os.fsencode(name)
-        section = (b"branch", branch.removeprefix(b"refs/heads/"))
-        remotes, merges = (self._shared.settings(section, key) for key in (b"remote", b"merge"))
-        if not remotes or not merges:
-            return ""
-        refspecs = [b"*:*"] if remotes[-1] == b"." else self._shared.settings((b"remote", remotes[-1]), b"fetch")
-        for refspec in refspecs:
-            source, _, target = refspec.removeprefix(b"+").partition(b":")
-            start, star, end = source.partition(b"*")
-            if merges[0] == source or (star and merges[0].startswith(start) and merges[0].endswith(end)):
-                return os.fsdecode(target.replace(b"*", merges[0].removeprefix(start).removesuffix(end)))
-        return ""
 
 
 @contextlib.contextmanager

@@ -21,19 +21,19 @@ from dowse.sources.git.objects import MissingObjectError, Objects, TreeEntry
 from dowse.sources.git.renames import find_renames
 from dowse.sources.git.repository import Repository, open_repository
 from dowse.sources.git.worktree import Worktree
-from dowse.sources.ignore_files import IGNORE_FILES, compile_rules
+from dowse.sources.ignore_files import IGNORE_FILES
+from dowse.sources.patterns import Patterns
 from dowse.sources.reading import Source, admit_text
 
 _LFS_POINTER = b"version https://git-lfs."
-# Why something is left out, and what is counted.
-_NOT_INDEXED = "as not indexed", "changed file"
-_NOTEBOOK = "as notebooks are not compared", "changed file"
-_ELSEWHERE = "as outside the folder asked about", "changed file"
-_NOT_TEXT = "as the old version is not text that would be indexed", "changed file"
-_MISSING = "as the old version is not in this clone (nothing is fetched, and alternates are not read)", "changed file"
-_PAST_LIMIT = "as past the limit on files (code goes first; ask about one folder for more)", "file"
-_NESTED = "as in a nested repository or a new submodule", "file"
-_SUBMODULE = "as removed, or without its old commit here", "submodule"
+# Why a file that may differ is left out.
+_NOT_INDEXED = "not indexed"
+_NOTEBOOK = "notebooks are not compared"
+_ELSEWHERE = "outside the folder asked about"
+_NOT_TEXT = "the old version is not text that would be indexed"
+_MISSING = "the old version is too large, or not in this clone (nothing is fetched, and alternates are not read)"
+_PAST_LIMIT = "past the limit on files (code goes first; ask about one folder for more)"
+_NESTED = "in a nested repository or a new submodule"
 
 
 class Difference:
@@ -46,8 +46,9 @@ class Difference:
         places = (place for view in snapshot.views for place in view.places())
         self._indexed = {place.path: place for place in places if place.segment.admitted[place.file]}
         self._unsaved = {segment.paths[0] for segment in snapshot.buffers}
-        self._left_out = Counter[tuple[str, str]]()
+        self._left_out = Counter[str]()
         self._is_checkout = cache(lambda folder: checkout_at(self._root / folder) is not None)
+        self._old_rules: dict[bytes, Patterns] = {}
         self._edits: list[Edit] = []
         self._notes: list[str] = []
 
@@ -59,7 +60,7 @@ class Difference:
         if not top.is_relative_to(self._root) or not self._workspace.target.is_whole:
             bounds = "the workspace" if self._workspace.target.is_whole else "the allowed roots"
             self._notes.append(f"The repository's changes outside {bounds} were not looked at.")
-        notes = [f"Left out, {why}: {counted(count, what)}." for (why, what), count in self._left_out.items()]
+        notes = [f"Not compared, as {why}: {counted(count, 'file')}." for why, count in sorted(self._left_out.items())]
         return self._with_renames(), [*dict.fromkeys(self._notes), *notes], _PAST_LIMIT in self._left_out
 
     def _add(self, repository: Repository, commit: bytes) -> None:
@@ -67,6 +68,8 @@ class Difference:
         above, below = _prefix(self._root, repository.top), _prefix(repository.top, self._root)
         tree = repository.objects.files(repository.objects.commit(commit).tree, above.removesuffix("/"))
         old = {below + path.removeprefix(above): entry for path, entry in tree.items()}
+        if above and not old:
+            self._notes.append("The repository around the workspace held none of its files, so all count as added.")
         submodules = {path: entry.id for path, entry in old.items() if S_ISGITLINK(entry.mode)}
         worktree, target, changed = Worktree(repository), self._workspace.target, []
         skipped = (path for path in self._workspace.skipped if os.path.isfile(self._root / path))
@@ -75,8 +78,9 @@ class Difference:
             if not path.startswith(below) or not target.allowed.holds(path) or path in submodules:
                 continue
             name, entry = above + path.removeprefix(below), old.get(path)
-            if entry is None and (nested := self._checkout_around(path, below)):
-                self._left_out += {_NESTED: nested not in submodules and target.scope.holds(path)}
+            if entry is None and (nested := self._nested_checkout(path, below)):
+                if nested not in submodules and target.scope.holds(path):
+                    self._left_out[_NESTED] += 1
             elif entry and self._is_unchanged(worktree, path, name, entry):
                 continue
             elif not target.scope.holds(path):
@@ -111,7 +115,7 @@ class Difference:
         is_gone = not os.path.lexists(location) or os.path.isdir(location)
         return is_gone and bool(entry and stat.S_ISREG(entry.mode)) and self._workspace.gate.check(path) is None
 
-    def _checkout_around(self, path: str, top: str) -> str | None:
+    def _nested_checkout(self, path: str, top: str) -> str | None:
         """The outermost checkout below `top` that holds a file."""
         folders = (folder for folder in _folders_of(path) if len(folder) > len(top))
         return next(filter(self._is_checkout, (folder.removesuffix("/") for folder in folders)), None)
@@ -136,31 +140,30 @@ class Difference:
             self._edits.append(Edit(path, path, source.text, new_text, True))
 
     def _was_ignored(self, objects: Objects, old: dict[str, TreeEntry], path: str) -> bool:
-        """Whether a deleted file was left out by an ignore file that is gone too, as with a whole folder."""
+        """Whether an ignore file of the commit names a deleted file. Its rule may have been deleted along with it."""
         for folder in _folders_of(path):
-            for rules in (folder + name for name in IGNORE_FILES):
-                if rules in old and not os.path.lexists(self._root / rules):
-                    lines = (decode(objects.blob(old[rules].id)) or "").splitlines()
-                    patterns, inner = compile_rules(lines, rules, lambda _: None), path.removeprefix(folder)
-                    steps = [each.removesuffix("/") for each in _folders_of(inner)[1:]] + [inner]
-                    found = (patterns.match(step, posixpath.basename(step), step != inner) for step in steps)
-                    if any(rule and not rule.negated for rule in found):
-                        return True
+            inner = path.removeprefix(folder)
+            steps = [each.removesuffix("/") for each in _folders_of(inner)[1:]] + [inner]
+            for entry in filter(None, (old.get(folder + name) for name in IGNORE_FILES)):
+                if entry.id not in self._old_rules:
+                    text = objects.blob(entry.id).decode("utf-8-sig", "replace")
+                    self._old_rules[entry.id] = Patterns(text.splitlines())
+                found = (self._old_rules[entry.id].match(it, posixpath.basename(it), it != inner) for it in steps)
+                if any(rule and not rule.negated for rule in found):
+                    return True
         return False
 
     def _add_submodule(self, path: str, recorded: bytes) -> None:
-        if not self._is_checkout(path):
-            # One that was never checked out is an empty folder.
-            self._left_out += {_SUBMODULE: not os.path.isdir(self._root / path)}
+        """Compares a submodule's files with the commit that it had."""
+        location = self._root / path
+        # One that was never checked out is an empty folder.
+        if not self._is_checkout(path) and os.path.isdir(location) and not os.listdir(location):
             return
-        count = len(self._edits)
         try:
-            with open_repository(self._root / path, self._check) as repository:
+            with open_repository(location, self._check) as repository:
                 self._add(repository, recorded)
-                if repository.head() != recorded or len(self._edits) > count:
-                    self._notes.append("A submodule has changed: its files are compared with the commit that it had.")
         except GitError:
-            self._left_out[_SUBMODULE] += 1
+            self._notes.append("A submodule was not compared, since it is removed or lacks its old commit.")
 
     def _with_renames(self) -> list[Edit]:
         deleted = {edit.old_path: edit.old_text for edit in self._edits if edit.old_path not in self._indexed}
