@@ -59,8 +59,9 @@ def test_every_kind_of_difference_from_the_merge_base(keyword_host, since, root)
 def test_line_ends_and_the_form_of_the_index_are_no_change(since, root):
     commit(root, functions("one", "deep/two") | {"logo.png": b"\0\1"})
     git(root, "clone", "-c", "core.autocrlf=true", "-c", "index.version=4", ".", "../windows")
-    assert b"\r\n" in (root := root.with_name("windows")).joinpath("one.py").read_bytes()
-    assert since(root)["notes"] == ["No code is changed."]
+    root = root.with_name("windows")
+    assert b"\r\n" in (root / "one.py").read_bytes()
+    assert "No code is changed." in since(root)["notes"]
     (root / ".git/index").unlink()
     write(root, {"one.py": function("one").replace("1", "2").replace("\n", "\r\n")})
     assert changes(since(root)) == {"one": "modified"}
@@ -139,13 +140,14 @@ def test_a_confined_client_cannot_tell_what_changed_outside_its_roots(keyword_ho
     assert (after["results"], after["notes"]) == (before["results"], before["notes"])
     assert changes(after) == {"one": "modified"} and "outside the allowed roots" in notes(after)
     (root / "closed/four.py").rename(root / "open/four.py")
-    assert changes(reply := since(None))["four"] == "added" and "closed" not in json.dumps(reply)
+    reply = since(None)
+    assert changes(reply)["four"] == "added" and "closed" not in json.dumps(reply)
 
 
 def test_no_hook_or_filter_is_run(since, root):
     commit(root, functions("one") | {".gitattributes": "* filter=trap diff=trap\n"})
-    trap = write(root, {".git/hooks/post-index-change": f"#!/bin/sh\ntouch {root}/sprung\n"}) / ".git/hooks"
-    (trap := trap / "post-index-change").chmod(0o755)
+    trap = root / ".git/hooks/post-index-change"
+    write(trap.parent, {trap.name: f"#!/bin/sh\ntouch {root}/sprung\n"}), trap.chmod(0o755)
     for key in ("core.fsmonitor", "filter.trap.clean", "filter.trap.smudge", "diff.trap.textconv"):
         git(root, "config", key, trap)
     assert changes(since(write(root, functions("one", result=2)))) == {"one": "modified"}

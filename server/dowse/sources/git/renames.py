@@ -13,7 +13,7 @@ _COMMON = 50
 
 
 def find_renames(deleted: Mapping[str, str], added: Mapping[str, str], check: Callable[[], None]) -> dict[str, str]:
-    """The old path of each added file that shares half of its lines with a deleted one of its kind, given their texts."""
+    """The old path of each added file that shares half of its lines with a deleted one of its kind, by their texts."""
     old_lines = {path: _lines(text) for path, text in deleted.items()}
     holders: dict[str, list[str]] = {}
     for path, lines in old_lines.items():
