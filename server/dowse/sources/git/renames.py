@@ -30,7 +30,8 @@ def find_renames(deleted: Mapping[str, str], added: Mapping[str, str], check: Ca
                 pairs.append((likeness, posixpath.basename(old) == posixpath.basename(new), new, old))
     renames: dict[str, str] = {}
     for *_, new, old in sorted(pairs, reverse=True):
-        if new not in renames and old_lines.pop(old, None):
+        if new not in renames and old in old_lines:
+            del old_lines[old]
             renames[new] = old
     return renames
 
