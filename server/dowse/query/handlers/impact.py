@@ -33,6 +33,8 @@ class _NoEditsError(UnknownError):
 @answers(operations.ANALYZE_IMPACT)
 def analyze_impact(context: QueryContext, arguments: AnalyzeImpact) -> RelatedReply:
     depth = context.clamp("depth", arguments.depth, limits.CALL_DEPTH)
+    if arguments.diff and arguments.since:
+        raise DowseError("Give either a diff or a revision, not both.")
     patches = read_diff(arguments.diff) if arguments.diff else []
 
     def answer(workspace: WorkspaceView) -> RelatedReply:
@@ -44,6 +46,8 @@ def analyze_impact(context: QueryContext, arguments: AnalyzeImpact) -> RelatedRe
             members = _methods(subject)
         if patches:
             edits.add_patches(patches)
+        elif arguments.since:
+            edits.add_since(arguments.since)
         elif not arguments.symbol and not arguments.targets:
             edits.add_buffers()
             if not edits.edits:
@@ -65,7 +69,7 @@ def analyze_impact(context: QueryContext, arguments: AnalyzeImpact) -> RelatedRe
         context.notes += unlisted_notes(graph, reader, named, [each.site for each in reached])
         context.notes += chosen.beyond + edits.notes + chosen.gaps
         if not changes:
-            context.notes.append("No code is changed.")
+            context.notes.append(edits.why_no_changes())
         if is_cut := edits.is_cut or len(changes) > _MOST_CHANGES:
             context.notes.append("The list is cut, since the change is large: ask about a part of it for more.")
         note_callers_outside(context, workspace)
