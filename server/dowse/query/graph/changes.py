@@ -1,12 +1,12 @@
 """Which definitions an edit changes, and which uses a deleted one leaves behind."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Literal, NamedTuple
 
 from dowse.extract.records import MEMBER_KINDS
 from dowse.query.graph.calls import CallGraph, CallSite
-from dowse.query.graph.files import FUNCTION_KINDS, Definition, File
+from dowse.query.graph.files import FUNCTION_KINDS, TYPE_KINDS, Definition, File
 
 # Less than this is a guess by name, which a deleted function's namesake would satisfy.
 _RESOLVED = 0.9
@@ -80,6 +80,14 @@ def _pairs(old: dict[Definition, str], new: dict[Definition, str]) -> dict[Defin
     return paired
 
 
+def _of_renamed_types(old: Collection[Definition], new: Collection[Definition]) -> set[Definition]:
+    """The members of types that are gone, if a type that is new has a member of the same name."""
+    before, after = ({each.name for each in side if each.kind in TYPE_KINDS} for side in (old, new))
+    gone, added = before - after, after - before
+    kept = {each.short for each in new if each.owner in added}
+    return {each for each in old if each.owner in gone and each.short in kept}
+
+
 class Comparison:
     """The workspace before and after some edits. Each of its present files is in one of the two, or in both."""
 
@@ -88,6 +96,8 @@ class Comparison:
         self._edits = {edit.old_path: edit for edit in edits}
         # Old definitions that are no longer where their callers may look for them.
         self.gone: list[Definition] = []
+        # Of those, the members of a renamed type. Their uses are right again once the type's are.
+        self._carried: set[Definition] = set()
         self.changes = [change for edit in edits for change in self._compare(edit)]
 
     def _compare(self, edit: Edit) -> Iterator[Change]:
@@ -96,6 +106,7 @@ class Comparison:
         sides = _own_lines(old_file, edit.old_text), _own_lines(new_file, edit.new_text)
         old, new = ({each: "\n".join(lines.values()) for each, lines in side.items() if each} for side in sides)
         paired, is_moved = _pairs(old, new), edit.old_path != edit.new_path
+        carried = _of_renamed_types(old, new)
         for each in old:
             if each not in paired:
                 yield Change.of(each, "deleted")
@@ -103,6 +114,8 @@ class Comparison:
                 yield Change.of(paired[each] if edit.is_applied else each)
             if is_moved or each not in paired:
                 self.gone.append(self._before.files.definition(each.symbol))
+                if each in carried:
+                    self._carried.add(self.gone[-1])
         kept = set(paired.values())
         yield from (Change.of(each, "added") for each in new if each not in kept)
         yield from self._loose(edit, (old_file, sides[0][None]), (new_file, sides[1][None]))
@@ -136,7 +149,7 @@ class Comparison:
                 shown = then if edit and edit.is_applied else site
                 if present := self._now.files.at(shown.file.path):
                     moved = site._replace(file=present, line=shown.line, column=shown.column)
-                    yield moved, then.confidence < _RESOLVED
+                    yield moved, then.confidence < _RESOLVED and gone not in self._carried
 
     def _orphans(self, file: File, gone: Definition, sites: list[CallSite]) -> list[CallSite]:
         """The overrides of a method that keep its name. They reach nothing, unless a base type still has one."""

@@ -218,7 +218,7 @@ class Impact:
             return
         if not suite.is_test_code(site.line):
             self._request(self._routes.at(file, site.line), via, earlier)
-        elif not holder or holder.kind in TYPE_KINDS:
+        elif not holder or holder.kind in TYPE_KINDS or holder.short == "pytestmark":
             self._serve(file, suite.sharing(site.line), via, reach, reach.reason or _BY_SETUP)
         for each in _with_enclosing(holder) if holder else ():
             self._queue(each, reach)

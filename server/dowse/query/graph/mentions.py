@@ -8,6 +8,7 @@ from dowse.core.text import counted
 from dowse.languages.table import follows_calls
 from dowse.query.graph.calls import CallGraph, CallSite
 from dowse.query.graph.files import Definition, Files
+from dowse.query.graph.targets import IS_LOCAL
 from dowse.query.reader import Reader
 
 _MOST_NAMES = 10
@@ -32,6 +33,11 @@ def unfollowed_notes(definitions: list[Definition]) -> list[str]:
     return [f"Uses are not followed in {' or '.join(languages)} files."] if languages else []
 
 
+def _is_open(site: CallSite) -> bool:
+    """A local variable of the same name is no use, though one that is called may have been given the definition."""
+    return site.resolution == "unresolved" and (site.role == "call" or IS_LOCAL not in site.reasons)
+
+
 def _times(number: int) -> str:
     return "once" if number == 1 else counted(number, "time")
 
@@ -43,7 +49,7 @@ def _count_mentions(
     subject = "the name" if len(names) == 1 else "a changed name"
     known = {(site.file.path, site.line) for site in listed}
     unresolved = sum(
-        site.resolution == "unresolved" and (file.path, site.line) not in known
+        _is_open(site) and (file.path, site.line) not in known
         for name, family in names[:_MOST_NAMES]
         for file in graph.files.with_name(name, family)
         for site in graph.occurrences(file, name)

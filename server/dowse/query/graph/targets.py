@@ -28,6 +28,7 @@ _COMMON_METHODS = frozenset(
     "Set String Write".split()
 )
 
+IS_LOCAL = "a local variable or parameter"
 _LOCAL = ("written type", "assigned value")
 
 
@@ -85,7 +86,7 @@ class Targets:
             return Verdict([], "unresolved", 0, "a field or variant, not a function")
         is_instance = file.dialect.locator and values and len(types) == len(values)
         if not call.receiver and (how in _LOCAL or (is_instance and not is_type)):
-            return Verdict([], "unresolved", 0, "a local variable or parameter")
+            return Verdict([], "unresolved", 0, IS_LOCAL)
         # A guess depends on little of the call, so many calls share one, however many namesakes it has to weigh.
         key = name, file.dialect, call.receiver, call.arguments
         if key not in self._guesses:
@@ -114,7 +115,7 @@ class Targets:
         else:
             values, how = self.declared(file, name, use.receiver, use.at)
             if how in _LOCAL:
-                return Verdict([], "unresolved", 0, "a local variable or parameter")
+                return Verdict([], "unresolved", 0, IS_LOCAL)
         if not use.receiver:
             # A module that is used as a whole is its default export.
             values = each_of(
