@@ -4,9 +4,9 @@ import pytest
 
 from answering import answer, related
 
-FIXTURE = "import pytest\nfrom db import connect\n@pytest.fixture{}\ndef {}:\n    return connect()\n"
+FIXTURE = "import pytest\nfrom store import connect\n@pytest.fixture{}\ndef {}:\n    return connect()\n"
 FILES = {
-    "db.py": "def connect(): ...\n",
+    "store.py": "def connect(): ...\n",
     "tests/conftest.py": FIXTURE.format("", "db()"),
     "tests/test_a.py": "import pytest\n"
     "def test_parameter(db): ...\n"

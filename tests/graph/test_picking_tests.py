@@ -143,7 +143,8 @@ ROUTED = {
     },
     "a registration": {
         "go.mod": "module shop\n",
-        "api.go": 'package shop\n\nfunc drop() {}\n\nfunc serve() {\n\tmux.HandleFunc("DELETE /parcels/{id}", drop)\n}\n',
+        "api.go": "package shop\n\nfunc drop() {}\n\nfunc serve() {\n"
+        '\tmux.HandleFunc("DELETE /parcels/{id}", drop)\n}\n',
         "api_test.go": 'package shop\n\nfunc TestRight() {\n\tsend(http.MethodDelete, "/parcels/7")\n}\n\n'
         'func TestVerb() {\n\tsend(http.MethodGet, "/parcels/7")\n}\n',
     },

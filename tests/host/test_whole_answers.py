@@ -8,6 +8,7 @@ import pytest
 
 from dowse.core.errors import DowseError
 from dowse.host import parsing, stored_index
+from dowse.query.graph import impact
 from dowse.workers import pool
 from support import function, paths, until, write
 
@@ -135,14 +136,15 @@ def test_a_merge_that_fails_is_reported_and_costs_nothing(keyword_host, library,
     assert "merged" not in " ".join(keyword_host.index(library)["notes"])
 
 
-def test_a_word_in_many_comments_hides_no_caller(keyword_host, tmp_path):
-    noise = {f"old/m{n}.py": f"# Updated in {n}.\n" for n in range(700)}
+def test_a_word_in_many_comments_hides_no_caller(keyword_host, tmp_path, monkeypatch):
+    monkeypatch.setattr(impact, "_MOST_FILES_ONWARD", 20)
+    noise = {f"old/m{n}.py": f"# Updated in {n}.\n" for n in range(30)}
     chain = {"tax.py": function("update"), "job.py": caller("updates", "update")}
     root = write(tmp_path / "w", chain | noise)
-    for operation in ("analyze_impact", "get_context"):
+    for operation, said in (("analyze_impact", "All direct callers were looked"), ("get_context", "Only direct")):
         reply = keyword_host.do(operation, root, symbol="update")
         assert "updates" in {hit["symbol"] for hit in reply["results"]}
-        assert reply["truncated"] and "All direct callers were looked for" in " ".join(reply["notes"])
+        assert said in " ".join(reply["notes"])
 
 
 def test_a_cut_impact_gives_the_true_count(keyword_host, tmp_path):

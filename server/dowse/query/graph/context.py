@@ -50,7 +50,7 @@ def gather(graph: CallGraph, reader: Reader, subject: Definition, max_tokens: in
     callers, tests, *_ = chosen = select(impact, reached, changes)
     remarks = unlisted_notes(graph, reader, [subject], [each.site for each in reached])
     if impact.unfollowed or any(each.is_far and not each.is_test for each in reached):
-        remarks.append("Only direct callers are listed; more lie beyond depth 1: see the impact.")
+        remarks.append("Only direct callers are listed: for those beyond depth 1, see the impact.")
     callees = _callees(graph, subject)
     groups = [
         [reach_finding(reader, each) for each in callers[:_MOST_OF_A_RELATION]],
