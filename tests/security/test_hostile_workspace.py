@@ -80,6 +80,7 @@ def calls():
     for route in ("scanned", "watched", "typed", "named"):
         for symbol in (f"{route}_leak", f"{route}_helper"):
             yield from ((tool, {"symbol": symbol}) for tool in ("trace_calls", "analyze_impact", "get_context"))
+            yield "find_references", {"symbol": symbol}
             yield "trace_calls", {"symbol": symbol, "direction": "callees", "depth": 3}
     for file in ("scanned.py", "watched.py", "typed.py"):
         yield "find_similar", {"file": file, "line": 5}

@@ -21,6 +21,7 @@ from dowse.query.snippets import add_snippet, cost_of, room_in
 from dowse.sources.scope import EVERYTHING
 
 _MOST_OF_A_RELATION = 25
+_ENOUGH_TESTS = 10
 _MOST_SIMILAR = 3
 _LEAST_SIMILARITY = 0.4
 # Similar code comes after this many of each other relation.
@@ -45,7 +46,7 @@ class Neighbourhood(NamedTuple):
 def gather(graph: CallGraph, reader: Reader, subject: Definition, max_tokens: int) -> Neighbourhood:
     if (own := _whole(reader, subject)) is None:
         return Neighbourhood([], [], [])
-    impact, changes = Impact(graph, reader, 1), [Change.of(subject)]
+    impact, changes = Impact(graph, reader, 1, _ENOUGH_TESTS), [Change.of(subject)]
     reached = impact.walk(changes)
     callers, tests, *_ = chosen = select(impact, reached, changes)
     remarks = unlisted_notes(graph, reader, [subject], [each.site for each in reached])

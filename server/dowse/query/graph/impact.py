@@ -98,8 +98,8 @@ def _may_run(site: CallSite, target: Definition) -> bool:
 class Impact:
     """A bounded walk up the graph of uses: sure uses before doubtful ones, and near before far."""
 
-    def __init__(self, graph: CallGraph, reader: Reader, depth: int) -> None:
-        self.graph, self.reader, self.depth = graph, reader, depth
+    def __init__(self, graph: CallGraph, reader: Reader, depth: int, enough_tests: int | None = None) -> None:
+        self.graph, self.reader, self.depth, self._enough_tests = graph, reader, depth, enough_tests
         self.suites, self._routes = Suites(reader), Routes(graph.files, reader)
         self._found: dict[object, Reach] = {}
         self._pending: list[tuple[tuple[bool, bool, int], int, Definition, Reach | None]] = []
@@ -175,6 +175,8 @@ class Impact:
 
     def _affords(self, reach: Reach, files: int) -> bool:
         if self._visits[is_far := self._is_far(reach)] + files > _MOST_FILES_ONWARD:
+            return False
+        if is_far and self._enough_tests and sum(each.is_test for each in self._found.values()) >= self._enough_tests:
             return False
         self._visits[is_far] += files
         return True
