@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 from dowse.extract.marks import Mark, Marks
 from dowse.extract.records import MEMBER_KINDS, Definition
@@ -84,8 +83,9 @@ class _Members:
         if not mark.is_assigned:
             self._declared.append(entry := _entry(self._language, mark, holders[-1] if holders else None, lines))
             self._open.append(entry)
-        elif owners := [owner for owner, inner in pairwise(around) if inner.kind == "method"]:
-            self._assigned.append(_entry(self._language, mark, owners[-1], lines))
+        elif methods := [entry for entry in around if entry.kind == "method" and "." in entry.name]:
+            owner = methods[-1].name.rpartition(".")[0]
+            self._assigned.append(_entry(self._language, mark._replace(name=f"{owner}.{mark.name}"), None, lines))
 
     def besides(self, others: list[Entry]) -> list[Entry]:
         """All but the assignments to what is declared, or was assigned before."""

@@ -93,6 +93,13 @@ class Base(Fact, frozen=True):
     owner: str = ""
 
 
+class Signature(Fact, frozen=True):
+    """What pairs a declaration with its definition, where the two are written apart."""
+
+    is_declaration: bool
+    parameters: tuple[str, ...] = ()
+
+
 class Facts(msgspec.Struct, array_like=True, gc=False):
     # The first five are by name. A type parameter is bound as `<T>`.
     calls: dict[str, list[Call]] = {}
@@ -106,3 +113,6 @@ class Facts(msgspec.Struct, array_like=True, gc=False):
     returned: list[Binding] = []
     bases: list[Base] = []
     scopes: list[tuple[int, int]] = []
+    # These two are by the line of a definition's name. An extension has the type that it is a member of.
+    extensions: dict[int, str] = {}
+    signatures: dict[int, Signature] = {}

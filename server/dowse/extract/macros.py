@@ -1,4 +1,4 @@
-"""Finds the calls among a macro's arguments, which a grammar leaves as nested lists of bare tokens."""
+"""Finds the calls and members among a macro's arguments, which a grammar leaves as nested lists of bare tokens."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -19,16 +19,9 @@ class TokenCall(NamedTuple):
 
 
 def calls_among(tree: Node, source: bytes) -> Iterator[TokenCall]:
-    pending = [tree]
-    while pending:
-        tokens = [token for token in pending.pop().children if not token.is_extra]
-        # A nested list goes by its opening bracket. The padding also serves as the token before the first.
-        kinds = [chr(source[it.start_byte]) + "…" if it.type == "token_tree" else it.type for it in tokens] + ["", ""]
+    for tokens, kinds, _ in _lists(tree, source):
         for position, token in enumerate(tokens):
-            if token.type in ("token_tree", "token_repetition"):
-                if kinds[position - 1] != "#":
-                    pending.append(token)
-            elif token.type != "identifier" or kinds[position - 1] in _DECLARING:
+            if token.type != "identifier" or kinds[position - 1] in _DECLARING:
                 continue
             elif kinds[position + 1] == "!" and kinds[position + 2].endswith("…"):
                 yield TokenCall(token, is_macro=True)
@@ -39,6 +32,39 @@ def calls_among(tree: Node, source: bytes) -> Iterator[TokenCall]:
                 yield TokenCall(token, slice(start, tokens[position - 1].start_byte))
             else:
                 yield TokenCall(token)
+
+
+def members_among(tree: Node, source: bytes) -> Iterator[tuple[Node, tuple[int, int]]]:
+    """The names of members, each with the bytes of its receiver, and the strings, which may name variables."""
+    for tokens, kinds, holder in _lists(tree, source):
+        for position, token in enumerate(tokens):
+            if token.type == "string_literal":
+                yield token, token.byte_range
+            elif token.type != "identifier":
+                continue
+            elif kinds[position - 1] in _SEPARATORS:
+                start, separator = tokens[_chain_start(kinds, position - 1)], tokens[position - 1]
+                yield token, separator.byte_range if start == separator else (start.start_byte, separator.start_byte)
+            elif holder and kinds[position - 1] in ("{", ",") and kinds[position + 1] in (":", ",", "}"):
+                yield token, holder
+
+
+def _lists(tree: Node, source: bytes) -> Iterator[tuple[list[Node], list[str], tuple[int, int] | None]]:
+    """Each list's tokens and their kinds; for the braces of a struct, also the bytes of its type."""
+    pending: list[tuple[Node, tuple[int, int] | None]] = [(tree, None)]
+    while pending:
+        node, holder = pending.pop()
+        tokens = [token for token in node.children if not token.is_extra]
+        # A nested list goes by its opening bracket. The padding also serves as the token before the first.
+        kinds = [chr(source[it.start_byte]) + "…" if it.type == "token_tree" else it.type for it in tokens] + ["", ""]
+        for position, token in enumerate(tokens):
+            if token.type in ("token_tree", "token_repetition") and kinds[position - 1] != "#":
+                name, path = tokens[position - 1], None
+                if kinds[position] == "{…" and name.type == "identifier" and chr(source[name.start_byte]).isupper():
+                    first = tokens[_chain_start(kinds, position - 2)] if kinds[position - 2] == "::" else name
+                    path = first.start_byte, name.end_byte
+                pending.append((token, path))
+        yield tokens, kinds, holder
 
 
 def _past_generics(kinds: list[str], start: int) -> int:

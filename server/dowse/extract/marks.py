@@ -9,6 +9,7 @@ The captures that a query file may use:
     @prototype              a function with no body
     @scope                  no definition, but it qualifies those in it (`impl Cart`)
     @name                   the name, as written
+    @symbol                 with @name: it is written as a symbol or a keyword (`:total`, `total:`)
     @path                   a name that may be qualified (`Cart<T>::total`)
     @owner                  a qualifier written apart from the name (a receiver)
     @end                    the last node of a definition that is several siblings
@@ -27,6 +28,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from dowse.extract import grammars
+from dowse.extract.fragments import symbol_name
 from dowse.extract.records import KINDS, NAME_BYTES
 from dowse.languages.records import Language
 
@@ -94,6 +96,8 @@ def _add_named(marks: Marks, language: Language, source: bytes, role: str, captu
     node = captures[role][0]
     is_path = "path" in captures
     name_node = captures["path" if is_path else "name"][0]
+    if "symbol" in captures:
+        name_node = symbol_name(source, name_node)
     name_byte = name_node.start_byte
     row, column = name_node.start_point
     if name_byte in marks.named or column > _MINIFIED_COLUMN:

@@ -52,12 +52,13 @@ from dowse.extract.facts import (
     Import,
     line_of,
 )
+from dowse.extract.fragments import with_fragments
 from dowse.extract.macros import calls_among
 from dowse.extract.marks import read_marks
 from dowse.extract.nodes import LONGEST_TYPE, Captures, Nodes
 from dowse.extract.outline import source_to_parse
 from dowse.extract.records import NAME_BYTES
-from dowse.extract.signatures import argument_type, parameter_type
+from dowse.extract.signatures import argument_type, parameter_type, read_signatures
 from dowse.extract.uses import read_uses
 from dowse.index import occurrences
 from dowse.languages.table import parsed_language
@@ -95,10 +96,12 @@ def read_facts(path: str, text: str) -> Facts:
     root = grammars.parse(language, source, deadline)
     matches = grammars.matches(language._replace(depth=_DEEPEST), queries, root, deadline)
     matches.sort(key=lambda match: match[0])
-    nodes, captures, secret = Nodes(source), [captures for _, captures in matches], set(secret_lines(text))
+    readable, captures = with_fragments(language, text, source, [captures for _, captures in matches])
+    nodes, secret = Nodes(readable), set(secret_lines(text))
     # Most matches are of a bare name, which says nothing else.
     facts = _Reader(nodes, secret, [each for each in captures if len(each) > 1 or "use" not in each]).facts
     facts.uses = read_uses(nodes, captures, facts, read_marks(language, source, root, deadline).named.values(), secret)
+    read_signatures(nodes, captures, facts)
     return facts
 
 

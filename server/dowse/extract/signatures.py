@@ -1,6 +1,18 @@
-"""The types of parameters and arguments, for languages that write a type before its name and overload by it."""
+"""The types in signatures: those that choose an overload, pair a declaration with its definition, or are extended.
+
+The captures that `read_signatures` takes:
+
+    @extension  a member that is added to a type from outside    @extended (that type)
+    @declared   a name that is defined elsewhere                 @signature (what holds its parameters)
+    @defined    a name that may be declared elsewhere            @signature
+"""
 
 import re
+
+from tree_sitter import Node
+
+from dowse.extract.facts import Facts, Signature
+from dowse.extract.nodes import Captures, Nodes
 
 # Before a name, in place of a type: the argument is that variable.
 VARIABLE = "="
@@ -41,3 +53,24 @@ def argument_type(text: str) -> str:
     if cast := _CAST.fullmatch(text):
         return plain_type(cast[1])
     return VARIABLE + text if text.isidentifier() else ""
+
+
+def read_signatures(nodes: Nodes, matches: list[Captures], facts: Facts) -> None:
+    """Fills in a file's extensions and signatures."""
+    for captures in matches:
+        if "extension" in captures:
+            facts.extensions[captures["extension"][0].start_point[0] + 1] = nodes.optional(captures, "extended")
+        elif name := captures.get("declared") or captures.get("defined"):
+            items = captures["signature"][0].named_children if "signature" in captures else []
+            types = (_shape(nodes, item) for item in items if "parameter" in item.type)
+            signature = Signature("declared" in captures, tuple(each for each in types if each != "void"))
+            facts.signatures.setdefault(name[0].end_point[0] + 1, signature)
+
+
+def _shape(nodes: Nodes, parameter: Node) -> str:
+    """A parameter's type without its namespace and qualifiers, which a declaration and a definition may spell apart."""
+    written, declarator = parameter.child_by_field_name("type"), parameter.child_by_field_name("declarator")
+    if written is None:  # A part of a selector.
+        return nodes.text(parameter.prev_named_sibling or parameter)
+    marks = re.findall(r"[*&]", nodes.text(declarator)) if declarator else []
+    return re.sub(r"\w*::|\s", "", nodes.text(written)) + "".join(marks)

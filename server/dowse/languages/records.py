@@ -26,6 +26,8 @@ class Dialect(NamedTuple):
     overloads: bool = False
     # A variable hides a function of the same name.
     variables_hide: bool = True
+    # A type may have a field and a method of one name, and only a call means the method.
+    fields_apart: bool = False
     # What a library returns is of its own types, short of a cast.
     plain_results: bool = False
     # A key of `LOCATORS`. With one, a name that is neither in scope nor imported is not the workspace's.

@@ -24,6 +24,8 @@ _C_NOISE = (
 )
 # In C these often cut across a statement. In C++ they more often choose between two openings of one block.
 _CONDITIONAL_DIRECTIVE = rb"\n[ \t]*(#[ \t]*(?:if|el|endif)[^\n\\/]*)(?=[\n/])"
+# Without its configuration, the launch of a CUDA kernel is a plain call.
+_KERNEL_LAUNCH = (rb"(<<<[^;{}\"]{1,400}?>>>)(?=\s*\()", b"", b"")
 # A few hundred nested quotes or lists crash the Markdown grammar.
 _DEEP_MARKDOWN = rb"\n((?:[ \t>]|[-*+][ \t]|\d{1,9}[.)][ \t]){40}.*)"
 # A Python distribution's METADATA holds its README.
@@ -127,6 +129,7 @@ LANGUAGES = (
             super_names=(),
             open_types=True,
             overloads=True,
+            fields_apart=True,
             locator="rust",
             test_attributes=r"#\[(\w+::)*(test|rstest|test_case|cfg\(test\))",
         ),
@@ -143,16 +146,17 @@ LANGUAGES = (
             shares_folder=True,
             overloads=True,
             variables_hide=False,
+            fields_apart=True,
             locator="jvm",
         ),
     ),
     Language("kotlin", ".kt .kts", depth=14, calls="kotlin", dialect=_JVM_DIALECT),
     Language("scala", ".scala .sc .sbt", depth=14, calls="scala", dialect=_JVM_DIALECT),
-    Language("c", ".c .h", depth=12, noise=(_CONDITIONAL_DIRECTIVE, *_C_NOISE), calls="c", dialect=_C_DIALECT),
+    Language("c", ".c .h", "c c_members", depth=12, noise=(_CONDITIONAL_DIRECTIVE, *_C_NOISE), calls="c", dialect=_C_DIALECT),
     Language(
         "objc",
         ".mm",
-        queries="objc c",
+        queries="objc c c_members",
         depth=12,
         noise=(_CONDITIONAL_DIRECTIVE, *_C_NOISE, _OBJC_NOISE),
         claims=(".m .h", _OBJC_SIGNS),
@@ -163,10 +167,11 @@ LANGUAGES = (
     Language(
         "cpp",
         ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl .cu .cuh",
-        queries="c cpp",
+        queries="c cpp c_members",
         depth=18,
         noise=_C_NOISE,
         claims=(".h", _CPP_SIGNS),
+        stand_ins=(_KERNEL_LAUNCH,),
         calls="cpp c",
         dialect=_C_DIALECT,
     ),
@@ -192,7 +197,7 @@ LANGUAGES = (
         depth=10,
         prologue=b"<?php",
         calls="php",
-        dialect=Dialect(self_names=("$this", "self", "static"), super_names=("parent",), constructors=("__construct",)),
+        dialect=Dialect(self_names=("$this", "self", "static"), super_names=("parent",), constructors=("__construct",), fields_apart=True),
     ),
     Language(
         "swift",

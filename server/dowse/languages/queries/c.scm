@@ -1,4 +1,4 @@
-; Also the first half of the C++ query.
+; Also the first part of the C++ query.
 (function_definition
   declarator: [
     (function_declarator declarator: (identifier) @name)

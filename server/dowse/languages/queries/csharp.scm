@@ -15,3 +15,9 @@
 (delegate_declaration name: (_) @name) @type
 ((field_declaration (variable_declaration (variable_declarator name: (_) @name))) @constant
   (#match? @constant "\\bconst\\s|\\bstatic\\s+readonly\\s"))
+
+(field_declaration (variable_declaration (variable_declarator name: (_) @name))) @field
+(event_field_declaration (variable_declaration (variable_declarator name: (_) @name))) @field
+(event_declaration name: (_) @name) @field
+(record_declaration (parameter_list (parameter name: (_) @name) @field))
+(enum_member_declaration name: (_) @name) @enum_member

@@ -32,3 +32,6 @@
 (static_final_declaration . (identifier) @name) @constant
 (program (initialized_identifier_list (initialized_identifier . (identifier) @name) @variable))
 (annotation) @attribute
+
+(declaration (initialized_identifier_list (initialized_identifier . (identifier) @name))) @field
+(enum_constant name: (_) @name) @enum_member

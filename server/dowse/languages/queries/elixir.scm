@@ -45,3 +45,13 @@
 (unary_operator operand: (call target: (identifier) @_keyword) (#any-of? @_keyword "doc" "typedoc")) @doc
 (unary_operator operand: (call target: (identifier) @_keyword) (#eq? @_keyword "moduledoc")) @docstring
 (unary_operator operand: (call target: (identifier) @_keyword) (#any-of? @_keyword "spec" "impl" "deprecated")) @attribute
+
+(call
+  target: (identifier) @_keyword
+  (arguments
+    [
+      (list (atom) @name @symbol @field)
+      (list (keywords (pair key: (keyword) @name @symbol) @field))
+      (keywords (pair key: (keyword) @name @symbol) @field)
+    ])
+  (#any-of? @_keyword "defstruct" "defexception"))

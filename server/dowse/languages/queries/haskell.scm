@@ -14,3 +14,15 @@
 (type_family name: (_) @name) @type
 (class name: (_) @name) @trait
 (instance patterns: (type_patterns . [(name) @name (qualified (name) @name) (parens (apply constructor: (name) @name))])) @scope
+
+; A constructor that is named after its type counts as that type.
+(data_type
+  name: (_) @_type
+  constructors: (_
+    [
+      (data_constructor constructor: [(prefix name: (constructor) @name @enum_member) (record name: (constructor) @name @enum_member)])
+      (gadt_constructor name: (constructor) @name @enum_member)
+    ])
+  (#not-eq? @name @_type))
+(newtype name: (_) @_type constructor: (newtype_constructor name: (constructor) @name @enum_member) (#not-eq? @name @_type))
+(field name: (field_name (variable) @name)) @field

@@ -14,3 +14,6 @@
   (modifiers) @_modifiers
   declarator: (variable_declarator name: (_) @name)
   (#match? @_modifiers "static\\s+final|final\\s+static")) @constant
+
+(field_declaration declarator: (variable_declarator name: (_) @name)) @field
+(record_declaration parameters: (formal_parameters (formal_parameter name: (_) @name) @field))

@@ -10,3 +10,8 @@
 (class_body
   (property_declaration (variable_declaration (simple_identifier) @name)) @constant
   (#match? @name "^[A-Z]"))
+
+(class_body (property_declaration (variable_declaration (simple_identifier) @name)) @field)
+(enum_class_body (property_declaration (variable_declaration (simple_identifier) @name)) @field)
+(class_parameter (binding_pattern_kind) (simple_identifier) @name) @field
+(enum_entry (simple_identifier) @name) @enum_member

@@ -9,3 +9,6 @@
 (property_declaration
   (struct_declaration
     (struct_declarator [(identifier) @name (pointer_declarator declarator: (identifier) @name)]))) @variable
+
+(instance_variable
+  (struct_declaration (struct_declarator [(identifier) @name (pointer_declarator declarator: (identifier) @name)]))) @field

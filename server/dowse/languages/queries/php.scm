@@ -7,3 +7,6 @@
 (enum_declaration name: (_) @name) @enum
 (enum_case name: (_) @name) @constant
 (const_declaration (const_element . (name) @name)) @constant
+
+(property_declaration (property_element name: (variable_name (name) @name))) @field
+(property_promotion_parameter name: (variable_name (name) @name)) @field @assigned

@@ -26,3 +26,6 @@
   ]) @scope
 
 (attribute_item) @attribute
+
+(field_declaration name: (_) @name) @field
+(enum_variant name: (_) @name) @enum_member

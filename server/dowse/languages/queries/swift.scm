@@ -17,3 +17,8 @@
   (value_binding_pattern "let")
   name: (pattern (simple_identifier) @name)) @constant
 (source_file (property_declaration (value_binding_pattern "let") name: (pattern (simple_identifier) @name)) @constant)
+
+(class_body (property_declaration name: (pattern (simple_identifier) @name)) @field)
+(enum_class_body (property_declaration name: (pattern (simple_identifier) @name)) @field)
+(protocol_property_declaration name: (pattern (simple_identifier) @name)) @field
+(enum_entry name: (simple_identifier) @name) @enum_member

@@ -9,3 +9,7 @@
   (VarDecl variable_type_function: (IDENTIFIER) @name) @constant
   (#not-match? @constant "^var |^const \\w+ = (@import\\(|std\\.[\\w.]+;)"))
 ((VarDecl variable_type_function: (IDENTIFIER) @name) @variable (#match? @variable "^var "))
+
+(ContainerField field_member: (IDENTIFIER) @name) @field
+(ContainerField . (ErrorUnionExpr (SuffixExpr . variable_type_function: (IDENTIFIER) @name .))) @enum_member
+(ErrorSetDecl (IDENTIFIER) @name @enum_member)

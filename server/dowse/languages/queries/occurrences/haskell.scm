@@ -7,6 +7,8 @@
 (expression/apply function: (constructor) @call)
 
 (pattern/variable) @bind
+(as bind: (variable) @bind)
+(field_pattern . (field_name (variable) @bind) .)
 (local_binds (bind name: (variable) @bind))
 
 (import module: (_) @module alias: (_) @alias)
@@ -16,3 +18,27 @@
 ((import module: (_) @module) @import.all (#not-match? @import.all "\\bqualified\\b"))
 ; A class's methods are top-level names.
 (class name: (_) @module (class_declarations (signature name: (variable) @imported)))
+
+; So are constructors and the fields of records.
+(data_type
+  name: (_) @module
+  constructors: (_
+    [
+      (data_constructor constructor: [(prefix name: (constructor) @imported) (record name: (constructor) @imported)])
+      (data_constructor constructor: (record fields: (fields (field name: (field_name (variable) @imported)))))
+      (gadt_constructor name: (constructor) @imported)
+    ])
+  (#not-eq? @imported @module))
+(newtype
+  name: (_) @module
+  constructor: (newtype_constructor [name: (constructor) @imported field: (record (field name: (field_name (variable) @imported)))])
+  (#not-eq? @imported @module))
+
+(instance name: [(name) @use.base (qualified id: (name) @use.base)])
+(field_update field: (field_name (variable) @use.write))
+(field_pattern field: (field_name (variable) @use))
+(qualified module: (_) @receiver id: [(name) @use.type (constructor) @use])
+[(import_list) (exports)] @imports
+[(import_name variable: (variable) @use) (export variable: (variable) @use) (children (variable) @use)]
+(name) @use.type
+(constructor) @use

@@ -3,6 +3,8 @@
   (lambda_expression) (block) (switch_block) (for_statement) (enhanced_for_statement) (catch_clause)
   (try_with_resources_statement)
 ] @scope
+; A record's components are fields in its body.
+(record_declaration parameters: (_) @scope)
 
 (method_invocation object: (_) @receiver name: (_) @call arguments: (_) @arguments @typed)
 (method_invocation !object name: (_) @call arguments: (_) @arguments @typed)
@@ -32,6 +34,7 @@
 (enhanced_for_statement type: (_) @type name: (_) @bind value: (_) @each @declaration)
 (instanceof_expression right: (_) @type name: (_) @bind) @declaration
 (type_pattern . (_) @type (identifier) @bind)
+(record_pattern_component . (_) @type (identifier) @bind)
 (method_invocation
   object: (_) @each name: (_) @_method arguments: (argument_list . (lambda_expression parameters: (identifier) @bind))
   (#any-of? @_method "map" "forEach" "filter" "anyMatch" "allMatch" "noneMatch" "flatMap" "removeIf"))
@@ -48,3 +51,24 @@
 (package_declaration [(identifier) (scoped_identifier)] @module) @import.all
 (import_declaration [(identifier) (scoped_identifier)] @module (asterisk) @import.all)
 (import_declaration (scoped_identifier) @module)
+
+(assignment_expression left: [(identifier) @use.write (field_access field: (_) @use.write)])
+(update_expression [(identifier) @use.write (field_access field: (_) @use.write)])
+(superclass [(type_identifier) @use.base (_ (type_identifier) @use.base .) (generic_type . (type_identifier) @use.base)])
+(super_interfaces (type_list [(type_identifier) @use.base (generic_type . (type_identifier) @use.base)]))
+(extends_interfaces (type_list [(type_identifier) @use.base (generic_type . (type_identifier) @use.base)]))
+(type_list (scoped_type_identifier (type_identifier) @use.base .))
+(field_access object: (_) @receiver field: (identifier) @use)
+(scoped_type_identifier . (_) @receiver (type_identifier) @use.type .)
+(annotation name: (_) @receiver arguments: (_ (element_value_pair key: (_) @use.write)))
+; An enum constant in a label is written without its type.
+(switch_label "case" @receiver (identifier) @use)
+(import_declaration) @imports
+[(labeled_statement . (identifier) @not.use) (break_statement (identifier) @not.use) (continue_statement (identifier) @not.use)]
+; A part of a package's name.
+(scoped_identifier scope: (identifier) @not.use (#match? @not.use "^[a-z]"))
+(scoped_identifier scope: (scoped_identifier name: (_) @not.use) (#match? @not.use "^[a-z]"))
+(package_declaration (scoped_identifier name: (_) @not.use))
+(scoped_identifier scope: (_) @receiver name: (_) @use)
+(type_identifier) @use.type
+(identifier) @use

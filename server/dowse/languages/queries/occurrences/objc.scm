@@ -12,4 +12,17 @@
 (method_parameter (method_type (_) @type) . (identifier) @bind)
 (property_declaration
   (struct_declaration (type_identifier) @type (struct_declarator (pointer_declarator declarator: (identifier) @field))))
+(for_statement type: (_) @type (pointer_declarator declarator: (identifier) @bind))
 (class_interface superclass: (_) @base)
+
+(method_declaration (method_type) . (identifier) @declared) @signature
+(method_definition (method_type) . (identifier) @defined) @signature
+(class_interface "@interface" . (identifier) @declared)
+(class_implementation "@implementation" . (identifier) @defined)
+
+(class_interface superclass: (_) @use.base)
+(class_interface (parameterized_arguments (type_name (type_identifier) @use.base)))
+(selector_expression) @selector
+; The later parts of a selector.
+[(method_declaration (identifier) @not.use) (method_definition (identifier) @not.use) (message_expression method: (_) @not.use)]
+(property_attribute (identifier) @not.use)

@@ -24,3 +24,35 @@
 (class_interface_clause [(name) @base (qualified_name (name) @base)])
 
 (namespace_use_clause . (qualified_name) @module alias: (_)? @alias)
+
+(assignment_expression
+  left: [
+    (member_access_expression name: (name) @use.write)
+    (scoped_property_access_expression name: (variable_name (name) @use.write))
+    (subscript_expression . (member_access_expression name: (name) @use.write))
+  ])
+(augmented_assignment_expression
+  left: [(member_access_expression name: (name) @use.write) (scoped_property_access_expression name: (variable_name (name) @use.write))])
+(update_expression argument: (member_access_expression name: (name) @use.write))
+[
+  (use_declaration [(name) @use.base (qualified_name (name) @use.base)])
+  (base_clause [(name) @use.base (qualified_name (name) @use.base)])
+  (class_interface_clause [(name) @use.base (qualified_name (name) @use.base)])
+]
+(member_access_expression object: (_) @receiver name: (name) @use)
+(nullsafe_member_access_expression object: (_) @receiver name: (name) @use)
+(scoped_property_access_expression scope: (_) @receiver name: (variable_name (name) @use))
+(class_constant_access_expression . (_) @receiver (name) @use . (#not-eq? @use "class"))
+; A callable that is written as an array.
+(array_creation_expression
+  . (array_element_initializer . [(variable_name) @receiver (class_constant_access_expression . (_) @receiver)] .)
+  . (array_element_initializer . (string (string_content) @call) .) .)
+(object_creation_expression . (name) @receiver.type (arguments (argument name: (name) @use.write)))
+(namespace_use_declaration) @imports
+(namespace_use_clause . (name) @use)
+[
+  (named_type (name) @use.type) (qualified_name (name) @use) (attribute . (name) @use.type)
+  (class_constant_access_expression . (name) @use.type) (scoped_call_expression scope: (name) @use.type)
+  (scoped_property_access_expression scope: (name) @use.type) (binary_expression operator: "instanceof" right: (name) @use.type)
+]
+(primary_expression/name) @use

@@ -1,5 +1,8 @@
 [(method) (singleton_method) (block) (do_block) (lambda)] @scope
 
+; To assign to `cart.total` is to call `total=`.
+(assignment left: (call receiver: (_) @receiver method: (identifier) @not.call @use.write @setter))
+(operator_assignment left: (call receiver: (_) @receiver method: (identifier) @setter))
 (call receiver: (_) @receiver method: [(identifier) (constant)] @call)
 (call !receiver method: [(identifier) (constant)] @call)
 ; A lone name is a call unless a variable has it.
@@ -21,6 +24,29 @@
 (unless condition: (identifier) @call @call.unbound)
 (if_modifier (identifier) @call @call.unbound)
 (unless_modifier (identifier) @call @call.unbound)
+([
+  (array (identifier) @call @call.unbound) (parenthesized_statements (identifier) @call @call.unbound)
+  (splat_argument (identifier) @call @call.unbound) (hash_splat_argument (identifier) @call @call.unbound)
+  (block_argument (identifier) @call @call.unbound) (case value: (identifier) @call @call.unbound)
+  (elsif condition: (identifier) @call @call.unbound) (while condition: (identifier) @call @call.unbound)
+  (begin (identifier) @call @call.unbound) (ensure (identifier) @call @call.unbound)
+  (range (identifier) @call @call.unbound) (right_assignment_list (identifier) @call @call.unbound)
+  (optional_parameter value: (identifier) @call @call.unbound) (keyword_parameter value: (identifier) @call @call.unbound)
+  (method body: (identifier) @call @call.unbound) (pair key: (hash_key_symbol) @call @call.unbound !value)
+])
+
+; Methods that are named by a symbol, to be called now or by a framework.
+(call !receiver method: (identifier) @_hook arguments: (argument_list (simple_symbol) @call @symbol)
+  (#match? @_hook "^((skip_|prepend_|append_)?(before|after|around)_\\w+|validate|helper_method)$"))
+(call
+  !receiver
+  method: (identifier) @_hook
+  arguments: (argument_list (pair key: (_) @_option value: [(simple_symbol) @call @symbol (array (simple_symbol) @call @symbol)]))
+  (#match? @_hook "(before|after|around)_|^validate|^(rescue_from|protect_from_forgery|layout)$")
+  (#any-of? @_option "if" "unless" "with" ":if" ":unless" ":with"))
+(call receiver: (_)? @receiver method: (identifier) @_sender arguments: (argument_list . (simple_symbol) @call @symbol)
+  (#any-of? @_sender "send" "public_send" "__send__" "try" "try!"))
+(block_argument "&" @receiver (simple_symbol) @call @symbol)
 
 (assignment left: (instance_variable) @field right: (_) @value)
 (operator_assignment left: (instance_variable) @field right: (_) @value)
@@ -33,9 +59,27 @@
 (destructured_parameter (identifier) @bind)
 (exception_variable (identifier) @bind)
 (for pattern: (identifier) @bind)
+[(destructured_left_assignment (identifier) @bind) (rest_assignment (identifier) @bind) (splat_parameter name: (_) @bind)]
+[(array_pattern (identifier) @bind) (as_pattern name: (_) @bind) (in_clause pattern: (identifier) @bind)]
+(keyword_pattern [key: (hash_key_symbol) @bind value: (identifier) @bind] .)
 
 (method body: (body_statement (call) @returned .))
 (singleton_method body: (body_statement (call) @returned .))
 (call !receiver method: (identifier) @_mixin arguments: (argument_list [(constant) (scope_resolution)] @base)
   (#any-of? @_mixin "include" "prepend" "extend"))
 (superclass [(constant) (scope_resolution)] @base)
+
+(assignment left: [(instance_variable) (class_variable)] @use.write)
+(operator_assignment left: [(instance_variable) (class_variable)] @use.write)
+(left_assignment_list (instance_variable) @use.write)
+(superclass [(constant) @use.base (scope_resolution name: (_) @use.base)])
+(call !receiver method: (identifier) @_mixin arguments: (argument_list [(constant) @use.base (scope_resolution name: (_) @use.base)])
+  (#any-of? @_mixin "include" "prepend" "extend"))
+(scope_resolution scope: (_) @receiver name: (constant) @use)
+(call receiver: (_)? @receiver method: (identifier) @_taker arguments: (argument_list (simple_symbol) @use @symbol)
+  (#match? @_taker "^((public_|instance_)?method|respond_to\\?|alias_method|private|public|protected|module_function|private_(class_method|constant))$"))
+(call !receiver method: (identifier) @_hook arguments: (argument_list (pair key: (_) @_option value: [(simple_symbol) @use @symbol (array (simple_symbol) @use @symbol)]))
+  (#match? @_hook "_(action|filter)$")
+  (#any-of? @_option "only" "except" ":only" ":except"))
+(alias alias: [(identifier) @use (simple_symbol) @use @symbol])
+[(constant) (instance_variable) (class_variable)] @use

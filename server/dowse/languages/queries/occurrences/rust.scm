@@ -48,11 +48,15 @@
 (tuple_struct_pattern "(" (identifier) @bind (#match? @bind "^[a-z_]"))
 (match_pattern . (identifier) @bind (#match? @bind "^[a-z_]"))
 (tuple_pattern (identifier) @bind (#match? @bind "^[a-z_]"))
-(slice_pattern (identifier) @bind)
+(or_pattern (identifier) @bind (#match? @bind "^[a-z_]"))
+(captured_pattern . (identifier) @bind)
+(let_condition pattern: (identifier) @bind (#match? @bind "^[a-z_]")) @declaration
+(const_parameter name: (_) @bind)
+(slice_pattern (identifier) @bind (#match? @bind "^[a-z_]"))
 (ref_pattern (identifier) @bind)
 (mut_pattern (identifier) @bind)
-(reference_pattern (identifier) @bind)
-(field_pattern [name: (shorthand_field_identifier) @bind pattern: (identifier) @bind])
+(reference_pattern (identifier) @bind (#match? @bind "^[a-z_]"))
+(field_pattern [name: (shorthand_field_identifier) @bind pattern: (identifier) @bind] (#match? @bind "^[a-z_]"))
 (const_item name: (_) @bind type: (_) @type)
 (static_item name: (_) @bind type: (_) @type)
 
@@ -69,3 +73,32 @@
 
 (use_declaration argument: (_) @module @import.tree)
 (extern_crate_declaration name: (_) @module alias: (_) @alias)
+
+(impl_item type: (_) @extended body: (declaration_list (function_item name: (_) @extension)))
+
+(assignment_expression left: [(identifier) @use.write (field_expression field: (_) @use.write)])
+(compound_assignment_expr left: [(identifier) @use.write (field_expression field: (_) @use.write)])
+(impl_item
+  trait: [
+    (type_identifier) @use.base
+    (scoped_type_identifier name: (_) @use.base)
+    (generic_type type: [(type_identifier) @use.base (scoped_type_identifier name: (_) @use.base)])
+  ])
+(trait_item bounds: (trait_bounds [(type_identifier) @use.base (generic_type type: (type_identifier) @use.base)]))
+(struct_expression
+  name: (_) @receiver
+  body: (_ [(field_initializer field: (field_identifier) @use.write) (shorthand_field_initializer (identifier) @use.write)]))
+(struct_pattern type: (_) @receiver (field_pattern name: (_) @use))
+(field_expression value: (_) @receiver field: (field_identifier) @use)
+(scoped_identifier path: (generic_type type: (_) @receiver) name: (identifier) @use)
+(scoped_identifier path: (_) @receiver name: (identifier) @use)
+; These may name a variant as well as a type.
+(struct_expression name: [(type_identifier) @use (scoped_type_identifier path: (_) @receiver name: (_) @use)])
+(struct_pattern type: [(type_identifier) @use (scoped_type_identifier path: (_) @receiver name: (_) @use)])
+(scoped_type_identifier path: (_) @receiver name: (_) @use.type)
+(generic_type type: (_) @receiver.type type_arguments: (type_arguments (type_binding name: (_) @use.type)))
+[(macro_invocation (token_tree) @use.tokens) (macro_rule right: (_) @use.tokens)]
+(use_declaration) @imports
+[(lifetime (identifier) @not.use) (label (identifier) @not.use) (attribute . (identifier) @not.use)]
+((type_identifier) @use.type (#not-eq? @use.type "Self"))
+((identifier) @use (#not-eq? @use "Self"))

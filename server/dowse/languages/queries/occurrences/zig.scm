@@ -1,4 +1,4 @@
-(Block) @scope
+[(Block) (IfStatement) (IfExpr) (LoopStatement) (LoopExpr) (SwitchProng)] @scope
 (Decl (FnProto)) @scope
 
 (SuffixExpr variable_type_function: (IDENTIFIER) @call . (FnCallArguments))
@@ -17,5 +17,13 @@
 (ContainerField field_member: (IDENTIFIER) @field ":" . (_) @type)
 (VarDecl variable_type_function: (IDENTIFIER) @bind ":" . (_) @type)
 (VarDecl variable_type_function: (IDENTIFIER) @bind "=" . (_) @value)
+[(Payload (IDENTIFIER) @bind) (PtrPayload (IDENTIFIER) @bind) (PtrIndexPayload (IDENTIFIER) @bind) (PtrListPayload (IDENTIFIER) @bind)]
 (ParamDecl parameter: (IDENTIFIER) @bind (ParamType) @type)
 (FnProto function: (IDENTIFIER) @function (ErrorUnionExpr) @returns .)
+
+(AssignExpr . (ErrorUnionExpr (SuffixExpr [variable_type_function: (IDENTIFIER) @use.write (FieldOrFnCall field_access: (_) @use.write)] .)) . (AssignOp))
+(FieldOrFnCall field_access: (IDENTIFIER) @use) @link
+(_ (ErrorUnionExpr) @receiver . (InitList (FieldInit field_member: (_) @use.write)))
+(FieldInit "." @receiver field_member: (_) @use.write)
+(SuffixExpr "." @receiver . (IDENTIFIER) @use)
+(SuffixExpr variable_type_function: (IDENTIFIER) @use)
