@@ -59,16 +59,16 @@ SAMPLES = {
         package shop;
         class Cart {  « class Cart
             static final int LIMIT = 3;  « constant Cart.LIMIT
-            private int count;
+            private int count;  « field Cart.count
             Cart() {}  « method Cart.Cart
             interface Payer { void pay(); }  « interface Cart.Payer « method Cart.Payer.pay
-            record Line(int n) {}  « class Cart.Line
+            record Line(int n) {}  « class Cart.Line « field Cart.Line.n
         }
     """,
     "a.kt": """
         const val LIMIT = 3  « constant LIMIT
         fun <T> List<T>.second(): T = this[1]  « function List.second
-        enum class Size { SMALL }  « enum Size
+        enum class Size { SMALL }  « enum Size « enum_member Size.SMALL
         interface Payer {  « interface Payer
             fun pay()  « method Payer.pay
         }
@@ -90,8 +90,8 @@ SAMPLES = {
     "a.c": """
         #define LIMIT 3  « constant LIMIT
         #define TWICE(x) ((x) * 2)  « macro TWICE
-        typedef struct { int n; } cart;  « struct cart
-        typedef struct till { int n; } till_t;  « struct till « struct till_t
+        typedef struct { int n; } cart;  « struct cart « field cart.n
+        typedef struct till { int n; } till_t;  « struct till « struct till_t « field till_t.n
         typedef int (*visit)(void);  « type visit
         static const char *const names[] = {"a"};  « constant names
         int declared(void);
@@ -101,7 +101,7 @@ SAMPLES = {
     "c.h": """
         #ifndef C_H
         #define C_H
-        struct node { int class; int new; };  « struct node
+        struct node { int class; int new; };  « struct node « field node.class « field node.new
         static inline int one(void) { return 1; }  « function one
         #endif
     """,
@@ -130,7 +130,7 @@ SAMPLES = {
         namespace Shop {
             class Cart {  « class Cart
                 const int Limit = 3;  « constant Cart.Limit
-                int count;
+                int count;  « field Cart.count
                 public int Count { get; set; }  « variable Cart.Count
                 public int Total<T>() => 1;  « method Cart.Total
             }
@@ -203,7 +203,7 @@ SAMPLES = {
     """,
     "a.zig": """
         const std = @import("std");
-        const Size = enum { small };  « enum Size
+        const Size = enum { small };  « enum Size « enum_member Size.small
         pub const Cart = struct {  « struct Cart
             const limit = 3;  « constant Cart.limit
             pub fn total() u8 { const n = 1; return n; }  « method Cart.total
@@ -230,10 +230,10 @@ SAMPLES = {
           int get total => n;  « method Cart.total
         }
         mixin Priced { void pay(); }  « trait Priced « method Priced.pay
-        enum Size { small }  « enum Size
+        enum Size { small }  « enum Size « enum_member Size.small
     """,
     "a.mm": """
-        typedef NS_ENUM(NSInteger, Size) { Small, Large };  « enum Size
+        typedef NS_ENUM(NSInteger, Size) { Small };  « enum Size « enum_member Size.Small
         @protocol Priced <NSObject>  « interface Priced
         - (int)price;  « method Priced.price
         @end

@@ -115,4 +115,6 @@ class Facts(msgspec.Struct, array_like=True, gc=False):
     scopes: list[tuple[int, int]] = []
     # These two are by the line of a definition's name. An extension has the type that it is a member of.
     extensions: dict[int, str] = {}
-    signatures: dict[int, Signature] = {}
+    signatures: dict[int, dict[str, Signature]] = {}
+    # The first that the file declares.
+    namespace: str = ""

@@ -151,7 +151,11 @@ class _Expander:
             if found["name"] and (found["separator"] or found["name"] not in own):
                 role = "use.type" if found["tag"] else "use" if found["call"] is None else "call"
                 captures = {role: [self._within(node, found, "name")]}
-                yield captures | {"receiver": [self._within(node, found, "separator")]} if found["separator"] else captures
+                yield (
+                    captures | {"receiver": [self._within(node, found, "separator")]}
+                    if found["separator"]
+                    else captures
+                )
 
     def _tokens(self, tree: Node) -> Iterator[Captures]:
         for token, before in members_among(tree, self.source):

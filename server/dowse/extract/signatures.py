@@ -5,6 +5,7 @@ The captures that `read_signatures` takes:
     @extension  a member that is added to a type from outside    @extended (that type)
     @declared   a name that is defined elsewhere                 @signature (what holds its parameters)
     @defined    a name that may be declared elsewhere            @signature
+    @namespace  the name of the file's namespace or package
 """
 
 import re
@@ -56,7 +57,7 @@ def argument_type(text: str) -> str:
 
 
 def read_signatures(nodes: Nodes, matches: list[Captures], facts: Facts) -> None:
-    """Fills in a file's extensions and signatures."""
+    """Fills in a file's extensions, signatures and namespace."""
     for captures in matches:
         if "extension" in captures:
             facts.extensions[captures["extension"][0].start_point[0] + 1] = nodes.optional(captures, "extended")
@@ -64,7 +65,10 @@ def read_signatures(nodes: Nodes, matches: list[Captures], facts: Facts) -> None
             items = captures["signature"][0].named_children if "signature" in captures else []
             types = (_shape(nodes, item) for item in items if "parameter" in item.type)
             signature = Signature("declared" in captures, tuple(each for each in types if each != "void"))
-            facts.signatures.setdefault(name[0].end_point[0] + 1, signature)
+            short = nodes.text(name[0]).rpartition("::")[2].strip()
+            facts.signatures.setdefault(name[0].end_point[0] + 1, {}).setdefault(short, signature)
+        elif "namespace" in captures:
+            facts.namespace = facts.namespace or ".".join(re.findall(r"\w+", nodes.optional(captures, "namespace")))
 
 
 def _shape(nodes: Nodes, parameter: Node) -> str:

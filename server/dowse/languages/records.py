@@ -18,6 +18,8 @@ class Dialect(NamedTuple):
     shares_folder: bool = False
     # A type's methods may lie in other files than the type.
     open_types: bool = False
+    # So may what says that it implements an interface.
+    late_bases: bool = False
     # A type fits an interface without saying so.
     structural: bool = False
     # It does so in a way that is meant: a type that has an interface's methods implements it.
@@ -28,6 +30,8 @@ class Dialect(NamedTuple):
     variables_hide: bool = True
     # A type may have a field and a method of one name, and only a call means the method.
     fields_apart: bool = False
+    # A property may override a base type's, as a method does.
+    open_properties: bool = False
     # What a library returns is of its own types, short of a cast.
     plain_results: bool = False
     # A key of `LOCATORS`. With one, a name that is neither in scope nor imported is not the workspace's.
@@ -36,6 +40,10 @@ class Dialect(NamedTuple):
     library_names: tuple[str, ...] = ()
     # The endings of files that declare methods which other files define.
     headers: tuple[str, ...] = ()
+    # The endings of files that only declare what the file of the same name beside them defines.
+    stubs: tuple[str, ...] = ()
+    # A type may be written in several parts, each of which its query captures as a declaration.
+    partial_types: bool = False
     # A pattern for the qualified names of tests, which tells them outside a test file.
     test_names: str = r"^test_\w+$|(^|\.)tests\.|(^|\.)(Test[A-Z_]\w*|\w+(Tests?|TestCase))\.test\w*$"
     # A pattern for the attributes that make a definition a test.

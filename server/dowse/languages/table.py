@@ -49,8 +49,15 @@ _SQL_ROUTINES = (
 _SCRIPT = rb"(?ms)^[ \t]*<script\b(?:\"[^\"]{0,500}\"|[^<>\"]){0,500}>(.*?)(?:</script|\Z)"
 _JSX_SCRIPT = r"<script\b[^<>]*lang=.[jt]sx"
 
-_JS_DIALECT = Dialect("javascript", ("this",), constructors=("constructor",), structural=True, locator="javascript")
-_JVM_DIALECT = Dialect("jvm", implicit_self=True, open_types=True, overloads=True)
+_JS_DIALECT = Dialect(
+    "javascript",
+    ("this",),
+    constructors=("constructor",),
+    structural=True,
+    locator="javascript",
+    stubs=(".d.ts", ".d.mts", ".d.cts"),
+)
+_JVM_DIALECT = Dialect("jvm", implicit_self=True, open_properties=True, open_types=True, overloads=True)
 _C_DIALECT = Dialect(
     "c",
     implicit_self=True,
@@ -77,7 +84,9 @@ LANGUAGES = (
         line_comments=_HASH,
         block_comment=None,
         calls="python",
-        dialect=Dialect(self_names=("self", "cls"), constructors=("__init__", "__new__"), locator="python"),
+        dialect=Dialect(
+            self_names=("self", "cls"), constructors=("__init__", "__new__"), locator="python", stubs=(".pyi",)
+        ),
     ),
     Language(
         "javascript",
@@ -129,6 +138,7 @@ LANGUAGES = (
             super_names=(),
             open_types=True,
             overloads=True,
+            late_bases=True,
             fields_apart=True,
             locator="rust",
             test_attributes=r"#\[(\w+::)*(test|rstest|test_case|cfg\(test\))",
@@ -152,7 +162,9 @@ LANGUAGES = (
     ),
     Language("kotlin", ".kt .kts", depth=14, calls="kotlin", dialect=_JVM_DIALECT),
     Language("scala", ".scala .sc .sbt", depth=14, calls="scala", dialect=_JVM_DIALECT),
-    Language("c", ".c .h", "c c_members", depth=12, noise=(_CONDITIONAL_DIRECTIVE, *_C_NOISE), calls="c", dialect=_C_DIALECT),
+    Language(
+        "c", ".c .h", "c c_members", depth=12, noise=(_CONDITIONAL_DIRECTIVE, *_C_NOISE), calls="c", dialect=_C_DIALECT
+    ),
     Language(
         "objc",
         ".mm",
@@ -180,7 +192,14 @@ LANGUAGES = (
         ".cs .csx",
         depth=14,
         calls="csharp",
-        dialect=Dialect(super_names=("base",), implicit_self=True, open_types=True, overloads=True),
+        dialect=Dialect(
+            super_names=("base",),
+            open_properties=True,
+            implicit_self=True,
+            open_types=True,
+            overloads=True,
+            partial_types=True,
+        ),
     ),
     Language(
         "ruby",
@@ -188,7 +207,7 @@ LANGUAGES = (
         line_comments=_HASH,
         block_comment=("=begin", "=end"),
         calls="ruby",
-        dialect=Dialect(constructors=("initialize",), implicit_self=True, open_types=True),
+        dialect=Dialect(constructors=("initialize",), implicit_self=True, open_types=True, partial_types=True),
     ),
     Language(
         "php",
@@ -197,7 +216,12 @@ LANGUAGES = (
         depth=10,
         prologue=b"<?php",
         calls="php",
-        dialect=Dialect(self_names=("$this", "self", "static"), super_names=("parent",), constructors=("__construct",), fields_apart=True),
+        dialect=Dialect(
+            self_names=("$this", "self", "static"),
+            super_names=("parent",),
+            constructors=("__construct",),
+            fields_apart=True,
+        ),
     ),
     Language(
         "swift",
@@ -205,7 +229,13 @@ LANGUAGES = (
         depth=14,
         calls="swift",
         dialect=Dialect(
-            self_names=("self", "Self"), constructors=("init",), implicit_self=True, open_types=True, overloads=True
+            self_names=("self", "Self"),
+            constructors=("init",),
+            implicit_self=True,
+            late_bases=True,
+            open_properties=True,
+            open_types=True,
+            overloads=True,
         ),
     ),
     Language(
@@ -244,7 +274,7 @@ LANGUAGES = (
         calls="zig",
         dialect=Dialect(self_names=("self", "Self"), super_names=(), implicit_self=True, locator="paths"),
     ),
-    Language("dart", ".dart", depth=10, calls="dart", dialect=Dialect(implicit_self=True)),
+    Language("dart", ".dart", depth=10, calls="dart", dialect=Dialect(open_properties=True, implicit_self=True)),
     Language("sql", ".sql", line_comments=_DASHES, depth=6, stand_ins=_SQL_ROUTINES),
     _COMPONENT._replace(name="svelte", files=".svelte"),
     _COMPONENT._replace(name="vue", files=".vue"),

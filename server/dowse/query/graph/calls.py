@@ -74,17 +74,25 @@ class CallGraph:
 
     def callers(self, target: Definition) -> list[CallSite]:
         """The calls that may reach a definition, under any name, the surest first."""
-        return self._reaching(target, only_calls=True)
+        return self._reaching(self._defining(target), only_calls=True)
 
     def references(self, target: Definition) -> list[CallSite]:
         """Every use that may be of a definition: the sure ones in the order of their files, then the doubtful ones."""
+        target = self._defining(target)
         sites = self._reaching(target, only_calls=False)
+        for each in self.resolver.declarations.of(target):
+            place = each.file, each.name_line, each.name_column, each.short
+            sites.append(CallSite(*place, (target,), "exact", 1.0, ("declares it",), "import"))
         for each, (targets, resolution, confidence, reason) in self.implementations.of(target).items():
             place = each.file, each.name_line, each.name_column, each.short
             sites.append(CallSite(*place, tuple(targets), resolution, confidence, (reason,), "implementation"))
         return sorted(
             sites, key=lambda it: (0 if it.is_confident else 1 - it.confidence, it.file.path, it.line, it.column)
         )
+
+    def _defining(self, target: Definition) -> Definition:
+        """What uses are resolved to. They reach all the definitions of one declaration alike, so the first will do."""
+        return self.resolver.declarations.settled([target])[0]
 
     def _reaching(self, target: Definition, only_calls: bool) -> list[CallSite]:
         sites, overridden = [], self._targets.overridden(target)

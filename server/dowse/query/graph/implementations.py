@@ -1,6 +1,7 @@
 """The hierarchy of types: what a definition inherits from or overrides, and what implements or overrides it."""
 
-from dowse.query.graph.files import TYPE_KINDS, Definition
+from dowse.query.graph.files import TYPE_KINDS, VALUE_KINDS, Definition
+from dowse.query.graph.overloads import with_parameters_of
 from dowse.query.graph.targets import Targets, Verdict
 from dowse.query.graph.values import Instance
 
@@ -13,10 +14,17 @@ class Implementations:
 
     def of(self, target: Definition) -> dict[Definition, Verdict]:
         found = {}
-        if target.kind == "method" and target.short not in target.file.dialect.constructors:
+        dialect = target.file.dialect
+        is_member = target.kind == "method" or (dialect.open_properties and target.owner and target.kind in VALUE_KINDS)
+        if is_member and target.short not in dialect.constructors:
             for each in self._namesakes(target):
-                if target in self._targets.overridden(each):
-                    found[each] = Verdict([target], "exact", 1.0, "overrides it")
+                if target in (inherited := self._targets.overridden(each)):
+                    rivals = [it for it in inherited if isinstance(it, Definition) and it.name == target.name]
+                    replaced = with_parameters_of(each, rivals) if dialect.overloads else [target]
+                    if replaced == [target]:
+                        found[each] = Verdict(replaced, "exact", 1.0, "overrides it")
+                    elif target in replaced:
+                        found[each] = Verdict(replaced, "ambiguous", 0.5, "overrides one of several overloads")
         owners = [target] if target.kind == "interface" else target.file.by_name.get(target.owner, [])
         interface = next((each for each in owners if each.kind == "interface"), None)
         if interface and target.file.dialect.implicit_interfaces:
@@ -32,7 +40,8 @@ class Implementations:
 
     def _namesakes(self, method: Definition) -> list[Definition]:
         named = self._files.named(method.short, method.file.dialect.family)
-        named = [each for each in named if each.kind == "method" and each is not method]
+        kinds = VALUE_KINDS | {"method"} if method.file.dialect.open_properties else {"method"}
+        named = [each for each in named if each.kind in kinds and each is not method]
         self._files.load_facts([each.file for each in named])
         return named
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from dowse.extract.facts import Function
 from dowse.query.graph.files import Definition
 
 # What a value of each primitive type may be passed as, without boxing.
@@ -25,6 +26,31 @@ def by_types(definitions: list[Definition], given: Sequence[str]) -> list[Defini
     is_settled = all(given) or len(fixed) == len(fitting)
     chosen = set(same or (fixed if is_settled and fixed else fitting))
     return [each for each in definitions if each in chosen or each not in signatures] if chosen else []
+
+
+def with_parameters_of(method: Definition, inherited: list[Definition]) -> list[Definition]:
+    """The overloads that a method may override: those with as many parameters, and of these the ones most alike."""
+    count, types = _parameters(method)
+    shapes = {each: _parameters(each) for each in sorted(inherited, key=lambda it: (it.file.path, it.row))}
+    fitting = [each for each, (wanted, _) in shapes.items() if wanted == count or min(wanted, count) < 0]
+    if types and (same := [each for each in fitting if shapes[each][1] == types]):
+        return same
+    # Where a base has a type parameter, an override has any type.
+    return [
+        each
+        for each in fitting
+        if method.file.dialect.headers
+        or all(own == it or _is_variable(it.strip("[].")) for own, it in zip(types, shapes[each][1], strict=False))
+    ]
+
+
+def _parameters(method: Definition) -> tuple[int, tuple[str, ...]]:
+    """How many a method has, or -1, and their types where those are read."""
+    facts = method.file.facts
+    if signature := facts.signatures.get(method.name_line, {}).get(method.short):
+        return len(signature.parameters), signature.parameters
+    function = facts.functions.get(method.name_line, Function())
+    return function.parameters, function.types
 
 
 def _is_variadic(wanted: Sequence[str]) -> bool:

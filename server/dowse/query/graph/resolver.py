@@ -9,6 +9,7 @@ from dowse.extract.expressions import CALL, INDEX, LITERAL, UNKNOWN, types_of
 from dowse.extract.facts import DEFAULT_EXPORT, EVERY_NAME, WHOLE_FILE, Base, Binding, Import, line_of, point
 from dowse.extract.passages import stem_of
 from dowse.extract.signatures import plain_type
+from dowse.query.graph.declarations import Declarations
 from dowse.query.graph.files import FUNCTION_KINDS, TYPE_KINDS, VALUE_KINDS, Definition, File, Files
 from dowse.query.graph.locators import LOCATORS
 from dowse.query.graph.values import OUTSIDE, Instance, Module, Outside, Value, each_of
@@ -55,7 +56,7 @@ class Resolver:
     """Follows names through scopes, imports, members and bases, and remembers what it finds."""
 
     def __init__(self, files: Files) -> None:
-        self.files = files
+        self.files, self.declarations = files, Declarations(files)
         self.locators = {name: locator(files) for name, locator in LOCATORS.items()}
         self.memory: dict[tuple[Hashable, ...], list[Any]] = {}
         self.depth = 0
@@ -328,10 +329,12 @@ class Resolver:
     def _belongs(self, method: Definition, instance: Instance) -> bool:
         if method.file.dialect.locator:
             return instance in self.own_type(method.file, [method])
-        # Where two files both define the type and the method, they are namesakes and not parts of one type.
-        return method.owner not in method.file.by_name or (
-            bool(method.file.dialect.headers) or f"{instance.name}.{method.short}" not in instance.file.by_name
-        )
+        if declared := self.declarations.of(method):
+            return any(each.file is instance.file for each in (method, *declared))
+        # Two files that both define the type have namesakes, unless those are parts of one type.
+        if holders := [each for each in method.file.by_name.get(method.owner, ()) if each.kind in TYPE_KINDS]:
+            return any(part.file is instance.file for holder in holders for part in self.declarations.whole(holder))
+        return any(each.name == instance.name for each in self.own_type(method.file, [method]))
 
     def own_type(self, file: File, around: list[Definition]) -> list[Instance]:
         for definition in around:
@@ -350,10 +353,11 @@ class Resolver:
 
     @_remembered
     def bases(self, instance: Instance) -> list[Value]:
-        file, short, found = instance.file, instance.name.rpartition(".")[2], []
-        for heir, base in self._heirs(file):
-            if heir == (short if base.owner else instance.name):
-                found += self._written(file, base.type, point(base.line, 0), as_base=True)
+        short, found = instance.name.rpartition(".")[2], []
+        for file in self.declarations.homes(instance):
+            for heir, base in self._heirs(file):
+                if heir == (short if base.owner else instance.name):
+                    found += self._written(file, base.type, point(base.line, 0), as_base=True)
         return [each for each in found if each != instance]
 
     @_remembered

@@ -11,7 +11,7 @@ from dowse.extract.facts import DEFAULT_EXPORT, Call, Use, Way, line_of
 from dowse.extract.passages import stem_of
 from dowse.extract.signatures import VARIABLE
 from dowse.languages.records import Dialect
-from dowse.query.graph.files import FUNCTION_KINDS, TYPE_KINDS, Definition, File
+from dowse.query.graph.files import FUNCTION_KINDS, TYPE_KINDS, VALUE_KINDS, Definition, File
 from dowse.query.graph.overloads import by_types
 from dowse.query.graph.resolver import NEW, Resolver
 from dowse.query.graph.values import Instance, Module, Outside, Value, each_of
@@ -142,7 +142,7 @@ class Targets:
             named = [each for each in named if each.kind in TYPE_KINDS]
         elif not use.receiver and not (file.dialect.implicit_self and not file.dialect.locator):
             named = [each for each in named if not each.owner or _in_module(each)]
-        if not named:
+        if not (named := self.resolver.declarations.settled(named)):
             return Verdict([], "unresolved", 0, "no definition in the workspace has this name")
         plausible = [each for each in named if each.owner] if use.receiver and file.dialect.locator else named
         # A plain word, unlike a name of several, is as likely to be a library's or a local one.
@@ -193,7 +193,8 @@ class Targets:
         return [*constructors, value] if isinstance(value, Definition) else constructors
 
     def _among(self, targets: list[Definition], call: Call, how: str) -> Verdict:
-        targets = _fitting(self._with_inherited(targets, call), call)
+        # Only a declaration may show which arguments have defaults, so it is weighed before it gives way.
+        targets = self.resolver.declarations.settled(_fitting(self._with_inherited(targets, call), call))
         functions = [each for each in targets if each.kind not in TYPE_KINDS] or targets
         if not _is_one(functions):
             is_overloaded = len({each.name for each in functions}) == 1 and functions[0].file.dialect.overloads
@@ -221,7 +222,7 @@ class Targets:
         # A constructor that is named after its type comes with that type.
         types = {each.name for each in named if each.kind in TYPE_KINDS}
         named = [each for each in named if each.owner not in types]
-        if not (named := _fitting(named, call)):
+        if not (named := self.resolver.declarations.settled(_fitting(named, call))):
             return Verdict([], "unresolved", 0, "no definition in the workspace has this name")
         if file.dialect.locator and call.receiver:
             plausible = [each for each in named if each.owner and each.kind in FUNCTION_KINDS and not _in_module(each)]
@@ -242,17 +243,19 @@ class Targets:
         return Verdict(named, "ambiguous", max(0.01, round(min(0.4, 1 / (len(named) + is_common)), 2)), reason)
 
     def _with_constructors(self, targets: list[Definition]) -> list[Definition]:
-        return [found for target in targets for found in self.reached(target)]
+        return self.resolver.declarations.settled(found for target in targets for found in self.reached(target))
 
     def overridden(self, method: Definition) -> set[Value]:
         """The members of base types that a method takes the place of."""
         found: set[Value] = set()
-        pending: list[Value] = list(self.resolver.own_type(method.file, [method])) if method.kind == "method" else []
+        is_member = method.kind == "method" or (method.kind in VALUE_KINDS and method.file.dialect.open_properties)
+        pending = each_of(self.resolver.own_type(method.file, [method]) if is_member else [], self.resolver.bases)
         for instance in pending:
             if isinstance(instance, Instance):
                 found.update(self.resolver.declared_member(instance, method.short))
                 pending += [base for base in self.resolver.bases(instance) if base not in pending]
-        return found - set(method.file.by_name[method.name])
+        inherited = self.resolver.declarations.settled(each for each in found if isinstance(each, Definition))
+        return {each for each in inherited if each.name != method.name or each.file is not method.file}
 
 
 def _may_be_a_librarys(name: str, call: Call, namesakes: list[Definition]) -> bool:
@@ -279,11 +282,7 @@ def _in_module(definition: Definition) -> bool:
 
 
 def _is_one(definitions: list[Definition]) -> bool:
-    """Whether these are one function, as a method's declaration in a header and its definition elsewhere are."""
-    if len(definitions) == 2 and all(each.file.dialect.headers and each.owner for each in definitions):
-        (first, second), headers = definitions, definitions[0].file.dialect.headers
-        if first.name == second.name and first.file.path.endswith(headers) != second.file.path.endswith(headers):
-            return True
+    """Whether these are one function, as several signatures are where a language has no overloads."""
     return len({(each.file, each.name, each.file.dialect.overloads and each.row) for each in definitions}) == 1
 
 

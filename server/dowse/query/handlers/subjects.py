@@ -87,14 +87,23 @@ def find_definition(context: QueryContext, workspace: WorkspaceView, symbol: str
     if place := _FILE_AND_LINE.fullmatch(symbol.strip()):
         file, line = find_file(context, workspace, place[1]), int(place[2])
         # Of several on one line, a function or a type is meant rather than its parameters or fields.
-        named_here = sorted(file.named_at(line)[::-1], key=lambda each: each.kind in MEMBER_KINDS)
-        if not (found := named_here or file.around(line)):
+        named_here = sorted(file.named_at(line), key=lambda each: (each.kind in MEMBER_KINDS, -each.row))
+        if not (found := named_here or file.around(line) or _declared_at(workspace, file, line)):
             raise UnknownError(f"No definition holds line {line} of {place[1]}.")
         return found[0]
     if len(found := _by_name(workspace, symbol)) > 1:
         raise AmbiguousError(found)
     workspace.reader.text(found[0].file.place)
     return found[0]
+
+
+def _declared_at(workspace: WorkspaceView, file: File, line: int) -> list[Definition]:
+    """What a prototype declares, since it is no definition of its own."""
+    sites = workspace.graph.uses_in(file, line) if file.dialect.headers else []
+    found = [each for site in sites if site.role == "import" for each in site.targets]
+    if len(found) > 1:
+        raise AmbiguousError(found)
+    return found
 
 
 def _by_name(workspace: WorkspaceView, name: str) -> list[Definition]:
@@ -112,6 +121,10 @@ def _by_name(workspace: WorkspaceView, name: str) -> list[Definition]:
         near = dict.fromkeys(symbol.name[:80] for symbol in find_symbols(snapshot, scope, name, 4 * _NEAR_NAMES))
         offer = f" Near names: {', '.join(list(near)[:_NEAR_NAMES])}." if near else ""
         raise UnknownError(visible_line(f"No symbol is named {name[:200]}.{offer}"))
+    # A definition that lies outside the scope is not this client's to see, so its declaration stays.
+    settled = (workspace.graph.resolver.declarations.settled([each]) for each in fitting)
+    pairs = zip(fitting, settled, strict=True)
+    fitting = [it if scope.holds(it.file.path) else each for each, defining in pairs for it in defining]
     return list({(each.file, each.name, each.file.dialect.overloads and each.row): each for each in fitting}.values())
 
 

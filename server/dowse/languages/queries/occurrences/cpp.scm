@@ -42,7 +42,13 @@
 (for_range_loop type: (_) @type declarator: [(identifier) @bind (_ (identifier) @bind)] right: (_) @each)
 
 (function_definition type: (_) @returns declarator: (reference_declarator (function_declarator declarator: (_) @function parameters: (_) @parameters)))
-(field_declaration type: (_) @returns declarator: (function_declarator declarator: (_) @function parameters: (_) @parameters))
+(field_declaration
+  type: (_) @returns
+  declarator: [
+    (function_declarator declarator: (_) @function parameters: (_) @parameters)
+    (_ (function_declarator declarator: (_) @function parameters: (_) @parameters))
+  ])
+(declaration type: (_)? @returns declarator: (function_declarator declarator: (_) @function parameters: (_) @parameters))
 (base_class_clause [(type_identifier) (template_type) (qualified_identifier)] @base)
 
 (field_declaration

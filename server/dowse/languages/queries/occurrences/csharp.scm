@@ -35,7 +35,8 @@
 (implicit_parameter) @bind
 (parameter_list type: (_) @type . name: (_) @bind)
 (type_parameter name: (_) @generic)
-[(parenthesized_variable_designation name: (_) @bind) (tuple_pattern name: (_) @bind) (recursive_pattern name: (_) @bind)]
+[(parenthesized_variable_designation name: (_) @bind) (recursive_pattern name: (_) @bind)]
+(variable_declarator (_ name: (identifier) @bind))
 (from_clause name: (_) @bind . (_) @each)
 [(let_clause . (identifier) @bind) (join_clause . (identifier) @bind)]
 (foreach_statement type: (_) @type left: (identifier) @bind right: (_) @each)
@@ -49,6 +50,11 @@
 (constructor_declaration name: (_) @function parameters: (_) @parameters)
 (base_list [(identifier) (generic_name) (qualified_name)] @base)
 
+[(namespace_declaration name: (_) @namespace) (file_scoped_namespace_declaration name: (_) @namespace)]
+([
+  (class_declaration (modifier) @_partial name: (_) @declared) (struct_declaration (modifier) @_partial name: (_) @declared)
+  (record_declaration (modifier) @_partial name: (_) @declared) (interface_declaration (modifier) @_partial name: (_) @declared)
+] (#eq? @_partial "partial"))
 (method_declaration
   name: (_) @extension parameters: (parameter_list . (parameter (modifier) @_this type: (_) @extended)) (#eq? @_this "this"))
 

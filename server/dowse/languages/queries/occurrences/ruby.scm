@@ -68,6 +68,8 @@
 (call !receiver method: (identifier) @_mixin arguments: (argument_list [(constant) (scope_resolution)] @base)
   (#any-of? @_mixin "include" "prepend" "extend"))
 (superclass [(constant) (scope_resolution)] @base)
+; Any class or module may be opened again.
+[(class name: (_) @declared) (module name: (_) @declared)]
 
 (assignment left: [(instance_variable) (class_variable)] @use.write)
 (operator_assignment left: [(instance_variable) (class_variable)] @use.write)
