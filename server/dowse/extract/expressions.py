@@ -12,6 +12,8 @@ CALL, INDEX = "()", "[]"
 LITERAL, UNKNOWN = '"', "?"
 # In place of a receiver: what is called is a macro.
 MACRO = "!"
+# A last step: of a smart pointer, the pointer is meant and not what it holds.
+ITSELF = "."
 
 _LONGEST = 3_000
 _DEEPEST = 8
@@ -25,6 +27,8 @@ _TYPE_TOKEN = re.compile(r"'\w+\b(?![\w.\[\], |]*')|[\w$]+|::|=>|->|\.\.\.|[^\s\
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _SEPARATORS = {".", "?.", "!.", "&.", "->", "?->", "::", ":", "\\"}
 _PREFIXES = {"await", "try", "mut", "&", "*", "\\"}
+# Calls that give their argument back, or a smart pointer to it.
+_WRAPPING = re.compile(r"(std :: \w+ :: )?(Box|Rc|Arc|Mutex|RwLock|RefCell) :: (new|clone|pin|from) \(|std :: move \(")
 _ALTERNATIVES = {"or", "||", "??", "if", "satisfies"}
 _TYPE_NOISE = {"*", "&", "?", "!", ":", "->", "mut", "dyn", "impl", "const", "readonly", "final", "extends", "struct"}
 _NOTHING = {"None", "null", "undefined", "void", "never", "nil"}
@@ -87,6 +91,8 @@ def _chain(tokens: list[str], depth: int) -> list[str]:
 
 
 def _first_step(tokens: list[str], position: int, depth: int) -> tuple[list[str], int]:
+    if tokens[position + 1 : position + 2] == ["::"] and _WRAPPING.match(" ".join(tokens[position : position + 8])):
+        position = tokens.index("(", position)
     token = tokens[position]
     if token == "(":
         end = _past(tokens, position)

@@ -39,6 +39,8 @@ class Call(Fact, frozen=True):
     arguments: int = -1
     # Of the arguments, as `signatures` reads them.
     types: tuple[str, ...] = ()
+    # The function is only handed on here, to be called later, as by a method reference.
+    is_passed: bool = False
 
 
 class Way(IntEnum):
@@ -49,6 +51,8 @@ class Way(IntEnum):
     TYPE = 2
     BASE = 3
     IMPORT = 4
+    # The label of a case: a member of its receiver, which is what the switch is on, or else a bare name.
+    CASE = 5
 
 
 class Use(Fact, frozen=True):
@@ -116,5 +120,10 @@ class Facts(msgspec.Struct, array_like=True, gc=False):
     # These two are by the line of a definition's name. An extension has the type that it is a member of.
     extensions: dict[int, str] = {}
     signatures: dict[int, dict[str, Signature]] = {}
-    # The first that the file declares.
-    namespace: str = ""
+    # Those that the file declares, and those whose names it sees; in C and Dart, the latter are files.
+    namespaces: list[str] = []
+    opened: list[str] = []
+    # The lines of names, by the captures of `signatures.py`.
+    private: set[int] = set()
+    unshared: set[int] = set()
+    scoped: set[int] = set()

@@ -9,6 +9,7 @@ They are turned into the plain captures of `occurrences.py` and `uses.py`:
     @no.uses     a node that holds no uses
     @setter      a name that is assigned to, which calls the method whose name ends in `=`
     @attribute   the name of a class, written without its ending `Attribute`
+    @accessor    `_total` or `setTotal`, which stand for the Objective-C property `total`
     @selector    an Objective-C selector, which names a method by its first part
     @text        code that is left as text, as a C macro's body is; with @parameters, the names that are its own
     @use.tokens  a Rust macro's arguments, left as bare tokens
@@ -35,7 +36,7 @@ _CODE = re.compile(
     rb"|(?P<tag>(?:struct|union|enum)\s+)?(?P<separator>(?:\.|->|::)\s*)?(?P<name>[A-Za-z_]\w*)(?P<call>(?=\s*\())?"
 )
 _PLACEHOLDER = re.compile(rb"\{\{|\{([A-Za-z_]\w*)[:}]")
-_ROLES = frozenset("symbol dotted own label no.uses setter attribute selector text use.tokens".split())
+_ROLES = frozenset("symbol dotted own label no.uses setter attribute accessor selector text use.tokens".split())
 
 
 class _Fragment(NamedTuple):
@@ -82,6 +83,7 @@ class _Expander:
         self.source, self._language = source, language
         # Names that the file only implies are read from past its end.
         self.unwritten = bytearray()
+        self._implied_at: dict[tuple[int, bytes], Node] = {}
         self._members = {it["use.write"][0].start_byte for it in matches if "use.write" in it and len(it) > 1}
 
     def expand(self, captures: Captures) -> Iterator[Captures]:
@@ -107,8 +109,14 @@ class _Expander:
         elif role == "attribute":
             yield {"use.type": [node]}
             yield {"use.type": [self._implied(node, written + b"Attribute")]}
+        elif role == "accessor":
+            name = written[1:] if written.startswith(b"_") else written[3:4].lower() + written[4:]
+            # It is put where the property's name starts, since the whole may be a use or a call of its own.
+            inner = _part(source, node, node.end_byte - len(name), node.end_byte)
+            receiver = rest.get("receiver") or [self._implied(node, b"self")]
+            yield {key: [self._implied(inner, name)] for key in rest if key.startswith("use")} | {"receiver": receiver}
         elif role == "selector" and (found := _SELECTOR.search(source, *node.byte_range)):
-            yield {"call": [self._within(node, found, 1)], "receiver": [self._implied(node, b"?")]}
+            yield {"call": [self._within(node, found, 1)], "receiver": [self._implied(node, b"?")], "passed": [node]}
         elif role == "text":
             own = _NAME.findall(source, *rest["parameters"][0].byte_range) if "parameters" in rest else []
             yield from self._code(node, own)
@@ -130,12 +138,17 @@ class _Expander:
         return _part(self.source, holder, *found.span(group))
 
     def _implied(self, place: Node, name: bytes) -> Node:
+        # Uses are told apart by their first bytes, so two patterns that imply one name must share it.
+        if known := self._implied_at.get((place.start_byte, name)):
+            return known
         row, column = place.start_point
         # What precedes it on its line comes along, since a column is counted in characters.
         before = self.source[place.start_byte - column : place.start_byte] if column < 2_000 else b""
         start = len(self.source) + len(self.unwritten) + len(before)
         self.unwritten += before + name
-        return cast(Node, _Fragment(start, start + len(name), place.start_point, (row, column + 1)))
+        implied = cast(Node, _Fragment(start, start + len(name), place.start_point, (row, column + 1)))
+        self._implied_at[place.start_byte, name] = implied
+        return implied
 
     def _dotted(self, node: Node, rest: Captures) -> Iterator[Captures]:
         dot = self.source.rfind(b".", *node.byte_range)

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from tree_sitter import Node
 
-from dowse.extract.expressions import chain_of
+from dowse.extract.expressions import ITSELF, chain_of
 from dowse.extract.facts import point
 
 LONGEST_TYPE = 400
@@ -37,7 +37,7 @@ class Nodes:
     def receiver(self, captures: Captures) -> str:
         """The chain before a name, by a match's @receiver, @receiver.type or @link; empty if it has none."""
         if "receiver" in captures:
-            return _chain_of(self.text(captures["receiver"][0]))
+            return _chain_of(self.text(captures["receiver"][0])) + f" {ITSELF}" * ("itself" in captures)
         if "receiver.type" in captures:
             return _chain_of(f"_ as {self.optional(captures, 'receiver.type')}")
         if "link" not in captures:

@@ -5,6 +5,7 @@ The captures that such a query may use, each with those that may go with it:
     @call      the called name            @receiver, @arguments (the list, where overloads go by count)
                @link for @receiver, in a flat chain; @call.unbound, if it is a call only where no variable has the name
                @typed (that list again, where they go by type too; a @function has it for its parameters)
+               @passed, if it is only handed on to be called; @itself, if a smart pointer may have the method
     @macro     a macro that is called, where macros have names of their own
     @tokens    a macro's arguments, left as bare tokens
     @not.call  a node that holds no calls, though it seems to
@@ -178,7 +179,9 @@ class _Reader:
 
     def _call(self, node: Node, captures: Captures) -> None:
         types = tuple(map(argument_type, self._typed(captures)))
-        self._add_call(node, self._nodes.receiver(captures), _count(captures.get("arguments")), types)
+        self._add_call(
+            node, self._nodes.receiver(captures), _count(captures.get("arguments")), types, "passed" in captures
+        )
 
     def _typed(self, captures: Captures) -> list[str]:
         items = captures["typed"][0].named_children if "typed" in captures else []
@@ -192,8 +195,10 @@ class _Reader:
             receiver = chain_of(self._nodes.source[before].decode(errors="ignore")) if before else ""
             self._add_call(name, MACRO if is_macro else receiver)
 
-    def _add_call(self, node: Node, receiver: str, arguments: int = -1, types: tuple[str, ...] = ()) -> None:
-        call = Call(self._nodes.start(node), receiver, arguments, types)
+    def _add_call(
+        self, node: Node, receiver: str, arguments: int = -1, types: tuple[str, ...] = (), is_passed: bool = False
+    ) -> None:
+        call = Call(self._nodes.start(node), receiver, arguments, types, is_passed)
         self.facts.calls.setdefault(self._nodes.text(node, NAME_BYTES), []).append(call)
 
     def _bind(self, node: Node, captures: Captures) -> None:

@@ -1,11 +1,15 @@
-"""The types in signatures: those that choose an overload, pair a declaration with its definition, or are extended.
+"""What the heads of definitions say: the types that they take or extend, and from where they can be named.
 
 The captures that `read_signatures` takes:
 
     @extension  a member that is added to a type from outside    @extended (that type)
     @declared   a name that is defined elsewhere                 @signature (what holds its parameters)
     @defined    a name that may be declared elsewhere            @signature
-    @namespace  the name of the file's namespace or package
+    @namespace  the name of a namespace or package; @namespace.inner, if it lies in the one before
+    @opened     a namespace whose names the file sees, or a file that it includes
+    @private    a top-level name that other files cannot use, unless it is in a header
+    @unshared   a type that they can then only point to
+    @scoped     an enum whose members are named only after it, in a language that also has the other sort
 """
 
 import re
@@ -57,7 +61,8 @@ def argument_type(text: str) -> str:
 
 
 def read_signatures(nodes: Nodes, matches: list[Captures], facts: Facts) -> None:
-    """Fills in a file's extensions, signatures and namespace."""
+    """Fills in a file's extensions, signatures and namespaces."""
+    lines = {"private": facts.private, "unshared": facts.unshared, "scoped": facts.scoped}
     for captures in matches:
         if "extension" in captures:
             facts.extensions[captures["extension"][0].start_point[0] + 1] = nodes.optional(captures, "extended")
@@ -67,8 +72,15 @@ def read_signatures(nodes: Nodes, matches: list[Captures], facts: Facts) -> None
             signature = Signature("declared" in captures, tuple(each for each in types if each != "void"))
             short = nodes.text(name[0]).rpartition("::")[2].strip()
             facts.signatures.setdefault(name[0].end_point[0] + 1, {}).setdefault(short, signature)
-        elif "namespace" in captures:
-            facts.namespace = facts.namespace or ".".join(re.findall(r"\w+", nodes.optional(captures, "namespace")))
+        elif written := nodes.optional(captures, "namespace", "namespace.inner"):
+            outer = facts.namespaces[-1:] if "namespace.inner" in captures else []
+            if (space := ".".join([*outer, *re.findall(r"\w+", written)])) not in facts.namespaces:
+                facts.namespaces.append(space)
+        elif "opened" in captures:
+            facts.opened.append(nodes.optional(captures, "opened").strip("\"'<>"))
+        elif marked := lines.keys() & captures:
+            for role in marked:
+                lines[role].add(captures[role][0].start_point[0] + 1)
 
 
 def _shape(nodes: Nodes, parameter: Node) -> str:

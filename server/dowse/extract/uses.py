@@ -4,6 +4,7 @@
     @use.write  a name that is assigned to
     @use.type   a name in a written type
     @use.base   a type that is inherited from or implemented
+    @use.case   the label of a case, which may be a member of its @receiver
     @imports    a node in which every use is an import
     @not.use    a name that is no use, though a pattern above takes it
 
@@ -22,7 +23,7 @@ from dowse.extract.marks import Mark
 from dowse.extract.nodes import Captures, Nodes
 from dowse.extract.records import MEMBER_KINDS, NAME_BYTES
 
-_WAYS = {"use": Way.READ, "use.write": Way.WRITE, "use.type": Way.TYPE, "use.base": Way.BASE}
+_WAYS = {"use": Way.READ, "use.write": Way.WRITE, "use.type": Way.TYPE, "use.base": Way.BASE, "use.case": Way.CASE}
 
 
 def read_uses(
@@ -46,8 +47,8 @@ def read_uses(
             elif role == "imports":
                 imports += captured[0].byte_range
     imports.sort()
-    marks = list(definitions)
-    declared = {(mark.name_line - 1, mark.name_column) for mark in marks}
+    marks = [mark for mark in definitions if mark.role != "scope"]
+    declared = {(mark.name_line - 1, mark.name_column) for mark in marks if not mark.is_assigned}
     # A local name that a function, a class or an import is given is no mere variable.
     defined = {mark.name.rpartition(".")[2] for mark in marks if mark.role not in MEMBER_KINDS} | facts.imports.keys()
     taken = {call.at for calls in facts.calls.values() for call in calls}
@@ -56,7 +57,13 @@ def read_uses(
     uses: dict[str, list[Use]] = {}
     for byte, node in sorted(found.items()):
         name, at, way = nodes.text(node, NAME_BYTES), nodes.start(node), ways.get(byte, Way.READ)
-        if at in taken or byte in refused or node.start_point in declared or line_of(at) in secret or not name:
+        if (
+            (at in taken and way != Way.BASE)
+            or byte in refused
+            or node.start_point in declared
+            or line_of(at) in secret
+            or not name
+        ):
             continue
         if bisect_right(imports, byte) % 2:
             uses.setdefault(name, []).append(Use(at, Way.IMPORT))

@@ -30,14 +30,22 @@ class Dialect(NamedTuple):
     variables_hide: bool = True
     # A type may have a field and a method of one name, and only a call means the method.
     fields_apart: bool = False
-    # A property may override a base type's, as a method does.
-    open_properties: bool = False
+    # A field is read by a call of its name.
+    accessors: bool = False
+    # The kinds of members that may take the place of a base type's.
+    overriding: tuple[str, ...] = ("method",)
+    # Members may be added to a type from outside, even to a library's.
+    extensions: bool = False
+    # Types of one name in one file are one thing, as a class and its companion, or a template's specialisations, are.
+    twin_types: bool = False
     # What a library returns is of its own types, short of a cast.
     plain_results: bool = False
     # A key of `LOCATORS`. With one, a name that is neither in scope nor imported is not the workspace's.
     locator: str = ""
     # Without one, the qualifiers that are known to be the language's own.
     library_names: tuple[str, ...] = ()
+    # Without one, a file still sees only its own namespace and those that it imports.
+    closed_namespaces: bool = False
     # The endings of files that declare methods which other files define.
     headers: tuple[str, ...] = ()
     # The endings of files that only declare what the file of the same name beside them defines.

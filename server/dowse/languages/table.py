@@ -49,6 +49,7 @@ _SQL_ROUTINES = (
 _SCRIPT = rb"(?ms)^[ \t]*<script\b(?:\"[^\"]{0,500}\"|[^<>\"]){0,500}>(.*?)(?:</script|\Z)"
 _JSX_SCRIPT = r"<script\b[^<>]*lang=.[jt]sx"
 
+_MEMBERS = ("method", "field", "variable", "constant")
 _JS_DIALECT = Dialect(
     "javascript",
     ("this",),
@@ -57,14 +58,15 @@ _JS_DIALECT = Dialect(
     locator="javascript",
     stubs=(".d.ts", ".d.mts", ".d.cts"),
 )
-_JVM_DIALECT = Dialect("jvm", implicit_self=True, open_properties=True, open_types=True, overloads=True)
+_JVM_DIALECT = Dialect("jvm", implicit_self=True, overriding=_MEMBERS, extensions=True, open_types=True, overloads=True)
 _C_DIALECT = Dialect(
     "c",
     implicit_self=True,
     open_types=True,
     overloads=True,
+    twin_types=True,
     library_names=("std",),
-    headers=(".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh"),
+    headers=(".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh", ".ipp", ".inl"),
 )
 _COMPONENT = Language(
     "",
@@ -139,6 +141,7 @@ LANGUAGES = (
             open_types=True,
             overloads=True,
             late_bases=True,
+            extensions=True,
             fields_apart=True,
             locator="rust",
             test_attributes=r"#\[(\w+::)*(test|rstest|test_case|cfg\(test\))",
@@ -160,10 +163,16 @@ LANGUAGES = (
             locator="jvm",
         ),
     ),
-    Language("kotlin", ".kt .kts", depth=14, calls="kotlin", dialect=_JVM_DIALECT),
-    Language("scala", ".scala .sc .sbt", depth=14, calls="scala", dialect=_JVM_DIALECT),
+    Language("kotlin", ".kt .kts", depth=14, calls="kotlin", dialect=_JVM_DIALECT._replace(closed_namespaces=True)),
+    Language("scala", ".scala .sc .sbt", depth=14, calls="scala", dialect=_JVM_DIALECT._replace(twin_types=True)),
     Language(
-        "c", ".c .h", "c c_members", depth=12, noise=(_CONDITIONAL_DIRECTIVE, *_C_NOISE), calls="c", dialect=_C_DIALECT
+        "c",
+        ".c .h",
+        "c c_members",
+        depth=12,
+        noise=(_CONDITIONAL_DIRECTIVE, *_C_NOISE),
+        calls="c",
+        dialect=_C_DIALECT._replace(self_names=(), super_names=(), implicit_self=False),
     ),
     Language(
         "objc",
@@ -174,7 +183,7 @@ LANGUAGES = (
         claims=(".m .h", _OBJC_SIGNS),
         stand_ins=_OBJC_ENUMS,
         calls="objc c",
-        dialect=_C_DIALECT,
+        dialect=_C_DIALECT._replace(self_names=("self",), accessors=True),
     ),
     Language(
         "cpp",
@@ -185,7 +194,7 @@ LANGUAGES = (
         claims=(".h", _CPP_SIGNS),
         stand_ins=(_KERNEL_LAUNCH,),
         calls="cpp c",
-        dialect=_C_DIALECT,
+        dialect=_C_DIALECT._replace(self_names=("this",), super_names=()),
     ),
     Language(
         "csharp",
@@ -194,7 +203,8 @@ LANGUAGES = (
         calls="csharp",
         dialect=Dialect(
             super_names=("base",),
-            open_properties=True,
+            overriding=_MEMBERS,
+            extensions=True,
             implicit_self=True,
             open_types=True,
             overloads=True,
@@ -207,7 +217,9 @@ LANGUAGES = (
         line_comments=_HASH,
         block_comment=("=begin", "=end"),
         calls="ruby",
-        dialect=Dialect(constructors=("initialize",), implicit_self=True, open_types=True, partial_types=True),
+        dialect=Dialect(
+            constructors=("initialize",), accessors=True, implicit_self=True, open_types=True, partial_types=True
+        ),
     ),
     Language(
         "php",
@@ -220,6 +232,7 @@ LANGUAGES = (
             self_names=("$this", "self", "static"),
             super_names=("parent",),
             constructors=("__construct",),
+            closed_namespaces=True,
             fields_apart=True,
         ),
     ),
@@ -233,7 +246,8 @@ LANGUAGES = (
             constructors=("init",),
             implicit_self=True,
             late_bases=True,
-            open_properties=True,
+            overriding=_MEMBERS,
+            extensions=True,
             open_types=True,
             overloads=True,
         ),
@@ -255,7 +269,9 @@ LANGUAGES = (
         depth=14,
         has_clauses=True,
         calls="elixir",
-        dialect=Dialect(self_names=("__MODULE__",), super_names=(), implicit_self=True),
+        dialect=Dialect(
+            self_names=("__MODULE__",), super_names=(), implicit_self=True, overriding=("function", "method", "macro")
+        ),
     ),
     Language(
         "haskell",
@@ -265,7 +281,7 @@ LANGUAGES = (
         depth=10,
         has_clauses=True,
         calls="haskell",
-        dialect=Dialect(self_names=(), super_names=(), locator="paths"),
+        dialect=Dialect(self_names=(), super_names=(), accessors=True, locator="paths"),
     ),
     Language(
         "zig",
@@ -274,7 +290,13 @@ LANGUAGES = (
         calls="zig",
         dialect=Dialect(self_names=("self", "Self"), super_names=(), implicit_self=True, locator="paths"),
     ),
-    Language("dart", ".dart", depth=10, calls="dart", dialect=Dialect(open_properties=True, implicit_self=True)),
+    Language(
+        "dart",
+        ".dart",
+        depth=10,
+        calls="dart",
+        dialect=Dialect(overriding=_MEMBERS, extensions=True, implicit_self=True),
+    ),
     Language("sql", ".sql", line_comments=_DASHES, depth=6, stand_ins=_SQL_ROUTINES),
     _COMPONENT._replace(name="svelte", files=".svelte"),
     _COMPONENT._replace(name="vue", files=".vue"),

@@ -19,6 +19,7 @@ _ROLES: dict[Way, Role] = {
     Way.TYPE: "type",
     Way.BASE: "implementation",
     Way.IMPORT: "import",
+    Way.CASE: "read",
 }
 
 
@@ -86,6 +87,11 @@ class CallGraph:
         for each, (targets, resolution, confidence, reason) in self.implementations.of(target).items():
             place = each.file, each.name_line, each.name_column, each.short
             sites.append(CallSite(*place, tuple(targets), resolution, confidence, (reason,), "implementation"))
+        # A field may be defined by the first of the assignments to it.
+        sites = [site for site in sites if site[:3] != (target.file, target.name_line, target.name_column)]
+        # A base that is named with its constructor's arguments is one use.
+        heirs = {site[:3] for site in sites if site.role == "implementation"}
+        sites = [site for site in sites if site.role != "call" or site[:3] not in heirs]
         return sorted(
             sites, key=lambda it: (0 if it.is_confident else 1 - it.confidence, it.file.path, it.line, it.column)
         )
@@ -103,10 +109,12 @@ class CallGraph:
                     *(() if only_calls else file.facts.uses.get(name, ())),
                 ):
                     site = self.resolve(file, name, occurrence)
+                    if target.kind == "field" and file.dialect.fields_apart and isinstance(occurrence, Call):
+                        continue
                     if target.kind in VALUE_KINDS and isinstance(occurrence, Call) and target not in site.targets:
                         # To call what a constant or a field holds is to use it too.
                         named = self._site(file, name, Use(occurrence.at, Way.READ, occurrence.receiver))
-                        site = named._replace(role="call")
+                        site = named._replace(role="read" if occurrence.is_passed else "call")
                     if target in site.targets:
                         sites.append(site)
                     elif site.is_confident and any(
@@ -117,7 +125,9 @@ class CallGraph:
                         sites.append(
                             site._replace(targets=targets, resolution="ambiguous", confidence=0.45, reasons=reasons)
                         )
-        sites = [site._replace(role=_role_for(target)) if site.role == "read" else site for site in sites]
+        is_accessor = target.kind in VALUE_KINDS and target.file.dialect.accessors
+        plain = ("read", "value", "call") if is_accessor else ("read", "value")
+        sites = [site._replace(role=_role_for(target)) if site.role in plain else site for site in sites]
         return sorted(sites, key=lambda site: (-site.confidence, site.file.path, site.line, site.column))
 
     @staticmethod
@@ -138,7 +148,7 @@ class CallGraph:
     def _site(self, file: File, name: str, occurrence: Call | Use) -> CallSite:
         role: Role
         if isinstance(occurrence, Call):
-            verdict, role = self._targets.judge(file, name, occurrence), "call"
+            verdict, role = self._targets.judge(file, name, occurrence), "value" if occurrence.is_passed else "call"
         else:
             verdict, role = self._targets.judge_use(file, name, occurrence), _ROLES[occurrence.way]
         place = file, line_of(occurrence.at), column_of(occurrence.at), name

@@ -1,7 +1,7 @@
 """Pairs what is written apart but is one thing: a declaration and its definition, or the parts of a type."""
 
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 
 from dowse.extract.facts import Signature
 from dowse.query.graph.files import TYPE_KINDS, Definition, File, Files
@@ -75,8 +75,8 @@ class Declarations:
     def _parts(self, part: Definition) -> list[Definition]:
         """All parts of a type, with the one that stands for the rest first."""
         named = self._files.named_by(part.short, part.file.dialect.family, _name)[part.name]
-        space = part.file.facts.namespace
-        parts = [each for each in named if _is_part(each) and each.file.facts.namespace == space]
+        space = part.file.facts.namespaces
+        parts = [each for each in named if _is_part(each) and each.file.facts.namespaces == space]
         return sorted(parts, key=lambda it: (_stem(it.file) != it.short.lower(), len(it.file.path), it.file.path))
 
     def _namesakes(self, definition: Definition) -> list[Definition]:
@@ -90,6 +90,13 @@ class Declarations:
             and (definition.file.dialect.stubs or (each.kind in TYPE_KINDS) == is_type)
             and (key.endswith(f".{each.name}") or f".{each.name}".endswith(key))
         ]
+
+
+def identity(definition: Definition) -> Hashable:
+    """What the signatures of one function have in common, as twin types do, and overloads do not."""
+    dialect = definition.file.dialect
+    is_apart = dialect.overloads and not (dialect.twin_types and definition.kind in TYPE_KINDS)
+    return definition.file, definition.name, is_apart and definition.row
 
 
 def _signature(definition: Definition) -> Signature | None:

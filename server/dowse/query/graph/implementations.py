@@ -1,6 +1,6 @@
 """The hierarchy of types: what a definition inherits from or overrides, and what implements or overrides it."""
 
-from dowse.query.graph.files import TYPE_KINDS, VALUE_KINDS, Definition
+from dowse.query.graph.files import TYPE_KINDS, Definition
 from dowse.query.graph.overloads import with_parameters_of
 from dowse.query.graph.targets import Targets, Verdict
 from dowse.query.graph.values import Instance
@@ -15,8 +15,7 @@ class Implementations:
     def of(self, target: Definition) -> dict[Definition, Verdict]:
         found = {}
         dialect = target.file.dialect
-        is_member = target.kind == "method" or (dialect.open_properties and target.owner and target.kind in VALUE_KINDS)
-        if is_member and target.short not in dialect.constructors:
+        if target.owner and target.kind in dialect.overriding and target.short not in dialect.constructors:
             for each in self._namesakes(target):
                 if target in (inherited := self._targets.overridden(each)):
                     rivals = [it for it in inherited if isinstance(it, Definition) and it.name == target.name]
@@ -40,8 +39,7 @@ class Implementations:
 
     def _namesakes(self, method: Definition) -> list[Definition]:
         named = self._files.named(method.short, method.file.dialect.family)
-        kinds = VALUE_KINDS | {"method"} if method.file.dialect.open_properties else {"method"}
-        named = [each for each in named if each.kind in kinds and each is not method]
+        named = [each for each in named if each.kind in each.file.dialect.overriding and each is not method]
         self._files.load_facts([each.file for each in named])
         return named
 

@@ -5,13 +5,14 @@ from collections.abc import Callable, Hashable
 from functools import wraps
 from typing import Any, TypeVar, cast
 
-from dowse.extract.expressions import CALL, INDEX, LITERAL, UNKNOWN, types_of
+from dowse.extract.expressions import CALL, INDEX, ITSELF, LITERAL, UNKNOWN, types_of
 from dowse.extract.facts import DEFAULT_EXPORT, EVERY_NAME, WHOLE_FILE, Base, Binding, Import, line_of, point
 from dowse.extract.passages import stem_of
 from dowse.extract.signatures import plain_type
 from dowse.query.graph.declarations import Declarations
 from dowse.query.graph.files import FUNCTION_KINDS, TYPE_KINDS, VALUE_KINDS, Definition, File, Files
 from dowse.query.graph.locators import LOCATORS
+from dowse.query.graph.namespaces import Namespaces
 from dowse.query.graph.values import OUTSIDE, Instance, Module, Outside, Value, each_of
 from dowse.query.graph.written_types import WrittenTypes
 
@@ -22,7 +23,7 @@ _DEEPEST = 40
 # Methods that give back what they are called on, or what holds it, and those that give one thing that it holds.
 _PASSING = frozenset(
     "await unwrap expect clone as_ref as_mut borrow borrow_mut lock to_owned map_err ok_or ok_or_else prototype values "
-    "iter iter_mut into_iter filter slice copy stream sort".split()
+    "iter iter_mut into_iter filter slice copy stream sort upgrade deref deref_mut as_deref".split()
 )
 _TAKING = frozenset(("get", "pop", "popleft", "shift", "find", "at", "next", "first", "last", "get_mut", "result"))
 
@@ -57,6 +58,7 @@ class Resolver:
 
     def __init__(self, files: Files) -> None:
         self.files, self.declarations = files, Declarations(files)
+        self.namespaces = Namespaces(files, self.declarations)
         self.locators = {name: locator(files) for name, locator in LOCATORS.items()}
         self.memory: dict[tuple[Hashable, ...], list[Any]] = {}
         self.depth = 0
@@ -79,6 +81,8 @@ class Resolver:
                 values = each_of(values, self._called)
             elif step == INDEX:
                 values = each_of(values, self._indexed)
+            elif step == ITSELF:
+                values = OUTSIDE if any(map(self._is_foreign, values)) else values
             else:
                 is_called = steps[position : position + 1] == [CALL]
                 found = each_of(values, lambda value, name=step: self.member(value, name))  # type: ignore[misc]
@@ -91,6 +95,12 @@ class Resolver:
                 else:
                     values = found
         return values
+
+    def _is_foreign(self, value: Value) -> bool:
+        """Whether a value is a library's, or has a type that is only another name for a library's."""
+        if isinstance(value, Instance) and any(it.kind == "type" for it in value.file.by_name.get(value.name, ())):
+            return any(isinstance(base, Outside) for base in self.bases(value))
+        return isinstance(value, Outside)
 
     def name(self, file: File, name: str, at: int, is_called: bool = False) -> tuple[list[Value], str]:
         """What a name stands for at a point, and how that was found."""
@@ -203,10 +213,7 @@ class Resolver:
         if dialect.shares_folder and (found := self._in_package(file.folder, name, dialect.family)):
             return found
         if not dialect.locator:
-            if name in dialect.library_names:
-                return OUTSIDE
-            everywhere = self.files.named(name, dialect.family)
-            return list([each for each in everywhere if each.kind in TYPE_KINDS and name[:1].isupper()][:8])
+            return OUTSIDE if name in dialect.library_names else self.namespaces.visible(file, name)
         ambient = self.locators[dialect.locator].ambient(file, name)
         return [ambient] if ambient else OUTSIDE
 
@@ -249,7 +256,7 @@ class Resolver:
         if not imported.module:
             return self.exported(file, imported.name)
         if not file.dialect.locator:
-            return self.by_qualifiers(file, imported.module)
+            return self.namespaces.imported(file, imported.module) or self.by_qualifiers(file, imported.module)
         if (located := self.locators[file.dialect.locator].locate(file, imported.module)) is None:
             # A relative path may lead to a file that is not indexed, of which nothing is known.
             return [] if imported.module.startswith(".") or self._may_be_here(file, imported) else OUTSIDE
@@ -270,6 +277,8 @@ class Resolver:
 
     def by_qualifiers(self, file: File, imported: str) -> list[Value]:
         """What an import names where there is no locator: the namesakes whose path and owners fit it best."""
+        if found := self.namespaces.qualified(file, imported):
+            return found
         *qualifiers, name = re.findall(r"\w+", imported) or [""]
         wanted = [each.lower() for each in qualifiers]
         ranked: dict[int, list[Value]] = {}
@@ -334,7 +343,8 @@ class Resolver:
         # Two files that both define the type have namesakes, unless those are parts of one type.
         if holders := [each for each in method.file.by_name.get(method.owner, ()) if each.kind in TYPE_KINDS]:
             return any(part.file is instance.file for holder in holders for part in self.declarations.whole(holder))
-        return any(each.name == instance.name for each in self.own_type(method.file, [method]))
+        holding = self.own_type(method.file, [method])
+        return instance in holding or any(it.name == instance.name and it.name not in it.file.by_name for it in holding)
 
     def own_type(self, file: File, around: list[Definition]) -> list[Instance]:
         for definition in around:
@@ -345,7 +355,9 @@ class Resolver:
                 continue  # A closure that is assigned to something keeps its method's `this`.
             if definition.owner and (definition.kind == "method" or not holder or holder.kind not in FUNCTION_KINDS):
                 if holder is None and file.dialect.open_types:
-                    named = self.visible(file, definition.owner.rpartition(".")[2])
+                    is_nested = "." in definition.owner and not file.dialect.locator
+                    outer = self.namespaces.holders(definition) if is_nested else []
+                    named = outer or self.visible(file, definition.owner.rpartition(".")[2])
                     if types := [Instance(it.file, it.name) for it in named if isinstance(it, Definition)]:
                         return types
                 return [Instance(file, definition.owner)]
@@ -401,6 +413,10 @@ class Resolver:
         if isinstance(value, Definition):
             # A generic type with its arguments, or a property.
             return [value] if value.kind in TYPE_KINDS else each_of(self._called(value), self._indexed)
+        if isinstance(value, Instance) and value.file.dialect.headers:
+            # A pointer or an array is known by the type of its elements.
+            is_container = any(f"{value.name}.operator{sign}" in value.file.by_name for sign in ("[]", "->"))
+            return [] if is_container or self.bases(value) == OUTSIDE else [value]
         return list(value.elements) if isinstance(value, Outside) else []
 
 

@@ -11,7 +11,11 @@ from dowse.extract.facts import DEFAULT_EXPORT, Call, Use, Way, line_of
 from dowse.extract.passages import stem_of
 from dowse.extract.signatures import VARIABLE
 from dowse.languages.records import Dialect
-from dowse.query.graph.files import FUNCTION_KINDS, TYPE_KINDS, VALUE_KINDS, Definition, File
+from dowse.query.graph.declarations import identity
+from dowse.query.graph.extensions import Extensions
+from dowse.query.graph.fields import as_fields, may_be_method
+from dowse.query.graph.files import FUNCTION_KINDS, TYPE_KINDS, Definition, File
+from dowse.query.graph.namespaces import is_out_of_sight, is_top_level, is_unshared
 from dowse.query.graph.overloads import by_types
 from dowse.query.graph.resolver import NEW, Resolver
 from dowse.query.graph.values import Instance, Module, Outside, Value, each_of
@@ -29,6 +33,8 @@ _COMMON_METHODS = frozenset(
 )
 
 _LOCAL = ("written type", "assigned value")
+# How the resolver found a name that the file neither defines nor imports.
+_AT_LARGE = "same package"
 
 
 class Verdict(NamedTuple):
@@ -52,6 +58,7 @@ class Targets:
     def __init__(self, resolver: Resolver) -> None:
         self.resolver, self.files = resolver, resolver.files
         self._guesses: dict[Hashable, Verdict] = {}
+        self._extensions = Extensions(resolver)
 
     def judge(self, file: File, name: str, call: Call) -> Verdict:
         resolver = self.resolver
@@ -61,6 +68,10 @@ class Targets:
             first, *steps = call.receiver.split()
             receivers = resolver.chain(file, call.receiver, call.at)
             values = each_of(receivers, lambda each: resolver.member(each, name))
+            if not receivers and not file.dialect.locator:
+                values = (
+                    resolver.namespaces.qualified(file, f"{call.receiver} {name}") if _is_path(call.receiver) else []
+                )
             if name == NEW and not values:
                 values = [each for each in receivers if isinstance(each, Definition) and each.kind != "module"]
             how = "receiver's " + (
@@ -79,6 +90,8 @@ class Targets:
                 if chosen := by_types(targets, given):
                     targets, call = chosen, Call(call.at, call.receiver)
             return self._among(targets, call, how)
+        if call.receiver and (verdict := self._extension(file, name, call)):
+            return verdict
         if values and all(isinstance(value, Outside) for value in values):
             return Verdict([], "unresolved", 0, "belongs to the language or a library")
         if call.receiver and values and not any(isinstance(value, Definition) for value in values):
@@ -100,21 +113,31 @@ class Targets:
         if not receiver:
             return resolver.declared_name(file, name, at, is_called)
         first, *steps = receiver.split()
-        values = each_of(resolver.chain(file, receiver, at), lambda each: resolver.declared_member(each, name))
+        receivers = resolver.chain(file, receiver, at)
+        values = each_of(receivers, lambda each: resolver.declared_member(each, name))
+        if not receivers and not file.dialect.locator and _is_path(receiver):
+            values = resolver.namespaces.qualified(file, f"{receiver} {name}")
         return values, "receiver's " + (
             "type, followed through members" if steps else resolver.name(file, first, at)[1]
         )
 
     def judge_use(self, file: File, name: str, use: Use) -> Verdict:
         """Judges an occurrence that is not a call."""
+        if use.way == Way.CASE:
+            member = self.judge_use(file, name, Use(use.at, Way.READ, use.receiver))
+            bare = self.judge_use(file, name, Use(use.at))
+            return member if member.confidence > bare.confidence else bare
         if use.way == Way.IMPORT:
             values, how = self.resolver.imported_as(file, name), "import"
+            if not values and not file.dialect.locator and name not in file.facts.imports:
+                values, how = self.resolver.namespaces.visible(file, name), _AT_LARGE
         elif use.way in (Way.TYPE, Way.BASE) and not use.receiver:
             values, how = self.resolver.type_named(file, name, use.at, use.way == Way.BASE), "written type"
         else:
             values, how = self.declared(file, name, use.receiver, use.at)
             if how in _LOCAL:
                 return Verdict([], "unresolved", 0, "a local variable or parameter")
+            values = as_fields(self.resolver, file, name, use, values)
         if not use.receiver:
             # A module that is used as a whole is its default export.
             values = each_of(
@@ -129,6 +152,12 @@ class Targets:
             each for each in values if isinstance(each, Definition) and (not use.receiver or each.short == name)
         ]:
             return self._among(targets, Call(use.at), how)
+        if (
+            use.receiver
+            and not file.dialect.fields_apart
+            and (verdict := self._extension(file, name, Call(use.at, use.receiver)))
+        ):
+            return verdict
         if values:
             return Verdict([], "unresolved", 0, "belongs to the language or a library")
         key = name, file.dialect, use.receiver, use.way
@@ -136,17 +165,39 @@ class Targets:
             self._guesses[key] = self._use_by_name(file, name, use)
         return self._guesses[key]
 
+    def _extension(self, file: File, name: str, call: Call) -> Verdict | None:
+        members, is_shown = self._extensions.fitting(file, name, call.receiver, call.at)
+        if not members:
+            return None
+        verdict = self._among(members, call, "an extension of the receiver's type")
+        if is_shown:
+            return verdict
+        # The library's type may have a member of its own by a plain name.
+        if verdict.resolution == "ambiguous" or len(split_words(name)) < 2 or _is_common(name):
+            return Verdict(verdict.targets, "ambiguous", min(0.4, verdict.confidence), "it may be an extension")
+        return Verdict(verdict.targets, "likely", 0.75, "the only extension with this name")
+
     def _use_by_name(self, file: File, name: str, use: Use) -> Verdict:
         named = [each for each in self.files.named(name, file.dialect.family) if each.kind != "heading"]
         if use.way in (Way.TYPE, Way.BASE):
             named = [each for each in named if each.kind in TYPE_KINDS]
         elif not use.receiver and not (file.dialect.implicit_self and not file.dialect.locator):
-            named = [each for each in named if not each.owner or _in_module(each)]
+            named = [each for each in named if is_top_level(each) or _in_module(each)]
+        if not may_be_method(file, use):
+            named = [each for each in named if each.kind != "method"]
+        if not use.receiver and use.way != Way.IMPORT:
+            named = [each for each in named if not is_out_of_sight(each, file)]
+        elif use.receiver and file.dialect.headers and not file.dialect.implicit_self:
+            named = [each for each in named if each.kind == "field"]
         if not (named := self.resolver.declarations.settled(named)):
             return Verdict([], "unresolved", 0, "no definition in the workspace has this name")
         plausible = [each for each in named if each.owner] if use.receiver and file.dialect.locator else named
         # A plain word, unlike a name of several, is as likely to be a library's or a local one.
         is_common = len(split_words(name)) < 2 and (bool(use.receiver) or name.islower())
+        if not file.dialect.locator:
+            # A member that is out of its type's reach, or comes after a type that is not here, may be a library's.
+            is_common |= use.receiver[0].isupper() if use.receiver else not all(map(is_top_level, named))
+            is_common |= file.dialect.implicit_self and all(map(is_unshared, named))
         if alike := _named_after(use.receiver, plausible, is_common):
             return Verdict(alike, "likely", 0.7, "the receiver is named after its type or module")
         if _is_one(plausible) and not is_common:
@@ -202,6 +253,8 @@ class Targets:
                 doubt = "several overloads fit" if is_overloaded else "it may have several types"
                 return Verdict(targets, "ambiguous", round(min(0.5, 1 / len(functions)), 2), f"{how}; {doubt}")
         is_inferred = how.endswith(("assigned value", "members"))
+        if how == _AT_LARGE and functions[0].kind not in TYPE_KINDS:
+            is_inferred = not (functions[0].file.dialect.locator or functions[0].file.dialect.closed_namespaces)
         return Verdict(targets, "likely", 0.9, how) if is_inferred else Verdict(targets, "exact", 1.0, how)
 
     def _with_inherited(self, targets: list[Definition], call: Call) -> list[Definition]:
@@ -218,6 +271,7 @@ class Targets:
         ]
         if not call.receiver:
             may_be_inherited = file.dialect.implicit_self and not file.dialect.locator
+            named = [each for each in named if not is_out_of_sight(each, file)]
             named = [each for each in named if each.kind != "method"] or named * may_be_inherited
         # A constructor that is named after its type comes with that type.
         types = {each.name for each in named if each.kind in TYPE_KINDS}
@@ -248,7 +302,7 @@ class Targets:
     def overridden(self, method: Definition) -> set[Value]:
         """The members of base types that a method takes the place of."""
         found: set[Value] = set()
-        is_member = method.kind == "method" or (method.kind in VALUE_KINDS and method.file.dialect.open_properties)
+        is_member = bool(method.owner) and method.kind in method.file.dialect.overriding
         pending = each_of(self.resolver.own_type(method.file, [method]) if is_member else [], self.resolver.bases)
         for instance in pending:
             if isinstance(instance, Instance):
@@ -262,7 +316,15 @@ def _may_be_a_librarys(name: str, call: Call, namesakes: list[Definition]) -> bo
     """Whether a call looks like a library's: of a member out of its type's reach, or on a type not defined here."""
     if not call.receiver:
         return any(each.owner and each.kind in FUNCTION_KINDS for each in namesakes)
-    return name[:1].lower() + name[1:] in _COMMON_METHODS or all(step[0].isupper() for step in call.receiver.split())
+    return _is_common(name) or all(step[0].isupper() for step in call.receiver.split())
+
+
+def _is_common(method: str) -> bool:
+    return method[:1].lower() + method[1:] in _COMMON_METHODS
+
+
+def _is_path(receiver: str) -> bool:
+    return receiver.replace(" ", "").isidentifier()
 
 
 def _named_after(receiver: str, definitions: list[Definition], is_common: bool) -> list[Definition]:
@@ -283,7 +345,7 @@ def _in_module(definition: Definition) -> bool:
 
 def _is_one(definitions: list[Definition]) -> bool:
     """Whether these are one function, as several signatures are where a language has no overloads."""
-    return len({(each.file, each.name, each.file.dialect.overloads and each.row) for each in definitions}) == 1
+    return len(set(map(identity, definitions))) == 1
 
 
 def _takes(definition: Definition) -> int | None:

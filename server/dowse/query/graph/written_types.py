@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from dowse.extract.expressions import UNKNOWN, Type
 from dowse.extract.facts import line_of
 from dowse.query.graph.files import TYPE_KINDS, Definition, File
+from dowse.query.graph.namespaces import is_out_of_sight
 from dowse.query.graph.values import OUTSIDE, Instance, Outside, Value, each_of
 
 if TYPE_CHECKING:
@@ -13,7 +14,12 @@ if TYPE_CHECKING:
 # Types that stand for their argument, as far as calls go.
 _WRAPPERS = frozenset(
     "Optional Final ClassVar Annotated Awaitable Promise PromiseLike Readonly Partial Required NonNullable Pick Omit "
-    "Box Rc Arc Option Result Pin Cow Mutex RwLock RefCell MutexGuard".split()
+    "Box Rc Arc Option Result Pin Cow Mutex RwLock RefCell MutexGuard Weak Ref RefMut RwLockReadGuard RwLockWriteGuard".split()
+)
+# These have members of their own too, which a dot names, while an arrow leads to those of their argument.
+_POINTERS = frozenset(
+    "unique_ptr shared_ptr weak_ptr auto_ptr optional intrusive_ptr scoped_ptr scoped_refptr StatusOr expected not_null "
+    "QPointer QScopedPointer QSharedPointer ComPtr RefPtr".split()
 )
 _OPAQUE = frozenset(("Any", "any", "unknown", "object", "Object", "interface", "var", "auto", "ReturnType", UNKNOWN))
 _EMPTY_BASES = ("Generic", "Protocol", "ABC")
@@ -51,11 +57,15 @@ class WrittenTypes(NamedTuple):
             elif len(path) > 1 and (start := self._qualified(path)):
                 path = (last,)
             else:
-                start = self.named(path[0]) or self.resolver.visible(self.file, path[0]) or self._unknown()
+                start = self.named(path[0]) or self.resolver.visible(self.file, path[0]) or self._unknown(path[0])
             named = self.resolver.follow(start, list(path[1:]))
         if arguments and last in _WRAPPERS and any(getattr(it, "kind", "") == "type" for it in named):
             return arguments[0]  # An alias such as `type Result<T>`.
-        if own := [Instance(it.file, it.name) for it in named if isinstance(it, Definition) and it.kind in TYPE_KINDS]:
+        own = [Instance(it.file, it.name) for it in named if isinstance(it, Definition) and it.kind in TYPE_KINDS]
+        is_pointer = last in _POINTERS or any(f"{it.name}.operator->" in it.file.by_name for it in own)
+        if arguments and is_pointer and self.file.dialect.headers:
+            return [*(own or [Outside(tuple(arguments[0]))]), *arguments[0]] if arguments[0] else list(own)
+        if own:
             return list(own)
         if arguments and last in _WRAPPERS:
             return arguments[0]
@@ -86,8 +96,12 @@ class WrittenTypes(NamedTuple):
             return []
         return resolver.by_qualifiers(file, ".".join(path)) or resolver.visible(file, path[-1])
 
-    def _unknown(self) -> list[Value]:
-        return [] if self.file.dialect.locator else OUTSIDE
+    def _unknown(self, name: str) -> list[Value]:
+        """With no locator, a type that is not in sight is a library's only if the workspace has none of its name."""
+        if self.file.dialect.locator:
+            return []
+        named = self.resolver.files.named(name, self.file.dialect.family)
+        return [] if any(it.kind in TYPE_KINDS and not is_out_of_sight(it, self.file) for it in named) else OUTSIDE
 
     def named(self, name: str) -> list[Value]:
         """The types of this name that the definitions around the point hold."""
@@ -98,4 +112,12 @@ class WrittenTypes(NamedTuple):
             nested = file.by_name.get(f"{holder.name}.{name}", [])
             if nested := [each for each in nested if each.kind in TYPE_KINDS and each not in heir]:
                 return list(nested)
+        # A nested type may also be inherited, or lie in another part of the type around the point.
+        for depth in range(len(heir), len(around)) if file.dialect.implicit_self else ():
+            owners = self.resolver.own_type(file, around[depth:])
+            members = each_of(owners, lambda each: self.resolver.declared_member(each, name))
+            if types := [
+                it for it in members if isinstance(it, Definition) and it.kind in TYPE_KINDS and it not in heir
+            ]:
+                return list(types)
         return []

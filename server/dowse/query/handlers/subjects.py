@@ -9,6 +9,7 @@ from dowse.core.errors import DowseError
 from dowse.core.text import visible_line
 from dowse.extract.records import MEMBER_KINDS
 from dowse.query.context import QueryContext, WorkspaceView
+from dowse.query.graph.declarations import identity
 from dowse.query.graph.files import Definition, File
 from dowse.query.graph.results import location_of
 from dowse.query.search.query import dotted
@@ -125,7 +126,7 @@ def _by_name(workspace: WorkspaceView, name: str) -> list[Definition]:
     settled = (workspace.graph.resolver.declarations.settled([each]) for each in fitting)
     pairs = zip(fitting, settled, strict=True)
     fitting = [it if scope.holds(it.file.path) else each for each, defining in pairs for it in defining]
-    return list({(each.file, each.name, each.file.dialect.overloads and each.row): each for each in fitting}.values())
+    return list({identity(each): each for each in fitting}.values())
 
 
 def _with_module(definition: Definition) -> str:

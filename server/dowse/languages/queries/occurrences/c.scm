@@ -8,12 +8,16 @@
 (call_expression function: (identifier) @call arguments: (_) @arguments)
 (call_expression function: (field_expression argument: (_) @receiver field: (field_identifier) @call) arguments: (_) @arguments)
 
-(field_declaration type: (_) @type declarator: [(field_identifier) @field (pointer_declarator declarator: (field_identifier) @field)])
+(field_declaration type: (_) @type declarator: [(field_identifier) @field (_ declarator: (field_identifier) @field)])
 (parameter_declaration type: (_) @type declarator: [(identifier) @bind (pointer_declarator declarator: (identifier) @bind)])
 (declaration type: (_) @type declarator: [(identifier) @bind (pointer_declarator declarator: (identifier) @bind)])
 (declaration
   type: (_) @type
   declarator: (init_declarator declarator: [(identifier) @bind (pointer_declarator declarator: (identifier) @bind)] value: (_) @value))
+(parameter_declaration type: (_) @type declarator: (array_declarator declarator: (identifier) @bind))
+(declaration
+  type: (_) @type
+  declarator: [(array_declarator declarator: (identifier) @bind) (init_declarator declarator: (array_declarator declarator: (identifier) @bind))])
 (function_declarator declarator: (parenthesized_declarator (pointer_declarator declarator: (identifier) @bind)))
 (pointer_declarator declarator: (identifier) @bind)
 (array_declarator declarator: (identifier) @bind)
@@ -59,6 +63,17 @@
   ])
 (declaration
   (storage_class_specifier) @_extern declarator: [(identifier) @imports (_ declarator: (identifier) @imports)] (#eq? @_extern "extern"))
+(preproc_include path: (_) @opened)
+(function_definition
+  (storage_class_specifier) @_static
+  declarator: [(function_declarator declarator: (_) @private) (_ (function_declarator declarator: (_) @private))]
+  (#eq? @_static "static"))
+(translation_unit (declaration (storage_class_specifier) @_static declarator: (_) @private (#eq? @_static "static")))
+(type_definition type: (struct_specifier name: (_) @_tag !body) declarator: (type_identifier) @declared (#eq? @declared @_tag))
+[(preproc_def name: (_) @private) (preproc_function_def name: (_) @private) (enumerator name: (_) @private)]
+[(type_definition declarator: (_) @private) (enum_specifier name: (_) @private body: (_))]
+[(struct_specifier name: (_) @unshared body: (_)) (union_specifier name: (_) @unshared body: (_))]
+(struct_specifier name: (type_identifier) @defined body: (_))
 (preproc_def value: (_) @text)
 (preproc_function_def parameters: (_) @parameters value: (_) @text)
 (preproc_call directive: (_) @_undef argument: (_) @text (#match? @_undef "undef"))

@@ -1,6 +1,10 @@
 ; Comes before c.scm.
 [(lambda_expression) (for_range_loop) (catch_clause) (template_declaration) (if_statement)] @scope
 
+(call_expression
+  function: (field_expression argument: (_) @receiver "." @itself field: (field_identifier) @call)
+  arguments: (_) @arguments
+  (#any-of? @call "get" "reset" "release" "swap" "lock" "value" "emplace" "data" "clear" "status" "ok" "error"))
 (call_expression function: (template_function name: (identifier) @call) arguments: (_) @arguments)
 (call_expression function: (field_expression argument: (_) @receiver field: (template_method name: (_) @call)) arguments: (_) @arguments)
 ; A qualified name nests to the right, and its last qualifier says the most.
@@ -50,6 +54,21 @@
   ])
 (declaration type: (_)? @returns declarator: (function_declarator declarator: (_) @function parameters: (_) @parameters))
 (base_class_clause [(type_identifier) (template_type) (qualified_identifier)] @base)
+(alias_declaration name: (_) @owner type: (_) @base)
+(type_definition type: [(template_type) (qualified_identifier)] @base declarator: (type_identifier) @owner)
+
+(namespace_definition name: (_) @namespace)
+(namespace_definition
+  !name
+  body: (_
+    [
+      (function_definition declarator: (_) @private) (declaration declarator: (_) @private)
+      (class_specifier name: (_) @private) (struct_specifier name: (_) @private)
+      (template_declaration [(function_definition declarator: (_) @private) (class_specifier name: (_) @private) (struct_specifier name: (_) @private)])
+    ]))
+(alias_declaration name: (_) @private)
+(class_specifier name: (_) @unshared body: (_))
+(enum_specifier ["class" "struct"] name: (_) @scoped)
 
 (field_declaration
   declarator: [

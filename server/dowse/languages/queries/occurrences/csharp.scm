@@ -51,6 +51,9 @@
 (base_list [(identifier) (generic_name) (qualified_name)] @base)
 
 [(namespace_declaration name: (_) @namespace) (file_scoped_namespace_declaration name: (_) @namespace)]
+(using_directive "static" [(identifier) (qualified_name)] @module) @import.all
+(using_directive name: (_) @alias (qualified_name) @module)
+(using_directive !name [(identifier) (qualified_name)] @opened)
 ([
   (class_declaration (modifier) @_partial name: (_) @declared) (struct_declaration (modifier) @_partial name: (_) @declared)
   (record_declaration (modifier) @_partial name: (_) @declared) (interface_declaration (modifier) @_partial name: (_) @declared)

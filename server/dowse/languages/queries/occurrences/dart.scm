@@ -26,6 +26,10 @@
 (type_parameter . (type_identifier) @generic)
 
 (function_signature (type_identifier) @returns name: (_) @function)
+(getter_signature (type_identifier) @returns name: (_) @function)
+(getter_signature name: (_) @property)
+(import_specification (configurable_uri) @opened)
+(extension_declaration name: (_) class: (type_identifier) @base)
 (superclass (type_identifier) @base)
 (mixins (type_identifier) @base)
 (interfaces (type_identifier) @base)

@@ -9,16 +9,18 @@
 
 (call target: (identifier) @call
   (#not-match? @call "^(def(p|macrop?|guardp?|delegate|np?|module|protocol|impl|struct|exception|overridable)?|alias|import|require|use|if|unless|case|cond|with|for|try|receive|quote|unquote)$"))
+(unary_operator
+  operator: "&" operand: (binary_operator left: (call target: (dot left: (_) @receiver right: (identifier) @call)) operator: "/") @passed)
 (call target: (dot left: (_) @receiver right: (identifier) @call) (arguments))
 (call target: (dot left: (alias) @receiver right: (identifier) @call))
 (binary_operator operator: "|>" right: (identifier) @call)
-(unary_operator operator: "&" operand: (binary_operator left: (identifier) @call operator: "/"))
+(unary_operator operator: "&" operand: (binary_operator left: (identifier) @call operator: "/") @passed)
 
 (call target: (identifier) @_keyword (arguments . (alias) @module (keywords (pair value: (alias) @alias))) (#eq? @_keyword "alias"))
 (call target: (identifier) @_keyword (arguments . (alias) @module .) (#eq? @_keyword "alias"))
 (call target: (identifier) @_keyword (arguments . (dot) @module @import.tree) (#eq? @_keyword "alias"))
 ; Imported functions are found as inherited ones are.
-(call target: (identifier) @_keyword (arguments . (alias) @base) (#eq? @_keyword "import"))
+(call target: (identifier) @_keyword (arguments . (alias) @base) (#any-of? @_keyword "import" "behaviour" "defimpl"))
 
 ; A bare name is a variable, so the uses are modules, attributes, types and the keys of structs.
 (call target: (identifier) @_keyword (arguments . (alias) @use.base @dotted) (#any-of? @_keyword "use" "behaviour" "defimpl"))

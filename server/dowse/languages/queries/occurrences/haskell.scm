@@ -34,6 +34,9 @@
   constructor: (newtype_constructor [name: (constructor) @imported field: (record (field name: (field_name (variable) @imported)))])
   (#not-eq? @imported @module))
 
+(instance name: (_) @base patterns: (type_patterns . [(name) @owner (parens (apply constructor: (name) @owner))]))
+(data_constructor constructor: (_ name: (constructor) @not.use))
+(newtype_constructor name: (constructor) @not.use)
 (instance name: [(name) @use.base (qualified id: (name) @use.base)])
 (field_update field: (field_name (variable) @use.write))
 (field_pattern field: (field_name (variable) @use))

@@ -16,8 +16,8 @@
   ]
   arguments: (_) @arguments @typed)
 (explicit_constructor_invocation constructor: (_) @call arguments: (_) @arguments @typed)
-(method_reference . (_) @receiver "::" (identifier) @call)
-(method_reference . [(identifier) (type_identifier)] @call "new")
+(method_reference . (_) @receiver "::" (identifier) @call) @passed
+(method_reference . [(identifier) (type_identifier)] @call "new") @passed
 
 (type_parameter (type_identifier) @generic (type_bound)? @type)
 (field_declaration type: (_) @type declarator: (variable_declarator name: (_) @field))
@@ -51,6 +51,7 @@
 (package_declaration [(identifier) (scoped_identifier)] @module) @import.all
 (import_declaration [(identifier) (scoped_identifier)] @module (asterisk) @import.all)
 (import_declaration (scoped_identifier) @module)
+(package_declaration [(identifier) (scoped_identifier)] @namespace)
 
 (assignment_expression left: [(identifier) @use.write (field_access field: (_) @use.write)])
 (update_expression [(identifier) @use.write (field_access field: (_) @use.write)])
@@ -62,7 +63,7 @@
 (scoped_type_identifier . (_) @receiver (type_identifier) @use.type .)
 (annotation name: (_) @receiver arguments: (_ (element_value_pair key: (_) @use.write)))
 ; An enum constant in a label is written without its type.
-(switch_label "case" @receiver (identifier) @use)
+(switch_expression condition: (_) @receiver body: (_ (_ (switch_label (identifier) @use.case))))
 (import_declaration) @imports
 [(labeled_statement . (identifier) @not.use) (break_statement (identifier) @not.use) (continue_statement (identifier) @not.use)]
 ; A part of a package's name.

@@ -34,7 +34,16 @@
 (delegation_specifier [(user_type) @base (constructor_invocation (user_type) @base) (explicit_delegation (user_type) @base)])
 
 (import_header (identifier) @module (import_alias (type_identifier) @alias))
+(import_header (identifier) @module (wildcard_import) @import.all)
 (import_header (identifier) @module .)
+(package_header (identifier) @namespace)
+(source_file
+  [
+    (function_declaration (modifiers) @_modifiers (simple_identifier) @private)
+    (property_declaration (modifiers) @_modifiers (variable_declaration) @private)
+    (class_declaration (modifiers) @_modifiers (type_identifier) @private)
+  ]
+  (#match? @_modifiers "\\bprivate\\b"))
 
 (function_declaration (receiver_type) @extended (simple_identifier) @extension)
 (property_declaration (receiver_type) @extended (variable_declaration (simple_identifier) @extension))

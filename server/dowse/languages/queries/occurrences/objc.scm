@@ -14,6 +14,7 @@
   (struct_declaration (type_identifier) @type (struct_declarator (pointer_declarator declarator: (identifier) @field))))
 (for_statement type: (_) @type (pointer_declarator declarator: (identifier) @bind))
 (class_interface superclass: (_) @base)
+(class_interface (parameterized_arguments (type_name) @base))
 
 (method_declaration (method_type) . (identifier) @declared) @signature
 (method_definition (method_type) . (identifier) @defined) @signature
@@ -23,6 +24,9 @@
 (class_interface superclass: (_) @use.base)
 (class_interface (parameterized_arguments (type_name (type_identifier) @use.base)))
 (selector_expression) @selector
+(message_expression receiver: (_) @receiver . method: (identifier) @use.write @accessor (#match? @accessor "^set[A-Z]"))
+(assignment_expression left: (identifier) @use.write @accessor (#match? @accessor "^_[a-z]"))
+((identifier) @use @accessor (#match? @accessor "^_[a-z]"))
 ; The later parts of a selector.
 [(method_declaration (identifier) @not.use) (method_definition (identifier) @not.use) (message_expression method: (_) @not.use)]
 (property_attribute (identifier) @not.use)

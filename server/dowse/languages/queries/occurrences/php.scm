@@ -24,6 +24,7 @@
 (class_interface_clause [(name) @base (qualified_name (name) @base)])
 
 (namespace_use_clause . (qualified_name) @module alias: (_)? @alias)
+(namespace_definition name: (_) @namespace)
 
 (assignment_expression
   left: [
@@ -46,7 +47,7 @@
 ; A callable that is written as an array.
 (array_creation_expression
   . (array_element_initializer . [(variable_name) @receiver (class_constant_access_expression . (_) @receiver)] .)
-  . (array_element_initializer . (string (string_content) @call) .) .)
+  . (array_element_initializer . (string (string_content) @call) .) .) @passed
 (object_creation_expression . (name) @receiver.type (arguments (argument name: (name) @use.write)))
 (namespace_use_declaration) @imports
 (namespace_use_clause . (name) @use)

@@ -36,17 +36,17 @@
 ])
 
 ; Methods that are named by a symbol, to be called now or by a framework.
-(call !receiver method: (identifier) @_hook arguments: (argument_list (simple_symbol) @call @symbol)
+(call !receiver method: (identifier) @_hook arguments: (argument_list (simple_symbol) @call @symbol) @passed
   (#match? @_hook "^((skip_|prepend_|append_)?(before|after|around)_\\w+|validate|helper_method)$"))
 (call
   !receiver
   method: (identifier) @_hook
-  arguments: (argument_list (pair key: (_) @_option value: [(simple_symbol) @call @symbol (array (simple_symbol) @call @symbol)]))
+  arguments: (argument_list (pair key: (_) @_option value: [(simple_symbol) @call @symbol (array (simple_symbol) @call @symbol)])) @passed
   (#match? @_hook "(before|after|around)_|^validate|^(rescue_from|protect_from_forgery|layout)$")
   (#any-of? @_option "if" "unless" "with" ":if" ":unless" ":with"))
 (call receiver: (_)? @receiver method: (identifier) @_sender arguments: (argument_list . (simple_symbol) @call @symbol)
   (#any-of? @_sender "send" "public_send" "__send__" "try" "try!"))
-(block_argument "&" @receiver (simple_symbol) @call @symbol)
+(block_argument "&" @receiver (simple_symbol) @call @symbol) @passed
 
 (assignment left: (instance_variable) @field right: (_) @value)
 (operator_assignment left: (instance_variable) @field right: (_) @value)

@@ -22,6 +22,7 @@
     (field_expression value: (_) @receiver field: (field_identifier) @call)
     (scoped_identifier path: (_) @receiver name: (_) @call)
   ])
+(arguments (scoped_identifier path: (_) @receiver name: (_) @call) @passed (#match? @call "^[a-z]"))
 (macro_invocation macro: [(identifier) @macro (scoped_identifier name: (_) @macro)])
 ; What is quoted runs in another program, or never.
 (macro_invocation macro: (_) @_name (token_tree) @tokens (#not-match? @_name "quote|stringify"))

@@ -30,9 +30,12 @@
 
 (function_definition name: (_) @function return_type: (_) @returns)
 (function_declaration name: (_) @function return_type: (_) @returns)
+[(function_definition name: (_) @property !parameters) (function_declaration name: (_) @property !parameters)]
 (extends_clause [(type_identifier) (generic_type) (stable_type_identifier)] @base)
 
 (import_declaration) @module @import.tree
+(package_clause name: (_) @namespace.inner)
+(package_object name: (_) @namespace.inner)
 
 (extension_definition parameters: (parameters . (parameter type: (_) @extended)) body: (function_definition name: (_) @extension))
 (class_definition

@@ -38,6 +38,13 @@
 (function_declaration name: (simple_identifier) @function "->" . (_) @returns)
 (class_declaration name: (_) @owner (inheritance_specifier) @base)
 (protocol_declaration (inheritance_specifier) @base)
+(source_file
+  [
+    (function_declaration (modifiers) @_modifiers name: (simple_identifier) @private)
+    (property_declaration (modifiers) @_modifiers name: (_) @private)
+    (class_declaration (modifiers) @_modifiers name: (type_identifier) @private)
+  ]
+  (#match? @_modifiers "private\\b([^(]|$)"))
 
 (class_declaration
   declaration_kind: "extension"

@@ -22,6 +22,7 @@
 (FnProto function: (IDENTIFIER) @function (ErrorUnionExpr) @returns .)
 
 (AssignExpr . (ErrorUnionExpr (SuffixExpr [variable_type_function: (IDENTIFIER) @use.write (FieldOrFnCall field_access: (_) @use.write)] .)) . (AssignOp))
+(SuffixExpr (BUILTINIDENTIFIER) @_loader . (FnCallArguments) . (FieldOrFnCall field_access: (_) @imports) . (#eq? @_loader "@import"))
 (FieldOrFnCall field_access: (IDENTIFIER) @use) @link
 (_ (ErrorUnionExpr) @receiver . (InitList (FieldInit field_member: (_) @use.write)))
 (FieldInit "." @receiver field_member: (_) @use.write)

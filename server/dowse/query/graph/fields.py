@@ -1,0 +1,54 @@
+"""Telling a field from a method or a type of the same name, for an occurrence that is not a call."""
+
+from dowse.extract.facts import Use, Way
+from dowse.query.graph.files import VALUE_KINDS, Definition, File
+from dowse.query.graph.resolver import Resolver
+from dowse.query.graph.values import Instance, Value, each_of
+
+
+def as_fields(resolver: Resolver, file: File, name: str, use: Use, values: list[Value]) -> list[Value]:
+    """The values, with each method replaced by the field that it hides from the resolver."""
+    if file.dialect.locator and not file.dialect.fields_apart:
+        return values
+
+    def meant(value: Value) -> list[Value]:
+        if not isinstance(value, Definition):
+            return [value]
+        if value.kind in VALUE_KINDS:
+            return _type_before_member(resolver, value, file, use) or [value]
+        if value.kind not in ("method", "function") or not value.owner:
+            return [value]
+        holders: list[Value] = list(resolver.own_type(value.file, [value]))
+        for holder in holders:
+            if isinstance(holder, Instance):
+                members = holder.file.by_name.get(f"{holder.name}.{name}", ())
+                if fields := [each for each in members if each.kind in VALUE_KINDS]:
+                    return list(fields)
+                holders += [base for base in resolver.bases(holder) if base not in holders]
+        return [value] if value.kind != "method" or may_be_method(file, use) else []
+
+    return each_of(values, meant)
+
+
+def may_be_method(file: File, use: Use) -> bool:
+    """Where fields are apart, a method is named with no call only by a path, such as `Cart::total`, or an import."""
+    is_path = use.way == Way.READ and use.receiver.rpartition(" ")[2][:1].isupper()
+    return not file.dialect.fields_apart or is_path or use.way == Way.IMPORT
+
+
+def _type_before_member(resolver: Resolver, field: Definition, file: File, use: Use) -> list[Value]:
+    """The type that `Size` means in `Size.Small`, though a property is named after it."""
+    if use.receiver or not field.short[0].isupper() or field.kind == "constant":
+        return []
+    types = [
+        it for it in resolver.held([field]) if isinstance(it, Instance) and f".{it.name}".endswith(f".{field.short}")
+    ]
+    following = use.at + len(field.short) + 1
+    return [
+        holder
+        for each in types
+        for member in each.file.definitions
+        if member.owner == each.name and member.kind in ("enum_member", "constant")
+        if any(it.at == following for it in file.facts.uses.get(member.short, ()))
+        for holder in each.file.by_name[each.name]
+    ]

@@ -1,0 +1,151 @@
+"""Which top-level names a file sees, in the languages whose imports name no file that could be located."""
+
+import posixpath
+import re
+
+from dowse.extract.facts import EVERY_NAME
+from dowse.query.graph.declarations import Declarations
+from dowse.query.graph.files import FUNCTION_KINDS, TYPE_KINDS, Definition, File, Files
+from dowse.query.graph.values import OUTSIDE, Value
+
+# More namesakes than this, with nothing to choose among them, are left to a guess, which many uses share.
+_MOST_NAMESAKES = 8
+# More than this are not even weighed.
+_MOST_WEIGHED = 200
+_HIDDEN = "-"
+_SOURCES = (".c", ".cc", ".cpp", ".cu", ".m")
+_WORD = re.compile(r"\w+")
+
+
+class Namespaces:
+    """Chooses among namesakes by declared namespaces, by what a file opens or includes, and by what is private."""
+
+    def __init__(self, files: Files, declarations: Declarations) -> None:
+        self._files, self._declarations = files, declarations
+        self._public: dict[tuple[str, str], dict[str, list[Definition]]] = {}
+
+    def visible(self, file: File, name: str) -> list[Value]:
+        """What a name stands for that the file has not imported, nor defined outside any type."""
+        spaces, facts = self._by_namespace(name, file.dialect.family), file.facts
+        if own := self._files.named_by(name, file.dialect.family, _home).get(file):
+            return list(own)
+        # A source file that is included keeps nothing to itself.
+        hidden = spaces.get(_HIDDEN, ()) if any(each.endswith(_SOURCES) for each in facts.opened) else ()
+        if included := [each for each in hidden if _includes(file, each.file)]:
+            return list(included)
+        if EVERY_NAME not in spaces:
+            return []
+        if not file.dialect.headers:
+            opened = [*facts.opened, *(each.module for each in facts.imports.get(EVERY_NAME, ()))]
+            own = facts.namespaces[-1:] if file.dialect.closed_namespaces else _outward(facts.namespaces)
+            for tier in (*([each] for each in own), opened, [""] * file.dialect.closed_namespaces):
+                if found := [each for space in tier for each in spaces.get(space, ())]:
+                    return list(self._declarations.settled(found))
+            if file.dialect.closed_namespaces:
+                return []
+        found = spaces[EVERY_NAME]
+        if len(found) > _MOST_WEIGHED:
+            return []
+        # Overloads may lie in any header, so only a type is chosen by where it is.
+        if len(found) > 1 and (not file.dialect.overloads or all(each.kind not in FUNCTION_KINDS for each in found)):
+            found = [each for each in found if _includes(file, each.file)] or found
+            found = [each for each in found if set(facts.namespaces[-1:]) & set(each.file.facts.namespaces)] or found
+        found = self._declarations.settled(found)
+        return list(found) if len(found) <= _MOST_NAMESAKES else []
+
+    def qualified(self, file: File, written: str) -> list[Value]:
+        """What a name stands for that is written after its namespace, its module or its outer type."""
+        *qualifiers, name = [each for each in _WORD.findall(written) if each != "Companion"] or [""]
+        if not qualifiers:
+            return []
+        groups = self._files.named_by(name, file.dialect.family, _qualifiers)
+        wanted = ".".join(qualifiers)
+        found = [each for known, group in groups.items() if wanted in known for each in group]
+        if not found and not file.dialect.closed_namespaces:
+            # Such a name may start from any namespace that is open, or go on past one that is written in parts.
+            ending = f".{qualifiers[-1] if file.dialect.headers else wanted}"
+            fitting = (group for known, group in groups.items() if any(f".{it}".endswith(ending) for it in known))
+            found = [each for group in fitting for each in group]
+        return list(self._declarations.settled(each for each in found if each.file is file or not is_private(each)))
+
+    def imported(self, file: File, module: str) -> list[Value]:
+        """As `qualified`. Where an import gives the whole name, one that fits no namespace is a library's."""
+        if (found := self.qualified(file, module)) or not file.dialect.closed_namespaces:
+            return found
+        named = self._files.named_by(_WORD.findall(f"_ {module}")[-1], file.dialect.family, _has_namespace)
+        return [] if False in named else OUTSIDE
+
+    def holders(self, member: Definition) -> list[Value]:
+        """The types that a member is written for, where it stands apart from them under a qualified owner."""
+        named = self._files.named(member.owner.rpartition(".")[2], member.file.dialect.family)
+        types = [each for each in named if each.kind in TYPE_KINDS and f".{member.owner}".endswith(f".{each.name}")]
+        longest = max((len(each.name) for each in types), default=0)
+        return [each for each in types if len(each.name) == longest]
+
+    def _by_namespace(self, name: str, family: str) -> dict[str, list[Definition]]:
+        """The top-level definitions by namespace, and all under `EVERY_NAME`; or else under `_HIDDEN`."""
+        if (spaces := self._public.get((name, family))) is None:
+            spaces = self._public[name, family] = {}
+            named = [each for each in self._files.named(name, family) if is_top_level(each)]
+            self._files.load_facts([each.file for each in named])
+            for each in named:
+                is_hidden = is_private(each) or is_unshared(each)
+                for space in [_HIDDEN] if is_hidden else [EVERY_NAME, *(each.file.facts.namespaces or [""])]:
+                    spaces.setdefault(space, []).append(each)
+        return spaces
+
+
+def is_top_level(definition: Definition) -> bool:
+    """Whether its bare name reaches it from outside any type, as it does a member of one of C's enums."""
+    if definition.kind == "enum_member" and definition.file.dialect.headers:
+        holders = definition.file.by_name.get(definition.owner, ())
+        return all(not each.owner and each.name_line not in each.file.facts.scoped for each in holders)
+    return not definition.owner and definition.kind != "field"
+
+
+def is_private(definition: Definition) -> bool:
+    """Whether only its own file can name it."""
+    file, headers = definition.file, definition.file.dialect.headers
+    if file.dialect.locator or (headers and file.path.endswith(headers)) or not is_top_level(definition):
+        return False
+    return definition.name_line in file.facts.private
+
+
+def is_unshared(definition: Definition) -> bool:
+    """Whether it is a type that no header defines, which other files can at most point to."""
+    file = definition.file
+    return definition.name_line in file.facts.unshared and not file.path.endswith(file.dialect.headers)
+
+
+def is_out_of_sight(definition: Definition, file: File) -> bool:
+    """Whether a bare name that `visible` did not find cannot mean this definition."""
+    return is_private(definition) or (file.dialect.closed_namespaces and is_top_level(definition))
+
+
+def _includes(file: File, other: File) -> bool:
+    paths = (each.rpartition(":")[2] for each in file.facts.opened)
+    return any(
+        other.path == posixpath.normpath(posixpath.join(file.folder, each)) or f"/{other.path}".endswith(f"/{each}")
+        for each in paths
+    )
+
+
+def _outward(namespaces: list[str]) -> list[str]:
+    parts = [each.split(".") for each in namespaces]
+    return [".".join(each[:count]) for each in parts for count in range(len(each), 0, -1)]
+
+
+def _home(definition: Definition) -> File | None:
+    return definition.file if is_top_level(definition) else None
+
+
+def _has_namespace(definition: Definition) -> bool:
+    return bool(definition.file.facts.namespaces)
+
+
+def _qualifiers(definition: Definition) -> tuple[str, ...]:
+    """All that may be written before its name. An extension function is imported from its package."""
+    facts = definition.file.facts
+    is_loose = is_top_level(definition) or (definition.kind == "function" and definition.name_line in facts.extensions)
+    owners = dict.fromkeys([definition.owner, *[""] * is_loose])
+    return tuple(".".join(filter(None, (space, owner))) for space in facts.namespaces or [""] for owner in owners)
