@@ -161,6 +161,10 @@ class Till {
         var (total, Limit) = Split();
         Use(total, Limit);
     }
+#if OLD
+#else
+    int most = Cart.Limit;  « read Cart.Limit
+#endif
 }
 """,
     },
@@ -220,6 +224,7 @@ fun Cart.doubled() = total * 2  « type Cart « read Cart.total
 package app
 import shop.*
 import shop.Cart  « import Cart
+/** A till. */
 class Till : Cart(1) {  « implementation Cart
     fun run(name: String, carts: List<Cart>) {  « type Cart
         name.shout()  « call String.shout
@@ -464,9 +469,9 @@ class Cart implements Priced {  « implementation Priced
         "Bank/Cart.php": "<?php\nnamespace Bank;\nclass Cart { const LIMIT = 4; }\n",
         "Shop/Near.php": "<?php\nnamespace Shop;\nfunction near(Cart $cart) {}  « type Shop/Cart.php:Cart\n",
         "Far.php": "<?php\nuse Vendor\\Cart;\nfunction far(Cart $cart, \\Bank\\Cart $other) { return Cart::LIMIT; }\n",
+        "Whole.php": "<?php\nnamespace App;\nnew \\Shop\\Cart();  « call Shop/Cart.php:Cart\n",
         "Till.php": """<?php
-use Shop\\Cart;  « import Shop/Cart.php:Cart
-use Shop\\Size;
+use Shop\\{Cart, Size};  « import Shop/Cart.php:Cart
 class Till extends Cart {  « implementation Shop/Cart.php:Cart
     function run(Cart $cart, $total) {  « type Shop/Cart.php:Cart
         $cart->total = Cart::LIMIT;  « write Cart.total#field « type Shop/Cart.php:Cart « read Shop/Cart.php:Cart.LIMIT

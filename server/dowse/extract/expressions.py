@@ -10,6 +10,8 @@ from typing import NamedTuple
 CALL, INDEX = "()", "[]"
 # First steps: a literal, whose type is the language's own, and anything that cannot be followed.
 LITERAL, UNKNOWN = '"', "?"
+# As a whole chain: the namespace that holds all others, which PHP spells this way.
+ROOT = "\\"
 # In place of a receiver: what is called is a macro.
 MACRO = "!"
 # A last step: of a smart pointer, the pointer is meant and not what it holds.
@@ -30,7 +32,7 @@ _PREFIXES = {"await", "try", "mut", "&", "*", "\\"}
 # Calls that give their argument back, or a smart pointer to it.
 _WRAPPING = re.compile(r"(std :: \w+ :: )?(Box|Rc|Arc|Mutex|RwLock|RefCell) :: (new|clone|pin|from) \(|std :: move \(")
 _ALTERNATIVES = {"or", "||", "??", "if", "satisfies"}
-_TYPE_NOISE = {"*", "&", "?", "!", ":", "->", "mut", "dyn", "impl", "const", "readonly", "final", "extends", "struct"}
+_TYPE_NOISE = {ROOT, *"* & ? ! : -> mut dyn impl const readonly final extends struct union enum some inout".split()}
 _NOTHING = {"None", "null", "undefined", "void", "never", "nil"}
 
 
@@ -51,7 +53,7 @@ def _past(tokens: list[str], start: int) -> int:
 def chain_of(text: str) -> str:
     if len(text) > _LONGEST:
         return UNKNOWN
-    if _PLAIN.fullmatch(text):
+    if text == ROOT or _PLAIN.fullmatch(text):
         return text.replace(".", " ")
     return " ".join(_chain([token for token in _TOKEN.findall(text) if not token.startswith(("//", "/*", "# "))], 0))
 

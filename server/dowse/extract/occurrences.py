@@ -70,6 +70,7 @@ _SECONDS = 10
 _DEEPEST = 300
 _PARTS = re.compile(r"[\w$-]+")
 _VERSION_SUFFIX = re.compile(r"[./]v\d+$")
+_IMPORT_KEYWORDS = re.compile(r"^(?:import|use(?:\s+(?:function|const))?)\s+(?!as\b)")
 _TREE_TOKEN = re.compile(r"[\w$]+|[{},*]|=>")
 
 
@@ -240,7 +241,7 @@ class _Reader:
         module, name = self._nodes.text(node).strip("\"'`<>"), self._nodes.optional(captures, "imported")
         local = self._nodes.optional(captures, "alias") or name
         if "import.tree" in captures:
-            for local, path in _leaves(_TREE_TOKEN.findall(module)):
+            for local, path in _leaves(_TREE_TOKEN.findall(_IMPORT_KEYWORDS.sub("", module))):
                 self._add_import(local, ".".join(path), EVERY_NAME if local == EVERY_NAME else "")
         elif "import.all" in captures:
             self._add_import(EVERY_NAME, module, EVERY_NAME)

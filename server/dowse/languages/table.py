@@ -23,6 +23,7 @@ _C_NOISE = (
     rb" (?<=[*>] )(\w*_(?:[Nn]onnull|[Nn]ullable))(?=\s+\w|[,)>])",
 )
 # In C these often cut across a statement. In C++ they more often choose between two openings of one block.
+# The grammar of C# skips all that follows an `#else`.
 _CONDITIONAL_DIRECTIVE = rb"\n[ \t]*(#[ \t]*(?:if|el|endif)[^\n\\/]*)(?=[\n/])"
 # Without its configuration, the launch of a CUDA kernel is a plain call.
 _KERNEL_LAUNCH = (rb"(<<<[^;{}\"]{1,400}?>>>)(?=\s*\()", b"", b"")
@@ -200,6 +201,7 @@ LANGUAGES = (
         "csharp",
         ".cs .csx",
         depth=14,
+        noise=(_CONDITIONAL_DIRECTIVE,),
         calls="csharp",
         dialect=Dialect(
             super_names=("base",),

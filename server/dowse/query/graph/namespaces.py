@@ -3,10 +3,11 @@
 import posixpath
 import re
 
+from dowse.extract.expressions import ROOT
 from dowse.extract.facts import EVERY_NAME
 from dowse.query.graph.declarations import Declarations
 from dowse.query.graph.files import FUNCTION_KINDS, TYPE_KINDS, Definition, File, Files
-from dowse.query.graph.values import OUTSIDE, Value
+from dowse.query.graph.values import OUTSIDE, Instance, Value
 
 # More namesakes than this, with nothing to choose among them, are left to a guess, which many uses share.
 _MOST_NAMESAKES = 8
@@ -53,15 +54,15 @@ class Namespaces:
         found = self._declarations.settled(found)
         return list(found) if len(found) <= _MOST_NAMESAKES else []
 
-    def qualified(self, file: File, written: str) -> list[Value]:
+    def qualified(self, file: File, written: str, is_whole: bool = False) -> list[Value]:
         """What a name stands for that is written after its namespace, its module or its outer type."""
         *qualifiers, name = [each for each in _WORD.findall(written) if each != "Companion"] or [""]
-        if not qualifiers:
+        if not qualifiers and not (is_whole or written.startswith(ROOT)):
             return []
         groups = self._files.named_by(name, file.dialect.family, _qualifiers)
         wanted = ".".join(qualifiers)
         found = [each for known, group in groups.items() if wanted in known for each in group]
-        if not found and not file.dialect.closed_namespaces:
+        if not found and qualifiers and not is_whole:
             # Such a name may start from any namespace that is open, or go on past one that is written in parts.
             ending = f".{qualifiers[-1] if file.dialect.headers else wanted}"
             fitting = (group for known, group in groups.items() if any(f".{it}".endswith(ending) for it in known))
@@ -70,7 +71,8 @@ class Namespaces:
 
     def imported(self, file: File, module: str) -> list[Value]:
         """As `qualified`. Where an import gives the whole name, one that fits no namespace is a library's."""
-        if (found := self.qualified(file, module)) or not file.dialect.closed_namespaces:
+        is_whole = file.dialect.closed_namespaces
+        if (found := self.qualified(file, module, is_whole)) or not is_whole:
             return found
         named = self._files.named_by(_WORD.findall(f"_ {module}")[-1], file.dialect.family, _has_namespace)
         return [] if False in named else OUTSIDE
@@ -81,6 +83,16 @@ class Namespaces:
         types = [each for each in named if each.kind in TYPE_KINDS and f".{member.owner}".endswith(f".{each.name}")]
         longest = max((len(each.name) for each in types), default=0)
         return [each for each in types if len(each.name) == longest]
+
+    def around(self, outermost: Definition) -> list[list[Instance]]:
+        """The types that only a definition's qualified name says it lies in, innermost first."""
+        file, found, owner = outermost.file, [], outermost.owner
+        while owner and file.dialect.open_types and not file.dialect.locator:
+            named = self._files.named_by(owner.rpartition(".")[2], file.dialect.family, _name).get(owner, ())
+            types = [Instance(each.file, owner) for each in named if each.kind in TYPE_KINDS]
+            found.append(types if len(types) == 1 else [Instance(file, owner)])
+            owner = owner.rpartition(".")[0]
+        return found
 
     def _by_namespace(self, name: str, family: str) -> dict[str, list[Definition]]:
         """The top-level definitions by namespace, and all under `EVERY_NAME`; or else under `_HIDDEN`."""
@@ -101,6 +113,16 @@ def is_top_level(definition: Definition) -> bool:
         holders = definition.file.by_name.get(definition.owner, ())
         return all(not each.owner and each.name_line not in each.file.facts.scoped for each in holders)
     return not definition.owner and definition.kind != "field"
+
+
+def enum_members(instance: Instance, name: str) -> list[Definition]:
+    """In C++, the members of a type's plain enums are the type's too."""
+    file = instance.file
+    if not file.dialect.headers:
+        return []
+    enums = (each for each in file.definitions if each.kind == "enum" and each.owner == instance.name)
+    plain = (each for each in enums if each.name_line not in file.facts.scoped)
+    return [member for each in plain for member in file.by_name.get(f"{each.name}.{name}", ())]
 
 
 def is_private(definition: Definition) -> bool:
@@ -133,6 +155,10 @@ def _includes(file: File, other: File) -> bool:
 def _outward(namespaces: list[str]) -> list[str]:
     parts = [each.split(".") for each in namespaces]
     return [".".join(each[:count]) for each in parts for count in range(len(each), 0, -1)]
+
+
+def _name(definition: Definition) -> str:
+    return definition.name
 
 
 def _home(definition: Definition) -> File | None:

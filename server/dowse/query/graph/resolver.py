@@ -12,7 +12,7 @@ from dowse.extract.signatures import plain_type
 from dowse.query.graph.declarations import Declarations
 from dowse.query.graph.files import FUNCTION_KINDS, TYPE_KINDS, VALUE_KINDS, Definition, File, Files
 from dowse.query.graph.locators import LOCATORS
-from dowse.query.graph.namespaces import Namespaces
+from dowse.query.graph.namespaces import Namespaces, enum_members
 from dowse.query.graph.values import OUTSIDE, Instance, Module, Outside, Value, each_of
 from dowse.query.graph.written_types import WrittenTypes
 
@@ -159,8 +159,8 @@ class Resolver:
                 return self.exported(file, name), "import"
             return self.bound(file, tuple(bindings)), "written type" if bindings[0].type else "assigned value"
         if dialect.implicit_self:
-            for depth in range(len(around)):
-                members = each_of(self.own_type(file, around[depth:]), lambda own: self.declared_member(own, name))
+            for owners in self.enclosing(file, around):
+                members = each_of(owners, lambda own: self.declared_member(own, name))
                 # A constructor's name stands for its type.
                 members = [
                     it for it in members if not (isinstance(it, Definition) and f".{it.owner}".endswith(f".{name}"))
@@ -322,7 +322,7 @@ class Resolver:
 
     def _own_member(self, instance: Instance, name: str) -> list[Value]:
         file = instance.file
-        declared = file.by_name.get(f"{instance.name}.{name}", [])
+        declared = file.by_name.get(f"{instance.name}.{name}") or enum_members(instance, name)
         found = [each for each in declared if each.kind not in VALUE_KINDS]
         if file.dialect.open_types:
             elsewhere = self.files.named_by(name, file.dialect.family, _owner).get(instance.name.rpartition(".")[2], ())
@@ -362,6 +362,11 @@ class Resolver:
                         return types
                 return [Instance(file, definition.owner)]
         return []
+
+    def enclosing(self, file: File, around: list[Definition]) -> list[list[Instance]]:
+        """The types whose members a bare name may be, innermost first."""
+        written = [self.own_type(file, around[depth:]) for depth in range(len(around))]
+        return written + (self.namespaces.around(around[-1]) if around else [])
 
     @_remembered
     def bases(self, instance: Instance) -> list[Value]:

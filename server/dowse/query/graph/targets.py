@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from dowse.api.results import Resolution
 from dowse.core.words import split_words
-from dowse.extract.expressions import MACRO
+from dowse.extract.expressions import MACRO, ROOT
 from dowse.extract.facts import DEFAULT_EXPORT, Call, Use, Way, line_of
 from dowse.extract.passages import stem_of
 from dowse.extract.signatures import VARIABLE
@@ -196,7 +196,7 @@ class Targets:
         is_common = len(split_words(name)) < 2 and (bool(use.receiver) or name.islower())
         if not file.dialect.locator:
             # A member that is out of its type's reach, or comes after a type that is not here, may be a library's.
-            is_common |= use.receiver[0].isupper() if use.receiver else not all(map(is_top_level, named))
+            is_common |= _is_type_like(use.receiver) if use.receiver else not all(map(is_top_level, named))
             is_common |= file.dialect.implicit_self and all(map(is_unshared, named))
         if alike := _named_after(use.receiver, plausible, is_common):
             return Verdict(alike, "likely", 0.7, "the receiver is named after its type or module")
@@ -316,15 +316,19 @@ def _may_be_a_librarys(name: str, call: Call, namesakes: list[Definition]) -> bo
     """Whether a call looks like a library's: of a member out of its type's reach, or on a type not defined here."""
     if not call.receiver:
         return any(each.owner and each.kind in FUNCTION_KINDS for each in namesakes)
-    return _is_common(name) or all(step[0].isupper() for step in call.receiver.split())
+    return _is_common(name) or all(map(_is_type_like, call.receiver.split()))
 
 
 def _is_common(method: str) -> bool:
     return method[:1].lower() + method[1:] in _COMMON_METHODS
 
 
+def _is_type_like(receiver: str) -> bool:
+    return receiver[0].isupper() or receiver == ROOT
+
+
 def _is_path(receiver: str) -> bool:
-    return receiver.replace(" ", "").isidentifier()
+    return receiver == ROOT or receiver.replace(" ", "").isidentifier()
 
 
 def _named_after(receiver: str, definitions: list[Definition], is_common: bool) -> list[Definition]:

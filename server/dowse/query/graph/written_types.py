@@ -113,8 +113,7 @@ class WrittenTypes(NamedTuple):
             if nested := [each for each in nested if each.kind in TYPE_KINDS and each not in heir]:
                 return list(nested)
         # A nested type may also be inherited, or lie in another part of the type around the point.
-        for depth in range(len(heir), len(around)) if file.dialect.implicit_self else ():
-            owners = self.resolver.own_type(file, around[depth:])
+        for owners in self.resolver.enclosing(file, around)[len(heir) :] if file.dialect.implicit_self else ():
             members = each_of(owners, lambda each: self.resolver.declared_member(each, name))
             if types := [
                 it for it in members if isinstance(it, Definition) and it.kind in TYPE_KINDS and it not in heir

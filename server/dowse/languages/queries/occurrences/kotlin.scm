@@ -35,7 +35,8 @@
 
 (import_header (identifier) @module (import_alias (type_identifier) @alias))
 (import_header (identifier) @module (wildcard_import) @import.all)
-(import_header (identifier) @module .)
+; A comment after the last import is a part of it.
+((import_header (identifier) @module) @_header (#match? @_header "^import\\s+[\\w.`]+\\s*(;|\\n|/|$)"))
 (package_header (identifier) @namespace)
 (source_file
   [

@@ -1,11 +1,11 @@
 [(function_definition) (method_declaration) (anonymous_function)] @scope
 
-(function_call_expression function: [(name) @call (qualified_name (name) @call)])
+(function_call_expression function: [(name) @call (qualified_name (namespace_name) @receiver (name) @call)])
 (member_call_expression object: (_) @receiver name: (name) @call)
 (nullsafe_member_call_expression object: (_) @receiver name: (name) @call)
-(scoped_call_expression scope: (qualified_name (name) @receiver) name: (name) @call)
 (scoped_call_expression scope: (_) @receiver name: (name) @call)
-(object_creation_expression . [(name) @call (qualified_name (name) @call)])
+(object_creation_expression . [(name) @call (qualified_name (namespace_name) @receiver (name) @call)])
+[(function_call_expression (qualified_name "\\" @receiver (name) @call)) (object_creation_expression (qualified_name "\\" @receiver (name) @call))]
 
 (property_declaration type: (_) @type (property_element (variable_name (name) @field)))
 (property_promotion_parameter type: (_) @type name: (variable_name (name) @field) @bind)
@@ -19,11 +19,11 @@
 (function_definition name: (_) @function return_type: (_) @returns)
 (method_declaration name: (_) @function return_type: (_) @returns)
 (return_statement [(variable_name) (object_creation_expression)] @returned)
-(use_declaration [(name) @base (qualified_name (name) @base)])
-(base_clause [(name) @base (qualified_name (name) @base)])
-(class_interface_clause [(name) @base (qualified_name (name) @base)])
+(use_declaration [(name) (qualified_name)] @base)
+(base_clause [(name) (qualified_name)] @base)
+(class_interface_clause [(name) (qualified_name)] @base)
 
-(namespace_use_clause . (qualified_name) @module alias: (_)? @alias)
+(namespace_use_declaration) @module @import.tree
 (namespace_definition name: (_) @namespace)
 
 (assignment_expression
@@ -49,10 +49,12 @@
   . (array_element_initializer . [(variable_name) @receiver (class_constant_access_expression . (_) @receiver)] .)
   . (array_element_initializer . (string (string_content) @call) .) .) @passed
 (object_creation_expression . (name) @receiver.type (arguments (argument name: (name) @use.write)))
+(qualified_name (namespace_name) @receiver (name) @use)
+(qualified_name "\\" @receiver (name) @use)
 (namespace_use_declaration) @imports
 (namespace_use_clause . (name) @use)
 [
-  (named_type (name) @use.type) (qualified_name (name) @use) (attribute . (name) @use.type)
+  (named_type (name) @use.type) (attribute . (name) @use.type)
   (class_constant_access_expression . (name) @use.type) (scoped_call_expression scope: (name) @use.type)
   (scoped_property_access_expression scope: (name) @use.type) (binary_expression operator: "instanceof" right: (name) @use.type)
 ]

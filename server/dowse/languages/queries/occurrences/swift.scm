@@ -57,12 +57,17 @@
 (prefix_expression "." @receiver target: (simple_identifier) @use)
 (pattern (user_type) @receiver . "." . (simple_identifier) @use)
 (pattern "." @receiver . (simple_identifier) @use)
+[(if_statement "." @receiver . (simple_identifier) @use) (guard_statement "." @receiver . (simple_identifier) @use)]
 (user_type (type_identifier) @receiver . (type_identifier) @use.type)
 ; The labels of a memberwise initialiser are the names of properties.
 (call_expression
   . (simple_identifier) @receiver
   (call_suffix (value_arguments (value_argument name: (value_argument_label (simple_identifier) @use.write))))
   (#match? @receiver "^[A-Z]"))
+(call_expression
+  . (prefix_expression "." @receiver target: (simple_identifier) @_maker)
+  (call_suffix (value_arguments (value_argument name: (value_argument_label (simple_identifier) @use.write))))
+  (#eq? @_maker "init"))
 (value_argument_label (simple_identifier) @label)
 [(parameter external_name: (_) @not.use) (enum_type_parameters (simple_identifier) @not.use) (tuple_type_item name: (simple_identifier) @not.use)]
 [(tuple_expression name: (simple_identifier) @not.use) (import_declaration) @no.uses]
