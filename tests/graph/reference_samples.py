@@ -32,6 +32,7 @@ int run(struct cart *cart, struct bill bill, box boxes[]) {  « type cart
 #if LIMIT > 2  « read LIMIT
   boxes[0].count++;  « write box.count
 #endif
+  find()->pay();  « ?call cart_t.pay
   return find()->total;  « ?read cart_t.total
 }
 int shadow(int charge) { int SMALL = charge; return SMALL; }
@@ -47,6 +48,8 @@ class Pump {
   virtual void prime();  « import Pump.prime
   virtual void prime(int times);
   static int made();  « import Pump.made
+  void reset() {}
+  enum Kind { kWet };
   int rate_;
 };
 class Valve { public: void prime() {} int rate_; };
@@ -69,11 +72,14 @@ int spin(int turns) { return turns; }
 class Jet : public plant::Pump {
   void prime() override {}  « implementation Pump.prime
   void prime(int times) override {}
+  void reset() { use(kWet); }  « read Pump.Kind.kWet
   std::unique_ptr<Pump> spare;
   std::vector<std::shared_ptr<Pump>> rest;
   void swap() {
     spare->prime();  « call Pump.prime
     spare.get()->prime();  « call Pump.prime
+    std::pair<int, Pump> pair;
+    pair.second.prime();  « call Pump.prime
     for (auto &each : rest) each->prime();  « call Pump.prime
   }
 };
@@ -81,6 +87,9 @@ template <int N> __global__ void blur(float *pixels) {}
 void run(std::shared_ptr<plant::Pump> pump, plant::Valve &valve, std::weak_ptr<Pump> weak, PumpPtr named) {
   pump->prime();  « call Pump.prime
   valve.prime();
+  pump->reset();  « call Pump.reset
+  pump.reset();
+  named.reset();
   weak.lock()->prime();  « call Pump.prime
   named->prime();  « call Pump.prime
   auto made = std::make_unique<Pump>(valve.rate_);
@@ -143,6 +152,7 @@ public class Cart : IPriced {  « implementation IPriced
 public static class Setup {
     public static IServices AddBilling(this IServices services) => services;
     public static int Doubled(this IPriced priced) => 2;  « type IPriced
+    public static bool Contains(this ISet set, int n) => true;
     public static string Shout(this string text) => text;
 }
 """,
@@ -157,6 +167,7 @@ class Till {
         services.AddBilling();  « call Setup.AddBilling
         services.AddLogging().AddBilling();  « call Setup.AddBilling
         cart.Doubled();  « call Setup.Doubled
+        lines.Contains(3);  « ?call Setup.Contains
         "a".Shout();  « call Setup.Shout
         var (total, Limit) = Split();
         Use(total, Limit);
@@ -179,6 +190,11 @@ public class Cart implements Priced {  « implementation Priced
     public int price(int n) { return n; }  « implementation Priced.price
     public int price(String code) { return 0; }
     void reset(int total) { this.total = total; }  « write Cart.total#field
+    Priced free() {  « type Priced
+        return new Priced() {  « implementation Priced
+            public int price(int n) { return 0; }  « implementation Priced.price
+        };
+    }
 }
 """,
         "shop/Priced.java": "package shop;\npublic interface Priced { int price(int n); }\n",
@@ -216,6 +232,9 @@ open class Cart(var total: Int) : Priced {  « implementation Priced
 fun render(cart: Any) {}
 fun String.shout(): String = this
 fun <T> List<T>.second(): T = this[1]
+val free = object : Priced {  « implementation Priced
+    override fun price() = 0  « implementation Priced.price
+}
 fun Cart.doubled() = total * 2  « type Cart « read Cart.total
 """,
         "bank/Bill.kt": "package bank\nconst val LIMIT = 4\nfun render(bill: Any) {}\nfun Int.shout() = 1\n",
@@ -237,6 +256,7 @@ class Till : Cart(1) {  « implementation Cart
     }
 }
 """,
+        "app/Far.kt": "package app\nimport vendor.Cart\nfun far(cart: Cart) = render(cart.total)\n",
     },
     "scala": {
         "shop/Cart.scala": """
@@ -377,7 +397,7 @@ use crate::extras::Loud;
 fn run(shared: Arc<Mutex<Cart>>, boxed: Box<Cart>, name: String) {  « type Cart « type Cart
     shared.lock().unwrap().total();  « call Cart.total#method
     boxed.doubled();  « call Priced.doubled
-    name.shout();  « call String.shout
+    name.shout();  « call String.shout « call Loud.shout
     let total = cart::LIMIT;  « read LIMIT
     let made = Rc::new(Cart { total });  « type Cart « write Cart.total#field
     made.total();  « call Cart.total#method

@@ -117,8 +117,10 @@ class Facts(msgspec.Struct, array_like=True, gc=False):
     returned: list[Binding] = []
     bases: list[Base] = []
     scopes: list[tuple[int, int]] = []
-    # These two are by the line of a definition's name. An extension has the type that it is a member of.
+    # These three are by the line of a definition's name. An extension has the type that it is a member of.
     extensions: dict[int, str] = {}
+    # A method of an anonymous class has the type that the class inherits from.
+    anonymous: dict[int, str] = {}
     signatures: dict[int, dict[str, Signature]] = {}
     # Those that the file declares, and those whose names it sees; in C and Dart, the latter are files.
     namespaces: list[str] = []
@@ -126,4 +128,5 @@ class Facts(msgspec.Struct, array_like=True, gc=False):
     # The lines of names, by the captures of `signatures.py`.
     private: set[int] = set()
     unshared: set[int] = set()
+    fixed: set[int] = set()
     scoped: set[int] = set()

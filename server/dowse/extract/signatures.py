@@ -3,12 +3,14 @@
 The captures that `read_signatures` takes:
 
     @extension  a member that is added to a type from outside    @extended (that type)
+    @anonymous  a method of a class that has no name             @extended (its base)
     @declared   a name that is defined elsewhere                 @signature (what holds its parameters)
     @defined    a name that may be declared elsewhere            @signature
     @namespace  the name of a namespace or package; @namespace.inner, if it lies in the one before
     @opened     a namespace whose names the file sees, or a file that it includes
     @private    a top-level name that other files cannot use, unless it is in a header
     @unshared   a type that they can then only point to
+    @fixed      a method that a subtype's namesake hides, and does not override
     @scoped     an enum whose members are named only after it, in a language that also has the other sort
 """
 
@@ -62,10 +64,12 @@ def argument_type(text: str) -> str:
 
 def read_signatures(nodes: Nodes, matches: list[Captures], facts: Facts) -> None:
     """Fills in a file's extensions, signatures and namespaces."""
-    lines = {"private": facts.private, "unshared": facts.unshared, "scoped": facts.scoped}
+    lines = {"private": facts.private, "unshared": facts.unshared, "fixed": facts.fixed, "scoped": facts.scoped}
     for captures in matches:
         if "extension" in captures:
             facts.extensions[captures["extension"][0].start_point[0] + 1] = nodes.optional(captures, "extended")
+        elif "anonymous" in captures:
+            facts.anonymous[captures["anonymous"][0].start_point[0] + 1] = nodes.optional(captures, "extended")
         elif name := captures.get("declared") or captures.get("defined"):
             items = captures["signature"][0].named_children if "signature" in captures else []
             types = (_shape(nodes, item) for item in items if "parameter" in item.type)

@@ -26,7 +26,7 @@ _C_NOISE = (
 # The grammar of C# skips all that follows an `#else`.
 _CONDITIONAL_DIRECTIVE = rb"\n[ \t]*(#[ \t]*(?:if|el|endif)[^\n\\/]*)(?=[\n/])"
 # Without its configuration, the launch of a CUDA kernel is a plain call.
-_KERNEL_LAUNCH = (rb"(<<<[^;{}\"]{1,400}?>>>)(?=\s*\()", b"", b"")
+_KERNEL_LAUNCH = (rb"(<< ?<[^;{}\"]{1,400}?>> ?>)(?=\s*\()", b"", b"")
 # A few hundred nested quotes or lists crash the Markdown grammar.
 _DEEP_MARKDOWN = rb"\n((?:[ \t>]|[-*+][ \t]|\d{1,9}[.)][ \t]){40}.*)"
 # A Python distribution's METADATA holds its README.

@@ -117,6 +117,9 @@ class CallGraph:
                         site = named._replace(role="read" if occurrence.is_passed else "call")
                     if target in site.targets:
                         sites.append(site)
+                    elif site.is_confident and any(self._adopts(each, target) for each in site.targets):
+                        reasons = (*site.reasons, "through an implementation of it")
+                        sites.append(site._replace(targets=(target, *site.targets), reasons=reasons))
                     elif site.is_confident and any(
                         self._may_dispatch(each, target, overridden) for each in site.targets
                     ):
@@ -129,6 +132,11 @@ class CallGraph:
         plain = ("read", "value", "call") if is_accessor else ("read", "value")
         sites = [site._replace(role=_role_for(target)) if site.role in plain else site for site in sites]
         return sorted(sites, key=lambda site: (-site.confidence, site.file.path, site.line, site.column))
+
+    def _adopts(self, reached: Definition, target: Definition) -> bool:
+        """Whether a method is a trait's, as it is given to one type. It has no name but the trait's."""
+        is_given = reached.file.dialect.late_bases and reached.name_line in reached.file.facts.extensions
+        return is_given and reached.short == target.short and target in self._targets.overridden(reached)
 
     @staticmethod
     def _may_dispatch(reached: Definition, target: Definition, overridden: set[Value]) -> bool:

@@ -1,5 +1,6 @@
 """Members that are added to a type from outside it, which is most often a library's."""
 
+from enum import Enum, auto
 from typing import NamedTuple
 
 from dowse.extract.expressions import LITERAL, types_of
@@ -10,6 +11,18 @@ from dowse.query.graph.values import OUTSIDE, Instance, Outside, Value
 from dowse.query.graph.written_types import WrittenTypes
 
 _LITERAL_TYPES = frozenset(("string", "str", "int", "i32", "long", "double", "f64", "char"))
+
+
+class Fit(Enum):
+    """What speaks for an extension."""
+
+    # The receiver's type is the workspace's, and has no such member of its own.
+    OWN = auto()
+    # The receiver is written with the very type that is extended.
+    WRITTEN = auto()
+    # Nothing is known of how a library's types are related.
+    POSSIBLE = auto()
+    DOUBTFUL = auto()
 
 
 class Extension(NamedTuple):
@@ -26,25 +39,30 @@ class Extensions:
         self._resolver = resolver
         self._named: dict[tuple[str, str], list[Extension]] = {}
 
-    def fitting(self, file: File, name: str, receiver: str, at: int) -> tuple[list[Definition], bool]:
-        """Those that a receiver with no such member of its own may have, and whether its type shows that it does."""
-        if not file.dialect.extensions or not (named := self._extensions(name, file.dialect.family)):
-            return [], False
-        if not (lineage := self._lineage(self._resolver.chain(file, receiver, at))):
-            return [], False
+    def fitting(self, file: File, name: str, receiver: str, at: int) -> tuple[list[Definition], Fit]:
+        """Those that a receiver with no such member of its own may have. With no receiver, the enclosing type is one."""
+        dialect = file.dialect
+        named = self._extensions(name, dialect.family) if dialect.extensions else []
+        if not named or not (receiver or dialect.implicit_self):
+            return [], Fit.DOUBTFUL
+        lineage = self._lineage(self._resolver.chain(file, receiver or dialect.self_names[0], at))
         # The nearest type's extension hides those of its bases.
         for value in lineage:
             if isinstance(value, Instance) and (own := [each.member for each in named if value in each.values]):
-                return own, True
-        is_foreign = any(isinstance(each, Outside) for each in lineage)
-        foreign = [each for each in named if all(isinstance(it, Outside) and is_foreign for it in each.values)]
-        written = _last_name(self._resolver.declared(file, receiver, at))
-        same = [
-            each.member
-            for each in foreign
-            if (each.type_name.lower() in _LITERAL_TYPES if receiver == LITERAL else written == each.type_name != "")
-        ]
-        return (same, True) if same else ([each.member for each in foreign], False)
+                return own, Fit.OWN
+        foreign = [each for each in named if all(isinstance(it, Outside) for it in each.values)]
+        if not lineage:
+            is_alone = receiver and len(foreign) == len(self._resolver.files.named(name, dialect.family))
+            return [each.member for each in foreign if is_alone], Fit.POSSIBLE
+        if not any(isinstance(each, Outside) for each in lineage):
+            return [each.member for each in foreign if not each.values], Fit.POSSIBLE
+        written = _last_name(self._resolver.declared(file, receiver, at)).lower()
+        wanted = _LITERAL_TYPES if receiver == LITERAL else {written} - {""}
+        if same := [each.member for each in foreign if each.type_name.lower() in wanted]:
+            return same, Fit.WRITTEN
+        # Only an alias makes another type of one of these.
+        is_other = written and all(each.type_name.lower() in _LITERAL_TYPES for each in foreign)
+        return [each.member for each in foreign], Fit.DOUBTFUL if is_other and dialect.implicit_self else Fit.POSSIBLE
 
     def _lineage(self, receivers: list[Value]) -> list[Value]:
         found: list[Value] = [

@@ -1,4 +1,4 @@
-"""Telling a field from a method or a type of the same name, for an occurrence that is not a call."""
+"""Telling a field from a method or a type of the same name."""
 
 from dowse.extract.facts import Use, Way
 from dowse.query.graph.files import VALUE_KINDS, Definition, File
@@ -7,7 +7,7 @@ from dowse.query.graph.values import Instance, Value, each_of
 
 
 def as_fields(resolver: Resolver, file: File, name: str, use: Use, values: list[Value]) -> list[Value]:
-    """The values, with each method replaced by the field that it hides from the resolver."""
+    """What a use that is no call means: each method is replaced by the field that it hides from the resolver."""
     if file.dialect.locator and not file.dialect.fields_apart:
         return values
 
@@ -28,6 +28,17 @@ def as_fields(resolver: Resolver, file: File, name: str, use: Use, values: list[
         return [value] if value.kind != "method" or may_be_method(file, use) else []
 
     return each_of(values, meant)
+
+
+def as_methods(resolver: Resolver, receiver: Value, name: str) -> list[Value]:
+    """The members that a call may mean. Where fields are apart, a field does not hide a method that is inherited."""
+    members = resolver.declared_member(receiver, name)
+    fields = [
+        it for it in members if isinstance(it, Definition) and it.kind == "field" and it.file.dialect.fields_apart
+    ]
+    bases = each_of(fields, lambda field: resolver.bases(Instance(field.file, field.owner)))
+    inherited = each_of(bases, lambda base: resolver.declared_member(base, name))
+    return [it for it in inherited if isinstance(it, Definition) and it.kind == "method"] or members
 
 
 def may_be_method(file: File, use: Use) -> bool:

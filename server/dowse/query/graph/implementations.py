@@ -15,7 +15,12 @@ class Implementations:
     def of(self, target: Definition) -> dict[Definition, Verdict]:
         found = {}
         dialect = target.file.dialect
-        if target.owner and target.kind in dialect.overriding and target.short not in dialect.constructors:
+        if (
+            target.owner
+            and target.kind in dialect.overriding
+            and target.short not in dialect.constructors
+            and not self._is_fixed(target)
+        ):
             for each in self._namesakes(target):
                 if target in (inherited := self._targets.overridden(each)):
                     rivals = [it for it in inherited if isinstance(it, Definition) and it.name == target.name]
@@ -37,9 +42,16 @@ class Implementations:
         bases = self._resolver.bases(Instance(target.file, target.name)) if target.kind in TYPE_KINDS else []
         return [each for base in bases if isinstance(base, Instance) for each in base.file.by_name.get(base.name, ())]
 
+    def _is_fixed(self, method: Definition) -> bool:
+        """Whether nothing can override it. In C++, one that overrides another need not say that it is virtual."""
+        is_marked = any(it.name_line in it.file.facts.fixed for it in self._resolver.declarations.whole(method))
+        return is_marked and not (method.file.dialect.headers and self._targets.overridden(method))
+
     def _namesakes(self, method: Definition) -> list[Definition]:
         named = self._files.named(method.short, method.file.dialect.family)
-        named = [each for each in named if each.kind in each.file.dialect.overriding and each is not method]
+        # A method of an anonymous class may be known as a function within another.
+        kinds = (*method.file.dialect.overriding, *["function"] * method.file.dialect.implicit_self)
+        named = [each for each in named if each.kind in kinds and each.owner and each is not method]
         self._files.load_facts([each.file for each in named])
         return named
 

@@ -25,7 +25,8 @@ _PASSING = frozenset(
     "await unwrap expect clone as_ref as_mut borrow borrow_mut lock to_owned map_err ok_or ok_or_else prototype values "
     "iter iter_mut into_iter filter slice copy stream sort upgrade deref deref_mut as_deref".split()
 )
-_TAKING = frozenset(("get", "pop", "popleft", "shift", "find", "at", "next", "first", "last", "get_mut", "result"))
+_TAKING = frozenset("get pop popleft shift find at next first last get_mut result front back top value".split())
+_HELD = frozenset(("value", "Value", "Result", "Current", "second"))
 
 Method = TypeVar("Method", bound=Callable[..., list[Any]])
 
@@ -69,6 +70,8 @@ class Resolver:
         values = OUTSIDE if first == LITERAL else [] if first == UNKNOWN else self.name(file, first, at, is_called)[0]
         if not values and not file.dialect.locator and steps and all(each[0].isupper() for each in (first, *steps)):
             return self.by_qualifiers(file, chain)
+        if file.dialect.closed_namespaces and values == OUTSIDE and is_called and first[0].isupper():
+            steps = steps[1:]  # A library's constructor.
         if file.dialect.plain_results and values == OUTSIDE and steps[:1] != [CALL] and INDEX not in steps:
             return OUTSIDE
         return self.follow(values, steps)
@@ -92,6 +95,9 @@ class Resolver:
                     position += is_called
                 elif step in _TAKING and is_called and found == OUTSIDE:
                     values, position = each_of(values, self._indexed), position + 1
+                elif found == OUTSIDE and not is_called and any(map(_holds_own, values)):
+                    # A property of a library's container may be one of the things in it.
+                    values = each_of(values, self._indexed) if step in _HELD else []
                 else:
                     values = found
         return values
@@ -423,6 +429,11 @@ class Resolver:
             is_container = any(f"{value.name}.operator{sign}" in value.file.by_name for sign in ("[]", "->"))
             return [] if is_container or self.bases(value) == OUTSIDE else [value]
         return list(value.elements) if isinstance(value, Outside) else []
+
+
+def _holds_own(value: Value) -> bool:
+    held = value.elements if isinstance(value, Outside) else ()
+    return any(isinstance(each, Instance) and each.file.dialect.implicit_self for each in held)
 
 
 def _package(definition: Definition) -> str | None:

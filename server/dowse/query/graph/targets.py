@@ -6,19 +6,20 @@ from typing import NamedTuple
 
 from dowse.api.results import Resolution
 from dowse.core.words import split_words
-from dowse.extract.expressions import MACRO, ROOT
-from dowse.extract.facts import DEFAULT_EXPORT, Call, Use, Way, line_of
+from dowse.extract.expressions import MACRO, ROOT, types_of
+from dowse.extract.facts import DEFAULT_EXPORT, Call, Use, Way, line_of, point
 from dowse.extract.passages import stem_of
 from dowse.extract.signatures import VARIABLE
 from dowse.languages.records import Dialect
 from dowse.query.graph.declarations import identity
-from dowse.query.graph.extensions import Extensions
-from dowse.query.graph.fields import as_fields, may_be_method
+from dowse.query.graph.extensions import Extensions, Fit
+from dowse.query.graph.fields import as_fields, as_methods, may_be_method
 from dowse.query.graph.files import FUNCTION_KINDS, TYPE_KINDS, Definition, File
 from dowse.query.graph.namespaces import is_out_of_sight, is_top_level, is_unshared
 from dowse.query.graph.overloads import by_types
 from dowse.query.graph.resolver import NEW, Resolver
 from dowse.query.graph.values import Instance, Module, Outside, Value, each_of
+from dowse.query.graph.written_types import WrittenTypes
 
 # Methods of the standard libraries' strings, collections and streams: a namesake in the workspace proves little.
 _COMMON_METHODS = frozenset(
@@ -67,7 +68,7 @@ class Targets:
         if call.receiver:
             first, *steps = call.receiver.split()
             receivers = resolver.chain(file, call.receiver, call.at)
-            values = each_of(receivers, lambda each: resolver.member(each, name))
+            values = each_of(receivers, lambda each: resolver.held(as_methods(resolver, each, name)))
             if not receivers and not file.dialect.locator:
                 values = (
                     resolver.namespaces.qualified(file, f"{call.receiver} {name}") if _is_path(call.receiver) else []
@@ -79,6 +80,10 @@ class Targets:
             )
         else:
             values, how = resolver.name(file, name, call.at, is_called=True)
+            if file.dialect.fields_apart and how == "enclosing type":
+                owners = resolver.enclosing(file, file.around(line_of(call.at)))
+                found = (as_methods(resolver, owner, name) for level in owners for owner in level)
+                values = next(filter(None, found), values) if name in file.facts.fields else values
         # To call an instance is not to construct it, unless the name is a keyword for its type, or that type's own.
         types = [each.name.rpartition(".")[2] for each in values if isinstance(each, Instance)]
         is_type = not call.receiver and name in (*constructing_names(file.dialect), *types)
@@ -90,7 +95,7 @@ class Targets:
                 if chosen := by_types(targets, given):
                     targets, call = chosen, Call(call.at, call.receiver)
             return self._among(targets, call, how)
-        if call.receiver and (verdict := self._extension(file, name, call)):
+        if how not in _LOCAL and (verdict := self._extension(file, name, call)):
             return verdict
         if values and all(isinstance(value, Outside) for value in values):
             return Verdict([], "unresolved", 0, "belongs to the language or a library")
@@ -151,7 +156,10 @@ class Targets:
         if targets := [
             each for each in values if isinstance(each, Definition) and (not use.receiver or each.short == name)
         ]:
-            return self._among(targets, Call(use.at), how)
+            if use.way == Way.IMPORT and file.dialect.closed_namespaces and len(targets) < len(values):
+                return Verdict(targets, "ambiguous", 0.5, "the file also imports a library's namesake")
+            prototype = file.facts.signatures.get(line_of(use.at), {}).get(name) if use.way == Way.IMPORT else None
+            return self._among(targets, Call(use.at, arguments=len(prototype.parameters) if prototype else -1), how)
         if (
             use.receiver
             and not file.dialect.fields_apart
@@ -160,20 +168,21 @@ class Targets:
             return verdict
         if values:
             return Verdict([], "unresolved", 0, "belongs to the language or a library")
-        key = name, file.dialect, use.receiver, use.way
+        # A way is a number, which would equal a call's count of arguments.
+        key = name, file.dialect, use.receiver, use.way.name
         if key not in self._guesses:
             self._guesses[key] = self._use_by_name(file, name, use)
         return self._guesses[key]
 
     def _extension(self, file: File, name: str, call: Call) -> Verdict | None:
-        members, is_shown = self._extensions.fitting(file, name, call.receiver, call.at)
+        members, fit = self._extensions.fitting(file, name, call.receiver, call.at)
         if not members:
             return None
         verdict = self._among(members, call, "an extension of the receiver's type")
-        if is_shown:
+        # A library's type may have a member of its own by a common name, which would come first.
+        if fit == Fit.OWN or (fit == Fit.WRITTEN and not _is_common(name)):
             return verdict
-        # The library's type may have a member of its own by a plain name.
-        if verdict.resolution == "ambiguous" or len(split_words(name)) < 2 or _is_common(name):
+        if verdict.resolution == "ambiguous" or fit == Fit.DOUBTFUL or _is_common(name):
             return Verdict(verdict.targets, "ambiguous", min(0.4, verdict.confidence), "it may be an extension")
         return Verdict(verdict.targets, "likely", 0.75, "the only extension with this name")
 
@@ -304,6 +313,8 @@ class Targets:
         found: set[Value] = set()
         is_member = bool(method.owner) and method.kind in method.file.dialect.overriding
         pending = each_of(self.resolver.own_type(method.file, [method]) if is_member else [], self.resolver.bases)
+        if written := method.file.facts.anonymous.get(method.name_line):
+            pending = WrittenTypes(self.resolver, method.file, point(method.name_line, 0)).values(types_of(written))
         for instance in pending:
             if isinstance(instance, Instance):
                 found.update(self.resolver.declared_member(instance, method.short))
@@ -315,8 +326,8 @@ class Targets:
 def _may_be_a_librarys(name: str, call: Call, namesakes: list[Definition]) -> bool:
     """Whether a call looks like a library's: of a member out of its type's reach, or on a type not defined here."""
     if not call.receiver:
-        return any(each.owner and each.kind in FUNCTION_KINDS for each in namesakes)
-    return _is_common(name) or all(map(_is_type_like, call.receiver.split()))
+        return not all(map(is_top_level, namesakes))
+    return _is_common(name) or len(split_words(name)) < 2 or all(map(_is_type_like, call.receiver.split()))
 
 
 def _is_common(method: str) -> bool:

@@ -33,7 +33,7 @@
       (qualified_identifier name: (template_function name: (_) @_maker arguments: (_ . (type_descriptor) @type)))
       (template_function name: (_) @_maker arguments: (_ . (type_descriptor) @type))
     ])
-  (#match? @_maker "^make_(shared|unique|optional)$|_cast$"))
+  (#match? @_maker "^make_(shared|unique|optional)$|_cast$|^(shared|unique)_ptr$"))
 [(type_parameter_declaration (type_identifier) @generic) (optional_type_parameter_declaration name: (_) @generic)]
 (variadic_type_parameter_declaration (type_identifier) @generic)
 [(structured_binding_declarator (identifier) @bind) (variadic_declarator (identifier) @bind)]
@@ -57,6 +57,9 @@
 (alias_declaration name: (_) @owner type: (_) @base)
 (type_definition type: [(template_type) (qualified_identifier)] @base declarator: (type_identifier) @owner)
 
+(field_declaration_list
+  [(field_declaration declarator: (_) @fixed) (function_definition declarator: (_) @fixed)] @_member
+  (#not-match? @_member "^[^{]*\\b(virtual|override)\\b"))
 (namespace_definition name: (_) @namespace)
 (namespace_definition
   !name

@@ -51,6 +51,9 @@
 (base_list [(identifier) (generic_name) (qualified_name)] @base)
 
 [(namespace_declaration name: (_) @namespace) (file_scoped_namespace_declaration name: (_) @namespace)]
+(class_declaration
+  body: (_ [(method_declaration name: (_) @fixed) (property_declaration name: (_) @fixed)] @_member)
+  (#not-match? @_member "\\b(virtual|abstract|override)\\s"))
 (using_directive "static" [(identifier) (qualified_name)] @module) @import.all
 (using_directive name: (_) @alias (qualified_name) @module)
 (using_directive !name [(identifier) (qualified_name)] @opened)

@@ -43,6 +43,8 @@
 (method_declaration type: (_) @returns name: (_) @function parameters: (_) @parameters @typed)
 (constructor_declaration name: (_) @function parameters: (_) @parameters @typed)
 
+(object_creation_expression type: (_) @extended (class_body (method_declaration name: (_) @anonymous)))
+(method_declaration (modifiers ["private" "static"]) name: (_) @fixed)
 (superclass (_) @base)
 (super_interfaces (type_list (_) @base))
 (extends_interfaces (type_list (_) @base))
@@ -58,6 +60,7 @@
 (superclass [(type_identifier) @use.base (_ (type_identifier) @use.base .) (generic_type . (type_identifier) @use.base)])
 (super_interfaces (type_list [(type_identifier) @use.base (generic_type . (type_identifier) @use.base)]))
 (extends_interfaces (type_list [(type_identifier) @use.base (generic_type . (type_identifier) @use.base)]))
+(object_creation_expression type: [(type_identifier) @use.base (generic_type . (type_identifier) @use.base)] (class_body))
 (type_list (scoped_type_identifier (type_identifier) @use.base .))
 (field_access object: (_) @receiver field: (identifier) @use)
 (scoped_type_identifier . (_) @receiver (type_identifier) @use.type .)

@@ -31,7 +31,9 @@
 (function_declaration (simple_identifier) @function (function_value_parameters) @parameters . [(user_type) (nullable_type)] @returns)
 (function_declaration (simple_identifier) @function (function_value_parameters) @parameters)
 (function_body "=" . (call_expression) @returned)
-(delegation_specifier [(user_type) @base (constructor_invocation (user_type) @base) (explicit_delegation (user_type) @base)])
+([(class_declaration (delegation_specifier) @base) (object_declaration (delegation_specifier) @base) (companion_object (delegation_specifier) @base)])
+(object_literal . (delegation_specifier) @extended (class_body (function_declaration (simple_identifier) @anonymous)))
+(function_declaration (modifiers (visibility_modifier "private")) (simple_identifier) @fixed)
 
 (import_header (identifier) @module (import_alias (type_identifier) @alias))
 (import_header (identifier) @module (wildcard_import) @import.all)

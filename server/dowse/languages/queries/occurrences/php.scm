@@ -24,6 +24,7 @@
 (class_interface_clause [(name) (qualified_name)] @base)
 
 (namespace_use_declaration) @module @import.tree
+(method_declaration (visibility_modifier) @_private name: (_) @fixed (#eq? @_private "private"))
 (namespace_definition name: (_) @namespace)
 
 (assignment_expression

@@ -33,6 +33,8 @@
 [(function_definition name: (_) @property !parameters) (function_declaration name: (_) @property !parameters)]
 (extends_clause [(type_identifier) (generic_type) (stable_type_identifier)] @base)
 
+(instance_expression . [(type_identifier) (generic_type)] @extended (template_body (function_definition name: (_) @anonymous)))
+
 (import_declaration) @module @import.tree
 (package_clause name: (_) @namespace.inner)
 (package_object name: (_) @namespace.inner)
@@ -60,6 +62,7 @@
     (stable_type_identifier (type_identifier) @use.base)
     (generic_type type: [(type_identifier) @use.base (stable_type_identifier (type_identifier) @use.base)])
   ])
+(instance_expression . [(type_identifier) @use.base (generic_type type: (type_identifier) @use.base)] (template_body))
 (field_expression value: (_) @receiver field: (identifier) @use)
 (stable_identifier . (_) @receiver (identifier) @use .)
 (stable_type_identifier . (_) @receiver (type_identifier) @use.type)
