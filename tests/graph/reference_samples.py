@@ -156,7 +156,7 @@ public static class Setup {
     public static string Shout(this string text) => text;
 }
 """,
-        "Bank/Cart.cs": "namespace Bank;\npublic class Cart { public int Count; public static void Log(string text) {} }\n",
+        "Bank/Cart.cs": "namespace Bank;\nclass Cart { public int Count; public static void Log(string text) {} }\n",
         "Till.cs": """
 using Shop;
 class Till {
@@ -238,7 +238,10 @@ val free = object : Priced {  « implementation Priced
 fun Cart.doubled() = total * 2  « type Cart « read Cart.total
 """,
         "bank/Bill.kt": "package bank\nconst val LIMIT = 4\nfun render(bill: Any) {}\nfun Int.shout() = 1\n",
-        "shop/Near.kt": "package shop\nfun near() = render(LIMIT)  « call shop/Cart.kt:render « read shop/Cart.kt:LIMIT\n",
+        "shop/Near.kt": """
+package shop
+fun near() = render(LIMIT)  « call shop/Cart.kt:render « read shop/Cart.kt:LIMIT
+""",
         "app/Till.kt": """
 package app
 import shop.*

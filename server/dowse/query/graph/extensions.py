@@ -40,7 +40,7 @@ class Extensions:
         self._named: dict[tuple[str, str], list[Extension]] = {}
 
     def fitting(self, file: File, name: str, receiver: str, at: int) -> tuple[list[Definition], Fit]:
-        """Those that a receiver with no such member of its own may have. With no receiver, the enclosing type is one."""
+        """Those that a receiver with no such member of its own may have. A bare name has its type's."""
         dialect = file.dialect
         named = self._extensions(name, dialect.family) if dialect.extensions else []
         if not named or not (receiver or dialect.implicit_self):

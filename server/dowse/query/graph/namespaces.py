@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from typing import cast
 
 from dowse.extract.expressions import ROOT
 from dowse.extract.facts import EVERY_NAME
@@ -17,6 +18,8 @@ _HIDDEN = "-"
 _SOURCES = (".c", ".cc", ".cpp", ".cu", ".m")
 _WORD = re.compile(r"\w+")
 
+_ByQualifiers = dict[tuple[str, ...], list[Definition]]
+
 
 class Namespaces:
     """Chooses among namesakes by declared namespaces, by what a file opens or includes, and by what is private."""
@@ -28,8 +31,8 @@ class Namespaces:
     def visible(self, file: File, name: str) -> list[Value]:
         """What a name stands for that the file has not imported, nor defined outside any type."""
         spaces, facts = self._by_namespace(name, file.dialect.family), file.facts
-        if own := self._files.named_by(name, file.dialect.family, _home).get(file):
-            return list(own)
+        if here := self._files.named_by(name, file.dialect.family, _home).get(file):
+            return list(here)
         # A source file that is included keeps nothing to itself.
         hidden = spaces.get(_HIDDEN, ()) if any(each.endswith(_SOURCES) for each in facts.opened) else ()
         if included := [each for each in hidden if _includes(file, each.file)]:
@@ -59,7 +62,7 @@ class Namespaces:
         *qualifiers, name = [each for each in _WORD.findall(written) if each != "Companion"] or [""]
         if not qualifiers and not (is_whole or written.startswith(ROOT)):
             return []
-        groups = self._files.named_by(name, file.dialect.family, _qualifiers)
+        groups = cast(_ByQualifiers, self._files.named_by(name, file.dialect.family, _qualifiers))
         wanted = ".".join(qualifiers)
         found = [each for known, group in groups.items() if wanted in known for each in group]
         if not found and qualifiers and not is_whole:

@@ -14,12 +14,13 @@ if TYPE_CHECKING:
 # Types that stand for their argument, as far as calls go.
 _WRAPPERS = frozenset(
     "Optional Final ClassVar Annotated Awaitable Promise PromiseLike Readonly Partial Required NonNullable Pick Omit "
-    "Box Rc Arc Option Result Pin Cow Mutex RwLock RefCell MutexGuard Weak Ref RefMut RwLockReadGuard RwLockWriteGuard".split()
+    "Box Rc Arc Option Result Pin Cow Mutex RwLock RefCell MutexGuard Weak RefMut RwLockReadGuard "
+    "RwLockWriteGuard".split()
 )
 # These have members of their own too, which a dot names, while an arrow leads to those of their argument.
 _POINTERS = frozenset(
-    "unique_ptr shared_ptr weak_ptr auto_ptr optional intrusive_ptr scoped_ptr scoped_refptr StatusOr expected not_null "
-    "QPointer QScopedPointer QSharedPointer ComPtr RefPtr".split()
+    "unique_ptr shared_ptr weak_ptr auto_ptr optional intrusive_ptr scoped_ptr scoped_refptr StatusOr expected "
+    "not_null QPointer QScopedPointer QSharedPointer ComPtr RefPtr".split()
 )
 _OPAQUE = frozenset(("Any", "any", "unknown", "object", "Object", "interface", "var", "auto", "ReturnType", UNKNOWN))
 _EMPTY_BASES = ("Generic", "Protocol", "ABC")
@@ -64,7 +65,8 @@ class WrittenTypes(NamedTuple):
         own = [Instance(it.file, it.name) for it in named if isinstance(it, Definition) and it.kind in TYPE_KINDS]
         is_pointer = last in _POINTERS or any(f"{it.name}.operator->" in it.file.by_name for it in own)
         if arguments and is_pointer and self.file.dialect.headers:
-            return [*(own or [Outside(tuple(arguments[0]))]), *arguments[0]] if arguments[0] else list(own)
+            itself: list[Value] = [*own] or [Outside(tuple(arguments[0]))]
+            return itself + arguments[0] if arguments[0] else list(own)
         if own:
             return list(own)
         if arguments and last in _WRAPPERS:
