@@ -119,8 +119,10 @@ typedef NS_ENUM(NSInteger, Size) { SizeSmall };
 - (void)pay:(int)tip with:(int)count { _count = count; }  « write Cart.count
 @end
 """,
+        "Text.m": '#import "Cart.h"\n@implementation NSString (Shop)\n- (void)slug {}\n@end\n',
         "Basket.m": """
 #import "Cart.h"
+void label(NSString *text) { [text slug]; }  « call NSString.slug
 @interface Basket : Cart  « implementation Cart
 @end
 @implementation Basket
@@ -138,6 +140,7 @@ typedef NS_ENUM(NSInteger, Size) { SizeSmall };
         "Cart.cs": """
 namespace Shop;
 public enum Size { Small }
+public class AuditAttribute {}
 public interface IPriced { int Price(); int Count { get; } }
 public class Cart : IPriced {  « implementation IPriced
     public const int Limit = 3;
@@ -159,6 +162,7 @@ public static class Setup {
         "Bank/Cart.cs": "namespace Bank;\nclass Cart { public int Count; public static void Log(string text) {} }\n",
         "Till.cs": """
 using Shop;
+[Audit]  « type AuditAttribute
 class Till {
     void Run(Cart cart, IServices services, List<string> lines) {
         var made = new Cart { Count = Cart.Limit };  « write Cart.cs:Cart.Count « read Cart.Limit
@@ -275,7 +279,9 @@ object Cart {
 }
 object Syntax {
   implicit class Loud(text: String) { def shout(): String = text }
-  extension (n: Int) def doubled(): Int = n
+  extension (n: Int)
+    def halved(): Int = n
+    def doubled(): Int = n
 }
 """,
         "app/Till.scala": """
@@ -492,6 +498,7 @@ class Cart implements Priced {  « implementation Priced
         "Bank/Cart.php": "<?php\nnamespace Bank;\nclass Cart { const LIMIT = 4; }\n",
         "Shop/Near.php": "<?php\nnamespace Shop;\nfunction near(Cart $cart) {}  « type Shop/Cart.php:Cart\n",
         "Far.php": "<?php\nuse Vendor\\Cart;\nfunction far(Cart $cart, \\Bank\\Cart $other) { return Cart::LIMIT; }\n",
+        "Part.php": "<?php\nnamespace App;\nuse Shop as S;\necho S\\Size::Small;  « read Size.Small\n",
         "Whole.php": "<?php\nnamespace App;\nnew \\Shop\\Cart();  « call Shop/Cart.php:Cart\n",
         "Till.php": """<?php
 use Shop\\{Cart, Size};  « import Shop/Cart.php:Cart

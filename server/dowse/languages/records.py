@@ -46,6 +46,8 @@ class Dialect(NamedTuple):
     library_names: tuple[str, ...] = ()
     # Without one, a file still sees only its own namespace and those that it imports.
     closed_namespaces: bool = False
+    # Other ways to write a name, each a pattern and its replacement, where `{}` is the name with a capital.
+    spellings: tuple[tuple[str, str], ...] = ()
     # The endings of files that declare methods which other files define.
     headers: tuple[str, ...] = ()
     # The endings of files that only declare what the file of the same name beside them defines.

@@ -67,6 +67,7 @@ _C_DIALECT = Dialect(
     overloads=True,
     twin_types=True,
     library_names=("std",),
+    spellings=((r"^[a-z]\w*", "set{}"), (r"^(?=[a-z])", "_")),
     headers=(".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh", ".ipp", ".inl"),
 )
 _COMPONENT = Language(
@@ -184,7 +185,7 @@ LANGUAGES = (
         claims=(".m .h", _OBJC_SIGNS),
         stand_ins=_OBJC_ENUMS,
         calls="objc c",
-        dialect=_C_DIALECT._replace(self_names=("self",), accessors=True),
+        dialect=_C_DIALECT._replace(self_names=("self",), accessors=True, extensions=True),
     ),
     Language(
         "cpp",
@@ -205,6 +206,7 @@ LANGUAGES = (
         calls="csharp",
         dialect=Dialect(
             super_names=("base",),
+            spellings=((r"\BAttribute$", ""),),
             overriding=_MEMBERS,
             extensions=True,
             implicit_self=True,

@@ -1,7 +1,7 @@
 """Pairs what is written apart but is one thing: a declaration and its definition, or the parts of a type."""
 
 import posixpath
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 
 from dowse.extract.facts import Signature
 from dowse.query.graph.files import TYPE_KINDS, Definition, File, Files
@@ -63,7 +63,8 @@ class Declarations:
             return [each for stub in stubs if stub for each in stub.by_name.get(definition.name, ())]
         if not dialect.headers or (own := _signature(definition)) is None:
             return []
-        declared = {each: it for each in self._namesakes(definition) if (it := _signature(each)) and it.is_declaration}
+        # Most are declared in the header beside them, which spares weighing all their namesakes.
+        declared = _declared(self._namesakes(definition, _place)) or _declared(self._namesakes(definition))
         # Types of one name in several namespaces are told apart by where their files lie.
         nearest = max((_nearness(definition.file, each.file) for each in declared), default=None)
         declared = {each: it for each, it in declared.items() if _nearness(definition.file, each.file) == nearest}
@@ -79,10 +80,13 @@ class Declarations:
         parts = [each for each in named if _is_part(each) and each.file.facts.namespaces == space]
         return sorted(parts, key=lambda it: (_stem(it.file) != it.short.lower(), len(it.file.path), it.file.path))
 
-    def _namesakes(self, definition: Definition) -> list[Definition]:
+    def _namesakes(
+        self, definition: Definition, group: Callable[[Definition], Hashable] | None = None
+    ) -> list[Definition]:
         """The others of its name, which may or may not start with a namespace."""
+        group = group or _holder
         key, is_type = f".{definition.name}", definition.kind in TYPE_KINDS
-        named = self._files.named_by(definition.short, definition.file.dialect.family, _holder)[_holder(definition)]
+        named = self._files.named_by(definition.short, definition.file.dialect.family, group)[group(definition)]
         return [
             each
             for each in named
@@ -112,6 +116,10 @@ def _is_declaration(definition: Definition) -> bool:
     return signature is not None and signature.is_declaration
 
 
+def _declared(definitions: list[Definition]) -> dict[Definition, Signature]:
+    return {each: it for each in definitions if (it := _signature(each)) and it.is_declaration}
+
+
 def _is_part(definition: Definition) -> bool:
     return definition.file.dialect.partial_types and _is_declaration(definition)
 
@@ -122,6 +130,10 @@ def _nearness(one: File, other: File) -> tuple[bool, bool, int]:
 
 def _stem(file: File) -> str:
     return posixpath.splitext(posixpath.basename(file.path))[0].lower().replace("_", "")
+
+
+def _place(definition: Definition) -> tuple[str, str]:
+    return definition.file.folder, _stem(definition.file)
 
 
 def _name(definition: Definition) -> str:

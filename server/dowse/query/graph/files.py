@@ -153,7 +153,10 @@ class Files:
 
     def with_name(self, name: str, family: str) -> list[File]:
         """The files in which a name occurs, with their facts loaded, and a few others."""
-        files = [file for file in self.with_term("file_words", name) if file.dialect.family == family]
+        capital, rules = name[:1].upper() + name[1:], dialect_of(family).spellings if name.isidentifier() else ()
+        spellings = dict.fromkeys([name, *(re.sub(old, new.format(capital), name) for old, new in rules)])
+        holding = dict.fromkeys(file for each in spellings for file in self.with_term("file_words", each))
+        files = [file for file in holding if file.dialect.family == family]
         stored = (self.snapshot.occurrences_of(file.place) for file in files)
         files = [
             file for file, packed in zip(files, stored, strict=True) if not packed or occurrences.may_hold(packed, name)

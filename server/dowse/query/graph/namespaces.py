@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from itertools import islice
 from typing import cast
 
 from dowse.extract.expressions import ROOT
@@ -77,8 +78,13 @@ class Namespaces:
         is_whole = file.dialect.closed_namespaces
         if (found := self.qualified(file, module, is_whole)) or not is_whole:
             return found
-        named = self._files.named_by(_WORD.findall(f"_ {module}")[-1], file.dialect.family, _has_namespace)
-        return [] if False in named else OUTSIDE
+        last = _WORD.findall(f"_ {module}")[-1]
+        # What is imported may be a namespace itself, which a folder is most often named after.
+        within = (each for each in self._files.with_term("file_folders", last) if each.folder.endswith(last))
+        is_namespace = any(module in each.facts.namespaces for each in islice(within, _MOST_NAMESAKES))
+        return (
+            [] if is_namespace or False in self._files.named_by(last, file.dialect.family, _has_namespace) else OUTSIDE
+        )
 
     def holders(self, member: Definition) -> list[Value]:
         """The types that a member is written for, where it stands apart from them under a qualified owner."""

@@ -18,6 +18,9 @@
 
 (method_declaration (method_type) . (identifier) @declared) @signature
 (method_definition (method_type) . (identifier) @defined) @signature
+(class_interface "@interface" . (identifier) @extended "(" (method_declaration (method_type) . (identifier) @extension))
+(class_implementation
+  "@implementation" . (identifier) @extended "(" (implementation_definition (method_definition (method_type) . (identifier) @extension)))
 (class_interface "@interface" . (identifier) @declared)
 (class_implementation "@implementation" . (identifier) @defined)
 

@@ -39,7 +39,7 @@
 (package_clause name: (_) @namespace.inner)
 (package_object name: (_) @namespace.inner)
 
-(extension_definition parameters: (parameters . (parameter type: (_) @extended)) body: (function_definition name: (_) @extension))
+(extension_definition parameters: (parameters . (parameter type: (_) @extended)) (function_definition name: (_) @extension))
 (class_definition
   (modifiers) @_modifiers
   class_parameters: (class_parameters . (class_parameter type: (_) @extended))
