@@ -72,7 +72,7 @@ int spin(int turns) { return turns; }
 class Jet : public plant::Pump {
   void prime() override {}  « implementation Pump.prime
   void prime(int times) override {}
-  void reset() { use(kWet); }  « read Pump.Kind.kWet
+  void reset() { Label label(kWet); }  « read Pump.Kind.kWet
   std::unique_ptr<Pump> spare;
   std::vector<std::shared_ptr<Pump>> rest;
   void swap() {

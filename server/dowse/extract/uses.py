@@ -1,6 +1,7 @@
 """Reads the occurrences of names that are not calls. A language's query in `queries/occurrences/` captures them:
 
     @use        a name that is read; most languages end with `(identifier) @use`
+    @use.read   a name that is read, though a later pattern takes it for a type
     @use.write  a name that is assigned to
     @use.type   a name in a written type
     @use.base   a type that is inherited from or implemented
@@ -23,7 +24,14 @@ from dowse.extract.marks import Mark
 from dowse.extract.nodes import Captures, Nodes
 from dowse.extract.records import MEMBER_KINDS, NAME_BYTES
 
-_WAYS = {"use": Way.READ, "use.write": Way.WRITE, "use.type": Way.TYPE, "use.base": Way.BASE, "use.case": Way.CASE}
+_WAYS = {
+    "use": Way.READ,
+    "use.read": Way.READ,
+    "use.write": Way.WRITE,
+    "use.type": Way.TYPE,
+    "use.base": Way.BASE,
+    "use.case": Way.CASE,
+}
 
 
 def read_uses(
@@ -38,7 +46,7 @@ def read_uses(
         for role, captured in captures.items():
             if (way := _WAYS.get(role)) is not None:
                 found[byte := captured[0].start_byte] = captured[0]
-                if way:
+                if role != "use":
                     ways.setdefault(byte, way)
                 if "receiver" in captures or "receiver.type" in captures or "link" in captures:
                     receivers.setdefault(byte, captures)

@@ -104,6 +104,9 @@
     (template_function name: (_) @use)
     (qualified_identifier scope: (namespace_identifier) @use.type)
   ])
+; The arguments in `Cart cart(items);`, which the grammar takes for the types of parameters.
+(compound_statement
+  (declaration declarator: (function_declarator parameters: (_ (parameter_declaration type: (type_identifier) @use.read !declarator)))))
 (using_declaration) @imports
 (destructor_name (identifier) @use.type)
 (qualified_identifier scope: (namespace_identifier) @use.type)
