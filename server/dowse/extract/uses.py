@@ -1,9 +1,11 @@
 """Reads the occurrences of names that are not calls. A language's query in `queries/occurrences/` captures them:
 
     @use        a name that is read; most languages end with `(identifier) @use`
+    @use.read   a name that is read, though a later pattern takes it for a type
     @use.write  a name that is assigned to
     @use.type   a name in a written type
     @use.base   a type that is inherited from or implemented
+    @use.case   the label of a case, which may be a member of its @receiver
     @imports    a node in which every use is an import
     @not.use    a name that is no use, though a pattern above takes it
 
@@ -22,7 +24,14 @@ from dowse.extract.marks import Mark
 from dowse.extract.nodes import Captures, Nodes
 from dowse.extract.records import MEMBER_KINDS, NAME_BYTES
 
-_WAYS = {"use": Way.READ, "use.write": Way.WRITE, "use.type": Way.TYPE, "use.base": Way.BASE}
+_WAYS = {
+    "use": Way.READ,
+    "use.read": Way.READ,
+    "use.write": Way.WRITE,
+    "use.type": Way.TYPE,
+    "use.base": Way.BASE,
+    "use.case": Way.CASE,
+}
 
 
 def read_uses(
@@ -37,7 +46,7 @@ def read_uses(
         for role, captured in captures.items():
             if (way := _WAYS.get(role)) is not None:
                 found[byte := captured[0].start_byte] = captured[0]
-                if way:
+                if role != "use":
                     ways.setdefault(byte, way)
                 if "receiver" in captures or "receiver.type" in captures or "link" in captures:
                     receivers.setdefault(byte, captures)
@@ -46,8 +55,8 @@ def read_uses(
             elif role == "imports":
                 imports += captured[0].byte_range
     imports.sort()
-    marks = list(definitions)
-    declared = {(mark.name_line - 1, mark.name_column) for mark in marks}
+    marks = [mark for mark in definitions if mark.role != "scope"]
+    declared = {(mark.name_line - 1, mark.name_column) for mark in marks if not mark.is_assigned}
     # A local name that a function, a class or an import is given is no mere variable.
     defined = {mark.name.rpartition(".")[2] for mark in marks if mark.role not in MEMBER_KINDS} | facts.imports.keys()
     taken = {call.at for calls in facts.calls.values() for call in calls}
@@ -56,7 +65,13 @@ def read_uses(
     uses: dict[str, list[Use]] = {}
     for byte, node in sorted(found.items()):
         name, at, way = nodes.text(node, NAME_BYTES), nodes.start(node), ways.get(byte, Way.READ)
-        if at in taken or byte in refused or node.start_point in declared or line_of(at) in secret or not name:
+        if (
+            (at in taken and way != Way.BASE)
+            or byte in refused
+            or node.start_point in declared
+            or line_of(at) in secret
+            or not name
+        ):
             continue
         if bisect_right(imports, byte) % 2:
             uses.setdefault(name, []).append(Use(at, Way.IMPORT))

@@ -18,6 +18,8 @@ class Dialect(NamedTuple):
     shares_folder: bool = False
     # A type's methods may lie in other files than the type.
     open_types: bool = False
+    # So may what says that it implements an interface.
+    late_bases: bool = False
     # A type fits an interface without saying so.
     structural: bool = False
     # It does so in a way that is meant: a type that has an interface's methods implements it.
@@ -26,14 +28,32 @@ class Dialect(NamedTuple):
     overloads: bool = False
     # A variable hides a function of the same name.
     variables_hide: bool = True
+    # A type may have a field and a method of one name, and only a call means the method.
+    fields_apart: bool = False
+    # A field is read by a call of its name.
+    accessors: bool = False
+    # The kinds of members that may take the place of a base type's.
+    overriding: tuple[str, ...] = ("method",)
+    # Members may be added to a type from outside, even to a library's.
+    extensions: bool = False
+    # Types of one name in one file are one thing, as a class and its companion, or a template's specialisations, are.
+    twin_types: bool = False
     # What a library returns is of its own types, short of a cast.
     plain_results: bool = False
     # A key of `LOCATORS`. With one, a name that is neither in scope nor imported is not the workspace's.
     locator: str = ""
     # Without one, the qualifiers that are known to be the language's own.
     library_names: tuple[str, ...] = ()
+    # Without one, a file still sees only its own namespace and those that it imports.
+    closed_namespaces: bool = False
+    # Other ways to write a name, each a pattern and its replacement, where `{}` is the name with a capital.
+    spellings: tuple[tuple[str, str], ...] = ()
     # The endings of files that declare methods which other files define.
     headers: tuple[str, ...] = ()
+    # The endings of files that only declare what the file of the same name beside them defines.
+    stubs: tuple[str, ...] = ()
+    # A type may be written in several parts, each of which its query captures as a declaration.
+    partial_types: bool = False
     # A pattern for the qualified names of tests, which tells them outside a test file.
     test_names: str = r"^test_\w+$|(^|\.)tests\.|(^|\.)(Test[A-Z_]\w*|\w+(Tests?|TestCase))\.test\w*$"
     # A pattern for the attributes that make a definition a test.

@@ -23,7 +23,10 @@ _C_NOISE = (
     rb" (?<=[*>] )(\w*_(?:[Nn]onnull|[Nn]ullable))(?=\s+\w|[,)>])",
 )
 # In C these often cut across a statement. In C++ they more often choose between two openings of one block.
+# The grammar of C# skips all that follows an `#else`.
 _CONDITIONAL_DIRECTIVE = rb"\n[ \t]*(#[ \t]*(?:if|el|endif)[^\n\\/]*)(?=[\n/])"
+# Without its configuration, the launch of a CUDA kernel is a plain call.
+_KERNEL_LAUNCH = (rb"(<< ?<[^;{}\"]{1,400}?>> ?>)(?=\s*\()", b"", b"")
 # A few hundred nested quotes or lists crash the Markdown grammar.
 _DEEP_MARKDOWN = rb"\n((?:[ \t>]|[-*+][ \t]|\d{1,9}[.)][ \t]){40}.*)"
 # A Python distribution's METADATA holds its README.
@@ -47,15 +50,25 @@ _SQL_ROUTINES = (
 _SCRIPT = rb"(?ms)^[ \t]*<script\b(?:\"[^\"]{0,500}\"|[^<>\"]){0,500}>(.*?)(?:</script|\Z)"
 _JSX_SCRIPT = r"<script\b[^<>]*lang=.[jt]sx"
 
-_JS_DIALECT = Dialect("javascript", ("this",), constructors=("constructor",), structural=True, locator="javascript")
-_JVM_DIALECT = Dialect("jvm", implicit_self=True, open_types=True, overloads=True)
+_MEMBERS = ("method", "field", "variable", "constant")
+_JS_DIALECT = Dialect(
+    "javascript",
+    ("this",),
+    constructors=("constructor",),
+    structural=True,
+    locator="javascript",
+    stubs=(".d.ts", ".d.mts", ".d.cts"),
+)
+_JVM_DIALECT = Dialect("jvm", implicit_self=True, overriding=_MEMBERS, extensions=True, open_types=True, overloads=True)
 _C_DIALECT = Dialect(
     "c",
     implicit_self=True,
     open_types=True,
     overloads=True,
+    twin_types=True,
     library_names=("std",),
-    headers=(".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh"),
+    spellings=((r"^[a-z]\w*", "set{}"), (r"^(?=[a-z])", "_")),
+    headers=(".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh", ".ipp", ".inl"),
 )
 _COMPONENT = Language(
     "",
@@ -75,7 +88,9 @@ LANGUAGES = (
         line_comments=_HASH,
         block_comment=None,
         calls="python",
-        dialect=Dialect(self_names=("self", "cls"), constructors=("__init__", "__new__"), locator="python"),
+        dialect=Dialect(
+            self_names=("self", "cls"), constructors=("__init__", "__new__"), locator="python", stubs=(".pyi",)
+        ),
     ),
     Language(
         "javascript",
@@ -127,6 +142,9 @@ LANGUAGES = (
             super_names=(),
             open_types=True,
             overloads=True,
+            late_bases=True,
+            extensions=True,
+            fields_apart=True,
             locator="rust",
             test_attributes=r"#\[(\w+::)*(test|rstest|test_case|cfg\(test\))",
         ),
@@ -143,39 +161,59 @@ LANGUAGES = (
             shares_folder=True,
             overloads=True,
             variables_hide=False,
+            fields_apart=True,
             locator="jvm",
         ),
     ),
-    Language("kotlin", ".kt .kts", depth=14, calls="kotlin", dialect=_JVM_DIALECT),
-    Language("scala", ".scala .sc .sbt", depth=14, calls="scala", dialect=_JVM_DIALECT),
-    Language("c", ".c .h", depth=12, noise=(_CONDITIONAL_DIRECTIVE, *_C_NOISE), calls="c", dialect=_C_DIALECT),
+    Language("kotlin", ".kt .kts", depth=14, calls="kotlin", dialect=_JVM_DIALECT._replace(closed_namespaces=True)),
+    Language("scala", ".scala .sc .sbt", depth=14, calls="scala", dialect=_JVM_DIALECT._replace(twin_types=True)),
+    Language(
+        "c",
+        ".c .h",
+        "c c_members",
+        depth=12,
+        noise=(_CONDITIONAL_DIRECTIVE, *_C_NOISE),
+        calls="c",
+        dialect=_C_DIALECT._replace(self_names=(), super_names=(), implicit_self=False),
+    ),
     Language(
         "objc",
         ".mm",
-        queries="objc c",
+        queries="objc c c_members",
         depth=12,
         noise=(_CONDITIONAL_DIRECTIVE, *_C_NOISE, _OBJC_NOISE),
         claims=(".m .h", _OBJC_SIGNS),
         stand_ins=_OBJC_ENUMS,
         calls="objc c",
-        dialect=_C_DIALECT,
+        dialect=_C_DIALECT._replace(self_names=("self",), accessors=True, extensions=True),
     ),
     Language(
         "cpp",
         ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .inl .cu .cuh",
-        queries="c cpp",
+        queries="c cpp c_members",
         depth=18,
         noise=_C_NOISE,
         claims=(".h", _CPP_SIGNS),
+        stand_ins=(_KERNEL_LAUNCH,),
         calls="cpp c",
-        dialect=_C_DIALECT,
+        dialect=_C_DIALECT._replace(self_names=("this",), super_names=()),
     ),
     Language(
         "csharp",
         ".cs .csx",
         depth=14,
+        noise=(_CONDITIONAL_DIRECTIVE,),
         calls="csharp",
-        dialect=Dialect(super_names=("base",), implicit_self=True, open_types=True, overloads=True),
+        dialect=Dialect(
+            super_names=("base",),
+            spellings=((r"\BAttribute$", ""),),
+            overriding=_MEMBERS,
+            extensions=True,
+            implicit_self=True,
+            open_types=True,
+            overloads=True,
+            partial_types=True,
+        ),
     ),
     Language(
         "ruby",
@@ -183,7 +221,9 @@ LANGUAGES = (
         line_comments=_HASH,
         block_comment=("=begin", "=end"),
         calls="ruby",
-        dialect=Dialect(constructors=("initialize",), implicit_self=True, open_types=True),
+        dialect=Dialect(
+            constructors=("initialize",), accessors=True, implicit_self=True, open_types=True, partial_types=True
+        ),
     ),
     Language(
         "php",
@@ -192,7 +232,13 @@ LANGUAGES = (
         depth=10,
         prologue=b"<?php",
         calls="php",
-        dialect=Dialect(self_names=("$this", "self", "static"), super_names=("parent",), constructors=("__construct",)),
+        dialect=Dialect(
+            self_names=("$this", "self", "static"),
+            super_names=("parent",),
+            constructors=("__construct",),
+            closed_namespaces=True,
+            fields_apart=True,
+        ),
     ),
     Language(
         "swift",
@@ -200,7 +246,14 @@ LANGUAGES = (
         depth=14,
         calls="swift",
         dialect=Dialect(
-            self_names=("self", "Self"), constructors=("init",), implicit_self=True, open_types=True, overloads=True
+            self_names=("self", "Self"),
+            constructors=("init",),
+            implicit_self=True,
+            late_bases=True,
+            overriding=_MEMBERS,
+            extensions=True,
+            open_types=True,
+            overloads=True,
         ),
     ),
     Language(
@@ -220,7 +273,9 @@ LANGUAGES = (
         depth=14,
         has_clauses=True,
         calls="elixir",
-        dialect=Dialect(self_names=("__MODULE__",), super_names=(), implicit_self=True),
+        dialect=Dialect(
+            self_names=("__MODULE__",), super_names=(), implicit_self=True, overriding=("function", "method", "macro")
+        ),
     ),
     Language(
         "haskell",
@@ -230,7 +285,7 @@ LANGUAGES = (
         depth=10,
         has_clauses=True,
         calls="haskell",
-        dialect=Dialect(self_names=(), super_names=(), locator="paths"),
+        dialect=Dialect(self_names=(), super_names=(), accessors=True, locator="paths"),
     ),
     Language(
         "zig",
@@ -239,7 +294,13 @@ LANGUAGES = (
         calls="zig",
         dialect=Dialect(self_names=("self", "Self"), super_names=(), implicit_self=True, locator="paths"),
     ),
-    Language("dart", ".dart", depth=10, calls="dart", dialect=Dialect(implicit_self=True)),
+    Language(
+        "dart",
+        ".dart",
+        depth=10,
+        calls="dart",
+        dialect=Dialect(overriding=_MEMBERS, extensions=True, implicit_self=True),
+    ),
     Language("sql", ".sql", line_comments=_DASHES, depth=6, stand_ins=_SQL_ROUTINES),
     _COMPONENT._replace(name="svelte", files=".svelte"),
     _COMPONENT._replace(name="vue", files=".vue"),

@@ -1,6 +1,7 @@
 """The hierarchy of types: what a definition inherits from or overrides, and what implements or overrides it."""
 
 from dowse.query.graph.files import TYPE_KINDS, Definition
+from dowse.query.graph.overloads import with_parameters_of
 from dowse.query.graph.targets import Targets, Verdict
 from dowse.query.graph.values import Instance
 
@@ -13,10 +14,21 @@ class Implementations:
 
     def of(self, target: Definition) -> dict[Definition, Verdict]:
         found = {}
-        if target.kind == "method" and target.short not in target.file.dialect.constructors:
+        dialect = target.file.dialect
+        if (
+            target.owner
+            and target.kind in dialect.overriding
+            and target.short not in dialect.constructors
+            and not self._is_fixed(target)
+        ):
             for each in self._namesakes(target):
-                if target in self._targets.overridden(each):
-                    found[each] = Verdict([target], "exact", 1.0, "overrides it")
+                if target in (inherited := self._targets.overridden(each)):
+                    rivals = [it for it in inherited if isinstance(it, Definition) and it.name == target.name]
+                    replaced = with_parameters_of(each, rivals) if dialect.overloads else [target]
+                    if replaced == [target]:
+                        found[each] = Verdict(replaced, "exact", 1.0, "overrides it")
+                    elif target in replaced:
+                        found[each] = Verdict(replaced, "ambiguous", 0.5, "overrides one of several overloads")
         owners = [target] if target.kind == "interface" else target.file.by_name.get(target.owner, [])
         interface = next((each for each in owners if each.kind == "interface"), None)
         if interface and target.file.dialect.implicit_interfaces:
@@ -30,9 +42,16 @@ class Implementations:
         bases = self._resolver.bases(Instance(target.file, target.name)) if target.kind in TYPE_KINDS else []
         return [each for base in bases if isinstance(base, Instance) for each in base.file.by_name.get(base.name, ())]
 
+    def _is_fixed(self, method: Definition) -> bool:
+        """Whether nothing can override it. In C++, one that overrides another need not say that it is virtual."""
+        is_marked = any(it.name_line in it.file.facts.fixed for it in self._resolver.declarations.whole(method))
+        return is_marked and not (method.file.dialect.headers and self._targets.overridden(method))
+
     def _namesakes(self, method: Definition) -> list[Definition]:
         named = self._files.named(method.short, method.file.dialect.family)
-        named = [each for each in named if each.kind == "method" and each is not method]
+        # A method of an anonymous class may be known as a function within another.
+        kinds = (*method.file.dialect.overriding, *["function"] * method.file.dialect.implicit_self)
+        named = [each for each in named if each.kind in kinds and each.owner and each is not method]
         self._files.load_facts([each.file for each in named])
         return named
 

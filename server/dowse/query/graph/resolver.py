@@ -5,12 +5,14 @@ from collections.abc import Callable, Hashable
 from functools import wraps
 from typing import Any, TypeVar, cast
 
-from dowse.extract.expressions import CALL, INDEX, LITERAL, UNKNOWN, types_of
+from dowse.extract.expressions import CALL, INDEX, ITSELF, LITERAL, UNKNOWN, types_of
 from dowse.extract.facts import DEFAULT_EXPORT, EVERY_NAME, WHOLE_FILE, Base, Binding, Import, line_of, point
 from dowse.extract.passages import stem_of
 from dowse.extract.signatures import plain_type
+from dowse.query.graph.declarations import Declarations
 from dowse.query.graph.files import FUNCTION_KINDS, TYPE_KINDS, VALUE_KINDS, Definition, File, Files
 from dowse.query.graph.locators import LOCATORS
+from dowse.query.graph.namespaces import Namespaces, enum_members
 from dowse.query.graph.values import OUTSIDE, Instance, Module, Outside, Value, each_of
 from dowse.query.graph.written_types import WrittenTypes
 
@@ -21,9 +23,10 @@ _DEEPEST = 40
 # Methods that give back what they are called on, or what holds it, and those that give one thing that it holds.
 _PASSING = frozenset(
     "await unwrap expect clone as_ref as_mut borrow borrow_mut lock to_owned map_err ok_or ok_or_else prototype values "
-    "iter iter_mut into_iter filter slice copy stream sort".split()
+    "iter iter_mut into_iter filter slice copy stream sort upgrade deref deref_mut as_deref".split()
 )
-_TAKING = frozenset(("get", "pop", "popleft", "shift", "find", "at", "next", "first", "last", "get_mut", "result"))
+_TAKING = frozenset("get pop popleft shift find at next first last get_mut result front back top value".split())
+_HELD = frozenset(("value", "Value", "Result", "Current", "second"))
 
 Method = TypeVar("Method", bound=Callable[..., list[Any]])
 
@@ -55,7 +58,8 @@ class Resolver:
     """Follows names through scopes, imports, members and bases, and remembers what it finds."""
 
     def __init__(self, files: Files) -> None:
-        self.files = files
+        self.files, self.declarations = files, Declarations(files)
+        self.namespaces = Namespaces(files, self.declarations)
         self.locators = {name: locator(files) for name, locator in LOCATORS.items()}
         self.memory: dict[tuple[Hashable, ...], list[Any]] = {}
         self.depth = 0
@@ -66,6 +70,8 @@ class Resolver:
         values = OUTSIDE if first == LITERAL else [] if first == UNKNOWN else self.name(file, first, at, is_called)[0]
         if not values and not file.dialect.locator and steps and all(each[0].isupper() for each in (first, *steps)):
             return self.by_qualifiers(file, chain)
+        if file.dialect.closed_namespaces and values == OUTSIDE and is_called and first[0].isupper():
+            steps = steps[1:]  # A library's constructor.
         if file.dialect.plain_results and values == OUTSIDE and steps[:1] != [CALL] and INDEX not in steps:
             return OUTSIDE
         return self.follow(values, steps)
@@ -78,6 +84,8 @@ class Resolver:
                 values = each_of(values, self._called)
             elif step == INDEX:
                 values = each_of(values, self._indexed)
+            elif step == ITSELF:
+                values = OUTSIDE if any(map(self._is_foreign, values)) else values
             else:
                 is_called = steps[position : position + 1] == [CALL]
                 found = each_of(values, lambda value, name=step: self.member(value, name))  # type: ignore[misc]
@@ -87,9 +95,18 @@ class Resolver:
                     position += is_called
                 elif step in _TAKING and is_called and found == OUTSIDE:
                     values, position = each_of(values, self._indexed), position + 1
+                elif found == OUTSIDE and not is_called and any(map(_holds_own, values)):
+                    # A property of a library's container may be one of the things in it.
+                    values = each_of(values, self._indexed) if step in _HELD else []
                 else:
                     values = found
         return values
+
+    def _is_foreign(self, value: Value) -> bool:
+        """Whether a value is a library's, or has a type that is only another name for a library's."""
+        if isinstance(value, Instance) and any(it.kind == "type" for it in value.file.by_name.get(value.name, ())):
+            return any(isinstance(base, Outside) for base in self.bases(value))
+        return isinstance(value, Outside)
 
     def name(self, file: File, name: str, at: int, is_called: bool = False) -> tuple[list[Value], str]:
         """What a name stands for at a point, and how that was found."""
@@ -148,8 +165,8 @@ class Resolver:
                 return self.exported(file, name), "import"
             return self.bound(file, tuple(bindings)), "written type" if bindings[0].type else "assigned value"
         if dialect.implicit_self:
-            for depth in range(len(around)):
-                members = each_of(self.own_type(file, around[depth:]), lambda own: self.declared_member(own, name))
+            for owners in self.enclosing(file, around):
+                members = each_of(owners, lambda own: self.declared_member(own, name))
                 # A constructor's name stands for its type.
                 members = [
                     it for it in members if not (isinstance(it, Definition) and f".{it.owner}".endswith(f".{name}"))
@@ -202,10 +219,7 @@ class Resolver:
         if dialect.shares_folder and (found := self._in_package(file.folder, name, dialect.family)):
             return found
         if not dialect.locator:
-            if name in dialect.library_names:
-                return OUTSIDE
-            everywhere = self.files.named(name, dialect.family)
-            return list([each for each in everywhere if each.kind in TYPE_KINDS and name[:1].isupper()][:8])
+            return OUTSIDE if name in dialect.library_names else self.namespaces.visible(file, name)
         ambient = self.locators[dialect.locator].ambient(file, name)
         return [ambient] if ambient else OUTSIDE
 
@@ -248,7 +262,7 @@ class Resolver:
         if not imported.module:
             return self.exported(file, imported.name)
         if not file.dialect.locator:
-            return self.by_qualifiers(file, imported.module)
+            return self.namespaces.imported(file, imported.module) or self.by_qualifiers(file, imported.module)
         if (located := self.locators[file.dialect.locator].locate(file, imported.module)) is None:
             # A relative path may lead to a file that is not indexed, of which nothing is known.
             return [] if imported.module.startswith(".") or self._may_be_here(file, imported) else OUTSIDE
@@ -269,6 +283,8 @@ class Resolver:
 
     def by_qualifiers(self, file: File, imported: str) -> list[Value]:
         """What an import names where there is no locator: the namesakes whose path and owners fit it best."""
+        if found := self.namespaces.qualified(file, imported):
+            return found
         *qualifiers, name = re.findall(r"\w+", imported) or [""]
         wanted = [each.lower() for each in qualifiers]
         ranked: dict[int, list[Value]] = {}
@@ -312,7 +328,7 @@ class Resolver:
 
     def _own_member(self, instance: Instance, name: str) -> list[Value]:
         file = instance.file
-        declared = file.by_name.get(f"{instance.name}.{name}", [])
+        declared = file.by_name.get(f"{instance.name}.{name}") or enum_members(instance, name)
         found = [each for each in declared if each.kind not in VALUE_KINDS]
         if file.dialect.open_types:
             elsewhere = self.files.named_by(name, file.dialect.family, _owner).get(instance.name.rpartition(".")[2], ())
@@ -328,10 +344,13 @@ class Resolver:
     def _belongs(self, method: Definition, instance: Instance) -> bool:
         if method.file.dialect.locator:
             return instance in self.own_type(method.file, [method])
-        # Where two files both define the type and the method, they are namesakes and not parts of one type.
-        return method.owner not in method.file.by_name or (
-            bool(method.file.dialect.headers) or f"{instance.name}.{method.short}" not in instance.file.by_name
-        )
+        if declared := self.declarations.of(method):
+            return any(each.file is instance.file for each in (method, *declared))
+        # Two files that both define the type have namesakes, unless those are parts of one type.
+        if holders := [each for each in method.file.by_name.get(method.owner, ()) if each.kind in TYPE_KINDS]:
+            return any(part.file is instance.file for holder in holders for part in self.declarations.whole(holder))
+        holding = self.own_type(method.file, [method])
+        return instance in holding or any(it.name == instance.name and it.name not in it.file.by_name for it in holding)
 
     def own_type(self, file: File, around: list[Definition]) -> list[Instance]:
         for definition in around:
@@ -342,18 +361,26 @@ class Resolver:
                 continue  # A closure that is assigned to something keeps its method's `this`.
             if definition.owner and (definition.kind == "method" or not holder or holder.kind not in FUNCTION_KINDS):
                 if holder is None and file.dialect.open_types:
-                    named = self.visible(file, definition.owner.rpartition(".")[2])
+                    is_nested = "." in definition.owner and not file.dialect.locator
+                    outer = self.namespaces.holders(definition) if is_nested else []
+                    named = outer or self.visible(file, definition.owner.rpartition(".")[2])
                     if types := [Instance(it.file, it.name) for it in named if isinstance(it, Definition)]:
                         return types
                 return [Instance(file, definition.owner)]
         return []
 
+    def enclosing(self, file: File, around: list[Definition]) -> list[list[Instance]]:
+        """The types whose members a bare name may be, innermost first."""
+        written = [self.own_type(file, around[depth:]) for depth in range(len(around))]
+        return written + (self.namespaces.around(around[-1]) if around else [])
+
     @_remembered
     def bases(self, instance: Instance) -> list[Value]:
-        file, short, found = instance.file, instance.name.rpartition(".")[2], []
-        for heir, base in self._heirs(file):
-            if heir == (short if base.owner else instance.name):
-                found += self._written(file, base.type, point(base.line, 0), as_base=True)
+        short, found = instance.name.rpartition(".")[2], []
+        for file in self.declarations.homes(instance):
+            for heir, base in self._heirs(file):
+                if heir == (short if base.owner else instance.name):
+                    found += self._written(file, base.type, point(base.line, 0), as_base=True)
         return [each for each in found if each != instance]
 
     @_remembered
@@ -397,7 +424,16 @@ class Resolver:
         if isinstance(value, Definition):
             # A generic type with its arguments, or a property.
             return [value] if value.kind in TYPE_KINDS else each_of(self._called(value), self._indexed)
+        if isinstance(value, Instance) and value.file.dialect.headers:
+            # A pointer or an array is known by the type of its elements.
+            is_container = any(f"{value.name}.operator{sign}" in value.file.by_name for sign in ("[]", "->"))
+            return [] if is_container or self.bases(value) == OUTSIDE else [value]
         return list(value.elements) if isinstance(value, Outside) else []
+
+
+def _holds_own(value: Value) -> bool:
+    held = value.elements if isinstance(value, Outside) else ()
+    return any(isinstance(each, Instance) and each.file.dialect.implicit_self for each in held)
 
 
 def _package(definition: Definition) -> str | None:

@@ -9,6 +9,7 @@ from dowse.core.errors import DowseError
 from dowse.core.text import visible_line
 from dowse.extract.records import MEMBER_KINDS
 from dowse.query.context import QueryContext, WorkspaceView
+from dowse.query.graph.declarations import identity
 from dowse.query.graph.files import Definition, File
 from dowse.query.graph.results import location_of
 from dowse.query.search.query import dotted
@@ -88,13 +89,22 @@ def find_definition(context: QueryContext, workspace: WorkspaceView, symbol: str
         file, line = find_file(context, workspace, place[1]), int(place[2])
         # Of several on one line, a function or a type is meant rather than its parameters or fields.
         named_here = sorted(file.named_at(line), key=lambda each: (each.kind in MEMBER_KINDS, -each.row))
-        if not (found := named_here or file.around(line)):
+        if not (found := named_here or file.around(line) or _declared_at(workspace, file, line)):
             raise UnknownError(f"No definition holds line {line} of {place[1]}.")
         return found[0]
     if len(found := _by_name(workspace, symbol)) > 1:
         raise AmbiguousError(found)
     workspace.reader.text(found[0].file.place)
     return found[0]
+
+
+def _declared_at(workspace: WorkspaceView, file: File, line: int) -> list[Definition]:
+    """What a prototype declares, since it is no definition of its own."""
+    sites = workspace.graph.uses_in(file, line) if file.dialect.headers else []
+    found = [each for site in sites if site.role == "import" for each in site.targets]
+    if len(found) > 1:
+        raise AmbiguousError(found)
+    return found
 
 
 def _by_name(workspace: WorkspaceView, name: str) -> list[Definition]:
@@ -112,7 +122,11 @@ def _by_name(workspace: WorkspaceView, name: str) -> list[Definition]:
         near = dict.fromkeys(symbol.name[:80] for symbol in find_symbols(snapshot, scope, name, 4 * _NEAR_NAMES))
         offer = f" Near names: {', '.join(list(near)[:_NEAR_NAMES])}." if near else ""
         raise UnknownError(visible_line(f"No symbol is named {name[:200]}.{offer}"))
-    return list({(each.file, each.name, each.file.dialect.overloads and each.row): each for each in fitting}.values())
+    # A definition that lies outside the scope is not this client's to see, so its declaration stays.
+    settled = (workspace.graph.resolver.declarations.settled([each]) for each in fitting)
+    pairs = zip(fitting, settled, strict=True)
+    fitting = [it if scope.holds(it.file.path) else each for each, defining in pairs for it in defining]
+    return list({identity(each): each for each in fitting}.values())
 
 
 def _with_module(definition: Definition) -> str:
