@@ -12,6 +12,9 @@ CALL, INDEX = "()", "[]"
 LITERAL, UNKNOWN = '"', "?"
 # In place of a receiver: what is called is a macro.
 MACRO = "!"
+# First steps that start with these: a module that is loaded on the spot, by its name; and, each by its point in the
+# file, a literal that has entries and a definition.
+MODULE, RECORD, DEFINED = "<", "{", "="
 
 _LONGEST = 3_000
 _DEEPEST = 8
@@ -21,6 +24,7 @@ _TOKEN = re.compile(
     r"|[@$\#]*[\w$]+|[?!&]\.|\??->|::|\|\||\?\?|=>|\S",
     re.DOTALL,
 )
+_LOADED = re.compile(r"""\(["'`]([\w@~#$./-]{1,200})["'`]\)""")
 _TYPE_TOKEN = re.compile(r"'\w+\b(?![\w.\[\], |]*')|[\w$]+|::|=>|->|\.\.\.|[^\s\"']")
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _SEPARATORS = {".", "?.", "!.", "&.", "->", "?->", "::", ":", "\\"}
@@ -97,6 +101,8 @@ def _first_step(tokens: list[str], position: int, depth: int) -> tuple[list[str]
         # An object literal may be given any type by where it goes.
         is_object = token == "{" and tokens[position + 1 : position + 2] != ["}"]
         return [UNKNOWN if is_object else LITERAL], _past(tokens, position)
+    if token in ("import", "require") and (loaded := _LOADED.fullmatch("".join(tokens[position + 1 : position + 4]))):
+        return [MODULE + loaded[1]], position + 4
     if _is_name(token):
         return [token], position + 1
     return [LITERAL if token[0].isdigit() or token[-1] in "\"'`" else UNKNOWN], position + 1

@@ -113,6 +113,10 @@ class Facts(msgspec.Struct, array_like=True, gc=False):
     returned: list[Binding] = []
     bases: list[Base] = []
     scopes: list[tuple[int, int]] = []
+    # The members of literals and those that are assigned to names, by the chain of what has them and then by key.
+    entries: dict[str, dict[str, Binding]] = {}
+    # The points of the functions that are members of literals, whose names are in no scope.
+    keys: set[int] = set()
     # These two are by the line of a definition's name. An extension has the type that it is a member of.
     extensions: dict[int, str] = {}
     signatures: dict[int, dict[str, Signature]] = {}

@@ -11,7 +11,15 @@ The captures that such a query may use, each with those that may go with it:
     @scope     a function or block, whose bindings are not seen outside it; @scope.end, if it runs on to a sibling
     @bind      a variable or parameter    @type, @value, @each (what it runs over), or @from or @from.type (the
                value or type that has it as a member)
+               @key (that member's name, if it is another) or @among (the pattern in which its place is its key)
                @declaration, if the name is seen only after that node
+    @hoisted   a function's or a type's name, which is bound around its @declaration
+    @var       a variable that is seen in the whole of its @scope.function, and with @let, one that may be given
+               its @value later by an @assigned name
+    @entry     a member that is given a @value, with the @owner that gets it
+    @member    the key of a function in a literal
+    @default   a value that is exported as the whole file
+    @loaded    the import that a function is there to return
     @generic   a type parameter           @type (its bounds)
     @field     a field of the type        @type or @value
     @function  a function's name          @returns, @parameters
@@ -39,7 +47,7 @@ import msgspec
 from tree_sitter import Node
 
 from dowse.extract import grammars
-from dowse.extract.expressions import INDEX, MACRO, chain_of
+from dowse.extract.expressions import INDEX, MACRO, MODULE, UNKNOWN, chain_of
 from dowse.extract.facts import (
     DEFAULT_EXPORT,
     EVERY_NAME,
@@ -50,23 +58,29 @@ from dowse.extract.facts import (
     Facts,
     Function,
     Import,
+    Use,
+    Way,
     line_of,
 )
 from dowse.extract.fragments import with_fragments
+from dowse.extract.held import Held
 from dowse.extract.macros import calls_among
 from dowse.extract.marks import read_marks
+from dowse.extract.markup import Markup
 from dowse.extract.nodes import LONGEST_TYPE, Captures, Nodes
 from dowse.extract.outline import source_to_parse
 from dowse.extract.records import NAME_BYTES
 from dowse.extract.signatures import argument_type, parameter_type, read_signatures
 from dowse.extract.uses import read_uses
 from dowse.index import occurrences
+from dowse.languages.records import Dialect
 from dowse.languages.table import parsed_language
 from dowse.sources.reading import read_text
 from dowse.sources.secrets import secret_lines
 
 _SECONDS = 10
 _DEEPEST = 300
+_MOST_ASSIGNED = 200
 _PARTS = re.compile(r"[\w$-]+")
 _VERSION_SUFFIX = re.compile(r"[./]v\d+$")
 _TREE_TOKEN = re.compile(r"[\w$]+|[{},*]|=>")
@@ -95,12 +109,24 @@ def read_facts(path: str, text: str) -> Facts:
     queries = " ".join(f"occurrences/{stem}" for stem in language.calls.split())
     root = grammars.parse(language, source, deadline)
     matches = grammars.matches(language._replace(depth=_DEEPEST), queries, root, deadline)
+    marks, markup = read_marks(language, source, root, deadline).named.values(), None
+    if language.has_markup:
+        markup = Markup(language.name, source := text.encode(errors="replace") + b"\n")
+        code = grammars.parse(language, bytes(markup.code), deadline)
+        matches += grammars.matches(language._replace(depth=_DEEPEST), queries, code, deadline)
     matches.sort(key=lambda match: match[0])
     readable, captures = with_fragments(language, text, source, [captures for _, captures in matches])
     nodes, secret = Nodes(readable), set(secret_lines(text))
     # Most matches are of a bare name, which says nothing else.
-    facts = _Reader(nodes, secret, [each for each in captures if len(each) > 1 or "use" not in each]).facts
-    facts.uses = read_uses(nodes, captures, facts, read_marks(language, source, root, deadline).named.values(), secret)
+    facts = _Reader(
+        nodes, language.dialect, secret, [each for each in captures if len(each) > 1 or "use" not in each]
+    ).facts
+    if markup:
+        markup.add_bindings(facts)
+    for name, uses in read_uses(nodes, captures, facts, marks, secret).items():
+        facts.uses.setdefault(name, []).extend(uses)
+    if markup:
+        markup.add_occurrences(facts, {mark.name for mark in marks}, secret)
     read_signatures(nodes, captures, facts)
     return facts
 
@@ -108,7 +134,7 @@ def read_facts(path: str, text: str) -> Facts:
 class _Reader:
     """Reads all facts but `uses`."""
 
-    def __init__(self, nodes: Nodes, secret: set[int], matches: list[Captures]) -> None:
+    def __init__(self, nodes: Nodes, dialect: Dialect, secret: set[int], matches: list[Captures]) -> None:
         self._nodes = nodes
         scopes = {
             (self._nodes.span(node)[0], self._nodes.span(captures.get("scope.end", [node])[0])[1])
@@ -118,7 +144,16 @@ class _Reader:
         self.facts = Facts(scopes=sorted(scopes, key=lambda scope: (scope[0], -scope[1])))
         self._starts = [start for start, _ in self.facts.scopes]
         self._parents = _parents(self.facts.scopes)
+        self._held = Held(nodes, self.facts, secret) if dialect.has_literals else None
+        self._functions = {nodes.span(node) for captures in matches for node in captures.get("scope.function", ())}
+        self._vars, self._lets = ({nodes.start(it[role][0]) for it in matches if role in it} for role in ("var", "let"))
         readers = {
+            "hoisted": self._hoisted,
+            "assigned": self._assigned,
+            "entry": self._entry,
+            "member": self._member,
+            "default": self._default,
+            "loaded": self._loaded,
             "call": self._call,
             "macro": self._macro,
             "tokens": self._tokens,
@@ -160,21 +195,32 @@ class _Reader:
         kept = {name: [call for call in calls if is_call(name, call.at)] for name, calls in self.facts.calls.items()}
         self.facts.calls = {name: calls for name, calls in kept.items() if calls}
 
+    def _scope(self, at: int, is_function: bool = False, outside: tuple[int, int] | None = None) -> tuple[int, int]:
+        """The innermost scope around a point, or the innermost that is a function, or is not the one `outside`."""
+        number = bisect_right(self._starts, at) - 1
+        while number >= 0:
+            scope = self.facts.scopes[number]
+            if at < scope[1] and scope != outside and (not is_function or scope in self._functions):
+                return scope
+            number = self._parents[number]
+        return WHOLE_FILE
+
+    def _chain(self, node: Node) -> str:
+        return self._held.chain(node) if self._held else chain_of(self._nodes.text(node))
+
     def _binding(self, node: Node, captures: Captures) -> Binding:
-        at = self._nodes.start(node)
-        scope = bisect_right(self._starts, at) - 1
-        while scope >= 0 and self.facts.scopes[scope][1] <= at:
-            scope = self._parents[scope]
-        value = chain_of(self._nodes.text(captures["value"][0])) if "value" in captures else ""
+        at, key = self._nodes.start(node), captures.get("key", [node])[0]
+        value = self._chain(captures["value"][0]) if "value" in captures else ""
         if "each" in captures:
             value = f"{chain_of(self._nodes.text(captures['each'][0]))} {INDEX}"
+        elif "among" in captures:
+            place = sum(it.type == "," and it.start_byte < node.start_byte for it in captures["among"][0].children)
+            value = f"{self._chain(captures['from'][0])} [{place}]"
         elif "from" in captures:
-            value = f"{chain_of(self._nodes.text(captures['from'][0]))} {self._nodes.text(node)}"
+            value = f"{self._chain(captures['from'][0])} {self._nodes.text(key)}"
         elif "from.type" in captures:
-            value = f"{chain_of('_ as ' + self._nodes.optional(captures, 'from.type'))} {self._nodes.text(node)}"
-        return Binding(
-            at, self.facts.scopes[scope] if scope >= 0 else WHOLE_FILE, self._nodes.optional(captures, "type"), value
-        )
+            value = f"{chain_of('_ as ' + self._nodes.optional(captures, 'from.type'))} {self._nodes.text(key)}"
+        return Binding(at, self._scope(at, at in self._vars), self._nodes.optional(captures, "type"), value)
 
     def _call(self, node: Node, captures: Captures) -> None:
         types = tuple(map(argument_type, self._typed(captures)))
@@ -223,7 +269,42 @@ class _Reader:
         self.facts.functions[line] = msgspec.structs.replace(function, is_property=True)
 
     def _returned(self, node: Node, _: Captures) -> None:
-        self.facts.returned.append(self._binding(node, {"value": [node]}))
+        at, value = self._nodes.start(node), self._held.returned(node) if self._held else self._chain(node)
+        self.facts.returned.append(Binding(at, self._scope(at, is_function=bool(self._functions)), "", value))
+
+    def _hoisted(self, node: Node, captures: Captures) -> None:
+        at = self._nodes.start(node)
+        if (scope := self._scope(at, outside=self._nodes.span(captures["declaration"][0]))) != WHOLE_FILE:
+            self.facts.bindings.setdefault(self._nodes.text(node, NAME_BYTES), []).append(Binding(at, scope))
+
+    def _assigned(self, node: Node, captures: Captures) -> None:
+        at, bindings = self._nodes.start(node), self.facts.bindings.get(self._nodes.text(node, NAME_BYTES), [])
+        in_scope = [each for each in bindings[-_MOST_ASSIGNED:] if each.scope[0] <= at < each.scope[1]]
+        # A parameter also holds whatever it is given, so an assignment says too little of it.
+        if (declared := max(in_scope, key=lambda each: each.scope[0], default=None)) and declared.at in self._lets:
+            bindings.append(Binding(at, declared.scope, "", self._chain(captures["value"][0])))
+
+    def _entry(self, node: Node, captures: Captures) -> None:
+        if self._held:
+            holder = self._nodes.optional(captures, "owner").removeprefix("module.")
+            self._held.enter(holder, self._nodes.text(node, NAME_BYTES), node, self._chain(captures["value"][0]))
+
+    def _member(self, node: Node, _: Captures) -> None:
+        self.facts.keys.add(self._nodes.start(node))
+
+    def _default(self, node: Node, _: Captures) -> None:
+        if not self._held or node.type == "identifier" or node.child_by_field_name("name"):
+            return
+        if (chain := self._held.chain(node, is_exported=True)).isidentifier():
+            self._add_import(DEFAULT_EXPORT, "", chain)
+        elif chain != UNKNOWN:
+            # It is put before the value, whose first name is a use.
+            binding = Binding(self._nodes.start(node) - 1, WHOLE_FILE, "", chain)
+            self.facts.bindings.setdefault(DEFAULT_EXPORT, []).append(binding)
+
+    def _loaded(self, node: Node, _: Captures) -> None:
+        if (chain := self._chain(node)).startswith(MODULE):
+            self.facts.uses.setdefault(DEFAULT_EXPORT, []).append(Use(self._nodes.start(node), Way.READ, chain))
 
     def _base(self, node: Node, captures: Captures) -> None:
         line = line_of(self._nodes.span(node)[0])

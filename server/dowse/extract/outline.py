@@ -12,7 +12,8 @@ from dowse.extract import grammars
 from dowse.extract.chunks import cut
 from dowse.extract.definitions import nest
 from dowse.extract.marks import read_marks
-from dowse.extract.records import Chunk, Outline
+from dowse.extract.passages import stem_of
+from dowse.extract.records import NAME_BYTES, Chunk, Definition, Outline
 from dowse.extract.recovery import recover
 from dowse.languages.records import Language
 from dowse.languages.table import parsed_language
@@ -20,7 +21,7 @@ from dowse.languages.table import parsed_language
 # Processor time, so that a busy machine gives the same outline as an idle one.
 _BASE_SECONDS = 1.0
 _SECONDS_PER_BYTE = 2e-6
-_SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
+SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
 def outline(path: str, text: str, parse: Callable[[Language, bytes, float], Node] = grammars.parse) -> Outline:
@@ -40,7 +41,20 @@ def outline(path: str, text: str, parse: Callable[[Language, bytes, float], Node
     is_whole = not root.has_error or recover(language, source, marks, deadline)
     lines = text.split("\n")
     definitions, roots = nest(language, marks, lines)
-    return Outline(definitions, cut(lines, roots), is_whole)
+    found = Outline(definitions, cut(lines, roots), is_whole)
+    return _with_component(found, stem_of(path)) if language.has_markup and found.chunks else found
+
+
+def component_name(written: str) -> str:
+    """The name of the component that a file or a tag such as `order-row` stands for."""
+    return "".join(word[0].upper() + word[1:] for word in re.findall(r"[^\W_]+", written))[:NAME_BYTES]
+
+
+def _with_component(found: Outline, stem: str) -> Outline:
+    """The outline with the file itself as its first definition, which takes no part in the names of the others."""
+    whole = Definition(component_name(stem) or "Component", "component", 1, found.chunks[-1].end_line, 1, 0, 0, 0)
+    chunks = [each._replace(definition=each.definition + (each.definition >= 0)) for each in found.chunks]
+    return Outline([whole, *found.definitions], chunks, found.is_whole)
 
 
 def outline_by_lines(text: str) -> Outline:
@@ -85,7 +99,7 @@ def source_to_parse(language: Language, text: str) -> bytes:
 
 
 def _only_islands(pattern: bytes, source: bytes) -> bytes:
-    kept = bytearray(source.translate(_SPACES))
+    kept = bytearray(source.translate(SPACES))
     for match in re.finditer(pattern, source):
         kept[match.start(1) : match.end(1)] = match[1]
     return bytes(kept)
@@ -93,7 +107,7 @@ def _only_islands(pattern: bytes, source: bytes) -> bytes:
 
 def _stood_in(opening: bytes, closing: bytes, match: re.Match[bytes]) -> bytes:
     """The match with a stand-in for its group. The closing goes in the last place where it covers no line end."""
-    room = match[1].translate(_SPACES)[len(opening) :]
+    room = match[1].translate(SPACES)[len(opening) :]
     before, space, after = room.rpartition(b" " * len(closing)) if closing else (room, b"", b"")
     if len(space) < len(closing):
         return match[0]

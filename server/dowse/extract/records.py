@@ -19,6 +19,7 @@ KINDS: tuple[str, ...] = (
     "variable",
     "macro",
     "heading",
+    "component",
     "field",
     "enum_member",
 )

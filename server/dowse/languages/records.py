@@ -26,6 +26,10 @@ class Dialect(NamedTuple):
     implicit_interfaces: bool = False
     # Namesakes in one scope are different functions, not signatures of one.
     overloads: bool = False
+    # Functions are gathered in literals and wrapped in calls, as `extract/held.py` reads them.
+    has_literals: bool = False
+    # Every local name has a binding, so what is merely written inside a function is not in scope.
+    binds_functions: bool = False
     # A variable hides a function of the same name.
     variables_hide: bool = True
     # A type may have a field and a method of one name, and only a call means the method.
@@ -66,6 +70,7 @@ class Language(NamedTuple):
     claims: tuple[str, str] | None = None  # shared extensions, and a pattern for the texts that are this row's
     grammar: str = ""  # when not its name
     islands: bytes = b""  # a pattern whose group is code; the rest of the file is blanked before parsing
+    has_markup: bool = False  # the file is one component, and the rest of it is Vue's or Svelte's markup
     # A pattern whose group the grammar cannot read, and the start and end of what it is given in the same room.
     stand_ins: tuple[tuple[bytes, bytes, bytes], ...] = ()
     calls: str = ""  # stems of its query files in `queries/occurrences`, if calls are followed

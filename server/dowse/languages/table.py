@@ -55,6 +55,8 @@ _JS_DIALECT = Dialect(
     constructors=("constructor",),
     structural=True,
     locator="javascript",
+    has_literals=True,
+    binds_functions=True,
     stubs=(".d.ts", ".d.mts", ".d.cts"),
 )
 _JVM_DIALECT = Dialect("jvm", implicit_self=True, open_properties=True, open_types=True, overloads=True)
@@ -73,6 +75,7 @@ _COMPONENT = Language(
     unnamed_owners=_JS_OWNERS,
     grammar="typescript",
     islands=_SCRIPT,
+    has_markup=True,
     calls="typescript ecmascript",
     dialect=_JS_DIALECT,
 )
@@ -85,7 +88,11 @@ LANGUAGES = (
         block_comment=None,
         calls="python",
         dialect=Dialect(
-            self_names=("self", "cls"), constructors=("__init__", "__new__"), locator="python", stubs=(".pyi",)
+            self_names=("self", "cls"),
+            constructors=("__init__", "__new__"),
+            locator="python",
+            stubs=(".pyi",),
+            has_literals=True,
         ),
     ),
     Language(
@@ -93,7 +100,7 @@ LANGUAGES = (
         ".js .jsx .mjs .cjs",
         queries="ecmascript javascript",
         unnamed_owners=_JS_OWNERS,
-        calls="ecmascript javascript jsx",
+        calls="javascript ecmascript jsx",
         dialect=_JS_DIALECT,
     ),
     Language(

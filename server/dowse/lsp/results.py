@@ -22,6 +22,7 @@ TOP_OF_FILE = (0, 0, 0, 0)
 _KINDS = {kind.name.lower(): kind for kind in SymbolKind} | {
     "type": SymbolKind.Class,
     "trait": SymbolKind.Interface,
+    "component": SymbolKind.Class,
     "macro": SymbolKind.Function,
     "heading": SymbolKind.String,
 }

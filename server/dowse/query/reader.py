@@ -107,7 +107,7 @@ class Reader:
         finding = Finding(result, shown, result.start_line, result.start_line, hit.score * hit.confidence, above)
         if symbol and shown and form != Form.LOOSE_CODE:
             finding.name_line = int(segment.definitions["name_line"][symbol.row]) - above
-            result.signature = None if symbol.kind == "heading" else _signature(symbol, text)
+            result.signature = None if symbol.kind in ("heading", "component") else _signature(symbol, text)
         return finding
 
     def symbol(self, symbol: Symbol, whole: bool = False) -> Finding[Hit] | None:

@@ -8,12 +8,12 @@ written in terms of that name. Those that do lead to the definition are known na
 import re
 from collections.abc import Iterable, Iterator
 
-from dowse.extract.expressions import CALL
-from dowse.extract.facts import DEFAULT_EXPORT, EVERY_NAME, WHOLE_FILE, line_of
+from dowse.extract.expressions import CALL, MODULE
+from dowse.extract.facts import DEFAULT_EXPORT, EVERY_NAME, WHOLE_FILE
 from dowse.query.graph.files import FUNCTION_KINDS, TYPE_KINDS, Definition, File
 from dowse.query.graph.resolver import NEW
 from dowse.query.graph.targets import Targets, constructing_names
-from dowse.query.graph.values import Outside, Value
+from dowse.query.graph.values import Outside, Record, Value
 
 # How many containers and returning functions a definition is looked for behind.
 _DEEPEST = 3
@@ -30,9 +30,11 @@ class Aliases:
         self._target, self._dialect = target, target.file.dialect
         owner = target.owner.rpartition(".")[2]
         self._is_constructor = bool(owner) and target.short in (owner, *self._dialect.constructors)
+        self._lost_names = () if target.owner else (target.short,)
         self._found: dict[File, set[str]] = {}
         # Names that any file may use, and files whose default export leads to the target.
         self._pending: list[str | File] = [target.short, *[owner] * self._is_constructor]
+        self._pending += [target.file] if target.kind == "component" else []
         self._seen = set(self._pending)
 
     def find(self) -> dict[File, list[str]]:
@@ -46,6 +48,7 @@ class Aliases:
             elif locator := self._resolver.locators.get(entry.dialect.locator):
                 for file in self._loaded(locator.importers(entry)):
                     self._found.setdefault(file, set()).add(DEFAULT_EXPORT)
+                    self._spread(file, self._target.short)
                     for local in self._admit(file, self._imports_of(file, entry)):
                         self._spread(file, local)
         # A name may itself hold dots, as a shell function's can.
@@ -86,6 +89,12 @@ class Aliases:
                 return True
             if isinstance(value, Outside) and self._leads_here(value.elements, depth + 1):
                 return True
+            if isinstance(value, Outside) and value.lost and value.lost.name in self._lost_names:
+                return True
+            if isinstance(value, Record):
+                places = [key for key in value.file.facts.entries[value.holder] if key[0] == "["]
+                if any(self._leads_here(self._resolver.member(value, key), depth + 1) for key in places):
+                    return True
             is_function = isinstance(value, Definition) and value.kind in FUNCTION_KINDS
             if is_function and self._leads_here(self._resolver.follow([value], [CALL]), depth + 1):
                 return True
@@ -108,21 +117,43 @@ class Aliases:
                 for each in bindings:
                     if (name in each.value or name in each.type) and mentions(f"{each.value} {each.type}"):
                         yield local, resolver.bound(file, (each,)), bound is facts.fields or each.scope == WHOLE_FILE
-        lines = [line_of(each.at) for each in facts.returned if mentions(each.value)]
-        lines += [line for line, function in facts.functions.items() if mentions(function.returns)]
+        returned = [each.at for each in facts.returned if mentions(each.value)]
+        for literal, entries in facts.entries.items():
+            for key, each in entries.items():
+                if not mentions(each.value):
+                    continue
+                if key[0] == "[":
+                    returned.append(each.at)
+                elif key == CALL:
+                    yield from self._bound_to(file, literal)
+                else:
+                    yield key, resolver.bound(file, (each,)), True
+        lines = [line for line, function in facts.functions.items() if mentions(function.returns)]
         holders = [holder for line in lines for holder in file.around(line)[:1]]
+        holders += filter(None, map(file.returning, returned))
         for base in facts.bases if self._is_constructor else ():
             if mentions(base.type):
                 around = [*file.around(base.line), *file.by_name.get(base.owner, ())]
                 holders += [each for each in around if each.kind in TYPE_KINDS]
         yield from ((each.short, [each], True) for each in holders)
 
+    def _bound_to(self, file: File, start: str) -> Iterator[_Candidate]:
+        """The variables, fields and entries whose chains start in a certain way."""
+        facts = file.facts
+        named = [
+            (name, it) for table in (facts.bindings, facts.fields) for name, bound in table.items() for it in bound
+        ]
+        for name, each in (*named, *(entry for entries in facts.entries.values() for entry in entries.items())):
+            if each.value.startswith(start):
+                yield name, self._resolver.bound(file, (each,)), True
+
     def _imports_of(self, file: File, module: File) -> Iterator[_Candidate]:
         """The names that a file gives to another file, or to that file's default export."""
+        yield from self._bound_to(file, MODULE)
         for local, imports in file.facts.imports.items():
             for each in imports:
                 if each.module and each.name in ("", DEFAULT_EXPORT, EVERY_NAME):
-                    located = self._resolver.locators[file.dialect.locator].locate(file, each.module)
+                    located = self._resolver.locators[file.dialect.locator].find(file, each.module)
                     if located and located[0] and located[0].file is module:
                         name = DEFAULT_EXPORT if local == EVERY_NAME else local
                         yield name, self._resolver.exported(file, name) + self._resolver.top_level(file, name), True

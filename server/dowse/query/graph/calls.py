@@ -125,9 +125,8 @@ class CallGraph:
         if target.kind != "method" or reached.short != target.short or target.short in target.file.dialect.constructors:
             return False
         owners = reached.file.by_name.get(reached.owner, [])
-        return reached in overridden or (
-            target.file.dialect.structural and any(it.kind == "interface" for it in owners)
-        )
+        shapes = ("interface", "type") if target.file.dialect.binds_functions else ("interface",)
+        return reached in overridden or (target.file.dialect.structural and any(it.kind in shapes for it in owners))
 
     def resolve(self, file: File, name: str, occurrence: Call | Use) -> CallSite:
         self.files.check()

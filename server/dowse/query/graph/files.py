@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from dowse.extract.facts import Facts
+from dowse.extract.facts import Facts, line_of, point
 from dowse.extract.records import FIRST_MEMBER_KIND, KINDS, MEMBER_KINDS, NAME_BYTES
 from dowse.index import occurrences, postings
 from dowse.index.container import Array
@@ -18,7 +18,7 @@ from dowse.languages.table import dialect_of
 from dowse.query.search.symbols import Symbol, named
 from dowse.sources.scope import EVERYTHING
 
-FUNCTION_KINDS = frozenset(("function", "method", "macro"))
+FUNCTION_KINDS = frozenset(("function", "method", "macro", "component"))
 TYPE_KINDS = frozenset(("class", "struct", "interface", "trait", "enum", "type", "module"))
 VALUE_KINDS = frozenset(("constant", "variable", *MEMBER_KINDS))
 
@@ -39,6 +39,10 @@ class Definition:
     @property
     def name_column(self) -> int:
         return int(self.file.place.segment.definitions["name_column"][self.row])
+
+    @property
+    def at(self) -> int:
+        return point(self.name_line, self.name_column)
 
     @property
     def symbol(self) -> Symbol:
@@ -74,6 +78,21 @@ class File:
             found.setdefault(definition.name, []).append(definition)
         return found
 
+    @cached_property
+    def by_point(self) -> dict[int, Definition]:
+        """The functions and types by the point of their names."""
+        places = zip(self.definitions, self._table["name_column"].tolist(), strict=True)
+        return {point(it.name_line, column): it for it, column in places if it.kind not in VALUE_KINDS}
+
+    @property
+    def component(self) -> Definition | None:
+        """The definition that a Vue or Svelte file is as a whole."""
+        return next((each for each in self.definitions[:1] if each.kind == "component"), None)
+
+    @cached_property
+    def is_in_tests(self) -> bool:
+        return bool(self.place.segment.files["role"][self.place.file] == Role.TEST)
+
     def around(self, line: int) -> list[Definition]:
         """The definitions that hold a line, innermost first. Fields and enum members hold nothing."""
         if (found := self._around.get(line)) is None:
@@ -82,6 +101,11 @@ class File:
             holding = ((starts <= line) & (ends >= line)).nonzero()[0]
             found = self._around[line] = [self.definitions[row] for row in holding[::-1].tolist()]
         return found
+
+    def returning(self, at: int) -> Definition | None:
+        """The definition that returns the value at a point, as opposed to those that the value holds."""
+        line = line_of(at)
+        return next((each for each in self.around(line) if each.name_line < line or each.at < at), None)
 
     def named_at(self, line: int) -> list[Definition]:
         """The definitions whose names are on a line, outermost first."""
@@ -99,8 +123,8 @@ class File:
 
     def is_test(self, around: list[Definition], text: Callable[[], str]) -> bool:
         """Whether code within these definitions belongs to a test. `text` gives the file's, if that is needed."""
-        (segment, number), dialect = self.place, self.dialect
-        if segment.files["role"][number] == Role.TEST or any(re.search(dialect.test_names, it.name) for it in around):
+        dialect = self.dialect
+        if self.is_in_tests or any(re.search(dialect.test_names, it.name) for it in around):
             return True
         marked = [each for each in around if dialect.test_attributes and each.start_line < each.name_line]
         lines = text().split("\n") if marked else []

@@ -1,24 +1,30 @@
 """The one resolver: what a name or a chain of names stands for at a point in a file."""
 
+import posixpath
 import re
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from functools import wraps
 from typing import Any, TypeVar, cast
 
-from dowse.extract.expressions import CALL, INDEX, LITERAL, UNKNOWN, types_of
+from dowse.extract.expressions import CALL, DEFINED, INDEX, LITERAL, MODULE, RECORD, UNKNOWN, types_of
 from dowse.extract.facts import DEFAULT_EXPORT, EVERY_NAME, WHOLE_FILE, Base, Binding, Import, line_of, point
-from dowse.extract.passages import stem_of
+from dowse.extract.records import MEMBER_KINDS
 from dowse.extract.signatures import plain_type
 from dowse.query.graph.declarations import Declarations
 from dowse.query.graph.files import FUNCTION_KINDS, TYPE_KINDS, VALUE_KINDS, Definition, File, Files
 from dowse.query.graph.locators import LOCATORS
-from dowse.query.graph.values import OUTSIDE, Instance, Module, Outside, Value, each_of
-from dowse.query.graph.written_types import WrittenTypes
+from dowse.query.graph.values import ANY_MEMBER, OUTSIDE, Instance, Module, Outside, Record, Value, each_of, is_foreign
+from dowse.query.graph.written_types import WrittenTypes, with_members
 
 # A type that defines no member of this name is constructed by calling it.
 NEW = "new"
+# How a name was found, if its import was matched to a file only by the look of its path.
+GUESSED_IMPORT = "an import that ends as the file's path does"
 
 _DEEPEST = 40
+# Where a Vue component that is written as options has its members.
+_OPTIONS = (["methods"], ["computed"], ["components"], ["setup", CALL], ["data", CALL])
+_GLOBAL_OBJECTS = ("window", "globalThis")
 # Methods that give back what they are called on, or what holds it, and those that give one thing that it holds.
 _PASSING = frozenset(
     "await unwrap expect clone as_ref as_mut borrow borrow_mut lock to_owned map_err ok_or ok_or_else prototype values "
@@ -64,7 +70,7 @@ class Resolver:
     def chain(self, file: File, chain: str, at: int) -> list[Value]:
         first, *steps = chain.split()
         is_called = steps[:1] == [CALL]
-        values = OUTSIDE if first == LITERAL else [] if first == UNKNOWN else self.name(file, first, at, is_called)[0]
+        values = self.name(file, first, at, is_called)[0]
         if not values and not file.dialect.locator and steps and all(each[0].isupper() for each in (first, *steps)):
             return self.by_qualifiers(file, chain)
         if file.dialect.plain_results and values == OUTSIDE and steps[:1] != [CALL] and INDEX not in steps:
@@ -79,12 +85,15 @@ class Resolver:
                 values = each_of(values, self._called)
             elif step == INDEX:
                 values = each_of(values, self._indexed)
+            elif step[0] == "[":  # One of several results.
+                records = (each for each in values if isinstance(each, Record))
+                values = each_of(records, lambda value, key=step: self.member(value, key))  # type: ignore[misc]
             else:
                 is_called = steps[position : position + 1] == [CALL]
                 found = each_of(values, lambda value, name=step: self.member(value, name))  # type: ignore[misc]
                 if step == NEW and not found:
                     values = each_of(values, self._called)
-                elif step in _PASSING and (not found or found == OUTSIDE):
+                elif step in _PASSING and (not found or is_foreign(found)):
                     position += is_called
                 elif step in _TAKING and is_called and found == OUTSIDE:
                     values, position = each_of(values, self._indexed), position + 1
@@ -94,8 +103,34 @@ class Resolver:
 
     def name(self, file: File, name: str, at: int, is_called: bool = False) -> tuple[list[Value], str]:
         """What a name stands for at a point, and how that was found."""
+        if name in (LITERAL, UNKNOWN):
+            return OUTSIDE if name == LITERAL else [], "assigned value"
+        if file.dialect.has_literals and name.startswith((RECORD, DEFINED)):
+            return self._literal(file, name), "assigned value"
+        if name.startswith(MODULE) and name[1:]:
+            return self._imported(file, imported := Import(name[1:])), self._import_origin(file, [imported])
         found, how = self.declared_name(file, name, at, is_called)
         return self.held(found), how
+
+    def _literal(self, file: File, step: str) -> list[Value]:
+        if step.startswith(DEFINED):
+            return [found] if (found := file.by_point.get(int(step[1:].partition(":")[0]))) else []
+        # `Object.assign` gives its first argument, with more members.
+        return [Record(file, step), *self._entry(file, step, CALL)]
+
+    def _entry(self, file: File, holder: str, key: str) -> list[Value]:
+        entry = file.facts.entries.get(holder, {}).get(key)
+        return self._copied(file, (entry,)) if entry else []
+
+    def _copied(self, file: File, bindings: tuple[Binding, ...]) -> list[Value]:
+        """What some bindings hold, but for fields: a use of the copy of a field's value is no use of that field."""
+        values = self.bound(file, bindings)
+        return [each for each in values if not (isinstance(each, Definition) and each.kind in MEMBER_KINDS)]
+
+    def _import_origin(self, file: File, imports: Iterable[Import]) -> str:
+        locator = self.locators.get(file.dialect.locator)
+        is_guessed = locator and any(each.module and locator.is_guessed(file, each.module) for each in imports)
+        return GUESSED_IMPORT if is_guessed else "import"
 
     def held(self, values: list[Value]) -> list[Value]:
         """The values, with each constant, variable and field replaced by what it holds, where that is known."""
@@ -113,8 +148,12 @@ class Resolver:
             fields = self._fields(Instance(file, definition.owner), name) or tuple(own)
             return self.bound(file, fields) or [definition]
         values = self.bound(file, tuple(each for each in file.facts.bindings.get(name, ()) if each.scope == WHOLE_FILE))
+        values = values or self._entry(file, "exports", name)
+        if any(isinstance(each, Record) for each in values) or name in file.facts.entries:
+            # It keeps the members that are assigned to its name.
+            return [*values, definition]
         # A constant that is called, such as a wrapped function, is what its callers reach.
-        return values if values and values != OUTSIDE else [definition]
+        return values if values and not is_foreign(values) else [definition]
 
     def declared_name(self, file: File, name: str, at: int, is_called: bool = False) -> tuple[list[Value], str]:
         """As `name`, but a constant, a variable or a field stands for itself."""
@@ -124,6 +163,8 @@ class Resolver:
         around = file.around(line)
         if name in dialect.self_names or name in dialect.super_names:
             own = self.own_type(file, around)
+            if not own and file.component:
+                return [file.component], "enclosing type"
             if own or not dialect.locator or name not in file.facts.bindings:
                 return [each._replace(is_super=name in dialect.super_names) for each in own], "enclosing type"
         bindings = self._in_scope(file, name, at) if dialect.variables_hide or not is_called else []
@@ -131,7 +172,7 @@ class Resolver:
         for holder in around:
             if holder.name_line < scope_line and holder.start_line < scope_line:
                 break
-            if holder.kind not in TYPE_KINDS or holder.kind == "module":
+            if holder.kind == "module" or (holder.kind not in TYPE_KINDS and not dialect.binds_functions):
                 nested = file.by_name.get(f"{holder.name}.{name}", [])
                 if nested := [
                     each
@@ -140,13 +181,17 @@ class Resolver:
                 ]:
                     return list(nested), "same file"
         if bindings and bindings[0].scope != WHOLE_FILE:
-            defined = [each for bound in bindings for each in file.around(line_of(bound.at)) if each.short == name]
-            if local := [each for each in defined if line_of(bindings[0].at) == each.name_line]:
-                return list(local), "same file"
+            if local := self._defined_by(file, name, bindings):
+                return local, "same file"
             if name in file.facts.imports and any(
                 bound.value.startswith(("require ", "import ")) for bound in bindings
             ):
                 return self.exported(file, name), "import"
+            if len(bindings) == 1 and bindings[0].value.startswith(MODULE):
+                first, *steps = bindings[0].value.split()
+                holders, how = self.name(file, first, at)
+                if len(steps) < 2 and CALL not in steps:
+                    return each_of(holders, lambda it: self.declared_member(it, steps[0])) if steps else holders, how
             return self.bound(file, tuple(bindings)), "written type" if bindings[0].type else "assigned value"
         if dialect.implicit_self:
             for depth in range(len(around)):
@@ -158,8 +203,28 @@ class Resolver:
                 if members and members != OUTSIDE:
                     return members, "enclosing type"
         is_imported = name in file.facts.imports or EVERY_NAME in file.facts.imports
-        origin = "same file" if name in file.by_name else "import" if is_imported else "same package"
-        return self._declared_visible(file, name), origin
+        origin = self._import_origin(file, file.facts.imports.get(name, ())) if is_imported else "same package"
+        return self._declared_visible(file, name), "same file" if self._defined(file, name) else origin
+
+    @staticmethod
+    def _defined_by(file: File, name: str, bindings: list[Binding]) -> list[Value]:
+        """The definitions that local bindings are."""
+        if file.dialect.binds_functions:
+            return [file.by_point[each.at] for each in bindings if each.at in file.by_point]
+        defined = [each for bound in bindings for each in file.around(line_of(bound.at)) if each.short == name]
+        return [each for each in defined if line_of(bindings[0].at) == each.name_line]
+
+    @_remembered
+    def _defined(self, file: File, name: str) -> list[Definition]:
+        """A file's definitions of a bare name, without those that only lack a named holder."""
+        if not file.dialect.binds_functions:
+            return file.by_name.get(name, [])
+        local = {each.at for each in file.facts.bindings.get(name, ()) if each.scope != WHOLE_FILE}
+        return [
+            each
+            for each in file.by_name.get(name, ())
+            if each.kind not in (*MEMBER_KINDS, "component") and each.at not in local and each.at not in file.facts.keys
+        ]
 
     def declared(self, file: File, name: str, at: int) -> str:
         """The plain type that is written for a local variable or parameter, if any."""
@@ -183,6 +248,8 @@ class Resolver:
     @_remembered
     def bound(self, file: File, bindings: tuple[Binding, ...]) -> list[Value]:
         def value_of(binding: Binding) -> list[Value]:
+            if file.dialect.binds_functions and not binding.type and binding.at in file.by_point:
+                return [file.by_point[binding.at]]
             written = self._written(file, binding.type, binding.at) if binding.type else []
             if written or binding.value in ("", "None", "null", "undefined", "nil"):
                 return written
@@ -198,8 +265,11 @@ class Resolver:
     def _declared_visible(self, file: File, name: str) -> list[Value]:
         dialect = file.dialect
         is_bound = any(each.scope == WHOLE_FILE for each in file.facts.bindings.get(name, ()))
-        if (found := self.exported(file, name)) or name in file.facts.imports or is_bound:
+        if (found := self._in_file(file, name)) or name in file.facts.imports or is_bound:
             return found
+        if name in _GLOBAL_OBJECTS and dialect.family == "javascript":
+            additions = self.files.named("Window", dialect.family)
+            return [*OUTSIDE, *(Instance(each.file, each.name) for each in additions if each.kind == "interface")]
         if dialect.shares_folder and (found := self._in_package(file.folder, name, dialect.family)):
             return found
         if not dialect.locator:
@@ -215,18 +285,32 @@ class Resolver:
 
     @_remembered
     def exported(self, file: File, name: str) -> list[Value]:
+        """What a file gives to others under a name."""
+        if name == DEFAULT_EXPORT and file.component:
+            return [file.component]
+        if found := self._in_file(file, name):
+            return found
+        # What a closure defines may be exported in ways that are not read.
+        unheld = [each for each in file.by_name.get(name, ()) if each.kind in FUNCTION_KINDS | TYPE_KINDS]
+        assigned = self._entry(file, "exports", name) if file.dialect.has_literals else []
+        return assigned or [each for each in unheld if each is not file.component]
+
+    @_remembered
+    def _in_file(self, file: File, name: str) -> list[Value]:
         """What a file defines or imports under a name."""
-        defined = file.by_name.get(name, [])
+        defined = self._defined(file, name)
         found: list[Value] = [each for each in defined if each.kind in FUNCTION_KINDS | TYPE_KINDS]
         imported = each_of(file.facts.imports.get(name, ()), lambda each: self._imported(file, each))
         found += [each for each in imported if not (found and isinstance(each, Outside))]
         if found:
             return found
-        if defined or any(each.scope == WHOLE_FILE for each in file.facts.bindings.get(name, ())):
-            return list(defined)
+        bindings = tuple(each for each in file.facts.bindings.get(name, ()) if each.scope == WHOLE_FILE)
+        if defined or bindings:
+            # What is unpacked from a value is no definition, so it stands for what it gets.
+            return list(defined) or (self._copied(file, bindings) if file.dialect.has_literals else [])
         sources = each_of(file.facts.imports.get(EVERY_NAME, ()), lambda each: self._imported(file, each))
         members = each_of(sources, lambda source: self.declared_member(source, name))
-        return [each for each in members if not isinstance(each, Outside)]
+        return [each for each in members if not isinstance(each, Outside) or each.lost]
 
     def imported_as(self, file: File, name: str) -> list[Value]:
         """What a name stands for where it is written in an import."""
@@ -250,23 +334,18 @@ class Resolver:
             return self.exported(file, imported.name)
         if not file.dialect.locator:
             return self.by_qualifiers(file, imported.module)
-        if (located := self.locators[file.dialect.locator].locate(file, imported.module)) is None:
-            # A relative path may lead to a file that is not indexed, of which nothing is known.
-            return [] if imported.module.startswith(".") or self._may_be_here(file, imported) else OUTSIDE
+        locator = self.locators[file.dialect.locator]
+        lost: list[Value] = [Outside(lost=Import(imported.module, "".join(steps)))]
+        if (located := locator.find(file, imported.module)) is None:
+            return OUTSIDE if locator.is_third_party(file, imported.module) else lost
         module, members = located
         if module is None:
             start, steps = self.exported(file, members[0]) or OUTSIDE, members[1:] + steps
         else:
             start, steps = [module], members + steps
         holders = self.follow(self.held(start), steps[:-1]) if steps else []
-        return each_of(holders, lambda holder: self.declared_member(holder, steps[-1])) if steps else start
-
-    def _may_be_here(self, file: File, imported: Import) -> bool:
-        """Whether a module that cannot be found is named as one that defines what is taken from it, as by an alias."""
-        parts = re.findall(r"[\w-]+", imported.module)
-        if not imported.name or not parts or (len(parts) == 1 and imported.module[0].isalpha()):
-            return False
-        return parts[-1] in self.files.named_by(imported.name, file.dialect.family, _module_name)
+        found = each_of(holders, lambda holder: self.declared_member(holder, steps[-1])) if steps else start
+        return lost if not found and locator.is_guessed(file, imported.module) else found
 
     def by_qualifiers(self, file: File, imported: str) -> list[Value]:
         """What an import names where there is no locator: the namesakes whose path and owners fit it best."""
@@ -286,11 +365,19 @@ class Resolver:
     def declared_member(self, value: Value, name: str) -> list[Value]:
         """As `member`, but a constant or a field stands for itself."""
         if isinstance(value, Outside):
-            return OUTSIDE
+            lost = value.lost and Import(value.lost.module, ANY_MEMBER if value.lost.name else name)
+            return [Outside(lost=lost)]
+        if isinstance(value, Record):
+            return self._record_member(value, name)
         if isinstance(value, Module):
             return self._module_member(value, name)
+        if isinstance(value, Definition) and value.kind == "component":
+            options = self._in_file(value.file, DEFAULT_EXPORT)
+            return each_of(_OPTIONS, lambda steps: self.follow(options, [*steps, name]))
         if isinstance(value, Definition):
             if found := self.declared_member(Instance(value.file, value.name), name):
+                return found
+            if value.file.dialect.has_literals and (found := self._entry(value.file, value.name, name)):
                 return found
             # A property is used as what it returns.
             returned = self._called(value) if value.kind == "method" else []
@@ -298,7 +385,16 @@ class Resolver:
         if not value.is_super and (found := self._own_member(value, name)):
             return found
         inherited = [self.declared_member(base, name) for base in self.bases(value._replace(is_super=False))]
-        return next((found for found in inherited if found and found != OUTSIDE), OUTSIDE if any(inherited) else [])
+        return next((found for found in inherited if found and not is_foreign(found)), each_of(inherited, list))
+
+    def _record_member(self, record: Record, name: str) -> list[Value]:
+        file, entries = record.file, record.file.facts.entries.get(record.holder, {})
+        if name in entries:
+            return self._entry(file, record.holder, name)
+        # Of several objects that are spread into it, the last wins.
+        spread = (self._entry(file, record.holder, key) for key in reversed(entries) if key[0] == EVERY_NAME)
+        members = (each_of(values, lambda each: self.declared_member(each, name)) for values in spread)
+        return next((found for found in members if found and not is_foreign(found)), [])
 
     def _module_member(self, module: Module, name: str) -> list[Value]:
         if module.file and (found := self.exported(module.file, name)):
@@ -309,6 +405,10 @@ class Resolver:
             return self._in_package(module.folder, name, module.locator)
         if name == DEFAULT_EXPORT:
             return [module]
+        # Types that a plain script cannot hold are in the file that declares it.
+        stubs = (self.files.at(posixpath.splitext(module.file.path)[0] + it) for it in module.file.dialect.stubs)
+        if found := each_of(filter(None, stubs), lambda stub: self.exported(stub, name)):
+            return found
         return each_of(self.top_level(module.file, DEFAULT_EXPORT), lambda it: self.declared_member(it, name))
 
     def _own_member(self, instance: Instance, name: str) -> list[Value]:
@@ -376,7 +476,8 @@ class Resolver:
         return WrittenTypes(self, file, at, as_base).named(name) or self._declared_visible(file, name)
 
     def _written(self, file: File, text: str, at: int, as_base: bool = False) -> list[Value]:
-        return WrittenTypes(self, file, at, as_base).values(types_of(text))
+        written = with_members(text) if file.dialect.family == "javascript" else text
+        return WrittenTypes(self, file, at, as_base).values(types_of(written))
 
     @_remembered
     def _called(self, value: Value) -> list[Value]:
@@ -390,11 +491,18 @@ class Resolver:
         if value.kind in TYPE_KINDS:
             return [Instance(file, value.name)]
         if (function := file.facts.functions.get(value.name_line)) and function.returns:
-            return self._written(file, function.returns, point(value.name_line, 0))
+            written = self._written(file, function.returns, point(value.name_line, 0))
+            # A type that is spelt out in place has no name to follow, unlike the literal that is returned.
+            if written or not function.returns.lstrip(": ").startswith("{"):
+                return written
         returned = [each for each in file.facts.returned if value.start_line <= line_of(each.at) <= value.end_line]
         if not returned and value.kind == "function" and value.short[:1].isupper():  # A constructor in the old style.
             return [Instance(file, value.name)]
-        own = [each for each in returned if file.around(line_of(each.at))[0] is value]
+        own = [each for each in returned if file.returning(each.at) is value]
+        if file.dialect.binds_functions and value.kind in FUNCTION_KINDS:
+            # What a callback returns is not the function's result.
+            end = max((each.scope[1] for each in own), default=0)
+            own = [each for each in own if each.scope[1] == end]
         return [each for each in self.bound(file, tuple(own)) if not isinstance(each, Outside)]
 
     def _indexed(self, value: Value) -> list[Value]:
@@ -410,7 +518,3 @@ def _package(definition: Definition) -> str | None:
 
 def _owner(definition: Definition) -> str:
     return definition.owner.rpartition(".")[2]
-
-
-def _module_name(definition: Definition) -> str | None:
-    return None if definition.owner else stem_of(definition.file.path)

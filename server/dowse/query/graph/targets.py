@@ -1,20 +1,21 @@
 """What one call or other use may reach, and how sure that is: by the resolver, or else by the name alone."""
 
 import posixpath
-from collections.abc import Hashable
+import re
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from dowse.api.results import Resolution
 from dowse.core.words import split_words
 from dowse.extract.expressions import MACRO
-from dowse.extract.facts import DEFAULT_EXPORT, Call, Use, Way, line_of
-from dowse.extract.passages import stem_of
+from dowse.extract.facts import DEFAULT_EXPORT, Call, Import, Use, Way, line_of
 from dowse.extract.signatures import VARIABLE
 from dowse.languages.records import Dialect
 from dowse.query.graph.files import FUNCTION_KINDS, TYPE_KINDS, VALUE_KINDS, Definition, File
+from dowse.query.graph.namesakes import Namesakes, is_one
 from dowse.query.graph.overloads import by_types
-from dowse.query.graph.resolver import NEW, Resolver
-from dowse.query.graph.values import Instance, Module, Outside, Value, each_of
+from dowse.query.graph.resolver import GUESSED_IMPORT, NEW, Resolver
+from dowse.query.graph.values import ANY_MEMBER, Instance, Module, Outside, Value, each_of
 
 # Methods of the standard libraries' strings, collections and streams: a namesake in the workspace proves little.
 _COMMON_METHODS = frozenset(
@@ -27,6 +28,17 @@ _COMMON_METHODS = frozenset(
     "write as_mut as_ref as_str is_err is_none is_ok is_some try_from try_into unwrap Close Error Get Len Lock Read "
     "Set String Write".split()
 )
+# The same for what browsers and JavaScript's runtimes define.
+_PLATFORM_METHODS = frozenset(
+    "abort addEventListener addListener animate appendChild arc arrayBuffer beginPath blob blur charAt clearRect click "
+    "clip cloneNode closePath closest connect defineProperty destroy disconnect dispatchEvent drawImage endsWith every "
+    "fillRect fillText finally findIndex flat flatMap focus getAttribute getBoundingClientRect getContext getItem "
+    "getTime hasOwnProperty insertBefore json lineTo listen matches measureText moveTo normalize observe pause pipe "
+    "play postMessage preventDefault querySelector querySelectorAll rect removeAttribute removeChild "
+    "removeEventListener removeItem removeListener repeat replaceAll restore reverse rotate scale scroll scrollBy "
+    "scrollIntoView scrollTo select setAttribute setItem splice startsWith stopPropagation stroke submit substring "
+    "terminate text toBlob toDataURL toFixed toggle toJSON transform translate unref unshift valueOf".split()
+)
 
 _LOCAL = ("written type", "assigned value")
 
@@ -34,7 +46,7 @@ _LOCAL = ("written type", "assigned value")
 class Verdict(NamedTuple):
     """What a call may reach, how sure that is, and why."""
 
-    targets: list[Definition]
+    targets: Sequence[Definition]
     resolution: Resolution
     confidence: float
     reason: str
@@ -51,7 +63,7 @@ class Targets:
 
     def __init__(self, resolver: Resolver) -> None:
         self.resolver, self.files = resolver, resolver.files
-        self._guesses: dict[Hashable, Verdict] = {}
+        self._namesakes: dict[Hashable, Namesakes] = {}
 
     def judge(self, file: File, name: str, call: Call) -> Verdict:
         resolver = self.resolver
@@ -72,6 +84,9 @@ class Targets:
         types = [each.name.rpartition(".")[2] for each in values if isinstance(each, Instance)]
         is_type = not call.receiver and name in (*constructing_names(file.dialect), *types)
         if targets := list(dict.fromkeys(found for value in values for found in self.reached(value, is_type))):
+            if file.dialect.has_literals:
+                # A constant stands in for a function only if it is not known which one it holds.
+                targets = [each for each in targets if each.kind not in VALUE_KINDS] or targets
             if call.types and len(targets) > 1:
                 given = [
                     resolver.declared(file, it[1:], call.at) if it.startswith(VARIABLE) else it for it in call.types
@@ -80,17 +95,33 @@ class Targets:
                     targets, call = chosen, Call(call.at, call.receiver)
             return self._among(targets, call, how)
         if values and all(isinstance(value, Outside) for value in values):
-            return Verdict([], "unresolved", 0, "belongs to the language or a library")
+            return self._outside(file, name, values, is_called=True)
         if call.receiver and values and not any(isinstance(value, Definition) for value in values):
             return Verdict([], "unresolved", 0, "a field or variant, not a function")
         is_instance = file.dialect.locator and values and len(types) == len(values)
         if not call.receiver and (how in _LOCAL or (is_instance and not is_type)):
             return Verdict([], "unresolved", 0, "a local variable or parameter")
-        # A guess depends on little of the call, so many calls share one, however many namesakes it has to weigh.
-        key = name, file.dialect, call.receiver, call.arguments
-        if key not in self._guesses:
-            self._guesses[key] = self._by_name(file, name, call)
-        return self._guesses[key]
+        return self._by_name(file, name, call)
+
+    def _outside(self, file: File, name: str, values: list[Value], is_called: bool = False) -> Verdict:
+        """Judges a name that was not found in the workspace. It may still be here if its import was not followed."""
+        lost = next((each.lost for each in values if isinstance(each, Outside) and each.lost), None)
+        if lost is None:
+            return Verdict([], "unresolved", 0, "belongs to the language or a library")
+        is_member, reason = lost.name == ANY_MEMBER, f"the import of {lost.module} could not be followed"
+        name = name if lost.name in ("", ANY_MEMBER, DEFAULT_EXPORT) else lost.name
+        if (key := (name, file.dialect, is_member, is_called)) not in self._namesakes:
+            named = [each for each in self.files.named(name, file.dialect.family) if is_member or not each.owner]
+            named = [each for each in named if not (is_called and each.owner and each.kind in VALUE_KINDS)]
+            named = self.resolver.declarations.settled(named)
+            self._namesakes[key] = Namesakes(named, [] if is_member else named)
+        namesakes = self._namesakes[key]
+        if namesakes.is_one and namesakes.named[0].file is not file and _is_own(lost):
+            targets = self._with_constructors(namesakes.plausible) if is_called else namesakes.plausible
+            return Verdict(targets, "likely", 0.7, f"{reason}; the only definition with this name")
+        if not namesakes.named or (namesakes.is_one and namesakes.named[0].file is file):
+            return Verdict([], "unresolved", 0, reason)
+        return Verdict(namesakes.named, "ambiguous", _share(len(namesakes.named) + 1), reason)
 
     def declared(
         self, file: File, name: str, receiver: str, at: int, is_called: bool = False
@@ -125,34 +156,37 @@ class Targets:
                     else [it]
                 ),
             )
-        if targets := [
-            each for each in values if isinstance(each, Definition) and (not use.receiver or each.short == name)
-        ]:
+        is_any = not use.receiver or name == DEFAULT_EXPORT
+        if targets := [each for each in values if isinstance(each, Definition) and (is_any or each.short == name)]:
             return self._among(targets, Call(use.at), how)
-        if values:
-            return Verdict([], "unresolved", 0, "belongs to the language or a library")
-        key = name, file.dialect, use.receiver, use.way
-        if key not in self._guesses:
-            self._guesses[key] = self._use_by_name(file, name, use)
-        return self._guesses[key]
+        return self._outside(file, name, values) if values else self._use_by_name(file, name, use)
 
     def _use_by_name(self, file: File, name: str, use: Use) -> Verdict:
+        # The candidates depend on little of the use, so many uses share them.
+        if (key := (name, file.dialect, bool(use.receiver), use.way, file.is_in_tests, Use)) not in self._namesakes:
+            self._namesakes[key] = self._usable(file, name, use)
+        namesakes = self._namesakes[key]
+        if not namesakes.named:
+            return Verdict([], "unresolved", 0, "no definition in the workspace has this name")
+        # A plain word, unlike a name of several, is as likely to be a library's or a local one.
+        is_common = len(split_words(name)) < 2 and (bool(use.receiver) or name.islower())
+        if alike := namesakes.named_after(use.receiver, is_common):
+            return Verdict(alike, "likely", 0.7, "the receiver is named after its type or module")
+        if namesakes.is_one and not is_common:
+            return Verdict(namesakes.plausible, "likely", 0.75, "the only definition with this name")
+        reason = "the receiver's type is unknown" if use.receiver else "nothing in scope has this name"
+        return Verdict(namesakes.named, "ambiguous", _share(len(namesakes.named) + 1), reason)
+
+    def _usable(self, file: File, name: str, use: Use) -> Namesakes:
         named = [each for each in self.files.named(name, file.dialect.family) if each.kind != "heading"]
         if use.way in (Way.TYPE, Way.BASE):
             named = [each for each in named if each.kind in TYPE_KINDS]
         elif not use.receiver and not (file.dialect.implicit_self and not file.dialect.locator):
             named = [each for each in named if not each.owner or _in_module(each)]
-        if not (named := self.resolver.declarations.settled(named)):
-            return Verdict([], "unresolved", 0, "no definition in the workspace has this name")
-        plausible = [each for each in named if each.owner] if use.receiver and file.dialect.locator else named
-        # A plain word, unlike a name of several, is as likely to be a library's or a local one.
-        is_common = len(split_words(name)) < 2 and (bool(use.receiver) or name.islower())
-        if alike := _named_after(use.receiver, plausible, is_common):
-            return Verdict(alike, "likely", 0.7, "the receiver is named after its type or module")
-        if _is_one(plausible) and not is_common:
-            return Verdict(plausible, "likely", 0.75, "the only definition with this name")
-        reason = "the receiver's type is unknown" if use.receiver else "nothing in scope has this name"
-        return Verdict(named, "ambiguous", max(0.01, round(min(0.4, 1 / (len(named) + 1)), 2)), reason)
+        named = self.resolver.declarations.settled(named)
+        if not (use.receiver and file.dialect.locator):
+            return Namesakes(named, named)
+        return _members(named, [each for each in named if each.owner], file.is_in_tests)
 
     def _macro(self, file: File, name: str, call: Call) -> Verdict:
         """Judges a macro's call. Macros reach other files without an import, so the nearest in the tree is taken."""
@@ -196,12 +230,12 @@ class Targets:
         # Only a declaration may show which arguments have defaults, so it is weighed before it gives way.
         targets = self.resolver.declarations.settled(_fitting(self._with_inherited(targets, call), call))
         functions = [each for each in targets if each.kind not in TYPE_KINDS] or targets
-        if not _is_one(functions):
+        if not is_one(functions):
             is_overloaded = len({each.name for each in functions}) == 1 and functions[0].file.dialect.overloads
             if is_overloaded or (len(functions) > 1 and not any(each.kind in TYPE_KINDS for each in targets)):
                 doubt = "several overloads fit" if is_overloaded else "it may have several types"
                 return Verdict(targets, "ambiguous", round(min(0.5, 1 / len(functions)), 2), f"{how}; {doubt}")
-        is_inferred = how.endswith(("assigned value", "members"))
+        is_inferred = how.endswith(("assigned value", "members", GUESSED_IMPORT))
         return Verdict(targets, "likely", 0.9, how) if is_inferred else Verdict(targets, "exact", 1.0, how)
 
     def _with_inherited(self, targets: list[Definition], call: Call) -> list[Definition]:
@@ -213,34 +247,43 @@ class Targets:
 
     def _by_name(self, file: File, name: str, call: Call) -> Verdict:
         """Guesses by the name, where nothing is known of the receiver or the language's imports are not followed."""
-        named = [
-            each for each in self.files.named(name, file.dialect.family) if each.kind in FUNCTION_KINDS | TYPE_KINDS
-        ]
+        # The candidates depend on little of the call, so many calls share them.
+        key = name, file.dialect, bool(call.receiver), call.arguments, file.is_in_tests, Call
+        if key not in self._namesakes:
+            self._namesakes[key] = self._callable(file, name, call)
+        namesakes = self._namesakes[key]
+        if not (named := namesakes.named):
+            return Verdict([], "unresolved", 0, "no definition in the workspace has this name")
+        is_common = bool(call.receiver) and (name in _COMMON_METHODS or name.startswith("__"))
+        is_common |= bool(call.receiver) and file.dialect.family == "javascript" and name in _PLATFORM_METHODS
+        if not file.dialect.locator:
+            is_common |= _may_be_a_librarys(name, call, namesakes.plausible)
+        if targets := self._with_constructors(namesakes.named_after(call.receiver, is_common)):
+            return Verdict(targets, "likely", 0.7, "the receiver is named after its type or module")
+        if namesakes.is_one and not is_common:
+            targets = self._with_constructors(namesakes.plausible)
+            return Verdict(targets, "likely", 0.75, "the only definition with this name")
+        reason = "the receiver's type is unknown" if call.receiver else "several definitions have this name"
+        if len(named) == 1 and not call.receiver:
+            reason = "its only namesake is a member of another type"
+        return Verdict(named, "ambiguous", _share(len(named) + is_common), reason)
+
+    def _callable(self, file: File, name: str, call: Call) -> Namesakes:
+        everything = self.files.named(name, file.dialect.family)
+        named = [each for each in everything if each.kind in FUNCTION_KINDS | TYPE_KINDS]
         if not call.receiver:
             may_be_inherited = file.dialect.implicit_self and not file.dialect.locator
             named = [each for each in named if each.kind != "method"] or named * may_be_inherited
         # A constructor that is named after its type comes with that type.
         types = {each.name for each in named if each.kind in TYPE_KINDS}
         named = [each for each in named if each.owner not in types]
-        if not (named := self.resolver.declarations.settled(_fitting(named, call))):
-            return Verdict([], "unresolved", 0, "no definition in the workspace has this name")
-        if file.dialect.locator and call.receiver:
-            plausible = [each for each in named if each.owner and each.kind in FUNCTION_KINDS and not _in_module(each)]
-        else:
-            plausible = named
-        is_common = bool(call.receiver) and (name in _COMMON_METHODS or name.startswith("__"))
-        if not file.dialect.locator:
-            is_common |= _may_be_a_librarys(name, call, plausible)
-        if alike := _named_after(call.receiver, plausible, is_common):
-            return Verdict(
-                self._with_constructors(alike), "likely", 0.7, "the receiver is named after its type or module"
-            )
-        if _is_one(plausible) and not is_common:
-            return Verdict(self._with_constructors(plausible), "likely", 0.75, "the only definition with this name")
-        reason = "the receiver's type is unknown" if call.receiver else "several definitions have this name"
-        if len(named) == 1 and not call.receiver:
-            reason = "its only namesake is a member of another type"
-        return Verdict(named, "ambiguous", max(0.01, round(min(0.4, 1 / (len(named) + is_common)), 2)), reason)
+        named = self.resolver.declarations.settled(_fitting(named, call))
+        if not (file.dialect.locator and call.receiver):
+            return Namesakes(named, named)
+        members = [each for each in named if each.owner and each.kind in FUNCTION_KINDS and not _in_module(each)]
+        # A script's field is called as readily as a method is, so it makes a guess doubtful.
+        fields = [each for each in everything if each.kind == "field" and file.dialect.binds_functions]
+        return _members(named, members, file.is_in_tests, fields)
 
     def _with_constructors(self, targets: list[Definition]) -> list[Definition]:
         return self.resolver.declarations.settled(found for target in targets for found in self.reached(target))
@@ -258,6 +301,16 @@ class Targets:
         return {each for each in inherited if each.name != method.name or each.file is not method.file}
 
 
+def _share(count: int) -> float:
+    """The confidence in one of so many candidates."""
+    return max(0.01, round(min(0.4, 1 / count), 2))
+
+
+def _is_own(lost: Import) -> bool:
+    """Whether a module is spelt as no package can be."""
+    return re.match(r"[.~#$]|@/", lost.module) is not None
+
+
 def _may_be_a_librarys(name: str, call: Call, namesakes: list[Definition]) -> bool:
     """Whether a call looks like a library's: of a member out of its type's reach, or on a type not defined here."""
     if not call.receiver:
@@ -265,25 +318,33 @@ def _may_be_a_librarys(name: str, call: Call, namesakes: list[Definition]) -> bo
     return name[:1].lower() + name[1:] in _COMMON_METHODS or all(step[0].isupper() for step in call.receiver.split())
 
 
-def _named_after(receiver: str, definitions: list[Definition], is_common: bool) -> list[Definition]:
-    """The one definition whose type or module the receiver's last name is like, if there is just one."""
-    said = "".join(split_words(receiver.replace("()", "").replace("[]", "").split()[-1])) if receiver else ""
-    holders = {each: _holder(each) for each in definitions} if len(said) > 2 else {}
-    alike = [each for each, it in holders.items() if len(it) > 2 and (it.endswith(said) or said.endswith(it))]
-    return alike if _is_one(alike) and (not is_common or holders[alike[0]] == said) else []
+def _members(
+    named: list[Definition], members: list[Definition], from_tests: bool, others: Sequence[Definition] = ()
+) -> Namesakes:
+    """The namesakes for a receiver of unknown type. The `others`, and what is out of reach, are only rivals."""
+    rivals = [
+        it for it in (*members, *others) if from_tests or not (it.file.dialect.binds_functions and it.file.is_in_tests)
+    ]
+    winners = set(members)
+    return Namesakes(named, rivals, lambda each: each in winners and _is_reachable(each, from_tests))
 
 
-def _holder(definition: Definition) -> str:
-    return "".join(split_words(definition.owner.rpartition(".")[2] or stem_of(definition.file.path))) or "?"
+def _is_reachable(definition: Definition, from_tests: bool) -> bool:
+    """Whether a script's definition is one that code elsewhere may well have in hand, unlike a test's mock."""
+    file = definition.file
+    if not file.dialect.binds_functions:
+        return True
+    owners = file.by_name.get(definition.owner, ())
+    is_typed = any(each.kind in TYPE_KINDS for each in owners)
+    is_inner = "." in definition.owner or any(each.kind in FUNCTION_KINDS for each in owners)
+    is_literal = definition.kind != "method" or definition.at in file.facts.keys
+    if file.is_in_tests and not (from_tests and is_typed):
+        return False
+    return is_typed or not (is_inner and is_literal)
 
 
 def _in_module(definition: Definition) -> bool:
     return any(each.kind == "module" for each in definition.file.by_name.get(definition.owner, ()))
-
-
-def _is_one(definitions: list[Definition]) -> bool:
-    """Whether these are one function, as several signatures are where a language has no overloads."""
-    return len({(each.file, each.name, each.file.dialect.overloads and each.row) for each in definitions}) == 1
 
 
 def _takes(definition: Definition) -> int | None:

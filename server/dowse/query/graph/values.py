@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
+from dowse.extract.facts import Import
 from dowse.query.graph.files import Definition, File
 
 
@@ -26,14 +27,31 @@ class Module(NamedTuple):
     locator: str
 
 
+class Record(NamedTuple):
+    """A literal that has entries, such as `{ list: fetchUsers }`."""
+
+    file: File
+    # Its key among the file's entries.
+    holder: str
+
+
 class Outside(NamedTuple):
     """Something of the language or a library. A container keeps what it holds."""
 
     elements: tuple["Value", ...] = ()
+    # The import that it comes from, if that could not be followed and may yet be of the workspace's own code.
+    lost: Import | None = None
 
 
-Value = Definition | Instance | Module | Outside
+Value = Definition | Instance | Module | Record | Outside
 OUTSIDE: list[Value] = [Outside()]
+# In place of a lost import's name: some member of what was imported.
+ANY_MEMBER = "."
+
+
+def is_foreign(values: list[Value]) -> bool:
+    """Whether nothing is known of these values but that they were not found in the workspace."""
+    return bool(values) and all(isinstance(each, Outside) and not each.elements for each in values)
 
 
 def each_of(values: Iterable[Any], step: Callable[[Any], list[Value]]) -> list[Value]:

@@ -1,11 +1,12 @@
 """The values that have a written type, such as `Optional[Cart]` or `Vec<Self>`."""
 
+import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from dowse.extract.expressions import UNKNOWN, Type
 from dowse.extract.facts import line_of
 from dowse.query.graph.files import TYPE_KINDS, Definition, File
-from dowse.query.graph.values import OUTSIDE, Instance, Outside, Value, each_of
+from dowse.query.graph.values import OUTSIDE, Instance, Outside, Value, each_of, is_foreign
 
 if TYPE_CHECKING:
     from dowse.query.graph.resolver import Resolver
@@ -17,6 +18,13 @@ _WRAPPERS = frozenset(
 )
 _OPAQUE = frozenset(("Any", "any", "unknown", "object", "Object", "interface", "var", "auto", "ReturnType", UNKNOWN))
 _EMPTY_BASES = ("Generic", "Protocol", "ABC")
+_INSTANCE_TYPE = re.compile(r"InstanceType<\s*typeof ([\w.]+)\s*>")
+_KEY = re.compile(r"""(?<=[\w\]])\[["']([\w$]+)["']\]""")
+
+
+def with_members(text: str) -> str:
+    """A TypeScript type in which the type of a member, `App["scene"]`, is spelt as that member."""
+    return _KEY.sub(r".\1", _INSTANCE_TYPE.sub(r"\1", text)) if "[" in text or "<" in text else text
 
 
 def _type_of(value: Value) -> list[Value]:
@@ -57,6 +65,8 @@ class WrittenTypes(NamedTuple):
             return arguments[0]  # An alias such as `type Result<T>`.
         if own := [Instance(it.file, it.name) for it in named if isinstance(it, Definition) and it.kind in TYPE_KINDS]:
             return list(own)
+        if len(path) > 1 and self.file.dialect.binds_functions and any(isinstance(it, Instance) for it in named):
+            return named  # The type of a field.
         if arguments and last in _WRAPPERS:
             return arguments[0]
         if last == "Union":
@@ -64,8 +74,10 @@ class WrittenTypes(NamedTuple):
         if last in ("type", "Type") and arguments:
             return each_of(each_of(arguments, list), _type_of)
         is_variable = len(last.strip("_")) <= 1 and len(path) == 1
-        if last in _OPAQUE or is_variable or (self.as_base and last in _EMPTY_BASES) or named != OUTSIDE:
+        if last in _OPAQUE or is_variable or (self.as_base and last in _EMPTY_BASES) or not is_foreign(named):
             return []
+        if named != OUTSIDE and not arguments:
+            return named
         # Whether a map gives its keys or its values depends on the use, so the workspace's own types win.
         held = [each for each in reversed(arguments) if each]
         return [Outside(tuple(next((each for each in held if each != OUTSIDE), held[0] if held else [])))]

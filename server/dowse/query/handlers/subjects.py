@@ -112,9 +112,14 @@ def _by_name(workspace: WorkspaceView, name: str) -> list[Definition]:
     symbols = (symbol for symbol in named(snapshot, scope, wanted) if symbol.kind != "heading")
     found = [workspace.graph.files.definition(symbol) for symbol in symbols]
     fitting = [each for each in found if f".{each.name}".endswith(f".{wanted}")]
+    # A Go package may be named unlike its folder, and its own name comes first.
+    packaged = (each for each in found if "." in wanted and each.file.dialect.locator == "go")
+    fitting += [each for each in packaged if f"{each.file.facts.namespace}.{each.name}" == wanted]
     fitting = fitting or [each for each in found if _with_module(each).endswith(f".{wanted}")]
     # A bare name means a field only if it means nothing else.
     fitting = [each for each in fitting if each.kind not in MEMBER_KINDS or "." in wanted] or fitting
+    # A component is named after its file, often as something in the code is.
+    fitting = [each for each in fitting if each.kind != "component"] or fitting
     # A class is meant rather than its constructors, which share its name in some languages.
     fitting = [each for each in fitting if not f".{each.owner}".endswith(f".{each.short}")] or fitting
     if not fitting:

@@ -1,8 +1,9 @@
-; What JavaScript and TypeScript share. TypeScript's own file comes first, since it knows more of a binding.
+; What JavaScript and TypeScript share. Each one's own file comes first, since it knows more of a binding.
 [
   (function_declaration) (generator_function_declaration) (function_expression) (generator_function) (arrow_function)
-  (method_definition) (statement_block) (for_in_statement) (for_statement) (catch_clause)
-] @scope
+  (method_definition)
+] @scope @scope.function
+[(statement_block) (for_in_statement) (for_statement) (catch_clause) (switch_body)] @scope
 
 (call_expression function: (identifier) @call (#not-eq? @call "require"))
 (call_expression function: (super) @call)
@@ -24,6 +25,9 @@
 (assignment_expression
   left: (member_expression) @_target right: [(identifier) @exported (_ name: (_) @exported)]
   (#eq? @_target "module.exports"))
+(export_statement "default" value: (_) @default)
+(assignment_expression left: (member_expression) @_target right: (_) @default (#eq? @_target "module.exports"))
+(arrow_function body: (call_expression function: (import)) @loaded)
 (variable_declarator
   name: [
     (identifier) @alias
@@ -42,8 +46,19 @@
 
 (assignment_expression left: (member_expression object: (this) property: (_) @field) right: (_) @value)
 (variable_declarator name: (identifier) @bind value: (_)? @value)
-(variable_declarator name: (object_pattern (shorthand_property_identifier_pattern) @bind) value: (_) @from)
+(variable_declarator
+  name: (object_pattern [
+    (shorthand_property_identifier_pattern) @bind
+    (object_assignment_pattern left: (shorthand_property_identifier_pattern) @bind)
+    (pair_pattern key: (property_identifier) @key value: (identifier) @bind)
+  ])
+  value: (_) @from)
+(variable_declarator name: (array_pattern (identifier) @bind) @among value: (_) @from)
 (for_in_statement left: (identifier) @bind "of" right: (_) @each)
+(for_in_statement kind: _ left: (identifier) @bind)
+(call_expression
+  function: (member_expression object: (call_expression function: (import)) @value)
+  arguments: (arguments . (arrow_function parameter: (identifier) @bind)))
 (call_expression
   function: (member_expression object: (_) @each property: (_) @_method)
   arguments: (arguments . (arrow_function parameter: (identifier) @bind))
@@ -53,10 +68,28 @@
 (array_pattern (identifier) @bind)
 (pair_pattern value: (identifier) @bind)
 (shorthand_property_identifier_pattern) @bind
+(rest_pattern (identifier) @bind)
+(arguments (function_expression name: (_) @bind))
+[
+  (function_declaration name: (_) @hoisted) (generator_function_declaration name: (_) @hoisted)
+  (class_declaration name: (_) @hoisted)
+] @declaration
+(variable_declaration (variable_declarator name: (identifier) @var @let))
+(lexical_declaration "let" (variable_declarator name: (identifier) @let))
+(assignment_expression left: (identifier) @assigned right: (_) @value)
+
+(object (method_definition name: (_) @member))
+(pair key: (property_identifier) @member value: [(arrow_function) (function_expression) (generator_function)])
+(program
+  (expression_statement
+    (assignment_expression left: (member_expression object: (identifier) @owner property: (_) @entry) right: (_) @value)))
+(assignment_expression
+  left: (member_expression object: (_) @owner property: (_) @entry) right: (_) @value
+  (#any-of? @owner "exports" "module.exports"))
 
 (method_definition ["get" "set"] name: (_) @property)
 (return_statement (_) @returned)
-(arrow_function body: [(call_expression) (new_expression)] @returned)
+(arrow_function body: [(call_expression) (new_expression) (parenthesized_expression (object))] @returned)
 
 (assignment_expression left: [(identifier) @use.write (member_expression property: (_) @use.write)])
 (augmented_assignment_expression left: [(identifier) @use.write (member_expression property: (_) @use.write)])

@@ -52,6 +52,7 @@
 (method_declaration name: (_) @function result: (_) @returns)
 (method_elem name: (_) @function result: (_) @returns)
 
+(package_clause (package_identifier) @namespace)
 (import_spec name: (dot) @import.all path: (_) @module)
 (import_spec name: (package_identifier) @alias path: (_) @module)
 (import_spec !name path: (_) @module)

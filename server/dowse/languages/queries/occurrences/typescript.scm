@@ -13,6 +13,20 @@
   function: (member_expression object: (_) @each property: (_) @_method)
   arguments: (arguments . (arrow_function parameters: (formal_parameters . (required_parameter pattern: (identifier) @bind))))
   (#any-of? @_method "map" "forEach" "filter" "find" "some" "every" "flatMap"))
+(call_expression
+  function: (member_expression object: (call_expression function: (import)) @value)
+  arguments: (arguments . (arrow_function parameters: (formal_parameters . (required_parameter pattern: (identifier) @bind)))))
+(call_expression
+  function: (member_expression object: (call_expression function: (import)) @from)
+  arguments: (arguments
+    . (arrow_function
+      parameters: (formal_parameters
+        . (required_parameter
+          pattern: (object_pattern [(shorthand_property_identifier_pattern) @bind (pair_pattern key: (_) @key value: (identifier) @bind)]))))))
+[
+  (function_signature name: (_) @hoisted) (abstract_class_declaration name: (_) @hoisted)
+  (enum_declaration name: (_) @hoisted)
+] @declaration
 (required_parameter pattern: (identifier) @bind value: (_)? @value)
 (optional_parameter pattern: (identifier) @bind type: (_)? @type)
 

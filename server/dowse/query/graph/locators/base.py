@@ -2,8 +2,9 @@
 
 import posixpath
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 
+from dowse.core.paths import join
 from dowse.extract.passages import stem_of
 from dowse.query.graph.files import File, Files
 from dowse.query.graph.values import Module, Value
@@ -12,15 +13,60 @@ from dowse.sources.reading import read_text
 # A module, or None to start from the importing file's own names, and the members to follow from there.
 Located = tuple[Module | None, list[str]]
 
+_MOST_ALIKE = 20
+
+
+def normal(folder: str, path: str) -> str:
+    """A path as seen from a folder, without its `.` and `..`."""
+    return "" if (found := posixpath.normpath(join(folder, path))) == "." else found
+
 
 class Locator(ABC):
     def __init__(self, files: Files) -> None:
         self.files = files
         self._settings: dict[str, str] = {}
+        self._found: dict[Hashable, tuple[Located | None, bool]] = {}
+        self._by_last_part: dict[str, list[str]] = {}
 
     @abstractmethod
     def locate(self, importer: File, module: str) -> Located | None:
         """Where an imported module lies, or None if it is not in the workspace."""
+
+    def is_third_party(self, importer: File, module: str) -> bool:
+        """Whether a module that `locate` does not find is known to be the language's or a library's."""
+        return not module.startswith(".")
+
+    def resembling(self, importer: File, module: str) -> Module | None:
+        """The module that an import seems to mean, where nothing says how it is found."""
+        return None
+
+    def find(self, importer: File, module: str) -> Located | None:
+        """Where an imported module lies, or seems to."""
+        return self._judged(importer, module)[0]
+
+    def is_guessed(self, importer: File, module: str) -> bool:
+        return self._judged(importer, module)[1]
+
+    def _judged(self, importer: File, module: str) -> tuple[Located | None, bool]:
+        if (key := (importer, module)) not in self._found:
+            located = self.locate(importer, module)
+            alike = None if located or self.is_third_party(importer, module) else self.resembling(importer, module)
+            self._found[key] = ((alike, []), True) if alike and alike.file is not importer else (located, False)
+        return self._found[key]
+
+    def nearest(self, importer: File, path: str, at: Callable[[str], Module | None]) -> Module | None:
+        """Of the modules whose path ends in this one, the one that is closer to the importer than any other."""
+        last = path.rpartition("/")[2]
+        if last not in self._by_last_part:
+            files = self.files.with_term("file_stem", stem_of(last).replace("-", "_"))
+            paths = {it for file in files for it in (file.folder, file.path, posixpath.splitext(file.path)[0])}
+            self._by_last_part[last] = sorted(it for it in paths if f"/{it}".endswith(f"/{last}"))
+        fitting = [each for each in self._by_last_part[last] if f"/{each}".endswith(f"/{path}")]
+        if len(fitting) > _MOST_ALIKE:
+            return None
+        shared = {each: len(posixpath.commonpath((each, importer.path))) for each in fitting}
+        closest = [each for each in fitting if shared[each] == max(shared.values())]
+        return at(closest[0]) if len(closest) == 1 else None
 
     def importers(self, file: File) -> Iterator[File]:
         """The files that may import this one as a whole, by its own name or its folder's."""

@@ -1,83 +1,78 @@
-"""JavaScript's and TypeScript's modules: relative paths, `tsconfig.json` paths, and a monorepo's own packages."""
+"""JavaScript's and TypeScript's modules: relative paths, aliases, and a monorepo's own packages."""
 
 import posixpath
 import re
 from collections.abc import Iterator
-from typing import Any
-
-import msgspec
 
 from dowse.core.paths import folders_upward, join
-from dowse.query.graph.files import File
-from dowse.query.graph.locators.base import Located, Locator
+from dowse.core.words import split_words
+from dowse.query.graph.files import File, Files
+from dowse.query.graph.locators.base import Located, Locator, normal
+from dowse.query.graph.locators.manifests import Manifests, split_package
 from dowse.query.graph.values import Module
 
-_ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts")
-_COMPILED = re.compile(r"\.[cm]?jsx?$")
-_NOT_JSON = re.compile(r'("(?:\\.|[^"\\])*")|//.*|(?s:/\*.*?\*/)')
-_TRAILING_COMMA = re.compile(r",(?=\s*[}\]])")
-_SOURCE_FOLDERS = ("src", "", "lib")
-_MOST_EXTENDED = 5
+_ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".vue", ".svelte")
+_COMPILED = re.compile(r"\.(?:[cm]?jsx?|d\.[cm]?ts)$")
+# These can be no package's name, and frameworks give them one meaning.
+_CONVENTIONAL = re.compile(r"(?:@@?|~~?|#|(?P<lib>\$lib))(?:/|$)")
+_SOURCE_FOLDERS = ("src", "app", "")
+_BUILT_IN = frozenset(
+    "assert async_hooks buffer child_process cluster console crypto dgram dns events fs http http2 https inspector "
+    "module net os path perf_hooks process querystring readline stream string_decoder timers tls tty url util v8 vm "
+    "worker_threads zlib $app $env".split()
+)
 
 
 class JavaScriptLocator(Locator):
+    def __init__(self, files: Files) -> None:
+        super().__init__(files)
+        self._manifests = Manifests(files, self.settings)
+
     def locate(self, importer: File, module: str) -> Located | None:
-        paths = [join(importer.folder, module)] if module.startswith(".") else self._aliases(importer, module)
-        for path in paths:
-            path = "" if (normal := posixpath.normpath(path)) == "." else normal
-            stems = (_COMPILED.sub("", path), join(path, "index"))
-            for name in (*(stem + ending for stem in stems for ending in _ENDINGS), path):
-                if file := self.files.at(name):
-                    return Module(file, path, "javascript"), []
+        found = (self._at(path) for path in self._paths(importer.folder, module.partition("?")[0]))
+        return next(((each, []) for each in found if each), None)
+
+    def is_third_party(self, importer: File, module: str) -> bool:
+        package = split_package(module)[0]
+        if dependency := self._manifests.version_of(importer.folder, package):
+            return not dependency[1].startswith(("workspace:", "file:", "link:"))
+        return ":" in package or package in _BUILT_IN
+
+    def resembling(self, importer: File, module: str) -> Module | None:
+        # An alias stands for a folder that it may or may not be named after.
+        first, *rest = _COMPILED.sub("", module).split("/")
+        for parts in () if module.startswith(".") else ([first.lstrip("@~#$"), *rest], rest):
+            if all(parts) and parts and (found := self.nearest(importer, "/".join(parts), self._at)):
+                return found
+            if first[:1].isalnum():
+                break
         return None
 
     def importers(self, file: File) -> Iterator[File]:
         yield from super().importers(file)
-        if posixpath.basename(file.path).startswith("index."):
+        stem = posixpath.basename(file.path).partition(".")[0]
+        # A component's tag may be written as `order-row`.
+        for name in dict.fromkeys(("-".join(split_words(stem)), *self._manifests.names_for(file.folder, stem))):
+            yield from self.files.with_term("file_words", name) if name != "index" else ()
+        if stem == "index":
             # It is also `.` or `..` to the files below it, and its package's name to the rest.
             places = (place for view in self.files.snapshot.views for place in view.places())
             yield from (self.files.of(it) for it in places if not file.folder or it.path.startswith(f"{file.folder}/"))
-            above, folder = posixpath.split(file.folder)
-            if above and folder in _SOURCE_FOLDERS:
-                yield from self.files.with_term("file_words", posixpath.basename(above))
 
-    def _aliases(self, importer: File, module: str) -> Iterator[str]:
-        for folder in folders_upward(importer.folder):
-            for name in ("tsconfig.json", "jsconfig.json"):
-                yield from self._mapped(join(folder, name), module)
-        parts = module.split("/")
-        size = 2 if module.startswith("@") else 1
-        package, rest = "/".join(parts[:size]), "/".join(parts[size:])
-        last = package.rpartition("/")[2]
-        nearby = {file.folder for file in self.files.with_term("file_folders", last.rpartition("-")[2])}
-        for folder in sorted({above for each in nearby for above in folders_upward(each) if above.endswith(last)}):
-            if self._json(join(folder, "package.json")).get("name") == package:
-                yield from (join(folder, source, rest) for source in _SOURCE_FOLDERS)
+    def _paths(self, folder: str, module: str) -> Iterator[str]:
+        if module.startswith("."):
+            yield join(folder, module)
+            return
+        yield from self._manifests.aliased(folder, module)
+        if alias := _CONVENTIONAL.match(module):
+            roots = [home for home, _ in self._manifests.packages_above(folder)[:1]] or [*folders_upward(folder)][::-1]
+            sources = ("src/lib",) if alias["lib"] else _SOURCE_FOLDERS
+            yield from (join(root, source, module[alias.end() :]) for root in roots for source in sources)
+        else:
+            yield from self._manifests.in_package(folder, module)
 
-    def _mapped(self, config: str, module: str) -> Iterator[str]:
-        for _ in range(_MOST_EXTENDED):
-            settings, folder = self._json(config), posixpath.dirname(config)
-            match settings.get("compilerOptions"):
-                case dict(options):
-                    base = join(folder, str(options.get("baseUrl", "")))
-                    for pattern, targets in paths.items() if isinstance(paths := options.get("paths"), dict) else ():
-                        start, star, end = pattern.partition("*")
-                        if (
-                            isinstance(targets, list)
-                            and module.startswith(start)
-                            and module.endswith(end if star else pattern)
-                        ):
-                            middle = module[len(start) : len(module) - len(end)]
-                            yield from (join(base, str(target).replace("*", middle)) for target in targets)
-                    if "baseUrl" in options:
-                        yield join(base, module)
-            if not isinstance(extended := settings.get("extends"), str) or not extended.startswith("."):
-                return
-            config = posixpath.normpath(join(folder, extended.removesuffix(".json") + ".json"))
-
-    def _json(self, path: str) -> dict[str, Any]:
-        text = self.settings(path)
-        try:
-            return msgspec.json.decode(_TRAILING_COMMA.sub("", _NOT_JSON.sub(r"\1", text)) or "{}", type=dict)
-        except (msgspec.DecodeError, RecursionError):
-            return {}
+    def _at(self, path: str) -> Module | None:
+        path = normal("", path)
+        stems = (_COMPILED.sub("", path), join(path, "index"))
+        names = (*(stem + ending for stem in stems for ending in _ENDINGS), path)
+        return next((Module(file, path, "javascript") for name in names if (file := self.files.at(name))), None)
