@@ -74,7 +74,7 @@ PROJECTS = {
   return { rewind, stop() {} }
 }
 function other() {}
-export const useCart = defineStore('cart', () => {
+export const useCart = defineStore('cart', function () {
   function add() {}
   return { add }
 })
