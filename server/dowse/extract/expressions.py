@@ -10,11 +10,15 @@ from typing import NamedTuple
 CALL, INDEX = "()", "[]"
 # First steps: a literal, whose type is the language's own, and anything that cannot be followed.
 LITERAL, UNKNOWN = '"', "?"
+# As a whole chain: the namespace that holds all others, which PHP spells this way.
+ROOT = "\\"
 # In place of a receiver: what is called is a macro.
 MACRO = "!"
 # First steps that start with these: a module that is loaded on the spot, by its name; and, each by its point in the
 # file, a literal that has entries and a definition.
 MODULE, RECORD, DEFINED = "<", "{", "="
+# A last step: of a smart pointer, the pointer is meant and not what it holds.
+ITSELF = "."
 
 _LONGEST = 3_000
 _DEEPEST = 8
@@ -29,8 +33,10 @@ _TYPE_TOKEN = re.compile(r"'\w+\b(?![\w.\[\], |]*')|[\w$]+|::|=>|->|\.\.\.|[^\s\
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _SEPARATORS = {".", "?.", "!.", "&.", "->", "?->", "::", ":", "\\"}
 _PREFIXES = {"await", "try", "mut", "&", "*", "\\"}
+# Calls that give their argument back, or a smart pointer to it.
+_WRAPPING = re.compile(r"(std :: \w+ :: )?(Box|Rc|Arc|Mutex|RwLock|RefCell) :: (new|clone|pin|from) \(|std :: move \(")
 _ALTERNATIVES = {"or", "||", "??", "if", "satisfies"}
-_TYPE_NOISE = {"*", "&", "?", "!", ":", "->", "mut", "dyn", "impl", "const", "readonly", "final", "extends", "struct"}
+_TYPE_NOISE = {ROOT, *"* & ? ! : -> mut dyn impl const readonly final extends struct union enum some inout".split()}
 _NOTHING = {"None", "null", "undefined", "void", "never", "nil"}
 
 
@@ -51,7 +57,7 @@ def _past(tokens: list[str], start: int) -> int:
 def chain_of(text: str) -> str:
     if len(text) > _LONGEST:
         return UNKNOWN
-    if _PLAIN.fullmatch(text):
+    if text == ROOT or _PLAIN.fullmatch(text):
         return text.replace(".", " ")
     return " ".join(_chain([token for token in _TOKEN.findall(text) if not token.startswith(("//", "/*", "# "))], 0))
 
@@ -91,6 +97,8 @@ def _chain(tokens: list[str], depth: int) -> list[str]:
 
 
 def _first_step(tokens: list[str], position: int, depth: int) -> tuple[list[str], int]:
+    if tokens[position + 1 : position + 2] == ["::"] and _WRAPPING.match(" ".join(tokens[position : position + 8])):
+        position = tokens.index("(", position)
     token = tokens[position]
     if token == "(":
         end = _past(tokens, position)

@@ -39,6 +39,8 @@ class Call(Fact, frozen=True):
     arguments: int = -1
     # Of the arguments, as `signatures` reads them.
     types: tuple[str, ...] = ()
+    # The function is only handed on here, to be called later, as by a method reference.
+    is_passed: bool = False
 
 
 class Way(IntEnum):
@@ -49,6 +51,8 @@ class Way(IntEnum):
     TYPE = 2
     BASE = 3
     IMPORT = 4
+    # The label of a case: a member of its receiver, which is what the switch is on, or else a bare name.
+    CASE = 5
 
 
 class Use(Fact, frozen=True):
@@ -117,8 +121,16 @@ class Facts(msgspec.Struct, array_like=True, gc=False):
     entries: dict[str, dict[str, Binding]] = {}
     # The points of the functions that are members of literals, whose names are in no scope.
     keys: set[int] = set()
-    # These two are by the line of a definition's name. An extension has the type that it is a member of.
+    # These three are by the line of a definition's name. An extension has the type that it is a member of.
     extensions: dict[int, str] = {}
+    # A method of an anonymous class has the type that the class inherits from.
+    anonymous: dict[int, str] = {}
     signatures: dict[int, dict[str, Signature]] = {}
-    # The first that the file declares.
-    namespace: str = ""
+    # Those that the file declares, and those whose names it sees; in C and Dart, the latter are files.
+    namespaces: list[str] = []
+    opened: list[str] = []
+    # The lines of names, by the captures of `signatures.py`.
+    private: set[int] = set()
+    unshared: set[int] = set()
+    fixed: set[int] = set()
+    scoped: set[int] = set()

@@ -5,6 +5,7 @@ The captures that such a query may use, each with those that may go with it:
     @call      the called name            @receiver, @arguments (the list, where overloads go by count)
                @link for @receiver, in a flat chain; @call.unbound, if it is a call only where no variable has the name
                @typed (that list again, where they go by type too; a @function has it for its parameters)
+               @passed, if it is only handed on to be called; @itself, if a smart pointer may have the method
     @macro     a macro that is called, where macros have names of their own
     @tokens    a macro's arguments, left as bare tokens
     @not.call  a node that holds no calls, though it seems to
@@ -83,6 +84,7 @@ _DEEPEST = 300
 _MOST_ASSIGNED = 200
 _PARTS = re.compile(r"[\w$-]+")
 _VERSION_SUFFIX = re.compile(r"[./]v\d+$")
+_IMPORT_KEYWORDS = re.compile(r"^(?:import|use(?:\s+(?:function|const))?)\s+(?!as\b)")
 _TREE_TOKEN = re.compile(r"[\w$]+|[{},*]|=>")
 
 
@@ -224,7 +226,9 @@ class _Reader:
 
     def _call(self, node: Node, captures: Captures) -> None:
         types = tuple(map(argument_type, self._typed(captures)))
-        self._add_call(node, self._nodes.receiver(captures), _count(captures.get("arguments")), types)
+        self._add_call(
+            node, self._nodes.receiver(captures), _count(captures.get("arguments")), types, "passed" in captures
+        )
 
     def _typed(self, captures: Captures) -> list[str]:
         items = captures["typed"][0].named_children if "typed" in captures else []
@@ -238,8 +242,10 @@ class _Reader:
             receiver = chain_of(self._nodes.source[before].decode(errors="ignore")) if before else ""
             self._add_call(name, MACRO if is_macro else receiver)
 
-    def _add_call(self, node: Node, receiver: str, arguments: int = -1, types: tuple[str, ...] = ()) -> None:
-        call = Call(self._nodes.start(node), receiver, arguments, types)
+    def _add_call(
+        self, node: Node, receiver: str, arguments: int = -1, types: tuple[str, ...] = (), is_passed: bool = False
+    ) -> None:
+        call = Call(self._nodes.start(node), receiver, arguments, types, is_passed)
         self.facts.calls.setdefault(self._nodes.text(node, NAME_BYTES), []).append(call)
 
     def _bind(self, node: Node, captures: Captures) -> None:
@@ -316,7 +322,7 @@ class _Reader:
         module, name = self._nodes.text(node).strip("\"'`<>"), self._nodes.optional(captures, "imported")
         local = self._nodes.optional(captures, "alias") or name
         if "import.tree" in captures:
-            for local, path in _leaves(_TREE_TOKEN.findall(module)):
+            for local, path in _leaves(_TREE_TOKEN.findall(_IMPORT_KEYWORDS.sub("", module))):
                 self._add_import(local, ".".join(path), EVERY_NAME if local == EVERY_NAME else "")
         elif "import.all" in captures:
             self._add_import(EVERY_NAME, module, EVERY_NAME)

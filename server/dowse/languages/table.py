@@ -23,9 +23,10 @@ _C_NOISE = (
     rb" (?<=[*>] )(\w*_(?:[Nn]onnull|[Nn]ullable))(?=\s+\w|[,)>])",
 )
 # In C these often cut across a statement. In C++ they more often choose between two openings of one block.
+# The grammar of C# skips all that follows an `#else`.
 _CONDITIONAL_DIRECTIVE = rb"\n[ \t]*(#[ \t]*(?:if|el|endif)[^\n\\/]*)(?=[\n/])"
 # Without its configuration, the launch of a CUDA kernel is a plain call.
-_KERNEL_LAUNCH = (rb"(<<<[^;{}\"]{1,400}?>>>)(?=\s*\()", b"", b"")
+_KERNEL_LAUNCH = (rb"(<< ?<[^;{}\"]{1,400}?>> ?>)(?=\s*\()", b"", b"")
 # A few hundred nested quotes or lists crash the Markdown grammar.
 _DEEP_MARKDOWN = rb"\n((?:[ \t>]|[-*+][ \t]|\d{1,9}[.)][ \t]){40}.*)"
 # A Python distribution's METADATA holds its README.
@@ -49,6 +50,7 @@ _SQL_ROUTINES = (
 _SCRIPT = rb"(?ms)^[ \t]*<script\b(?:\"[^\"]{0,500}\"|[^<>\"]){0,500}>(.*?)(?:</script|\Z)"
 _JSX_SCRIPT = r"<script\b[^<>]*lang=.[jt]sx"
 
+_MEMBERS = ("method", "field", "variable", "constant")
 _JS_DIALECT = Dialect(
     "javascript",
     ("this",),
@@ -59,14 +61,15 @@ _JS_DIALECT = Dialect(
     binds_functions=True,
     stubs=(".d.ts", ".d.mts", ".d.cts"),
 )
-_JVM_DIALECT = Dialect("jvm", implicit_self=True, open_properties=True, open_types=True, overloads=True)
+_JVM_DIALECT = Dialect("jvm", implicit_self=True, overriding=_MEMBERS, extensions=True, open_types=True, overloads=True)
 _C_DIALECT = Dialect(
     "c",
     implicit_self=True,
     open_types=True,
     overloads=True,
+    twin_types=True,
     library_names=("std",),
-    headers=(".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh"),
+    headers=(".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh", ".ipp", ".inl"),
 )
 _COMPONENT = Language(
     "",
@@ -146,6 +149,7 @@ LANGUAGES = (
             open_types=True,
             overloads=True,
             late_bases=True,
+            extensions=True,
             fields_apart=True,
             locator="rust",
             test_attributes=r"#\[(\w+::)*(test|rstest|test_case|cfg\(test\))",
@@ -167,10 +171,16 @@ LANGUAGES = (
             locator="jvm",
         ),
     ),
-    Language("kotlin", ".kt .kts", depth=14, calls="kotlin", dialect=_JVM_DIALECT),
-    Language("scala", ".scala .sc .sbt", depth=14, calls="scala", dialect=_JVM_DIALECT),
+    Language("kotlin", ".kt .kts", depth=14, calls="kotlin", dialect=_JVM_DIALECT._replace(closed_namespaces=True)),
+    Language("scala", ".scala .sc .sbt", depth=14, calls="scala", dialect=_JVM_DIALECT._replace(twin_types=True)),
     Language(
-        "c", ".c .h", "c c_members", depth=12, noise=(_CONDITIONAL_DIRECTIVE, *_C_NOISE), calls="c", dialect=_C_DIALECT
+        "c",
+        ".c .h",
+        "c c_members",
+        depth=12,
+        noise=(_CONDITIONAL_DIRECTIVE, *_C_NOISE),
+        calls="c",
+        dialect=_C_DIALECT._replace(self_names=(), super_names=(), implicit_self=False),
     ),
     Language(
         "objc",
@@ -181,7 +191,7 @@ LANGUAGES = (
         claims=(".m .h", _OBJC_SIGNS),
         stand_ins=_OBJC_ENUMS,
         calls="objc c",
-        dialect=_C_DIALECT,
+        dialect=_C_DIALECT._replace(self_names=("self",), accessors=True),
     ),
     Language(
         "cpp",
@@ -192,16 +202,18 @@ LANGUAGES = (
         claims=(".h", _CPP_SIGNS),
         stand_ins=(_KERNEL_LAUNCH,),
         calls="cpp c",
-        dialect=_C_DIALECT,
+        dialect=_C_DIALECT._replace(self_names=("this",), super_names=()),
     ),
     Language(
         "csharp",
         ".cs .csx",
         depth=14,
+        noise=(_CONDITIONAL_DIRECTIVE,),
         calls="csharp",
         dialect=Dialect(
             super_names=("base",),
-            open_properties=True,
+            overriding=_MEMBERS,
+            extensions=True,
             implicit_self=True,
             open_types=True,
             overloads=True,
@@ -214,7 +226,9 @@ LANGUAGES = (
         line_comments=_HASH,
         block_comment=("=begin", "=end"),
         calls="ruby",
-        dialect=Dialect(constructors=("initialize",), implicit_self=True, open_types=True, partial_types=True),
+        dialect=Dialect(
+            constructors=("initialize",), accessors=True, implicit_self=True, open_types=True, partial_types=True
+        ),
     ),
     Language(
         "php",
@@ -227,6 +241,7 @@ LANGUAGES = (
             self_names=("$this", "self", "static"),
             super_names=("parent",),
             constructors=("__construct",),
+            closed_namespaces=True,
             fields_apart=True,
         ),
     ),
@@ -240,7 +255,8 @@ LANGUAGES = (
             constructors=("init",),
             implicit_self=True,
             late_bases=True,
-            open_properties=True,
+            overriding=_MEMBERS,
+            extensions=True,
             open_types=True,
             overloads=True,
         ),
@@ -262,7 +278,9 @@ LANGUAGES = (
         depth=14,
         has_clauses=True,
         calls="elixir",
-        dialect=Dialect(self_names=("__MODULE__",), super_names=(), implicit_self=True),
+        dialect=Dialect(
+            self_names=("__MODULE__",), super_names=(), implicit_self=True, overriding=("function", "method", "macro")
+        ),
     ),
     Language(
         "haskell",
@@ -272,7 +290,7 @@ LANGUAGES = (
         depth=10,
         has_clauses=True,
         calls="haskell",
-        dialect=Dialect(self_names=(), super_names=(), locator="paths"),
+        dialect=Dialect(self_names=(), super_names=(), accessors=True, locator="paths"),
     ),
     Language(
         "zig",
@@ -281,7 +299,13 @@ LANGUAGES = (
         calls="zig",
         dialect=Dialect(self_names=("self", "Self"), super_names=(), implicit_self=True, locator="paths"),
     ),
-    Language("dart", ".dart", depth=10, calls="dart", dialect=Dialect(open_properties=True, implicit_self=True)),
+    Language(
+        "dart",
+        ".dart",
+        depth=10,
+        calls="dart",
+        dialect=Dialect(overriding=_MEMBERS, extensions=True, implicit_self=True),
+    ),
     Language("sql", ".sql", line_comments=_DASHES, depth=6, stand_ins=_SQL_ROUTINES),
     _COMPONENT._replace(name="svelte", files=".svelte"),
     _COMPONENT._replace(name="vue", files=".vue"),

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from dowse.core.words import split_words
 from dowse.extract.passages import stem_of
+from dowse.query.graph.declarations import identity
 from dowse.query.graph.files import Definition
 
 _SHORTEST_WORD = 3
@@ -18,6 +19,12 @@ class Namesakes:
     ) -> None:
         self.named, self.plausible, self._may_win = tuple(named), plausible, may_win
         self.is_one = is_one(plausible) and may_win(plausible[0])
+        self._answers: dict[Callable[[Definition], bool], bool] = {}
+
+    def all_are(self, test: Callable[[Definition], bool]) -> bool:
+        if test not in self._answers:
+            self._answers[test] = all(map(test, self.named))
+        return self._answers[test]
 
     def named_after(self, receiver: str, is_common: bool) -> list[Definition]:
         """The one definition whose type or module the receiver's last name is like, if there is just one."""
@@ -50,7 +57,7 @@ class Namesakes:
 
 def is_one(definitions: list[Definition]) -> bool:
     """Whether these are one function, as several signatures are where a language has no overloads."""
-    return len({(each.file, each.name, each.file.dialect.overloads and each.row) for each in definitions}) == 1
+    return len(set(map(identity, definitions))) == 1
 
 
 def _endings(word: str) -> list[str]:

@@ -7,15 +7,19 @@ from typing import NamedTuple
 
 from dowse.api.results import Resolution
 from dowse.core.words import split_words
-from dowse.extract.expressions import MACRO
-from dowse.extract.facts import DEFAULT_EXPORT, Call, Import, Use, Way, line_of
+from dowse.extract.expressions import MACRO, ROOT, types_of
+from dowse.extract.facts import DEFAULT_EXPORT, Call, Import, Use, Way, line_of, point
 from dowse.extract.signatures import VARIABLE
 from dowse.languages.records import Dialect
+from dowse.query.graph.extensions import Extensions, Fit
+from dowse.query.graph.fields import as_fields, as_methods, may_be_method
 from dowse.query.graph.files import FUNCTION_KINDS, TYPE_KINDS, VALUE_KINDS, Definition, File
 from dowse.query.graph.namesakes import Namesakes, is_one
+from dowse.query.graph.namespaces import is_out_of_sight, is_top_level, is_unshared
 from dowse.query.graph.overloads import by_types
 from dowse.query.graph.resolver import GUESSED_IMPORT, NEW, Resolver
 from dowse.query.graph.values import ANY_MEMBER, Instance, Module, Outside, Value, each_of
+from dowse.query.graph.written_types import WrittenTypes
 
 # Methods of the standard libraries' strings, collections and streams: a namesake in the workspace proves little.
 _COMMON_METHODS = frozenset(
@@ -41,6 +45,8 @@ _PLATFORM_METHODS = frozenset(
 )
 
 _LOCAL = ("written type", "assigned value")
+# How the resolver found a name that the file neither defines nor imports.
+_AT_LARGE = "same package"
 
 
 class Verdict(NamedTuple):
@@ -64,6 +70,7 @@ class Targets:
     def __init__(self, resolver: Resolver) -> None:
         self.resolver, self.files = resolver, resolver.files
         self._namesakes: dict[Hashable, Namesakes] = {}
+        self._extensions = Extensions(resolver)
 
     def judge(self, file: File, name: str, call: Call) -> Verdict:
         resolver = self.resolver
@@ -72,7 +79,11 @@ class Targets:
         if call.receiver:
             first, *steps = call.receiver.split()
             receivers = resolver.chain(file, call.receiver, call.at)
-            values = each_of(receivers, lambda each: resolver.member(each, name))
+            values = each_of(receivers, lambda each: resolver.held(as_methods(resolver, each, name)))
+            if not receivers and not file.dialect.locator:
+                values = (
+                    resolver.namespaces.qualified(file, f"{call.receiver} {name}") if _is_path(call.receiver) else []
+                )
             if name == NEW and not values:
                 values = [each for each in receivers if isinstance(each, Definition) and each.kind != "module"]
             how = "receiver's " + (
@@ -80,6 +91,10 @@ class Targets:
             )
         else:
             values, how = resolver.name(file, name, call.at, is_called=True)
+            if file.dialect.fields_apart and how == "enclosing type":
+                owners = resolver.enclosing(file, file.around(line_of(call.at)))
+                found = (as_methods(resolver, owner, name) for level in owners for owner in level)
+                values = next(filter(None, found), values) if name in file.facts.fields else values
         # To call an instance is not to construct it, unless the name is a keyword for its type, or that type's own.
         types = [each.name.rpartition(".")[2] for each in values if isinstance(each, Instance)]
         is_type = not call.receiver and name in (*constructing_names(file.dialect), *types)
@@ -94,6 +109,8 @@ class Targets:
                 if chosen := by_types(targets, given):
                     targets, call = chosen, Call(call.at, call.receiver)
             return self._among(targets, call, how)
+        if how not in _LOCAL and (verdict := self._extension(file, name, call)):
+            return verdict
         if values and all(isinstance(value, Outside) for value in values):
             return self._outside(file, name, values, is_called=True)
         if call.receiver and values and not any(isinstance(value, Definition) for value in values):
@@ -131,21 +148,31 @@ class Targets:
         if not receiver:
             return resolver.declared_name(file, name, at, is_called)
         first, *steps = receiver.split()
-        values = each_of(resolver.chain(file, receiver, at), lambda each: resolver.declared_member(each, name))
+        receivers = resolver.chain(file, receiver, at)
+        values = each_of(receivers, lambda each: resolver.declared_member(each, name))
+        if not receivers and not file.dialect.locator and _is_path(receiver):
+            values = resolver.namespaces.qualified(file, f"{receiver} {name}")
         return values, "receiver's " + (
             "type, followed through members" if steps else resolver.name(file, first, at)[1]
         )
 
     def judge_use(self, file: File, name: str, use: Use) -> Verdict:
         """Judges an occurrence that is not a call."""
+        if use.way == Way.CASE:
+            member = self.judge_use(file, name, Use(use.at, Way.READ, use.receiver))
+            bare = self.judge_use(file, name, Use(use.at))
+            return member if member.confidence > bare.confidence else bare
         if use.way == Way.IMPORT:
             values, how = self.resolver.imported_as(file, name), "import"
+            if not values and not file.dialect.locator and name not in file.facts.imports:
+                values, how = self.resolver.namespaces.visible(file, name), _AT_LARGE
         elif use.way in (Way.TYPE, Way.BASE) and not use.receiver:
             values, how = self.resolver.type_named(file, name, use.at, use.way == Way.BASE), "written type"
         else:
             values, how = self.declared(file, name, use.receiver, use.at)
             if how in _LOCAL:
                 return Verdict([], "unresolved", 0, "a local variable or parameter")
+            values = as_fields(self.resolver, file, name, use, values)
         if not use.receiver:
             # A module that is used as a whole is its default export.
             values = each_of(
@@ -158,18 +185,44 @@ class Targets:
             )
         is_any = not use.receiver or name == DEFAULT_EXPORT
         if targets := [each for each in values if isinstance(each, Definition) and (is_any or each.short == name)]:
-            return self._among(targets, Call(use.at), how)
+            if use.way == Way.IMPORT and file.dialect.closed_namespaces and len(targets) < len(values):
+                return Verdict(targets, "ambiguous", 0.5, "the file also imports a library's namesake")
+            prototype = file.facts.signatures.get(line_of(use.at), {}).get(name) if use.way == Way.IMPORT else None
+            return self._among(targets, Call(use.at, arguments=len(prototype.parameters) if prototype else -1), how)
+        if (
+            use.receiver
+            and not file.dialect.fields_apart
+            and (verdict := self._extension(file, name, Call(use.at, use.receiver)))
+        ):
+            return verdict
         return self._outside(file, name, values) if values else self._use_by_name(file, name, use)
+
+    def _extension(self, file: File, name: str, call: Call) -> Verdict | None:
+        members, fit = self._extensions.fitting(file, name, call.receiver, call.at)
+        if not members:
+            return None
+        verdict = self._among(members, call, "an extension of the receiver's type")
+        # A library's type may have a member of its own by a common name, which would come first.
+        if fit == Fit.OWN or (fit == Fit.WRITTEN and not _is_common(name)):
+            return verdict
+        if verdict.resolution == "ambiguous" or fit == Fit.DOUBTFUL or _is_common(name):
+            return Verdict(verdict.targets, "ambiguous", min(0.4, verdict.confidence), "it may be an extension")
+        return Verdict(verdict.targets, "likely", 0.75, "the only extension with this name")
 
     def _use_by_name(self, file: File, name: str, use: Use) -> Verdict:
         # The candidates depend on little of the use, so many uses share them.
-        if (key := (name, file.dialect, bool(use.receiver), use.way, file.is_in_tests, Use)) not in self._namesakes:
+        key = name, file.dialect, bool(use.receiver), use.way.name, may_be_method(file, use), file.is_in_tests
+        if key not in self._namesakes:
             self._namesakes[key] = self._usable(file, name, use)
         namesakes = self._namesakes[key]
         if not namesakes.named:
             return Verdict([], "unresolved", 0, "no definition in the workspace has this name")
         # A plain word, unlike a name of several, is as likely to be a library's or a local one.
         is_common = len(split_words(name)) < 2 and (bool(use.receiver) or name.islower())
+        if not file.dialect.locator:
+            # A member that is out of its type's reach, or comes after a type that is not here, may be a library's.
+            is_common |= _is_type_like(use.receiver) if use.receiver else not namesakes.all_are(is_top_level)
+            is_common |= file.dialect.implicit_self and namesakes.all_are(is_unshared)
         if alike := namesakes.named_after(use.receiver, is_common):
             return Verdict(alike, "likely", 0.7, "the receiver is named after its type or module")
         if namesakes.is_one and not is_common:
@@ -182,7 +235,13 @@ class Targets:
         if use.way in (Way.TYPE, Way.BASE):
             named = [each for each in named if each.kind in TYPE_KINDS]
         elif not use.receiver and not (file.dialect.implicit_self and not file.dialect.locator):
-            named = [each for each in named if not each.owner or _in_module(each)]
+            named = [each for each in named if is_top_level(each) or _in_module(each)]
+        if not may_be_method(file, use):
+            named = [each for each in named if each.kind != "method"]
+        if not use.receiver and use.way != Way.IMPORT:
+            named = [each for each in named if not is_out_of_sight(each, file)]
+        elif use.receiver and file.dialect.headers and not file.dialect.implicit_self:
+            named = [each for each in named if each.kind == "field"]
         named = self.resolver.declarations.settled(named)
         if not (use.receiver and file.dialect.locator):
             return Namesakes(named, named)
@@ -236,6 +295,8 @@ class Targets:
                 doubt = "several overloads fit" if is_overloaded else "it may have several types"
                 return Verdict(targets, "ambiguous", round(min(0.5, 1 / len(functions)), 2), f"{how}; {doubt}")
         is_inferred = how.endswith(("assigned value", "members", GUESSED_IMPORT))
+        if how == _AT_LARGE and functions[0].kind not in TYPE_KINDS:
+            is_inferred = not (functions[0].file.dialect.locator or functions[0].file.dialect.closed_namespaces)
         return Verdict(targets, "likely", 0.9, how) if is_inferred else Verdict(targets, "exact", 1.0, how)
 
     def _with_inherited(self, targets: list[Definition], call: Call) -> list[Definition]:
@@ -248,7 +309,7 @@ class Targets:
     def _by_name(self, file: File, name: str, call: Call) -> Verdict:
         """Guesses by the name, where nothing is known of the receiver or the language's imports are not followed."""
         # The candidates depend on little of the call, so many calls share them.
-        key = name, file.dialect, bool(call.receiver), call.arguments, file.is_in_tests, Call
+        key = name, file.dialect, bool(call.receiver), call.arguments, file.is_in_tests
         if key not in self._namesakes:
             self._namesakes[key] = self._callable(file, name, call)
         namesakes = self._namesakes[key]
@@ -257,7 +318,7 @@ class Targets:
         is_common = bool(call.receiver) and (name in _COMMON_METHODS or name.startswith("__"))
         is_common |= bool(call.receiver) and file.dialect.family == "javascript" and name in _PLATFORM_METHODS
         if not file.dialect.locator:
-            is_common |= _may_be_a_librarys(name, call, namesakes.plausible)
+            is_common |= _may_be_a_librarys(name, call, namesakes)
         if targets := self._with_constructors(namesakes.named_after(call.receiver, is_common)):
             return Verdict(targets, "likely", 0.7, "the receiver is named after its type or module")
         if namesakes.is_one and not is_common:
@@ -273,6 +334,7 @@ class Targets:
         named = [each for each in everything if each.kind in FUNCTION_KINDS | TYPE_KINDS]
         if not call.receiver:
             may_be_inherited = file.dialect.implicit_self and not file.dialect.locator
+            named = [each for each in named if not is_out_of_sight(each, file)]
             named = [each for each in named if each.kind != "method"] or named * may_be_inherited
         # A constructor that is named after its type comes with that type.
         types = {each.name for each in named if each.kind in TYPE_KINDS}
@@ -291,8 +353,10 @@ class Targets:
     def overridden(self, method: Definition) -> set[Value]:
         """The members of base types that a method takes the place of."""
         found: set[Value] = set()
-        is_member = method.kind == "method" or (method.kind in VALUE_KINDS and method.file.dialect.open_properties)
+        is_member = bool(method.owner) and method.kind in method.file.dialect.overriding
         pending = each_of(self.resolver.own_type(method.file, [method]) if is_member else [], self.resolver.bases)
+        if written := method.file.facts.anonymous.get(method.name_line):
+            pending = WrittenTypes(self.resolver, method.file, point(method.name_line, 0)).values(types_of(written))
         for instance in pending:
             if isinstance(instance, Instance):
                 found.update(self.resolver.declared_member(instance, method.short))
@@ -311,11 +375,23 @@ def _is_own(lost: Import) -> bool:
     return re.match(r"[.~#$]|@/", lost.module) is not None
 
 
-def _may_be_a_librarys(name: str, call: Call, namesakes: list[Definition]) -> bool:
+def _may_be_a_librarys(name: str, call: Call, namesakes: Namesakes) -> bool:
     """Whether a call looks like a library's: of a member out of its type's reach, or on a type not defined here."""
     if not call.receiver:
-        return any(each.owner and each.kind in FUNCTION_KINDS for each in namesakes)
-    return name[:1].lower() + name[1:] in _COMMON_METHODS or all(step[0].isupper() for step in call.receiver.split())
+        return not namesakes.all_are(is_top_level)
+    return _is_common(name) or len(split_words(name)) < 2 or all(map(_is_type_like, call.receiver.split()))
+
+
+def _is_common(method: str) -> bool:
+    return method[:1].lower() + method[1:] in _COMMON_METHODS
+
+
+def _is_type_like(receiver: str) -> bool:
+    return receiver[0].isupper() or receiver == ROOT
+
+
+def _is_path(receiver: str) -> bool:
+    return receiver == ROOT or receiver.replace(" ", "").isidentifier()
 
 
 def _members(

@@ -9,6 +9,7 @@ from dowse.core.errors import DowseError
 from dowse.core.text import visible_line
 from dowse.extract.records import MEMBER_KINDS
 from dowse.query.context import QueryContext, WorkspaceView
+from dowse.query.graph.declarations import identity
 from dowse.query.graph.files import Definition, File
 from dowse.query.graph.results import location_of
 from dowse.query.search.query import dotted
@@ -114,7 +115,7 @@ def _by_name(workspace: WorkspaceView, name: str) -> list[Definition]:
     fitting = [each for each in found if f".{each.name}".endswith(f".{wanted}")]
     # A Go package may be named unlike its folder, and its own name comes first.
     packaged = (each for each in found if "." in wanted and each.file.dialect.locator == "go")
-    fitting += [each for each in packaged if f"{each.file.facts.namespace}.{each.name}" == wanted]
+    fitting += [each for each in packaged if ".".join((*each.file.facts.namespaces, each.name)) == wanted]
     fitting = fitting or [each for each in found if _with_module(each).endswith(f".{wanted}")]
     # A bare name means a field only if it means nothing else.
     fitting = [each for each in fitting if each.kind not in MEMBER_KINDS or "." in wanted] or fitting
@@ -130,7 +131,7 @@ def _by_name(workspace: WorkspaceView, name: str) -> list[Definition]:
     settled = (workspace.graph.resolver.declarations.settled([each]) for each in fitting)
     pairs = zip(fitting, settled, strict=True)
     fitting = [it if scope.holds(it.file.path) else each for each, defining in pairs for it in defining]
-    return list({(each.file, each.name, each.file.dialect.overloads and each.row): each for each in fitting}.values())
+    return list({identity(each): each for each in fitting}.values())
 
 
 def _with_module(definition: Definition) -> str:

@@ -59,7 +59,7 @@ class GoLocator(Locator):
                 module = (self.find(file, each.module) or (None, []))[0]
                 if module and (path := self._packages.get(module.folder)):
                     first = self.files.at(path)
-                    if first and first.facts.namespace == name:
+                    if first and name in first.facts.namespaces:
                         return module
         return None
 
