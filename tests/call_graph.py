@@ -15,14 +15,20 @@ from support import write
 _EXPECTED = re.compile(r"=> ([?!]?)(?:(\S+):)?(\S+)(?: as (\S+))?$")
 
 
+def _indexed(files):
+    return {path: text for path, text in files.items() if not path.endswith(".json")}
+
+
 def graph_of(root, files, check=lambda: None):
-    snapshot = replace(snapshot_of(files), root=write(root, files))
+    snapshot = replace(snapshot_of(_indexed(files)), root=write(root, files))
     return CallGraph(snapshot, lambda places: [read_facts(place.path, files[place.path]) for place in places], check)
 
 
 def disagreements(graph, files):
     """The calls that are missing from the callers of a definition that they may reach."""
-    sites = [site for path, text in files.items() for site in graph.calls_in(graph.files.at(path), 1, len(text))]
+    sites = [
+        site for path, text in _indexed(files).items() for site in graph.calls_in(graph.files.at(path), 1, len(text))
+    ]
     callers = {target: set(graph.callers(target)) for target in {each for site in sites for each in site.targets}}
     return [(site.file.path, site.line, it.name) for site in sites for it in site.targets if site not in callers[it]]
 

@@ -22,7 +22,8 @@ def checked_outline(path: str, text: str) -> Outline:
     for found in result.definitions:
         assert found.kind in KINDS
         assert 1 <= found.start_line <= found.name_line <= found.end_line <= len(lines)
-        assert lines[found.name_line - 1][found.name_column] in found.name + "\ud800", found
+        if found.kind != "component":  # It is named after its file.
+            assert lines[found.name_line - 1][found.name_column] in found.name + "\ud800", found
         assert 0 <= found.doc_start <= found.doc_end <= len(lines)
     return result
 
@@ -36,5 +37,5 @@ def check(path: str, sample: str) -> None:
     lines = enumerate(sample.split("\n"), 1)
     expected = [(number, mark.strip()) for number, line in lines for mark in line.split(MARKER)[1:]]
     definitions = checked_outline(path, unmarked(sample)).definitions
-    actual = [(found.name_line, f"{found.kind} {found.name}") for found in definitions]
+    actual = [(found.name_line, f"{found.kind} {found.name}") for found in definitions if found.kind != "component"]
     assert actual == expected, actual

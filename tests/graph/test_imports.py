@@ -28,6 +28,13 @@ SCRIPT_IMPORTS = [
     ("kit/m/cash", {"package.json": '{"name": "kit", "exports": {"./m/*": {"types": "./dist/money/*.d.ts"}}}'}),
     ("@z/kit", {"src/money/package.json": '{"name": "@z/kit", "exports": {"import": ["./cash.js"]}}'}),
     ("@z/kit", {"src/money/package.json": '{"name": "@z/kit", "main": "cash.js"}'}),
+    *(
+        ("@z/kit", {"src/money/package.json": '{"name": "@z/kit", "main": "cash.js"}'} | monorepo)
+        for monorepo in (
+            {"package.json": '{"workspaces": ["src/*"], "dependencies": {"@z/kit": "^1"}}'},
+            {"package.json": '{"dependencies": {"@z/kit": "1"}}', "pnpm-workspace.yaml": "packages:\n  - 'src/**'\n"},
+        )
+    ),
     ("kit/cash", {"package.json": '{"dependencies": {"kit": "file:src/money"}}'}),
     ("@money/cash", {}),
     ("@app/money/cash", {"package.json": "[not json"}),

@@ -46,7 +46,7 @@ def _reference(site: CallHit, root: str) -> Parts:
 
 
 def _verdict(site: CallHit) -> Span:
-    facts = [doubt(site) and f"{site.resolution}: {doubt(site)}", site.source == "buffer" and "unsaved"]
+    facts = [doubt(site) and f"{site.resolution}: {doubt(site)}", "unsaved" if site.source == "buffer" else ""]
     return Span(f"  [{', '.join(filter(None, facts))}]" if any(facts) else "", RESOLUTION_STYLES[site.resolution])
 
 

@@ -33,7 +33,7 @@ class Namesakes:
             return []
         ending_so = self._by_ending.get(said, [])
         holders = {*ending_so[:2], *(each for each in _endings(said) if each in self._by_holder)}
-        if len(holders) != 1 or (is_common and said not in holders):
+        if len(holders) != 1 or (is_common and said not in holders) or said in self._first_words:
             return []
         return [each for each in self._by_holder[holders.pop()] if self._may_win(each)]
 
@@ -45,6 +45,12 @@ class Namesakes:
             holder = "".join(split_words(each.owner.rpartition(".")[2] or stem_of(each.file.path)))
             found.setdefault(holder, []).append(each)
         return {holder: held if is_one(held) else [] for holder, held in found.items()}
+
+    @cached_property
+    def _first_words(self) -> set[str]:
+        """A script's `app` is as often of a type such as `AppProps` as it is an `App`."""
+        scripts = (each for each in self.plausible if each.file.dialect.binds_functions and each.kind == "field")
+        return {words[0] for each in scripts if len(words := split_words(each.owner.rpartition(".")[2])) > 1}
 
     @cached_property
     def _by_ending(self) -> dict[str, list[str]]:

@@ -13,6 +13,7 @@ from dowse.extract.signatures import plain_type
 from dowse.query.graph.declarations import Declarations
 from dowse.query.graph.files import FUNCTION_KINDS, TYPE_KINDS, VALUE_KINDS, Definition, File, Files
 from dowse.query.graph.locators import LOCATORS
+from dowse.query.graph.locators.javascript import GLOBAL_OBJECT
 from dowse.query.graph.namespaces import Namespaces, enum_members
 from dowse.query.graph.values import ANY_MEMBER, OUTSIDE, Instance, Module, Outside, Record, Value, each_of, is_foreign
 from dowse.query.graph.written_types import WrittenTypes, with_members
@@ -25,7 +26,6 @@ GUESSED_IMPORT = "an import that ends as the file's path does"
 _DEEPEST = 40
 # Where a Vue component that is written as options has its members.
 _OPTIONS = (["methods"], ["computed"], ["components"], ["setup", CALL], ["data", CALL])
-_GLOBAL_OBJECTS = ("window", "globalThis")
 # Methods that give back what they are called on, or what holds it, and those that give one thing that it holds.
 _PASSING = frozenset(
     "await unwrap expect clone as_ref as_mut borrow borrow_mut lock to_owned map_err ok_or ok_or_else prototype values "
@@ -136,11 +136,8 @@ class Resolver:
 
     def _entry(self, file: File, holder: str, key: str) -> list[Value]:
         entry = file.facts.entries.get(holder, {}).get(key)
-        return self._copied(file, (entry,)) if entry else []
-
-    def _copied(self, file: File, bindings: tuple[Binding, ...]) -> list[Value]:
-        """What some bindings hold, but for fields: a use of the copy of a field's value is no use of that field."""
-        values = self.bound(file, bindings)
+        # A field's value is copied into an entry, so a use of the entry is none of the field.
+        values = self.bound(file, (entry,)) if entry else []
         return [each for each in values if not (isinstance(each, Definition) and each.kind in MEMBER_KINDS)]
 
     def _import_origin(self, file: File, imports: Iterable[Import]) -> str:
@@ -283,9 +280,6 @@ class Resolver:
         is_bound = any(each.scope == WHOLE_FILE for each in file.facts.bindings.get(name, ()))
         if (found := self._in_file(file, name)) or name in file.facts.imports or is_bound:
             return found
-        if name in _GLOBAL_OBJECTS and dialect.family == "javascript":
-            additions = self.files.named("Window", dialect.family)
-            return [*OUTSIDE, *(Instance(each.file, each.name) for each in additions if each.kind == "interface")]
         if dialect.shares_folder and (found := self._in_package(file.folder, name, dialect.family)):
             return found
         if not dialect.locator:
@@ -320,7 +314,7 @@ class Resolver:
         bindings = tuple(each for each in file.facts.bindings.get(name, ()) if each.scope == WHOLE_FILE)
         if defined or bindings:
             # What is unpacked from a value is no definition, so it stands for what it gets.
-            return list(defined) or (self._copied(file, bindings) if file.dialect.has_literals else [])
+            return list(defined) or (self.bound(file, bindings) if file.dialect.has_literals else [])
         sources = each_of(file.facts.imports.get(EVERY_NAME, ()), lambda each: self._imported(file, each))
         members = each_of(sources, lambda source: self.declared_member(source, name))
         return [each for each in members if not isinstance(each, Outside) or each.lost]
@@ -416,6 +410,8 @@ class Resolver:
             return found
         if child := self.locators[module.locator].child(module, name):
             return [child]
+        if module == GLOBAL_OBJECT:
+            return list(self.files.named_by(name, module.locator, _owner).get("Window", ())) or OUTSIDE
         if module.file is None:
             return self._in_package(module.folder, name, module.locator)
         if name == DEFAULT_EXPORT:

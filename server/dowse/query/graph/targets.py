@@ -9,6 +9,7 @@ from dowse.api.results import Resolution
 from dowse.core.words import split_words
 from dowse.extract.expressions import MACRO, ROOT, types_of
 from dowse.extract.facts import DEFAULT_EXPORT, Call, Import, Use, Way, line_of, point
+from dowse.extract.records import MEMBER_KINDS
 from dowse.extract.signatures import VARIABLE
 from dowse.languages.records import Dialect
 from dowse.query.graph.extensions import Extensions, Fit
@@ -170,7 +171,8 @@ class Targets:
             values, how = self.resolver.type_named(file, name, use.at, use.way == Way.BASE), "written type"
         else:
             values, how = self.declared(file, name, use.receiver, use.at)
-            if how in _LOCAL:
+            is_unpacked = file.dialect.has_literals and not use.receiver and any(map(_is_member, values))
+            if how in _LOCAL or is_unpacked:
                 return Verdict([], "unresolved", 0, "a local variable or parameter")
             values = as_fields(self.resolver, file, name, use, values)
         if not use.receiver:
@@ -368,6 +370,10 @@ class Targets:
 def _share(count: int) -> float:
     """The confidence in one of so many candidates."""
     return max(0.01, round(min(0.4, 1 / count), 2))
+
+
+def _is_member(value: Value) -> bool:
+    return isinstance(value, Definition) and value.kind in MEMBER_KINDS
 
 
 def _is_own(lost: Import) -> bool:

@@ -33,7 +33,8 @@
 (function_declaration name: (_) @function return_type: (_) @returns)
 (function_signature name: (_) @function return_type: (_) @returns)
 (method_definition name: (_) @function return_type: (_) @returns)
-(method_signature name: (_) @function return_type: (_) @returns)
+(interface_body (method_signature name: (_) @function return_type: (_) @returns))
+(class_body (method_signature name: (_) @function return_type: (_) @returns))
 (abstract_method_signature name: (_) @function return_type: (_) @returns)
 (variable_declarator name: (_) @function value: (arrow_function return_type: (_) @returns))
 

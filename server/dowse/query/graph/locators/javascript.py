@@ -11,6 +11,9 @@ from dowse.query.graph.locators.base import Located, Locator, normal
 from dowse.query.graph.locators.manifests import Manifests, split_package
 from dowse.query.graph.values import Module
 
+# Its members are the platform's, and those that the workspace adds to the interface `Window`.
+GLOBAL_OBJECT = Module(None, "", "javascript")
+
 _ENDINGS = (".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".d.ts", ".vue", ".svelte")
 _COMPILED = re.compile(r"\.(?:[cm]?jsx?|d\.[cm]?ts)$")
 # These can be no package's name, and frameworks give them one meaning.
@@ -33,10 +36,7 @@ class JavaScriptLocator(Locator):
         return next(((each, []) for each in found if each), None)
 
     def is_third_party(self, importer: File, module: str) -> bool:
-        package = split_package(module)[0]
-        if dependency := self._manifests.version_of(importer.folder, package):
-            return not dependency[1].startswith(("workspace:", "file:", "link:"))
-        return ":" in package or package in _BUILT_IN
+        return _is_built_in(module) or self._manifests.is_from_registry(importer.folder, split_package(module)[0])
 
     def resembling(self, importer: File, module: str) -> Module | None:
         # An alias stands for a folder that it may or may not be named after.
@@ -47,6 +47,9 @@ class JavaScriptLocator(Locator):
             if first[:1].isalnum():
                 break
         return None
+
+    def ambient(self, file: File, name: str) -> Module | None:
+        return GLOBAL_OBJECT if name in ("window", "globalThis") else None
 
     def importers(self, file: File) -> Iterator[File]:
         yield from super().importers(file)
@@ -68,7 +71,7 @@ class JavaScriptLocator(Locator):
             roots = [home for home, _ in self._manifests.packages_above(folder)[:1]] or [*folders_upward(folder)][::-1]
             sources = ("src/lib",) if alias["lib"] else _SOURCE_FOLDERS
             yield from (join(root, source, module[alias.end() :]) for root in roots for source in sources)
-        else:
+        elif not _is_built_in(module):
             yield from self._manifests.in_package(folder, module)
 
     def _at(self, path: str) -> Module | None:
@@ -76,3 +79,8 @@ class JavaScriptLocator(Locator):
         stems = (_COMPILED.sub("", path), join(path, "index"))
         names = (*(stem + ending for stem in stems for ending in _ENDINGS), path)
         return next((Module(file, path, "javascript") for name in names if (file := self.files.at(name))), None)
+
+
+def _is_built_in(module: str) -> bool:
+    """Whether a module is the runtime's, or has a scheme such as `npm:`."""
+    return ":" in module or module.partition("/")[0] in _BUILT_IN

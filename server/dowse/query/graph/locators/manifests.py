@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -20,7 +20,9 @@ _ENTRIES = ("source", "svelte", "module", "main", "types", "typings")
 _DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 _LINKED = ("file:", "link:", "portal:")
 _BUILT = re.compile(r"(?:(?:dist|build|out|lib|esm?|cjs|types)/)+")
+_LIST_ITEM = re.compile(r"""^[ \t]*-[ \t]+["']?([^\s"'#!]+)""", re.MULTILINE)
 _MOST_CONFIGS = 20
+_MOST_FOLDERS = 1_000
 _DEEPEST_CONDITION = 5
 
 Json = dict[str, Any]
@@ -33,6 +35,8 @@ class Manifests:
         self._files, self._read = files, read
         self._parsed: dict[str, Json] = {}
         self._tables: dict[str, list[tuple[str, Json]]] = {}
+        self._found: dict[tuple[str, bool], list[str]] = {}
+        self._listed: dict[str, list[str]] = {}
 
     def json(self, path: str) -> Json:
         if path not in self._parsed:
@@ -47,7 +51,11 @@ class Manifests:
         """The packages that hold a folder, innermost first."""
         return [(each, it) for each in folders_upward(folder) if (it := self.json(join(each, _PACKAGE)))]
 
-    def version_of(self, folder: str, package: str) -> tuple[str, str] | None:
+    def is_from_registry(self, folder: str, package: str) -> bool:
+        dependency = self._version_of(folder, package)
+        return dependency is not None and not dependency[1].startswith(("workspace:", *_LINKED))
+
+    def _version_of(self, folder: str, package: str) -> tuple[str, str] | None:
         """The folder that depends on a package on behalf of this one, and the version that it asks for."""
         tables = ((home, _table(it, key)) for home, it in self.packages_above(folder) for key in _DEPENDENCIES)
         return next(((home, str(table[package])) for home, table in tables if package in table), None)
@@ -83,19 +91,53 @@ class Manifests:
 
     def _homes(self, folder: str, package: str) -> list[str]:
         """The folders of the packages of a name, the nearest first."""
-        home, version = self.version_of(folder, package) or ("", "")
+        home, version = self._version_of(folder, package) or ("", "")
         if version.startswith(_LINKED):
             return [normal(home, version.partition(":")[2])]
-        own = [each for each, it in self.packages_above(folder) if it.get("name") == package]
-        others = self._by_name.get(package, ())
-        return own or sorted(others, key=lambda each: (-len(posixpath.commonpath((each, folder))), len(each), each))
+        if own := [each for each, it in self.packages_above(folder) if it.get("name") == package]:
+            return own
+        if (key := (package, self.is_from_registry(folder, package))) not in self._found:
+            searches = self._searches(folder, *key)
+            fitting = (
+                [each for each in it if self.json(join(each, _PACKAGE)).get("name") == package] for it in searches
+            )
+            self._found[key] = next(filter(None, fitting), [])
+        return sorted(self._found[key], key=lambda each: (-len(posixpath.commonpath((each, folder))), len(each), each))
+
+    def _searches(self, folder: str, package: str, is_from_registry: bool) -> Iterator[Iterable[str]]:
+        """Ever more folders that may be a package's. Manifests are not indexed, so each folder costs a read."""
+        yield self._folders_named.get(package.rpartition("/")[2], ())
+        for above in folders_upward(folder):
+            yield self._workspaces(above)
+        if not is_from_registry:
+            yield sorted(self._folders, key=lambda each: (each.count("/"), each))[:_MOST_FOLDERS]
+
+    def _workspaces(self, root: str) -> list[str]:
+        """The folders that a monorepo lists as its packages."""
+        if root not in self._listed:
+            patterns = [
+                *_targets(self.json(join(root, _PACKAGE)).get("workspaces")),
+                *_LIST_ITEM.findall(self._read(join(root, "pnpm-workspace.yaml"))),
+            ]
+            # A pattern's start and depth narrow the search enough, since a folder's manifest has the last word.
+            self._listed[root] = [
+                each
+                for path in {normal(root, pattern) for pattern in patterns}
+                for each in self._folders
+                if each.startswith(path.partition("*")[0]) and ("**" in path or each.count("/") == path.count("/"))
+            ]
+        return self._listed[root]
 
     @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
+    def _folders(self) -> set[str]:
+        paths = (path for view in self._files.snapshot.views for path in view.segment.paths)
+        return {above for folder in {path.rpartition("/")[0] for path in paths} for above in folders_upward(folder)}
+
+    @cached_property
+    def _folders_named(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
-        for file in self._files.with_term("file_stem", "package"):
-            if file.path == join(file.folder, _PACKAGE) and isinstance(name := self.json(file.path).get("name"), str):
-                found.setdefault(name, []).append(file.folder)
+        for folder in self._folders:
+            found.setdefault(folder.rpartition("/")[2], []).append(folder)
         return found
 
     def _aliases(self, folder: str) -> list[tuple[str, Json]]:
