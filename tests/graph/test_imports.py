@@ -3,6 +3,7 @@
 import pytest
 
 from call_graph import check, graph_of
+from support import write
 
 SCRIPT = "export function pay() {}\nexport default function main() {}\n"
 PATHS = '{"compilerOptions": {"paths": {"till": ["./src/money/cash.ts"], "@m/*": ["./src/money/*"]}}}'
@@ -154,3 +155,13 @@ def test_settings_outside_the_workspace_are_not_read(tmp_path):
     (tmp_path / "outer.json").write_text('{"compilerOptions": {"paths": {"till": ["./inner/cash.ts"]}}}')
     files = {"tsconfig.json": '{"extends": "../outer.json"}', "cash.ts": SCRIPT}
     check(tmp_path / "inner", files | {"a.ts": "import { pay } from 'till'\npay() // => ?pay\n"})
+
+
+@pytest.mark.parametrize(("symbol", "path"), [("model.User", "go-records/a.go"), ("client.User", "client/model.go")])
+def test_a_go_symbol_is_qualified_by_its_package(dowse, tmp_path, symbol, path):
+    files = {
+        "go-records/a.go": "package model\n\ntype User struct{}\n",
+        "client/model.go": "package client\n\ntype User int\n",
+    }
+    root = write(tmp_path / "shop", files | {"go.mod": GO_MOD, ".dowse.toml": ""})
+    assert dowse.json("refs", symbol, root)["subject"]["path"] == path

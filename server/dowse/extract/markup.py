@@ -73,9 +73,10 @@ class Markup:
         known = defined | facts.bindings.keys() | facts.imports.keys()
         if not self._is_vue:
             # `$count` reads the store `count`.
-            for name in [name for name in facts.uses if name[0] == "$" and name[1:] in known and name not in known]:
-                moved = [msgspec.structs.replace(each, at=each.at + 1) for each in facts.uses.pop(name)]
-                facts.uses.setdefault(name[1:], []).extend(moved)
+            for name in sorted((facts.uses.keys() | facts.calls.keys()) - known):
+                if name[0] == "$" and name[1:] in known:
+                    points = [it.at for it in facts.uses.pop(name, ())] + [it.at for it in facts.calls.pop(name, ())]
+                    facts.uses.setdefault(name[1:], []).extend(Use(at + 1) for at in points)
             return
         options = {key for it in facts.entries.values() for key in it} if DEFAULT_EXPORT in facts.bindings else set()
         for name in options & (facts.calls.keys() | facts.uses.keys()):

@@ -134,10 +134,12 @@ class Targets:
             named = self.resolver.declarations.settled(named)
             self._namesakes[key] = Namesakes(named, [] if is_member else named)
         namesakes = self._namesakes[key]
-        if namesakes.is_one and namesakes.named[0].file is not file and _is_own(lost):
+        # A file imports nothing of its own, but a component may be in its own markup.
+        is_here = namesakes.is_one and namesakes.named[0].file is file and namesakes.named[0] is not file.component
+        if namesakes.is_one and not is_here and _is_own(lost):
             targets = self._with_constructors(namesakes.plausible) if is_called else namesakes.plausible
             return Verdict(targets, "likely", 0.7, f"{reason}; the only definition with this name")
-        if not namesakes.named or (namesakes.is_one and namesakes.named[0].file is file):
+        if not namesakes.named or is_here:
             return Verdict([], "unresolved", 0, reason)
         return Verdict(namesakes.named, "ambiguous", _share(len(namesakes.named) + 1), reason)
 

@@ -82,11 +82,15 @@ class Manifests:
 
     def names_for(self, folder: str, stem: str) -> Iterator[str]:
         """The aliases and packages that may stand for a file in a folder, though they do not spell its name."""
+        word = posixpath.basename(folder) if stem == "index" else stem
         for _, table in self._aliases(folder):
-            yield from (key for key, it in table.items() if any(stem in target for target in _targets(it)))
-        for _, manifest in self.packages_above(folder)[:1]:
+            yield from (
+                key for key, it in table.items() if "*" not in key and any(word in each for each in _targets(it))
+            )
+        for home, manifest in self.packages_above(folder)[:1]:
             entries = [it for key in (*_ENTRIES, "exports") for it in _targets(manifest.get(key))]
-            if isinstance(name := manifest.get("name"), str) and (stem == "index" or any(stem in it for it in entries)):
+            is_main = stem == "index" and folder in (home, join(home, "src"), join(home, "lib"))
+            if isinstance(name := manifest.get("name"), str) and (is_main or any(word in it for it in entries)):
                 yield name
 
     def _homes(self, folder: str, package: str) -> list[str]:
