@@ -121,7 +121,7 @@ CASES = {
 
 def check_called(root, name, files):
     graph = graph_of(root, files)
-    [target] = [each for path in files for each in graph.files.at(path).by_name.get(name, ())]
+    [target] = [each for file in filter(None, map(graph.files.at, files)) for each in file.by_name.get(name, ())]
     lines = ((path, *line) for path, text in files.items() for line in enumerate(text.split("\n"), 1))
     [marked] = [(path, number) for path, number, line in lines if line.endswith(" here")]
     assert marked in [(site.file.path, site.line) for site in graph.callers(target)]

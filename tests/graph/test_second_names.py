@@ -140,12 +140,18 @@ class App {
   draw() {}
 }
 type Parts = { scene: App["scene"] }
-declare global { interface Window { app: App } }
+declare global { interface Window {
+  app: App
+  debug: {
+    app: Scene
+  }
+} }
 let later
 function run(parts: Parts, app: InstanceType<typeof App>) {
   parts.scene.draw() // => Scene.draw
   app.draw() // => App.draw
   window.app.draw() // => App.draw
+  window.debug.app.draw() // => Scene.draw
   later = new Scene()
   later.draw() // => Scene.draw
 }

@@ -434,7 +434,12 @@ class Resolver:
     def _fields(self, instance: Instance, name: str) -> tuple[Binding, ...]:
         """Each place that gives a type or a value to one of an instance's own fields."""
         file = instance.file
-        places = file.facts.fields.get(name, ())
+        places = file.facts.fields.get(name, [])
+        if places and file.dialect.binds_functions:
+            # A type that is spelt out within this one has fields of its own.
+            namesakes = (it for each in places for it in file.named_at(line_of(each.at)) if it.kind == "field")
+            inner = {each.at for each in namesakes if each.owner != instance.name}
+            places = [each for each in places if each.at not in inner]
         return tuple(each for each in places if instance in self.own_type(file, file.around(line_of(each.at))))
 
     def _belongs(self, method: Definition, instance: Instance) -> bool:

@@ -3,8 +3,7 @@
 (call_expression function: (non_null_expression (member_expression object: (_) @receiver property: (_) @call)))
 
 (public_field_definition name: (_) @field type: (_)? @type value: (_)? @value)
-(interface_body (property_signature name: (_) @field type: (_) @type))
-(type_alias_declaration value: (object_type (property_signature name: (_) @field type: (_) @type)))
+(property_signature name: (_) @field type: (_) @type)
 (required_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @field type: (_) @type)
 (variable_declarator name: (identifier) @bind type: (_) @type)
 (required_parameter pattern: (identifier) @bind type: (_) @type)
