@@ -12,8 +12,9 @@ The captures that such a query may use, each with those that may go with it:
     @scope     a function or block, whose bindings are not seen outside it; @scope.end, if it runs on to a sibling
     @bind      a variable or parameter    @type, @value, @each (what it runs over), or @from or @from.type (the
                value or type that has it as a member)
-               @key (that member's name, if it is another) or @among (the pattern in which its place is its key)
+               @key (that member's name, if it is another)
                @declaration, if the name is seen only after that node
+    @unpacked  a pattern whose names get the results of its @from by their places; a @bind must take them too
     @hoisted   a function's or a type's name, which is bound around its @declaration
     @var       a variable that is seen in the whole of its @scope.function, and with @let, one that may be given
                its @value later by an @assigned name
@@ -149,6 +150,7 @@ class _Reader:
         self._held = Held(nodes, self.facts, secret) if dialect.has_literals else None
         self._functions = {nodes.span(node) for captures in matches for node in captures.get("scope.function", ())}
         self._vars, self._lets = ({nodes.start(it[role][0]) for it in matches if role in it} for role in ("var", "let"))
+        self._unpacked = {at: chain for it in matches if "unpacked" in it for at, chain in self._results(it)}
         readers = {
             "hoisted": self._hoisted,
             "assigned": self._assigned,
@@ -210,14 +212,19 @@ class _Reader:
     def _chain(self, node: Node) -> str:
         return self._held.chain(node) if self._held else chain_of(self._nodes.text(node))
 
+    def _results(self, captures: Captures) -> Iterator[tuple[int, str]]:
+        """The point and the chain of each part of a pattern. A query for each would be slow on a long one."""
+        chain, place = self._chain(captures["from"][0]), 0
+        for child in captures["unpacked"][0].children:
+            place += child.type == ","
+            if child.type == "identifier":
+                yield self._nodes.start(child), f"{chain} [{place}]"
+
     def _binding(self, node: Node, captures: Captures) -> Binding:
         at, key = self._nodes.start(node), captures.get("key", [node])[0]
-        value = self._chain(captures["value"][0]) if "value" in captures else ""
+        value = self._chain(captures["value"][0]) if "value" in captures else self._unpacked.get(at, "")
         if "each" in captures:
             value = f"{chain_of(self._nodes.text(captures['each'][0]))} {INDEX}"
-        elif "among" in captures:
-            place = sum(it.type == "," and it.start_byte < node.start_byte for it in captures["among"][0].children)
-            value = f"{self._chain(captures['from'][0])} [{place}]"
         elif "from" in captures:
             value = f"{self._chain(captures['from'][0])} {self._nodes.text(key)}"
         elif "from.type" in captures:

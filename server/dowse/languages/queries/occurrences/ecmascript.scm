@@ -53,7 +53,7 @@
     (pair_pattern key: (property_identifier) @key value: (identifier) @bind)
   ])
   value: (_) @from)
-(variable_declarator name: (array_pattern (identifier) @bind) @among value: (_) @from)
+(variable_declarator name: (array_pattern) @unpacked value: (_) @from)
 (for_in_statement left: (identifier) @bind "of" right: (_) @each)
 (for_in_statement kind: _ left: (identifier) @bind)
 (call_expression

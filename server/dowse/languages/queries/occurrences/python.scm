@@ -21,7 +21,7 @@
 (default_parameter name: (identifier) @bind)
 (parameters (identifier) @bind)
 (lambda_parameters (identifier) @bind)
-(assignment left: [(pattern_list (identifier) @bind) (tuple_pattern (identifier) @bind)] @among right: (_) @from)
+(assignment left: [(pattern_list) (tuple_pattern)] @unpacked right: (_) @from)
 (pattern_list (identifier) @bind)
 (tuple_pattern (identifier) @bind)
 
