@@ -11,7 +11,7 @@ from dowse.languages.table import follows_calls
 from dowse.sources.scope import Scope
 
 # Raise it when the layout, or the rules that fill it, change: older segments are then rebuilt.
-SEGMENT_VERSION = 10
+SEGMENT_VERSION = 11
 SHAPE_WIDTH = 32
 _CACHED_SCOPES = 8
 

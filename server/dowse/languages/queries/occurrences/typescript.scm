@@ -3,8 +3,7 @@
 (call_expression function: (non_null_expression (member_expression object: (_) @receiver property: (_) @call)))
 
 (public_field_definition name: (_) @field type: (_)? @type value: (_)? @value)
-(interface_body (property_signature name: (_) @field type: (_) @type))
-(type_alias_declaration value: (object_type (property_signature name: (_) @field type: (_) @type)))
+(property_signature name: (_) @field type: (_) @type)
 (required_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @field type: (_) @type)
 (variable_declarator name: (identifier) @bind type: (_) @type)
 (required_parameter pattern: (identifier) @bind type: (_) @type)
@@ -13,13 +12,28 @@
   function: (member_expression object: (_) @each property: (_) @_method)
   arguments: (arguments . (arrow_function parameters: (formal_parameters . (required_parameter pattern: (identifier) @bind))))
   (#any-of? @_method "map" "forEach" "filter" "find" "some" "every" "flatMap"))
+(call_expression
+  function: (member_expression object: (call_expression function: (import)) @value)
+  arguments: (arguments . (arrow_function parameters: (formal_parameters . (required_parameter pattern: (identifier) @bind)))))
+(call_expression
+  function: (member_expression object: (call_expression function: (import)) @from)
+  arguments: (arguments
+    . (arrow_function
+      parameters: (formal_parameters
+        . (required_parameter
+          pattern: (object_pattern [(shorthand_property_identifier_pattern) @bind (pair_pattern key: (_) @key value: (identifier) @bind)]))))))
+[
+  (function_signature name: (_) @hoisted) (abstract_class_declaration name: (_) @hoisted)
+  (enum_declaration name: (_) @hoisted)
+] @declaration
 (required_parameter pattern: (identifier) @bind value: (_)? @value)
 (optional_parameter pattern: (identifier) @bind type: (_)? @type)
 
 (function_declaration name: (_) @function return_type: (_) @returns)
 (function_signature name: (_) @function return_type: (_) @returns)
 (method_definition name: (_) @function return_type: (_) @returns)
-(method_signature name: (_) @function return_type: (_) @returns)
+(interface_body (method_signature name: (_) @function return_type: (_) @returns))
+(class_body (method_signature name: (_) @function return_type: (_) @returns))
 (abstract_method_signature name: (_) @function return_type: (_) @returns)
 (variable_declarator name: (_) @function value: (arrow_function return_type: (_) @returns))
 
