@@ -24,6 +24,18 @@ def test_a_long_hit_shows_the_lines_that_match_unless_full(dowse, project):
     assert dowse.run("search", "refuel with diesel", project, "--full").stdout.count("van.drive()") == 25
 
 
+def test_a_whole_report_comes_from_stdin(dowse, project):
+    report = "overdue_fee is wrong\n" + "It charges too much.\n" * 500
+    assert paths(dowse.json("search", "-", project, input=report))[0] == "lending/fines.py"
+    refused = dowse.run("search", "-", project, input=report * 10)
+    assert refused.returncode == 2 and "over the limit of 100,000 characters" in refused.stderr
+
+
+def test_an_approximate_name_is_marked(dowse, project):
+    assert "(approximate name, function, lines 1-3)" in dowse.run("symbol", "overdeu_fee", project).stdout
+    assert "(function, lines 1-3)" in dowse.run("symbol", "overdue_fee", project).stdout
+
+
 def test_printed_paths_open_from_the_current_folder(dowse, project, tmp_path):
     for here in (project / "lending", project / "web", project.parent, tmp_path):
         printed = dowse.run("symbol", "overdue_fee", project, cwd=here).stdout.split(":")[0]

@@ -59,10 +59,10 @@ def test_a_read_only_client_may_only_search(connect, library):
 
 def test_the_length_of_a_query(connect, library):
     client = connect()
-    for query, cause in [("", "blank"), (" \n", "blank"), ("a" * 2001, "2000")]:
+    for query, cause in [("", "blank"), (" \n", "blank"), ("a" * 100_001, "limit of 100,000 characters")]:
         with pytest.raises(DowseError, match=cause):
             client.search(library, query)
-    assert client.search(library, "overdue ".ljust(2000, "a"))["results"]
+    assert client.search(library, "overdue ".ljust(100_000, "a"))["results"]
 
 
 def test_large_arguments_and_snippets_are_cut_with_a_note(connect, tmp_path):

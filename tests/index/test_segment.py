@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from dowse.core.words import split_words
+from dowse.extract.digests import Passage
 from dowse.extract.passages import passage_at
 from dowse.index import container
 from dowse.index.merging import Replacement, merged
@@ -17,12 +18,17 @@ from support import LIBRARY, function
         ("parseHTTPHeader2", "parse http header 2"),
         ("MAX_URLs_seen", "max urls seen"),
         ("größePrüfen déjà", "grosse prufen deja"),
-        ("ПолучитьДанные", "получитьданные"),
+        ("ПолучитьДанные", "получить данные"),
+        ("υπολογισμόςΦόρου2 прочитатьXMLФайл getשלום", "υπολογισμοσ φορου 2 прочитать xml фаил get שלום"),
         ("计算总价", "计算 算总 总价"),
     ],
 )
 def test_words(text, words):
     assert split_words(text) == words.split()
+
+
+def test_a_digest_keeps_the_words_that_its_stored_vector_was_made_from():
+    assert Passage("a", "ПолучитьДанные", "", "").digest().split() == ["a", ":", "получитьданные."]
 
 
 def test_merging_keeps_just_the_live_files_with_their_vectors():

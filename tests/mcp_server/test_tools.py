@@ -28,6 +28,7 @@ async def test_an_agent_indexes_searches_and_clears(dowse, library, mode):
         assert paths(found.structured_content)[0] == "lending/fines.py"
         assert "## lending/fines.py:1-3 overdue_fee (function)\ndef overdue_fee(days):" in text_of(found)
         assert (await call(agent, "find_symbol", name="Loan.settle"))["results"][0]["start_line"] == 8
+        assert "(approximate name, method)" in text_of(await agent.call_tool("find_symbol", {"name": "setle"}))
         assert await call(agent, "find_similar", file="lending/fines.py", line=2)
 
         for arguments, cause in [({"query": " "}, "query"), ({"query": "fee", "path": ".."}, "path"), ({}, "query")]:

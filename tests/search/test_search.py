@@ -51,6 +51,20 @@ def test_every_line_is_findable_and_ranges_match_the_file():
         assert best["snippet"] == "\n".join(lines[best["start_line"] - 1 : best["end_line"]])
 
 
+@pytest.mark.parametrize(
+    ("query", "symbol"),
+    [
+        ("данные", "получитьДанные"),
+        ("получитьданные", "получитьДанные"),
+        ("φόρου", "υπολογισμόςΦόρου"),
+        ("税", "计算税率"),
+    ],
+)
+def test_a_word_is_found_inside_a_name_in_any_script(query, symbol):
+    text = "\n\n".join(map(function, ["получитьДанные", "υπολογισμόςΦόρου", "计算税率", "计算总价"]))
+    assert [hit["symbol"] for hit in search({"a.py": text}, query)] == [symbol]
+
+
 def test_a_long_hit_shows_its_best_lines_and_its_signature():
     filler = "".join(f"    value_{n} = compute({n})\n" for n in range(25))
     text = f"def process(order,\n            rush):\n{filler}    refund(order.deposit)\n{filler}"
@@ -94,6 +108,17 @@ def test_code_that_handles_passwords_is_found_but_a_secret_is_not():
 def test_symbols(name, found):
     files = LIBRARY | {"tests/other.py": "class Fine:\n    def settle(self):\n        pass\n"}
     assert find_symbols(snapshot_of(files), EVERYTHING, name, 10)[0].name == found
+
+
+def test_approximate_names_are_marked(keyword_host, library):
+    def marks(name):
+        reply = keyword_host.do("find_symbol", library, name=name)
+        return reply["results"][0].get("approximate", False), any("approximate" in note for note in reply["notes"])
+
+    for name in ("settle", "Loan::settle()", "fines.overdue_fee", "lending.loans.Loan.settle"):
+        assert marks(name) == (False, False), name
+    for name in ("setle", "Fine.settle", "ovfee", "loan"):
+        assert marks(name) == (True, True), name
 
 
 @pytest.mark.parametrize("embed", [False, True])

@@ -38,7 +38,7 @@ def capped(tmp_path_factory):
 @pytest.mark.parametrize(
     ("tool", "arguments", "limit"),
     [
-        ("search_code", lambda size: {"query": ("a b " * size)[:size]}, 2_000),
+        ("search_code", lambda size: {"query": ("a b " * size)[:size]}, 100_000),
         ("find_symbol", lambda size: {"name": ("a." * size)[:size]}, 2_000),
         ("resolve-library-id", lambda size: {"libraryName": "a", "query": "a" * size}, 2_000),
         ("get_indexing_status", lambda size: {"path": "./" * (size // 2)}, 4_096),
@@ -53,7 +53,8 @@ def capped(tmp_path_factory):
 def test_a_size(capped, tool, arguments, limit):
     below, above = (capped[1].call(tool, arguments(size)) for size in (limit, min(1_000 * limit, 20_000_000)))
     assert not below.get("isError") or "No library named a " in below["content"][0]["text"], below["content"]
-    assert above["isError"] and f"<= {limit}" in above["content"][0]["text"]
+    refusal = above["content"][0]["text"]
+    assert above["isError"] and (f"limit of {limit:,} characters" in refusal or f"<= {limit}" in refusal)
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,7 @@ class InFolder(Arguments, frozen=True, kw_only=True):
 
 
 class Search(InFolder, frozen=True, kw_only=True):
-    query: Annotated[str, _text("What the code does, in plain words, or a name.")]
+    query: Annotated[str, _text("Plain words, a name, a literal or a whole report.", limits.REPORT_CHARACTERS)]
     limit: Limit = 10
     extension_filter: Annotated[list[Short], _items('Only files with these endings, such as [".py"].')] = []
     max_tokens: Tokens = limits.DEFAULT_REPLY_TOKENS

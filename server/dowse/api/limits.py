@@ -1,6 +1,7 @@
 """Every bound on input, time and size. docs/reference.md lists them for users."""
 
 QUERY_CHARACTERS = 2_000
+REPORT_CHARACTERS = 100_000
 PATH_CHARACTERS = 4_096
 LIST_ITEMS = 200
 SEARCH_RESULTS = 50

@@ -51,6 +51,8 @@ class Operation(Generic[Given, Answer]):
             return msgspec.convert(present, self.arguments, strict=False)
         except msgspec.ValidationError as error:
             problem, _, place = str(error).partition(" - at `$.")
+            if (longest := problem.removeprefix("Expected `str` of length <= ")).isdecimal():
+                problem = f"it is longer than the limit of {int(longest):,} characters"
             raise DowseError(f"Bad {place[:-1]}: {problem}." if place else problem[:200]) from None
 
 
@@ -58,9 +60,9 @@ SEARCH_CODE = Operation(
     "search_code",
     arguments.Search,
     Reply[Hit],
-    description="Finds code by meaning or by name, and returns ranked functions with their lines. Better than grep "
-    "when the exact words are unknown; grep is better for every occurrence of a literal. Sees unsaved editor "
-    "buffers, and indexes the folder on first use.",
+    description="Finds code by meaning or by name, and returns ranked functions with their lines. Also takes a "
+    "route, a message as printed, or a whole bug report or test log. Better than grep when the exact words are "
+    "unknown. Sees unsaved editor buffers, and indexes the folder on first use.",
 )
 FIND_SYMBOL = Operation(
     "find_symbol",

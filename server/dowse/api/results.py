@@ -43,6 +43,10 @@ class Hit(Location, kw_only=True):
     excluded_reason: str | None = None
     snippet: str | None = None
     snippet_line: int | None = None
+    # In a search by name: this is not the name that was asked for, but one like it.
+    approximate: bool = False
+    # In a search: how many near-copies of this hit were held back.
+    copies: int | None = None
 
 
 class CallHit(Hit, kw_only=True):

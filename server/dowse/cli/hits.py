@@ -65,10 +65,12 @@ def _heading(hit: Hit, root: str) -> Parts:
     elif isinstance(hit, RelatedHit):
         facts = [hit.relation, hit.resolution if hit.resolution != "exact" else None]
     facts += [
+        "approximate name" if hit.approximate else None,
         hit.symbol and hit.kind,
         f"cell {hit.cell}" if hit.cell else None,
         f"lines {hit.start_line}-{hit.end_line}" if hit.end_line > hit.start_line else None,
         f"{hit.repeats} times" if isinstance(hit, FrameHit) and hit.repeats else None,
+        f"{hit.copies} more like it" if hit.copies else None,
         "unsaved" if hit.source == "buffer" else None,
     ]
     if any(facts):
@@ -93,7 +95,7 @@ def _preview(lines: list[str], query: str) -> range:
         return range(len(lines))
     # A word's first letters stand for its other forms.
     roots = {word[:5] for word in re.findall(r"[^\W_]{3,}", query.lower())}
-    found = [{root for root in roots if root in line.lower()} for line in lines]
+    found = [{root for root in roots if root in line} for line in map(str.lower, lines)]
     starts = [max(0, number - _LINES_BEFORE_MATCH) for number, line_roots in enumerate(found) if line_roots]
     best = max([0, *starts], key=lambda start: len(set().union(*found[start : start + PREVIEW_LINES])))
     start = min(best, len(lines) - PREVIEW_LINES)

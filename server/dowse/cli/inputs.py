@@ -1,4 +1,4 @@
-"""A diff or a trace, from a file or a pipe."""
+"""A diff, a trace or a query, from a file or a pipe."""
 
 import os
 import sys
@@ -10,11 +10,11 @@ from dowse.core.errors import DowseError
 _MOST_BYTES_PER_CHARACTER = 4
 
 
-def read_input(source: str, what: str) -> str:
+def read_input(source: str, what: str, longest: int = limits.INPUT_CHARACTERS) -> str:
     """The text of a file, or of stdin for `-`. Reading stops at the limit, so an endless pipe is refused too."""
     from dowse.core.decoding import decode  # Too slow an import for the other commands.
 
-    most = limits.INPUT_CHARACTERS * _MOST_BYTES_PER_CHARACTER
+    most = longest * _MOST_BYTES_PER_CHARACTER
     if source != "-":
         with open(os.path.expanduser(source), "rb") as file:
             data = file.read(most + 1)
@@ -24,8 +24,9 @@ def read_input(source: str, what: str) -> str:
         data = sys.stdin.buffer.read(most + 1)
     else:
         raise DowseError(f"There is no stdin to read the {what} from.")
-    if len(data) > most or len((text := decode(data)) or "") > limits.INPUT_CHARACTERS:
-        raise DowseError(f"The {what} is over the limit of 1 MB ({limits.INPUT_CHARACTERS:,} characters).")
+    if len(data) > most or len((text := decode(data)) or "") > longest:
+        size = f"1 MB ({longest:,} characters)" if longest == limits.INPUT_CHARACTERS else f"{longest:,} characters"
+        raise DowseError(f"The {what} is over the limit of {size}.")
     if text is None:
         raise DowseError(f"The {what} is not text.")
     return text

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import xxhash
 
-from dowse.core.words import split_words
+from dowse.core.words import digest_words
 
 # Part of every key. Raise it when a digest's wording changes, so that old and new vectors never mix.
 _RECIPE = 1
@@ -54,13 +54,13 @@ class Passage(NamedTuple):
         sentences = " ".join(_DOC_MARKUP.sub(" ", f"{self.doc} {remarks}"[:_LONGEST_DOC]).split())
         if len(sentences) > longest:
             sentences = sentences[:longest].rpartition(" ")[0] or sentences[:longest]
-        place, name = split_words(self.place), split_words(self.name)
+        place, name = digest_words(self.place), digest_words(self.name)
         # A class that is named after its file need not be named twice.
         title = name if name[: len(place)] == place else [*place, ":", *name] if name else place
         head = f"{' '.join(title)}. {sentences}"
-        said = split_words(head)
+        said = digest_words(head)
         needless = _NOISE.union(said)
-        fresh = [word for word in dict.fromkeys(split_words(body)) if word not in needless and _tells(word)]
+        fresh = [word for word in dict.fromkeys(digest_words(body)) if word not in needless and _tells(word)]
         return f"{head} {' '.join(fresh[: max(0, self.size.words - len(said))])}"
 
 

@@ -7,7 +7,7 @@ from array import array
 import Stemmer
 import xxhash
 
-from dowse.core.words import IDENTIFIER, split_words
+from dowse.core.words import HAN, IDENTIFIER, split_words
 
 TERM_BITS = 36
 _LONGEST_WORD = 64
@@ -55,6 +55,10 @@ class _Cache(dict[bytes, bytes]):
             terms.extend(word_term(word) for word in words if not (word.isascii() and word.isalpha()))
             if self._with_whole and len(words) > 1 and IDENTIFIER.fullmatch(text):
                 terms.append(word_term("".join(words)))
+            if self._with_whole and not text.isascii():
+                # One Han character is often a word, though longer runs are split into pairs.
+                alone = set(words)
+                terms.extend(word_term(character) for character in HAN.findall(text) if character not in alone)
         self[token] = packed = terms.tobytes()
         return packed
 

@@ -41,6 +41,7 @@ def code_entry(hit: Hit, *facts: object) -> Entry:
     """A hit that shows all or a part of its range."""
     snippet, first = hit.snippet or "", hit.snippet_line or hit.start_line
     is_part = snippet and (first > hit.start_line or first + snippet.count("\n") < hit.end_line)
+    facts += (hit.approximate and "approximate name", hit.copies and f"{hit.copies} more like it")
     found = entry(hit, hit.symbol, *facts, hit.symbol and hit.kind, is_part and f"excerpt from line {first}")
     # The later parts of a long function start below its signature even when they are shown whole.
     is_below = snippet and first > (hit.name_line or 0)

@@ -65,4 +65,5 @@ export interface FolderStatus {
   index: Index;
 }
 
+/** For a question about a library. A search takes a whole report. */
 export const MAX_QUERY_LENGTH = 2000;

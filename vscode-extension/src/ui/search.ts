@@ -6,22 +6,36 @@ import { MAX_QUERY_LENGTH } from "../server/protocol";
 import type { Server } from "../server/server";
 
 const LIMIT = 25;
+const TITLE_LENGTH = 200;
+
+function selection(): string {
+  const editor = vscode.window.activeTextEditor;
+  return editor?.document.getText(editor.selection) ?? "";
+}
+
+function oneLine(text: string): string {
+  return text.replace(/\s+/g, " ").trim();
+}
 
 export function selectedQuery(): string {
-  const editor = vscode.window.activeTextEditor;
-  const selected = editor?.document.getText(editor.selection) ?? "";
-  return selected.replace(/\s+/g, " ").trim().slice(0, MAX_QUERY_LENGTH);
+  return oneLine(selection()).slice(0, MAX_QUERY_LENGTH);
 }
 
 export function searchByMeaning(server: Server, sideView: SideView): Promise<void> {
+  const selected = selection();
+  const shown = oneLine(selected);
   return pickPlace(
     {
       title: "Search by Meaning",
       placeholder: "Describe the code, or type a name",
-      query: selectedQuery(),
+      query: shown,
       onDidImprove: (listener) => onLayerReady(server, listener),
-      find: async (query, token) =>
-        placesOf(await server.ask("dowse.search", { query, limit: LIMIT }, token), `“${query}”`, query),
+      find: async (typed, token) => {
+        // The box holds one line, but a report's lines tell its title, frames and code apart.
+        const query = typed === shown ? selected : typed;
+        const start = typed.slice(0, TITLE_LENGTH);
+        return placesOf(await server.ask("dowse.search", { query, limit: LIMIT }, token), `“${start}”`, start);
+      },
     },
     sideView,
   );

@@ -34,7 +34,9 @@ end
 local function query(call, use)
   local given = call.words ~= "" and call.words or vim.trim(table.concat(selection(call), "\n"))
   if given ~= "" then
-    return use(vim.fn.strcharpart(given, 0, QUERY_CHARACTERS), given)
+    -- A search takes a whole report, and the server says so if even that is too long.
+    local start = vim.fn.strcharpart(given, 0, QUERY_CHARACTERS)
+    return use(call.subcommand == "search" and given or start, start)
   end
   vim.ui.input({ prompt = ("Dowse %s: "):format(call.subcommand) }, function(typed)
     if typed and typed:find("%S") then

@@ -10,6 +10,7 @@ from dowse.api.results import Hit
 from dowse.cli import paths
 from dowse.cli.command import PATH, argument, command, counting_number, flag, number
 from dowse.cli.hits import PREVIEW_LINES, render_hits
+from dowse.cli.inputs import read_input
 from dowse.cli.requests import KEYWORDS, VECTORS, ask, locate, present
 from dowse.client.protocol import Options
 from dowse.client.wording import none_found
@@ -22,7 +23,7 @@ _WAIT = flag("--wait", "wait for the vectors too, not only for names and words")
 @command(
     "search",
     "find code by what it does, or by name",
-    argument("query", "plain words or a name, in quotes if several", metavar="QUERY"),
+    argument("query", "plain words, a name or a literal, in quotes if several; - reads stdin", metavar="QUERY"),
     PATH,
     _LIMIT,
     _FULL,
@@ -31,7 +32,8 @@ _WAIT = flag("--wait", "wait for the vectors too, not only for names and words")
     flag("--explain", "show the parts of each score"),
 )
 def search(arguments: Namespace) -> int:
-    query, folder = arguments.query, paths.absolute(arguments.path)
+    query = read_input("-", "query", limits.REPORT_CHARACTERS) if arguments.query == "-" else arguments.query
+    folder = paths.absolute(arguments.path)
     options = Options(wait="semantic" if arguments.wait else "keyword", explain=arguments.explain)
     reply = ask(SEARCH_CODE, options, query=query, path=folder, limit=arguments.limit, extensionFilter=arguments.ext)
     return _present_hits(arguments, reply, query)

@@ -16,7 +16,7 @@ from dowse.query.search import similar
 from dowse.query.search.query import read_query
 from dowse.query.search.ranking import rank
 from dowse.query.search.retrieval import Retrieval
-from dowse.query.search.symbols import find_symbols
+from dowse.query.search.symbols import find_symbols, is_approximate
 from dowse.query.snippets import needles
 
 
@@ -41,7 +41,12 @@ def find_symbol(context: QueryContext, arguments: FindSymbol) -> Reply[Hit]:
         reader = workspace.reader
         return reader.symbols(find_symbols(reader.snapshot, workspace.target.scope, arguments.name, limit))
 
-    return Reply(results=context.results(_across(context, search)[:limit]))
+    results = context.results(_across(context, search)[:limit])
+    for hit in results:
+        hit.approximate = is_approximate(hit, arguments.name)
+    if results and all(hit.approximate for hit in results):
+        context.notes.append("No definition was found with exactly that name; these are approximate.")
+    return Reply(results=results)
 
 
 @answers(operations.FIND_SIMILAR, uses_meaning=True)

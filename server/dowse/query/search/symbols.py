@@ -1,5 +1,6 @@
 """Finding definitions by exact, qualified or approximate name."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA, LCSseq
 
+from dowse.api.results import Location
 from dowse.extract.records import KINDS, MEMBER_KINDS
 from dowse.index import postings
 from dowse.index.container import Array
@@ -87,6 +89,14 @@ def _fit(symbol: Symbol, name: str) -> float:
     score *= 0.95 if symbol.kind in MEMBER_KINDS else 1
     segment, file = symbol.place
     return score * (1 if segment.files["role"][file] == Role.SOURCE else 0.96)
+
+
+def is_approximate(found: Location, name: str) -> bool:
+    """Whether a definition is spelt otherwise than `name`, or lacks its qualifier in both its own name and its path."""
+    *owners, short = dotted(name).split(".")
+    *own_owners, own_short = (found.symbol or "").split(".")
+    around = {part.lower() for part in (*own_owners, *re.split(r"[/.]", found.path))}
+    return own_short != short or any(owner.lower() not in around for owner in owners[-1:] if owner)
 
 
 def find_symbols(snapshot: Snapshot, scope: Scope, name: str, limit: int) -> list[Symbol]:
