@@ -25,6 +25,7 @@ from dowse.index.shapes import mark_counts
 from dowse.languages.table import language_of
 from dowse.sources.reading import Refusal, Source, Stamp, read_source
 from dowse.sources.secrets import secret_lines
+from dowse.sources.translations import is_translation
 
 _WITHHELD_NAME = "(withheld)"
 _FUNCTIONS = {"function", "method", "macro"}
@@ -176,6 +177,8 @@ class _Builder:
         # Without the line ends, which are added back by counting lines.
         offsets = [0, *accumulate(map(len, text.split("\n")))]
         main_names = [name for name, it in zip(names, found.definitions, strict=True) if it.kind not in MEMBER_KINDS]
+        # A translation is found by its words. Its vectors would only repeat one another, language after language.
+        has_vectors = not is_translation(path)
         head, setting = "", Setting(stem, role == Role.PROSE, bool(main_names))
         for chunk in found.chunks:
             start, end = (
@@ -199,11 +202,11 @@ class _Builder:
             self._chunk_texts.append(encoded)
             self._terms["chunk_words"].append(words)
             self._terms["chunk_name"].append(name_words)
-            length, vector_key = len(words) // 8, 0 if is_secret else key
+            length, vector_key = len(words) // 8, key if has_vectors and not is_secret else 0
             self._chunks.append(
                 (*chunk[:2], start, end, chunk.definition, length, vector_key, name_length, form, is_secret, 0)
             )
-        return file_passage(path, head, main_names).key()
+        return file_passage(path, head, main_names).key() if has_vectors else 0
 
     def finish(self) -> bytes:
         chunks = np.array(self._chunks, CHUNK)

@@ -3,6 +3,8 @@
 import re
 from enum import IntEnum
 
+from dowse.sources.translations import is_translation
+
 
 class Role(IntEnum):
     SOURCE = 0
@@ -22,10 +24,14 @@ _PATTERNS = {
     Role.PROSE: re.compile(
         r"(?i)\.(md|mdx|markdown|rst|txt|adoc)$|(^|/)(licen[cs]e|copying|notice|authors|changes|metadata)$"
     ),
-    Role.DATA: re.compile(r"(?i)\.(json|ya?ml|toml|xml|ini|cfg|csv|tsv|svg|html?|snap|stderr|po|\w*proj|mod)$"),
+    Role.DATA: re.compile(
+        r"(?i)\.((geo|nd)?jsonl?|ya?ml|toml|xml|ini|cfg|csv|tsv|svg|html?|snap|stderr|log(\.[\d-]+)?|\w*proj|mod)$"
+    ),
     Role.HEADER: re.compile(r"\.(h|pyi|d\.ts)$"),
 }
 
 
 def role_of(path: str) -> Role:
+    if is_translation(path):
+        return Role.DATA
     return next((role for role, pattern in _PATTERNS.items() if pattern.search(path)), Role.SOURCE)

@@ -7,8 +7,10 @@ import numpy as np
 
 from dowse.index import container, postings
 from dowse.index.container import Array
+from dowse.index.roles import Role
 from dowse.languages.table import follows_calls
 from dowse.sources.scope import Scope
+from dowse.sources.translations import is_translation
 
 # Raise it when the layout, or the rules that fill it, change: older segments are then rebuilt.
 SEGMENT_VERSION = 10
@@ -121,6 +123,23 @@ class Segment:
     def code_files(self) -> Array:
         """Which files have occurrences to read."""
         return np.asarray(np.fromiter(map(follows_calls, self.languages), bool) & self.filled_files)
+
+    @cached_property
+    def page_templates(self) -> Array:
+        """Which files are HTML. They rank as data, but they hold an interface's own sentences and keys."""
+        return np.asarray((self.files["role"] == Role.DATA) & (np.array(self.languages, object) == "html"))
+
+    @cached_property
+    def data_files(self) -> Array:
+        """The numbers of the files that are logs, translations or other data."""
+        return np.flatnonzero((self.files["role"] == Role.DATA) & ~self.page_templates)
+
+    @cached_property
+    def translations(self) -> Array:
+        """Which files are translations."""
+        found = np.zeros(len(self.files), bool)
+        found[self.data_files] = [is_translation(self.paths[file]) for file in self.data_files.tolist()]
+        return found
 
     @cached_property
     def file_numbers(self) -> dict[str, int]:

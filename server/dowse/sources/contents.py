@@ -3,8 +3,10 @@
 import re
 
 from dowse.api import limits
+from dowse.sources.names import MINIFIED
 
 BINARY = "binary"
+GENERATED = f"generated and over {limits.GENERATED_FILE_BYTES // 1_000} kB"
 
 _HEAD_CHARACTERS = 8_000
 _LONG_LINE = 1_000
@@ -25,9 +27,9 @@ def content_refusal(path: str, text: str, size: int) -> str | None:
     if _KEY_FILE.match(text):
         return "private key file"
     if size > limits.GENERATED_FILE_BYTES and (_GENERATED.search(text, 0, 2_000) or _GENERATED_NAME.search(path)):
-        return f"generated and over {limits.GENERATED_FILE_BYTES // 1_000} kB"
+        return GENERATED
     if not path.lower().endswith(_PROSE) and _is_minified(text):
-        return "minified"
+        return MINIFIED
     return None
 
 

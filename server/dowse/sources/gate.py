@@ -15,6 +15,7 @@ from dowse.sources.opening import is_link, split_inside
 from dowse.sources.patterns import Patterns, Rule, folders_leading_to
 from dowse.sources.reading import LINK, NOT_REGULAR, Stamp, unreadable
 from dowse.sources.settings import SETTINGS_FILE, WorkspaceSettings, load_settings
+from dowse.sources.translations import is_translation
 
 NESTED_WORKTREE = "nested worktree"
 
@@ -247,6 +248,8 @@ class Gate:
         if kind != stat.S_IFREG:
             return Verdict(LINK if kind == stat.S_IFLNK else NOT_REGULAR, ignored=False)
         reason = names.name_refusal(name, json_allowed=(path + "/").startswith(self._json_prefixes))
+        if reason == names.JSON and is_translation(path):
+            return None
         return Verdict(reason, ignored=False) if reason else None
 
     def _overrule(self, scope: _Scope, verdict: Verdict) -> _Scope | Verdict:

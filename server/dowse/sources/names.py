@@ -6,6 +6,10 @@ SECRET_FOLDERS = frozenset({".aws", ".ssh", ".gnupg", ".kube", ".azure", ".gclou
 DEPENDENCY_FOLDERS = frozenset({"node_modules", "bower_components", "jspm_packages", "site-packages", "__pycache__"})
 VIRTUAL_ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
 
+LOCK_FILE = "lock file"
+MINIFIED = "minified"
+JSON = "JSON outside the json_paths of .dowse.toml"
+
 _SECRET_FILE = re.compile(
     r"""
       \.env.* | [._]netrc | \.(?:npmrc|pypirc|pgpass|htpasswd|git-credentials|dockercfg|s3cfg|boto|vault-token|my\.cnf)
@@ -31,11 +35,11 @@ def is_secret_file(name: str) -> bool:
 def name_refusal(name: str, *, json_allowed: bool) -> str | None:
     name = name.lower()
     if name in _LOCK_FILES or name.endswith(_LOCK_ENDINGS):
-        return "lock file"
+        return LOCK_FILE
     if name.endswith(_MINIFIED_ENDINGS):
-        return "minified"
+        return MINIFIED
     if name.endswith(_JSON_ENDINGS) and not json_allowed:
-        return "JSON outside the json_paths of .dowse.toml"
+        return JSON
     return None
 
 

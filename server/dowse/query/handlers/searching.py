@@ -13,10 +13,13 @@ from dowse.query.context import QueryContext, WorkspaceView
 from dowse.query.handlers import answers
 from dowse.query.reader import Finding
 from dowse.query.search import similar
+from dowse.query.search.literals.finding import LiteralSearch
 from dowse.query.search.query import read_query
-from dowse.query.search.ranking import rank
+from dowse.query.search.ranking import ScoredChunk, rank
 from dowse.query.search.retrieval import Retrieval
 from dowse.query.search.symbols import find_symbols, is_approximate
+from dowse.query.search.unsearched import unsearched_notes
+from dowse.query.search.variety import varied_page
 from dowse.query.snippets import needles
 
 
@@ -24,13 +27,24 @@ from dowse.query.snippets import needles
 def search_code(context: QueryContext, arguments: Search) -> Reply[Hit]:
     query, limit = read_query(arguments.query), context.clamp("limit", arguments.limit, limits.SEARCH_RESULTS)
     endings = tuple(_ending(extension) for extension in arguments.extension_filter)
+    scopes = {workspace: replace(workspace.target.scope, endings=endings) for workspace in context.workspaces}
+    literals = {workspace: LiteralSearch(workspace.reader, scope) for workspace, scope in scopes.items()}
 
     def search(workspace: WorkspaceView) -> list[Finding[Hit]]:
-        reader, scope = workspace.reader, replace(workspace.target.scope, endings=endings)
-        evidence = Retrieval(reader.snapshot, scope, query, limit).evidence(workspace.services.embed_query(query))
-        return reader.hits(rank(evidence, query, limit, context.options.explain)) if evidence else []
+        reader, scope, explain = workspace.reader, scopes[workspace], context.options.explain
 
-    return Reply(results=context.results(_across(context, search)[:limit], needles(query.words), arguments.max_tokens))
+        def ranked(files: int, count: int) -> list[ScoredChunk]:
+            evidence = Retrieval(reader.snapshot, scope, query, files).evidence(workspace.services.embed_query(query))
+            return rank(evidence, query, count, explain) if evidence else []
+
+        page = varied_page(reader, ranked, limit, literals[workspace].findings(query.text, explain))
+        context.notes += page.notes
+        return page.findings
+
+    findings = _across(context, search)[:limit]
+    if not findings or endings or all(literal.is_missing for literal in literals.values()):
+        context.notes += unsearched_notes(scopes)
+    return Reply(results=context.results(findings, needles(query.words), arguments.max_tokens))
 
 
 @answers(operations.FIND_SYMBOL)

@@ -12,6 +12,7 @@ from dowse.index.segment import Segment
 from dowse.index.snapshot import Snapshot, View
 from dowse.index.terms import name_term
 from dowse.index.vectors import QueryVector, Vectors
+from dowse.query.search.crowds import thinned
 from dowse.query.search.query import Query
 from dowse.query.search.weighting import TermWeights, bm25
 from dowse.sources.scope import Scope
@@ -168,6 +169,7 @@ class Retrieval:
         for parts in ([scan.file_bm25 for scan in scans], [scan.best_chunk_bm25 for scan in scans]):
             scores = _end_to_end(parts)
             self._by_words += scores / (scores.max(initial=0) or 1)
+        self._by_words = thinned(self._by_words, [scan.segment for scan in scans])
 
     def _by_scan(self, files: Array) -> list[tuple[_Scan, Array]]:
         parts = np.split(files := np.unique(files), files.searchsorted(self._firsts[1:-1]))

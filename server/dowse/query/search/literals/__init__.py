@@ -1,0 +1,1 @@
+"""Finding where a pasted route, variable, key or message stands in the code."""

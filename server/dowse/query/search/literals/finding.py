@@ -1,0 +1,223 @@
+"""From a query to the places where it stands as a literal, and from a translated sentence to the code that shows it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from dowse.api.results import Hit
+from dowse.core.cells import is_notebook
+from dowse.core.words import split_words
+from dowse.index import postings
+from dowse.index.segment import IndexedFile
+from dowse.index.terms import name_term, word_term
+from dowse.query.reader import Finding, Reader
+from dowse.query.search.literals import catalogs
+from dowse.query.search.literals.candidates import Candidate, Candidates, Tier
+from dowse.query.search.literals.catalogs import Entry, Spelling
+from dowse.query.search.literals.pasted import Kind, Pasted, read_pasted
+from dowse.query.search.literals.strings import String, strings_in, without_comments
+from dowse.query.search.literals.templates import overlap, template_of
+from dowse.query.search.query import dotted
+from dowse.query.search.ranking import ScoredChunk
+from dowse.query.search.symbols import named
+from dowse.sources.scope import Scope
+
+# The chunks that are read for a query that looks like a literal, and for one that may as well be a question.
+_CHUNKS_IF_LIKELY = 150
+_CHUNKS_OTHERWISE = 12
+_TRANSLATED_CHUNKS = 4
+_TRANSLATIONS_TO_CHOOSE_FROM = 200
+_MOST_BYTES = 8_000_000
+_MOST_PLACES = 5
+_MOST_KEYS = 3
+_LINES_AROUND = 3
+# Above that of any ranked hit, in whichever workspace.
+_STRENGTH = 1_000
+_ENGLISH = re.compile(r"(?:^|[/._-])en(?:[/._-]|$)|(?:^|/)values/")
+
+
+class Place(NamedTuple):
+    """Where a literal stands. Of two places, the one with the greater `fit` is the better."""
+
+    candidate: Candidate
+    offset: int
+    fit: tuple[float, ...] = ()
+    # A key says nothing of the query, so its chunk's best lines could not be told by the query's words.
+    shows_line: bool = False
+    entry: Entry | None = None
+
+
+class LiteralSearch:
+    """One query's look for literals in one workspace. It reads a bounded number of chunks and bytes."""
+
+    def __init__(self, reader: Reader, scope: Scope) -> None:
+        self._reader, self._scope = reader, scope
+        self._texts: dict[IndexedFile, str] = {}
+        self._bytes_left = _MOST_BYTES
+        # Whether the query looks like a literal, and stands nowhere.
+        self.is_missing = False
+
+    def findings(self, query: str, explain: bool = False) -> list[Finding[Hit]]:
+        for pasted in read_pasted(query):
+            is_name = pasted.kind in (Kind.VARIABLE, Kind.NAME)
+            if is_name and not pasted.is_quoted and self._is_defined(pasted):
+                return []
+            if places := self._of_name(pasted) if is_name else self._of_text(pasted):
+                self.is_missing = False
+                return [found for place in places if (found := self._finding(place, explain))]
+            self.is_missing |= pasted.is_likely
+        return []
+
+    def _is_defined(self, pasted: Pasted) -> bool:
+        """Whether a definition or a file has the name, and so has the better claim to come first."""
+        snapshot, name = self._reader.snapshot, dotted(pasted.text)
+        owner, _, short = name.rpartition(".")
+        if pasted.kind is Kind.VARIABLE:
+            return any(symbol.name.endswith(name) for symbol in named(snapshot, self._scope, name))
+        if owner:
+            owner = owner.rpartition(".")[2].lower()
+            symbols = named(snapshot, self._scope, name)
+            return any(owner in f"{symbol.place.path} {symbol.name.rpartition('.')[0]}".lower() for symbol in symbols)
+        terms = {"exact_name": name_term(short), "file_stem": word_term("".join(split_words(short)))}
+        return any(
+            postings.frequencies(view.segment.fields[field], postings.bounds(np.array([term]))).any()
+            for view in snapshot.views
+            for field, term in terms.items()
+        )
+
+    def _of_name(self, pasted: Pasted) -> list[Place]:
+        name = re.escape(pasted.text)
+        forms = [rf"""["'`]{name}["'`]"""]
+        if pasted.kind is Kind.VARIABLE:
+            # Without an underscore it may be a mere acronym, unless the environment is named beside it.
+            forms = forms if pasted.is_marked else []
+            forms += [rf"""(?i:env)\w{{0,30}}+!?[.(\[:{{ ]{{1,2}}["']?{name}\b""", rf"\$\{{?{name}\b"]
+        candidates = Candidates(self._reader.snapshot, self._scope, pasted.text, pasted.fewest_words)
+        for tier in (Tier.CODE, Tier.OTHER) if pasted.is_marked else (Tier.CODE,):
+            if places := self._matching(candidates.best(tier, _CHUNKS_IF_LIKELY), re.compile("|".join(forms))):
+                return places
+        return []
+
+    def _matching(self, candidates: Iterable[Candidate], pattern: re.Pattern[str], context: str = "") -> list[Place]:
+        """The first few places outside comments that fit a pattern."""
+        places = []
+        for candidate in candidates:
+            (start, end), text, path = candidate.span, self._text(candidate), candidate.place.path
+            if not pattern.search(text, start, end) or (context not in path and context not in text):
+                continue
+            if found := pattern.search(without_comments(path, text[start:end])):
+                places.append(Place(candidate, start + found.start()))
+                if len(places) == _MOST_PLACES:
+                    break
+        return places
+
+    def _of_text(self, pasted: Pasted) -> list[Place]:
+        candidates = Candidates(self._reader.snapshot, self._scope, pasted.text, pasted.fewest_words)
+        count = _CHUNKS_IF_LIKELY if pasted.is_likely else _CHUNKS_OTHERWISE
+        places = self._in_code(pasted, candidates.best(Tier.CODE, count))
+        if pasted.kind is Kind.MESSAGE and (entries := self._in_translations(pasted, candidates)):
+            if not places or entries[0].fit[:2] > places[0].fit[:2]:
+                return self._with_uses(entries)
+            if entries[0].fit[:2] == places[0].fit[:2]:
+                return _distinct([*places, *self._with_uses(entries)])
+        if not places and pasted.is_marked:
+            return self._in_code(pasted, candidates.best(Tier.OTHER, _CHUNKS_OTHERWISE))
+        return places
+
+    def _in_code(self, pasted: Pasted, candidates: Iterable[Candidate]) -> list[Place]:
+        places = []
+        for candidate in candidates:
+            (start, end), text = candidate.span, self._text(candidate)
+            for string, fit in _fitting(pasted, strings_in(candidate.place.path, text[start:end])):
+                offset = start + string.offset
+                line = text[max(start, text.rfind("\n", start, offset)) : offset] + string.text
+                places.append(Place(candidate, offset, (*fit, pasted.method.lower() in line.lower())))
+        return _distinct(_best(places))[:_MOST_PLACES]
+
+    def _in_translations(self, pasted: Pasted, candidates: Candidates) -> list[Place]:
+        chunks = list(candidates.best(Tier.TRANSLATION, _TRANSLATIONS_TO_CHOOSE_FROM))
+        # A sentence that nobody has translated stands in every language's file, but belongs to the English one.
+        english = [each for each in chunks if _ENGLISH.search(each.place.path)]
+        places = []
+        for candidate in dict.fromkeys([*english[:_TRANSLATED_CHUNKS], *chunks[:_TRANSLATED_CHUNKS]]):
+            entries = [*catalogs.entries_in(candidate.place.path, self._text(candidate), *candidate.span)]
+            by_string = {String(entry.text, entry.offset): entry for entry in entries}
+            for string, fit in _fitting(pasted, by_string):
+                places.append(Place(candidate, string.offset, fit, True, by_string[string]))
+        return _best(places)
+
+    def _with_uses(self, entries: list[Place]) -> list[Place]:
+        """Some of the entries, all of one file, each with the code that uses its key."""
+        places: list[Place] = []
+        for place in [each for each in entries if each.candidate.place == entries[0].candidate.place][:_MOST_KEYS]:
+            ways = catalogs.spellings(place.candidate.place.path, place.entry) if place.entry else []
+            uses = next(filter(None, map(self._uses_of, ways)), [])
+            places += [place, *(use._replace(shows_line=True) for use in uses)]
+        return _distinct(places)
+
+    def _uses_of(self, spelling: Spelling) -> list[Place]:
+        key = spelling.key
+        candidates = Candidates(self._reader.snapshot, self._scope, key, len(set(split_words(key))))
+        chunks = candidates.best(Tier.CODE, _CHUNKS_IF_LIKELY)
+        if spelling.is_sentence:
+            sentence = Pasted(key, Kind.MESSAGE, template_of(key), frozenset(), is_quoted=True)
+            return [use for use in self._in_code(sentence, chunks) if use.fit[1] == 1] if sentence.tokens else []
+        pattern = rf"[./]{re.escape(key)}\b" if spelling.is_member else rf"""["'`{{:]\.?{re.escape(key)}["'`}}]"""
+        return self._matching(chunks, re.compile(pattern), spelling.context)
+
+    def _text(self, candidate: Candidate) -> str:
+        """Its file's text, or none once enough has been read."""
+        if (place := candidate.place) not in self._texts:
+            self._bytes_left -= place.size
+            self._texts[place] = (self._bytes_left >= 0 and self._reader.text(place)) or ""
+        return self._texts[place]
+
+    def _finding(self, place: Place, explain: bool) -> Finding[Hit] | None:
+        candidate = place.candidate
+        line = self._text(candidate).count("\n", 0, place.offset) + 1
+        if place.shows_line and not is_notebook(candidate.place.path):
+            around = 0 if place.entry else _LINES_AROUND
+            finding = self._reader.line(candidate.place, line, around, around)
+        elif finding := self._reader.hit(ScoredChunk(*candidate, 1)):
+            finding.name_line = line - finding.lines_above
+        if finding:
+            finding.strength, finding.result.score = _STRENGTH, 1.0
+            finding.result.explain = {"literal": 1.0} if explain else None
+        return finding
+
+
+def _fitting(pasted: Pasted, strings: Iterable[String]) -> Iterator[tuple[String, tuple[float, ...]]]:
+    """The strings that account for what was pasted: by how much of it, how much of themselves, and whether verbatim."""
+    words, is_route = {token for token in pasted.tokens if token.isalpha()}, pasted.kind is Kind.ROUTE
+    fewest = min(pasted.fewest_words, len(words))
+    for string in strings:
+        text = string.text
+        if len(text) < fewest or sum(map(text.casefold().__contains__, words)) < fewest:
+            continue
+        # A route's method, and its slashes at either end, are written in many ways.
+        said = _as_route(text) if is_route else text
+        found = overlap(pasted.tokens, template_of(said), is_route)
+        if found and pasted.is_explained_by(found, text):
+            yield string, (sum(len(pasted.tokens[at]) for at in found.fixed), found.share, pasted.text in text)
+
+
+def _as_route(text: str) -> str:
+    method, _, rest = text.partition(" ")
+    path = rest if rest and method.isupper() else text
+    return f"/{path.partition('?')[0].removesuffix('$').strip('^/')}" if "/" in path and " " not in path else ""
+
+
+def _best(places: list[Place]) -> list[Place]:
+    """Those that account for as much as any, best first."""
+    places = sorted(places, key=lambda place: place.fit, reverse=True)
+    return [place for place in places if place.fit[0] == places[0].fit[0] and place.fit[1] >= places[0].fit[1] - 0.2]
+
+
+def _distinct(places: list[Place]) -> list[Place]:
+    """The first in each chunk of code, and each entry."""
+    firsts: dict[tuple[Candidate, Entry | None], Place] = {}
+    for place in places:
+        firsts.setdefault((place.candidate, place.entry), place)
+    return [*firsts.values()]

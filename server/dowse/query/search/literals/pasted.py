@@ -1,0 +1,114 @@
+"""Reading a query as text that was copied from a program or from what it printed."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from dowse.core.words import split_words
+from dowse.query.search.literals.templates import HOLE, Overlap, count_words, template_of, tokens_of
+
+_LONGEST = 600
+_QUOTED = re.compile(r"""(?<!\w)(?:"([^"]{3,300}+)"|`([^`]{3,300}+)`|'([^']{3,300}+)'|“([^”]{3,300}+)”)(?!\w)""")
+_ROUTE = re.compile(r"(?:(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS) )?(?:https?://[^/ ]++)?(/[^ ?#]++)(?:[?#]\S*+)?")
+_VARIABLE = re.compile(r"\$?([A-Z][A-Z0-9_]{2,}+)")
+_ONE_WORD = re.compile(r"[^\W_]+")
+_SPACELESS_NAME = re.compile(r"[!-~]+")
+_SOUNDS_PRINTED = re.compile(
+    r"(?i)\b(?:not|no|cannot|can't|couldn't|unable|failed|invalid|unknown|unexpected|expected|missing|must|already)\b"
+    r"|\w: |[.!]$"
+)
+_ASKS = re.compile(r"(?i)(?:how|where|what|which|why|when|who)\b")
+
+
+class Kind(Enum):
+    ROUTE = auto()
+    VARIABLE = auto()
+    # A key, a header, a flag and the like: one string with no spaces.
+    NAME = auto()
+    MESSAGE = auto()
+
+
+@dataclass(frozen=True)
+class Pasted:
+    """A query, or a part of one, that a string in the code might account for."""
+
+    text: str
+    kind: Kind
+    tokens: list[str]
+    # The positions of the tokens that are ordinary words, as opposed to values, such as numbers, paths and names.
+    plain: frozenset[int]
+    is_quoted: bool = False
+    method: str = ""
+
+    @property
+    def is_marked(self) -> bool:
+        """Whether its form shows that it is a literal."""
+        return (
+            self.is_quoted
+            or self.kind is Kind.ROUTE
+            or (self.kind is Kind.VARIABLE and "_" in self.text)
+            or HOLE in self.tokens
+        )
+
+    @property
+    def is_likely(self) -> bool:
+        """Whether it is marked, or worded as programs word their messages."""
+        return self.is_marked or (_SOUNDS_PRINTED.search(self.text) is not None and not _ASKS.match(self.text))
+
+    @property
+    def fewest_words(self) -> int:
+        """How many of its words a chunk must hold, if it is to hold the literal."""
+        if self.kind in (Kind.VARIABLE, Kind.NAME):
+            return len(set(split_words(self.text)))
+        plain = {self.tokens[position] for position in self.plain}
+        return max(1 if self.is_marked else 2, int(count_words([*plain]) * 2 / 3 + 0.9))
+
+    def is_explained_by(self, found: Overlap, literal: str) -> bool:
+        """Whether an overlap is too much for chance, which gives many a question a few words in common with a string."""
+        fixed = [self.tokens[position] for position in found.fixed]
+        words, is_all = count_words(fixed), len(fixed) == len(self.tokens)
+        if self.kind is Kind.ROUTE:
+            # A router may add a prefix to the routes that it is given, and a client an address.
+            return not found.after and words >= (2 if found.before or found.share < 1 else 1)
+        loose = count_words([self.tokens[position] for position in self.plain.difference(found.fixed)])
+        if 2 * loose > words or 5 * sum(map(len, fixed)) < len(self.text):
+            return False
+        if self.is_marked and words >= 2:
+            return True
+        if found.share < 1:
+            return words >= 5 or (words >= 3 and not loose and (found.share >= 0.6 or self.is_likely))
+        if is_all:
+            return self.is_quoted or words >= 3 or (words >= 2 and self.text.rstrip(".!?") in literal)
+        return words >= 3 or (words >= 2 and not (found.before or found.after) and (self.is_likely or not loose))
+
+
+def read_pasted(query: str) -> list[Pasted]:
+    """The ways to take a query as a literal, likeliest first: as a whole, and by what it quotes."""
+    if len(query) > _LONGEST:
+        return []
+    text = " ".join(query.split())
+    quoted = max((found[found.lastindex or 0] for found in _QUOTED.finditer(text)), key=len, default="")
+    readings = [] if len(quoted) == len(text) - 2 else [_read(text, is_quoted=False)]
+    # A quotation that is a small part of a query is more often a value or an example than the subject.
+    if quoted and 3 * len(quoted) >= len(text):
+        readings.append(_read(quoted.strip(), is_quoted=True))
+    return [pasted for pasted in readings if pasted and count_words(pasted.tokens)]
+
+
+def _read(text: str, is_quoted: bool) -> Pasted | None:
+    if route := _ROUTE.fullmatch(text):
+        path = route[2].rstrip("/")
+        return Pasted(path, Kind.ROUTE, template_of(path), frozenset(), is_quoted, route[1] or "")
+    if variable := _VARIABLE.fullmatch(text):
+        return Pasted(variable[1], Kind.VARIABLE, tokens_of(variable[1]), frozenset(), is_quoted)
+    if _SPACELESS_NAME.fullmatch(text):
+        if not is_quoted and _ONE_WORD.fullmatch(text) and len(split_words(text)) < 2:
+            return None
+        return Pasted(text, Kind.NAME, tokens_of(text), frozenset(), is_quoted)
+    tokens, plain, position = template_of(text), set[int](), 0
+    for piece in text.split():
+        count = len(tokens_of(piece))
+        if piece.rstrip(".,!?").isalpha() and piece[1:] == piece[1:].lower():
+            plain.update(range(position, min(position + count, len(tokens))))
+        position += count
+    return Pasted(text, Kind.MESSAGE, tokens, frozenset(plain), is_quoted)
