@@ -12,6 +12,8 @@ from dowse.query.search.ranking import ScoredChunk
 
 # Two are shown, since two versions of a thing side by side often both need the change.
 _MOST_ALIKE = 2
+# Within one file they are overloads and the like, which differ in just what a query may ask about.
+_MOST_ALIKE_IN_A_FILE = 4
 _MOST_TRANSLATIONS = 2
 _SHORTEST_COPY = 80
 _COMPARED_CHARACTERS = 2_000
@@ -102,7 +104,8 @@ def _is_surplus_copy(found: Finding[Hit], families: list[_Family]) -> bool:
         return False
     for family in families:
         if Indel.normalized_similarity(text, family.text, score_cutoff=_LEAST_LIKENESS):
-            if family.shown < _MOST_ALIKE:
+            is_beside = found.result.path == family.first.result.path
+            if family.shown < (_MOST_ALIKE_IN_A_FILE if is_beside else _MOST_ALIKE):
                 family.shown += 1
                 return False
             family.first.result.copies = (family.first.result.copies or 0) + 1

@@ -50,7 +50,7 @@ class Candidate(NamedTuple):
 
 
 class Candidates:
-    """The chunks that hold at least `fewest` of a text's words: those with more first, and then the shorter."""
+    """The chunks that hold at least `fewest` of a text's words: those with more first, then code, then the shorter."""
 
     def __init__(self, snapshot: Snapshot, scope: Scope, text: str, fewest: int) -> None:
         words = list(dict.fromkeys(split_words(text)))
@@ -60,7 +60,7 @@ class Candidates:
         weights = TermWeights(snapshot, terms, [])
         gains = 1 + np.minimum(weights.in_chunks / _HIGHEST_IDF, 1)
         self._segments: list[Segment] = []
-        columns = [np.zeros((5, 0))]
+        columns = [np.zeros((6, 0))]
         for view in snapshot.views:
             segment = view.segment
             rows = _holding_enough(segment, weights.bounds, fewest)
@@ -68,10 +68,11 @@ class Candidates:
             if len(rows):
                 cover = gains @ postings.holds(segment.fields["chunk_words"], weights.bounds, rows)
                 tiers, number = _tiers(segment, segment.chunk_files[rows]), np.full(len(rows), len(self._segments))
-                columns.append(np.array([segment.chunk_lengths[rows], -cover, tiers, number, rows]))
+                is_text = ~segment.code_files[segment.chunk_files[rows]]
+                columns.append(np.array([segment.chunk_lengths[rows], is_text, -cover, tiers, number, rows]))
                 self._segments.append(segment)
         table = np.concatenate(columns, axis=1)
-        self._table = table[2:, np.lexsort(table[:2])].astype(np.int64)
+        self._table = table[3:, np.lexsort(table[:3])].astype(np.int64)
 
     def best(self, tier: Tier, count: int) -> Iterator[Candidate]:
         for number, row in self._table[1:, self._table[0] == tier][:, :count].T.tolist():

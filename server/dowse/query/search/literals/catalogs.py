@@ -42,14 +42,9 @@ class Spelling(NamedTuple):
 
 def entries_in(path: str, text: str, start: int, end: int) -> Iterator[Entry]:
     """Those that start between two offsets. The text before them tells what they are nested in."""
-    path = path.lower()
-    if path.endswith(_GETTEXT_ENDINGS):
-        entries = _of_gettext(text)
-    else:
-        entries = (
-            _of_xml if path.endswith(_XML_ENDINGS) else _of_nested if path.endswith(_NESTED_ENDINGS) else _of_lines
-        )(text)
-    for entry in entries:
+    formats = {_GETTEXT_ENDINGS: _of_gettext, _XML_ENDINGS: _of_xml, _NESTED_ENDINGS: _of_nested}
+    read = next((read for endings, read in formats.items() if path.lower().endswith(endings)), _of_lines)
+    for entry in read(text):
         if entry.offset >= end:
             return
         if entry.offset >= start and entry.keys:

@@ -35,6 +35,8 @@ _MOST_KEYS = 3
 _LINES_AROUND = 3
 # Above that of any ranked hit, in whichever workspace.
 _STRENGTH = 1_000
+_SERVES = re.compile(r"(?i)rout|handle|mapping|/[:<{]")
+_QUOTING_LINE = re.compile(r"""^[^"'\n]*+["'].*""", re.MULTILINE)
 _ENGLISH = re.compile(r"(?:^|[/._-])en(?:[/._-]|$)|(?:^|/)values/")
 
 
@@ -75,7 +77,9 @@ class LiteralSearch:
         snapshot, name = self._reader.snapshot, dotted(pasted.text)
         owner, _, short = name.rpartition(".")
         if pasted.kind is Kind.VARIABLE:
-            return any(symbol.name.endswith(name) for symbol in named(snapshot, self._scope, name))
+            # TypeScript declares the environment's variables, but that is not where they are read.
+            symbols = named(snapshot, self._scope, name)
+            return any(symbol.name.endswith(name) and not symbol.place.path.endswith(".d.ts") for symbol in symbols)
         if owner:
             owner = owner.rpartition(".")[2].lower()
             symbols = named(snapshot, self._scope, name)
@@ -92,8 +96,8 @@ class LiteralSearch:
         forms = [rf"""["'`]{name}["'`]"""]
         if pasted.kind is Kind.VARIABLE:
             # Without an underscore it may be a mere acronym, unless the environment is named beside it.
-            forms = forms if pasted.is_marked else []
-            forms += [rf"""(?i:env)\w{{0,30}}+!?[.(\[:{{ ]{{1,2}}["']?{name}\b""", rf"\$\{{?{name}\b"]
+            forms = [*forms, rf"\$\{{?{name}\b"] if pasted.is_marked else []
+            forms.append(rf"""(?i:env)\w{{0,30}}+!?[.(\[:{{ ]{{1,2}}["']?{name}\b""")
         candidates = Candidates(self._reader.snapshot, self._scope, pasted.text, pasted.fewest_words)
         for tier in (Tier.CODE, Tier.OTHER) if pasted.is_marked else (Tier.CODE,):
             if places := self._matching(candidates.best(tier, _CHUNKS_IF_LIKELY), re.compile("|".join(forms))):
@@ -130,10 +134,14 @@ class LiteralSearch:
         places = []
         for candidate in candidates:
             (start, end), text = candidate.span, self._text(candidate)
+            if not _is_promising(pasted, _lines_with_strings(text[start:end])):
+                continue
             for string, fit in _fitting(pasted, strings_in(candidate.place.path, text[start:end])):
                 offset = start + string.offset
                 line = text[max(start, text.rfind("\n", start, offset)) : offset] + string.text
-                places.append(Place(candidate, offset, (*fit, pasted.method.lower() in line.lower())))
+                # Where a route is served comes before where it is asked for.
+                serves = pasted.kind is Kind.ROUTE and _SERVES.search(line) is not None
+                places.append(Place(candidate, offset, (*fit, serves, pasted.method.lower() in line.lower())))
         return _distinct(_best(places))[:_MOST_PLACES]
 
     def _in_translations(self, pasted: Pasted, candidates: Candidates) -> list[Place]:
@@ -142,7 +150,10 @@ class LiteralSearch:
         english = [each for each in chunks if _ENGLISH.search(each.place.path)]
         places = []
         for candidate in dict.fromkeys([*english[:_TRANSLATED_CHUNKS], *chunks[:_TRANSLATED_CHUNKS]]):
-            entries = [*catalogs.entries_in(candidate.place.path, self._text(candidate), *candidate.span)]
+            (start, end), text = candidate.span, self._text(candidate)
+            if not _is_promising(pasted, text[start:end].split("\n")):
+                continue
+            entries = catalogs.entries_in(candidate.place.path, text, start, end)
             by_string = {String(entry.text, entry.offset): entry for entry in entries}
             for string, fit in _fitting(pasted, by_string):
                 places.append(Place(candidate, string.offset, fit, True, by_string[string]))
@@ -188,13 +199,19 @@ class LiteralSearch:
         return finding
 
 
+def _lines_with_strings(chunk: str) -> list[str]:
+    return chunk.split("\n") if "`" in chunk or "</" in chunk or '"""' in chunk else _QUOTING_LINE.findall(chunk)
+
+
+def _is_promising(pasted: Pasted, lines: list[str]) -> bool:
+    return any(pasted.may_be_in(line, is_one_line=True) for line in lines)
+
+
 def _fitting(pasted: Pasted, strings: Iterable[String]) -> Iterator[tuple[String, tuple[float, ...]]]:
     """The strings that account for what was pasted: by how much of it, how much of themselves, and whether verbatim."""
-    words, is_route = {token for token in pasted.tokens if token.isalpha()}, pasted.kind is Kind.ROUTE
-    fewest = min(pasted.fewest_words, len(words))
+    is_route = pasted.kind is Kind.ROUTE
     for string in strings:
-        text = string.text
-        if len(text) < fewest or sum(map(text.casefold().__contains__, words)) < fewest:
+        if not pasted.may_be_in(text := string.text):
             continue
         # A route's method, and its slashes at either end, are written in many ways.
         said = _as_route(text) if is_route else text

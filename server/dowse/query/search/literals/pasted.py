@@ -3,11 +3,13 @@
 import re
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 
 from dowse.core.words import split_words
 from dowse.query.search.literals.templates import HOLE, Overlap, count_words, template_of, tokens_of
 
 _LONGEST = 600
+_WORDS_ON_A_LINE = 3
 _QUOTED = re.compile(r"""(?<!\w)(?:"([^"]{3,300}+)"|`([^`]{3,300}+)`|'([^']{3,300}+)'|“([^”]{3,300}+)”)(?!\w)""")
 _ROUTE = re.compile(r"(?:(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS) )?(?:https?://[^/ ]++)?(/[^ ?#]++)(?:[?#]\S*+)?")
 _VARIABLE = re.compile(r"\$?([A-Z][A-Z0-9_]{2,}+)")
@@ -50,21 +52,31 @@ class Pasted:
             or HOLE in self.tokens
         )
 
-    @property
+    @cached_property
     def is_likely(self) -> bool:
         """Whether it is marked, or worded as programs word their messages."""
         return self.is_marked or (_SOUNDS_PRINTED.search(self.text) is not None and not _ASKS.match(self.text))
 
-    @property
+    @cached_property
     def fewest_words(self) -> int:
         """How many of its words a chunk must hold, if it is to hold the literal."""
         if self.kind in (Kind.VARIABLE, Kind.NAME):
             return len(set(split_words(self.text)))
         plain = {self.tokens[position] for position in self.plain}
-        return max(1 if self.is_marked else 2, int(count_words([*plain]) * 2 / 3 + 0.9))
+        fewest = 1 if self.is_marked or count_words(self.tokens) < 2 else 2
+        return max(fewest, int(count_words([*plain]) * 2 / 3 + 0.9))
+
+    @cached_property
+    def _words(self) -> set[str]:
+        return {token for token in self.tokens if token.isalpha()}
+
+    def may_be_in(self, text: str, is_one_line: bool = False) -> bool:
+        """A quick test, which most texts fail: enough of the words. A wrapped string has few on each line."""
+        text, fewest = text.casefold(), min(self.fewest_words, len(self._words))
+        return sum(map(text.__contains__, self._words)) >= (min(fewest, _WORDS_ON_A_LINE) if is_one_line else fewest)
 
     def is_explained_by(self, found: Overlap, literal: str) -> bool:
-        """Whether an overlap is too much for chance, which gives many a question a few words in common with a string."""
+        """Whether an overlap is too much for chance, since many a question shares a few words with some string."""
         fixed = [self.tokens[position] for position in found.fixed]
         words, is_all = count_words(fixed), len(fixed) == len(self.tokens)
         if self.kind is Kind.ROUTE:
@@ -75,10 +87,14 @@ class Pasted:
             return False
         if self.is_marked and words >= 2:
             return True
+        # A topic is typed in lower case, and what is pasted keeps its capitals.
+        is_verbatim = self.text.rstrip(".!?") in literal
+        is_copied = self.is_likely or (is_verbatim and not self.text[0].islower())
         if found.share < 1:
-            return words >= 5 or (words >= 3 and not loose and (found.share >= 0.6 or self.is_likely))
+            return words >= 5 or (words >= 3 and not loose and (is_copied or (is_verbatim and found.share >= 0.6)))
         if is_all:
-            return self.is_quoted or words >= 3 or (words >= 2 and self.text.rstrip(".!?") in literal)
+            is_short_copy = is_copied and len(fixed) >= 2
+            return self.is_quoted or is_short_copy or words >= 4 or (words >= 3 and is_verbatim)
         return words >= 3 or (words >= 2 and not (found.before or found.after) and (self.is_likely or not loose))
 
 
@@ -88,10 +104,12 @@ def read_pasted(query: str) -> list[Pasted]:
         return []
     text = " ".join(query.split())
     quoted = max((found[found.lastindex or 0] for found in _QUOTED.finditer(text)), key=len, default="")
-    readings = [] if len(quoted) == len(text) - 2 else [_read(text, is_quoted=False)]
-    # A quotation that is a small part of a query is more often a value or an example than the subject.
-    if quoted and 3 * len(quoted) >= len(text):
-        readings.append(_read(quoted.strip(), is_quoted=True))
+    if quoted and len(quoted) == len(text) - 2:
+        readings = [_read(quoted.strip(), is_quoted=True)]
+    else:
+        # A quoted name, or a small part of a query, is more often a value or an example than the subject.
+        is_subject = 3 * len(quoted) >= len(text) and (" " in quoted or quoted.startswith("/"))
+        readings = [_read(text, is_quoted=False), _read(quoted.strip(), is_quoted=True) if is_subject else None]
     return [pasted for pasted in readings if pasted and count_words(pasted.tokens)]
 
 
@@ -102,9 +120,10 @@ def _read(text: str, is_quoted: bool) -> Pasted | None:
     if variable := _VARIABLE.fullmatch(text):
         return Pasted(variable[1], Kind.VARIABLE, tokens_of(variable[1]), frozenset(), is_quoted)
     if _SPACELESS_NAME.fullmatch(text):
-        if not is_quoted and _ONE_WORD.fullmatch(text) and len(split_words(text)) < 2:
+        if not _ONE_WORD.fullmatch(text) or len(split_words(text)) > 1:
+            return Pasted(text, Kind.NAME, tokens_of(text), frozenset(), is_quoted)
+        if not is_quoted:
             return None
-        return Pasted(text, Kind.NAME, tokens_of(text), frozenset(), is_quoted)
     tokens, plain, position = template_of(text), set[int](), 0
     for piece in text.split():
         count = len(tokens_of(piece))
