@@ -65,9 +65,12 @@ def keys(label, value):
 
 def replies(dowse, root, scratch):
     trace = write(scratch, {"trace.txt": '  File "lending/loans.py", line 9, in settle\n'}) / "trace.txt"
+    copy = "def copied_sum(rows):\n    return sum(row.price * row.quantity for row in rows if row.is_billable)\n"
+    write(root, {f"copies/c{number}.py": copy for number in range(3)})
     dowse.configure(f"[team]\nstore = '{scratch / 'team'}'\n")
     lines = [
         *("index", "status", "search overdue", "symbol Loan.settle", "similar lending/fines.py:2", "files", "list"),
+        *("symbol setle", "search copied_sum"),
         *("callers overdue_fee", "callees Loan.settle", "path Loan.settle overdue_fee", "impact overdue_fee"),
         *("context overdue_fee", f"debug {trace}", "libraries", "docs teapot tea --wait", "audit"),
         *("team push", "team status", "team compact", "token add a --root .", "token list", "token revoke a"),

@@ -73,6 +73,11 @@ def test_the_selection_is_the_query(nvim, keys):
     assert "turnCover" in picker["rows"][0]
 
 
+def test_a_long_selection_is_searched_whole(nvim):
+    nvim.command("enew | call setline(1, [repeat('- ', 1500), 'turnCover'])")
+    assert "turnCover" in nvim.picker(":%Dowse search<CR>")["rows"][0]
+
+
 def test_symbol_takes_the_word_under_the_cursor_and_lands_on_the_name(nvim):
     nvim.command("enew | call setline(1, 'shelveAccents()')")
     nvim.picker(":Dowse symbol<CR>")

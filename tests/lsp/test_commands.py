@@ -26,6 +26,7 @@ async def test_an_editor_indexes_with_progress_and_searches(dowse, library):
 
         best = (await editor.command("dowse.search", query="overdue_fee", extensions=[".py"], limit=None))["results"][0]
         assert (best["uri"], best["range"]["start"]["line"], best["range"]["end"]["line"]) == (fines, 0, 3)
+        assert paths(await editor.command("dowse.search", query="- " * 1500 + "turnCover"))[0] == "web/covers.ts"
         assert paths(await editor.command("dowse.symbol", name="turnCover", limit=1)) == ["web/covers.ts"]
         alike = await editor.command("dowse.similar", uri=(library / "shelves/s0.py").as_uri(), line=1)
         assert paths(alike)[0].startswith("shelves/")

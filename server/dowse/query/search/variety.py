@@ -14,7 +14,7 @@ from dowse.query.search.ranking import ScoredChunk
 _MOST_ALIKE = 2
 # Within one file they are overloads and the like, which differ in just what a query may ask about.
 _MOST_ALIKE_IN_A_FILE = 4
-_MOST_TRANSLATIONS = 2
+_MOST_LANGUAGES = 2
 _SHORTEST_COPY = 80
 _COMPARED_CHARACTERS = 2_000
 _LEAST_LIKENESS = 0.9
@@ -60,32 +60,37 @@ def varied_page(
 
 def _filled(reader: Reader, hits: list[ScoredChunk], limit: int, leaders: list[Finding[Hit]]) -> Page:
     page, families = Page(), list[_Family]()
-    chosen: list[Finding[Hit]] = []
-    spare_data: list[Finding[Hit]] = []
+    for found in leaders:
+        # An earlier attempt at the page may have counted some.
+        found.result.copies = None
+    page.findings = [found for found in leaders if not _is_surplus_copy(found, families)][:limit]
+    page.copies = sum(found.result.copies or 0 for found in leaders)
     translated = {found.result.path for found in leaders if _is_translation(reader, found.result.path)}
-    translations, data, room = len(translated) * _MOST_TRANSLATIONS, 0, limit - len(leaders)
+    most_translated, data_left = len(translated) or _MOST_LANGUAGES, max(2, limit // 3)
+    spare_data: list[Finding[Hit]] = []
     for hit in hits:
-        if len(chosen) >= room:
+        if len(page.findings) == limit:
             break
-        segment, file = hit.place
-        is_translation = segment.translations[file]
-        is_data = segment.files["role"][file] == Role.DATA and not (is_translation or segment.page_templates[file])
-        if is_translation and translations >= _MOST_TRANSLATIONS:
-            page.translations += 1
-            continue
+        segment, file = place = hit.place
+        if segment.translations[file]:
+            if place.path not in translated and len(translated) == most_translated:
+                page.translations += 1
+                continue
+            translated.add(place.path)
         if (found := reader.hit(hit)) is None or any(_overlap(found.result, each.result) for each in leaders):
             continue
+        is_data = segment.files["role"][file] == Role.DATA and not segment.page_templates[file]
         if _is_surplus_copy(found, families):
             page.copies += 1
-        elif is_data and data >= max(2, limit // 3):
+        elif is_data and not data_left:
             spare_data.append(found)
         else:
-            chosen.append(found)
-            translations, data = translations + is_translation, data + is_data
+            page.findings.append(found)
+            data_left -= is_data
     # Data may have whatever room the code leaves.
     page.data = len(spare_data)
-    chosen += spare_data[: max(0, room - len(chosen))]
-    page.findings = [*leaders, *sorted(chosen, key=lambda found: -found.strength)][:limit]
+    page.findings += spare_data[: limit - len(page.findings)]
+    page.findings.sort(key=lambda found: -found.strength)
     return page
 
 

@@ -18,6 +18,7 @@ from dowse.sources.scope import Scope
 
 _MOST_WORDS = 48
 _MOST_IN_A_SEGMENT = 2_000
+_MOST_CHARACTERS = 50_000
 # A rare word counts for at most two common ones, since it may be a value that filled a hole.
 _HIGHEST_IDF = 8.0
 
@@ -46,7 +47,7 @@ class Candidate(NamedTuple):
     @property
     def span(self) -> tuple[int, int]:
         row = self.segment.chunks[self.chunk]
-        return int(row["start"]), int(row["end"])
+        return int(row["start"]), min(int(row["end"]), int(row["start"]) + _MOST_CHARACTERS)
 
 
 class Candidates:

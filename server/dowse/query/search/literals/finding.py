@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -17,12 +18,12 @@ from dowse.query.search.literals import catalogs
 from dowse.query.search.literals.candidates import Candidate, Candidates, Tier
 from dowse.query.search.literals.catalogs import Entry, Spelling
 from dowse.query.search.literals.pasted import Kind, Pasted, read_pasted
-from dowse.query.search.literals.strings import String, strings_in, without_comments
+from dowse.query.search.literals.strings import String, scan_start, strings_in, without_comments
 from dowse.query.search.literals.templates import overlap, template_of
 from dowse.query.search.query import dotted
 from dowse.query.search.ranking import ScoredChunk
 from dowse.query.search.symbols import named
-from dowse.sources.scope import Scope
+from dowse.sources.scope import EVERYTHING, Scope
 
 # The chunks that are read for a query that looks like a literal, and for one that may as well be a question.
 _CHUNKS_IF_LIKELY = 150
@@ -30,6 +31,7 @@ _CHUNKS_OTHERWISE = 12
 _TRANSLATED_CHUNKS = 4
 _TRANSLATIONS_TO_CHOOSE_FROM = 200
 _MOST_BYTES = 8_000_000
+_MOST_STRINGS = 2_000
 _MOST_PLACES = 5
 _MOST_KEYS = 3
 _LINES_AROUND = 3
@@ -52,12 +54,12 @@ class Place(NamedTuple):
 
 
 class LiteralSearch:
-    """One query's look for literals in one workspace. It reads a bounded number of chunks and bytes."""
+    """One query's look for literals in one workspace. It reads a bounded number of chunks, bytes and strings."""
 
     def __init__(self, reader: Reader, scope: Scope) -> None:
         self._reader, self._scope = reader, scope
         self._texts: dict[IndexedFile, str] = {}
-        self._bytes_left = _MOST_BYTES
+        self._bytes_left, self._strings_left = _MOST_BYTES, _MOST_STRINGS
         # Whether the query looks like a literal, and stands nowhere.
         self.is_missing = False
 
@@ -111,6 +113,7 @@ class LiteralSearch:
             (start, end), text, path = candidate.span, self._text(candidate), candidate.place.path
             if not pattern.search(text, start, end) or (context not in path and context not in text):
                 continue
+            start = scan_start(text, start)
             if found := pattern.search(without_comments(path, text[start:end])):
                 places.append(Place(candidate, start + found.start()))
                 if len(places) == _MOST_PLACES:
@@ -136,7 +139,8 @@ class LiteralSearch:
             (start, end), text = candidate.span, self._text(candidate)
             if not _is_promising(pasted, _lines_with_strings(text[start:end])):
                 continue
-            for string, fit in _fitting(pasted, strings_in(candidate.place.path, text[start:end])):
+            start = scan_start(text, start)
+            for string, fit in self._fitting(pasted, strings_in(candidate.place.path, text[start:end])):
                 offset = start + string.offset
                 line = text[max(start, text.rfind("\n", start, offset)) : offset] + string.text
                 # Where a route is served comes before where it is asked for.
@@ -145,17 +149,20 @@ class LiteralSearch:
         return _distinct(_best(places))[:_MOST_PLACES]
 
     def _in_translations(self, pasted: Pasted, candidates: Candidates) -> list[Place]:
+        if self._scope != EVERYTHING:
+            # The code that shows a sentence may be in a folder or a language that its translation is not in.
+            candidates = Candidates(self._reader.snapshot, EVERYTHING, pasted.text, pasted.fewest_words)
         chunks = list(candidates.best(Tier.TRANSLATION, _TRANSLATIONS_TO_CHOOSE_FROM))
         # A sentence that nobody has translated stands in every language's file, but belongs to the English one.
         english = [each for each in chunks if _ENGLISH.search(each.place.path)]
         places = []
         for candidate in dict.fromkeys([*english[:_TRANSLATED_CHUNKS], *chunks[:_TRANSLATED_CHUNKS]]):
             (start, end), text = candidate.span, self._text(candidate)
-            if not _is_promising(pasted, text[start:end].split("\n")):
+            if not _is_promising(pasted, map(" ".join, pairwise(["", *text[start:end].split("\n")]))):
                 continue
             entries = catalogs.entries_in(candidate.place.path, text, start, end)
             by_string = {String(entry.text, entry.offset): entry for entry in entries}
-            for string, fit in _fitting(pasted, by_string):
+            for string, fit in self._fitting(pasted, by_string):
                 places.append(Place(candidate, string.offset, fit, True, by_string[string]))
         return _best(places)
 
@@ -166,7 +173,7 @@ class LiteralSearch:
             ways = catalogs.spellings(place.candidate.place.path, place.entry) if place.entry else []
             uses = next(filter(None, map(self._uses_of, ways)), [])
             places += [place, *(use._replace(shows_line=True) for use in uses)]
-        return _distinct(places)
+        return _distinct([place for place in places if self._scope.holds(place.candidate.place.path)])
 
     def _uses_of(self, spelling: Spelling) -> list[Place]:
         key = spelling.key
@@ -177,6 +184,21 @@ class LiteralSearch:
             return [use for use in self._in_code(sentence, chunks) if use.fit[1] == 1] if sentence.tokens else []
         pattern = rf"[./]{re.escape(key)}\b" if spelling.is_member else rf"""["'`{{:]\.?{re.escape(key)}["'`}}]"""
         return self._matching(chunks, re.compile(pattern), spelling.context)
+
+    def _fitting(self, pasted: Pasted, strings: Iterable[String]) -> Iterator[tuple[String, tuple[float, ...]]]:
+        """The strings that account for the query: for how much of it, with what share of theirs, and if verbatim."""
+        is_route = pasted.kind is Kind.ROUTE
+        for string in strings:
+            if not pasted.may_be_in(text := string.text):
+                continue
+            if not self._strings_left:
+                return
+            self._strings_left -= 1
+            # A route's method, and its slashes at either end, are written in many ways.
+            said = _as_route(text) if is_route else text
+            found = overlap(pasted.tokens, template_of(said), is_route)
+            if found and pasted.is_explained_by(found, text):
+                yield string, (sum(len(pasted.tokens[at]) for at in found.fixed), found.share, pasted.text in text)
 
     def _text(self, candidate: Candidate) -> str:
         """Its file's text, or none once enough has been read."""
@@ -203,21 +225,8 @@ def _lines_with_strings(chunk: str) -> list[str]:
     return chunk.split("\n") if "`" in chunk or "</" in chunk or '"""' in chunk else _QUOTING_LINE.findall(chunk)
 
 
-def _is_promising(pasted: Pasted, lines: list[str]) -> bool:
+def _is_promising(pasted: Pasted, lines: Iterable[str]) -> bool:
     return any(pasted.may_be_in(line, is_one_line=True) for line in lines)
-
-
-def _fitting(pasted: Pasted, strings: Iterable[String]) -> Iterator[tuple[String, tuple[float, ...]]]:
-    """The strings that account for what was pasted: by how much of it, how much of themselves, and whether verbatim."""
-    is_route = pasted.kind is Kind.ROUTE
-    for string in strings:
-        if not pasted.may_be_in(text := string.text):
-            continue
-        # A route's method, and its slashes at either end, are written in many ways.
-        said = _as_route(text) if is_route else text
-        found = overlap(pasted.tokens, template_of(said), is_route)
-        if found and pasted.is_explained_by(found, text):
-            yield string, (sum(len(pasted.tokens[at]) for at in found.fixed), found.share, pasted.text in text)
 
 
 def _as_route(text: str) -> str:

@@ -62,9 +62,10 @@ class Pasted:
         """How many of its words a chunk must hold, if it is to hold the literal."""
         if self.kind in (Kind.VARIABLE, Kind.NAME):
             return len(set(split_words(self.text)))
-        plain = {self.tokens[position] for position in self.plain}
+        plain = count_words([*{self.tokens[position] for position in self.plain}])
         fewest = 1 if self.is_marked or count_words(self.tokens) < 2 else 2
-        return max(fewest, int(count_words([*plain]) * 2 / 3 + 0.9))
+        # Unless it is likely, one ordinary word at most may fill a hole. That spares most questions any reading.
+        return max(fewest, int(plain * 2 / 3 + 0.9), 0 if self.is_likely else int(plain) - 1)
 
     @cached_property
     def _words(self) -> set[str]:
@@ -110,7 +111,14 @@ def read_pasted(query: str) -> list[Pasted]:
         # A quoted name, or a small part of a query, is more often a value or an example than the subject.
         is_subject = 3 * len(quoted) >= len(text) and (" " in quoted or quoted.startswith("/"))
         readings = [_read(text, is_quoted=False), _read(quoted.strip(), is_quoted=True) if is_subject else None]
-    return [pasted for pasted in readings if pasted and count_words(pasted.tokens)]
+    return [pasted for pasted in readings if pasted and count_words(pasted.tokens) and not _is_topic(pasted)]
+
+
+def _is_topic(pasted: Pasted) -> bool:
+    """Whether it is a question, or a mere pair of words, as typed rather than copied."""
+    if pasted.kind is not Kind.MESSAGE or not pasted.text[0].islower() or pasted.is_likely:
+        return False
+    return _ASKS.match(pasted.text) is not None or len(pasted.plain) == len(pasted.tokens) <= 2
 
 
 def _read(text: str, is_quoted: bool) -> Pasted | None:

@@ -9,7 +9,7 @@ from dowse.languages.table import parsed_language
 from dowse.query.search.literals.templates import HOLE
 
 _STRING = (
-    r'"""(?:.*?"""|.*)|\'\'\'(?:.*?\'\'\'|.*)|"(?:[^"\\\n]|\\.){0,1000}+"|`[^`]{0,1000}+`'
+    r'"""(?:.*?"""|.*)|\'\'\'(?:.*?\'\'\'|.*)|"(?:[^"\\\n]|\\.){0,1000}+"|`[^`]*+`'
     # An apostrophe or a lifetime opens no string.
     r"|(?:(?<![\w&<])|(?<=\b[fFrRbBuU]))'(?:[^'\\\n]|\\.){0,1000}+'"
 )
@@ -23,6 +23,7 @@ _ELEMENT_TEXT = re.compile(r">\s*+([^<>=;]{3,600}+)<")
 _MARKUP_ENDINGS = (".html", ".htm", ".jsx", ".tsx", ".js", ".vue", ".svelte", ".erb", ".heex", ".twig", ".blade.php")
 _NOT_NEWLINE = re.compile(r"[^\n]")
 _REACH = 100
+_LONGEST = 10_000
 
 
 class String(NamedTuple):
@@ -55,6 +56,14 @@ def _scan(path: str, text: str) -> Iterator[tuple[re.Match[str], bool]]:
 
 def _before(text: str, offset: int) -> str:
     return text[max(0, offset - _REACH) : offset]
+
+
+def scan_start(text: str, start: int) -> int:
+    """Where to scan a chunk from: its start, or that of the docstring or long string which it starts in."""
+    for quote in ('"""', "`"):
+        if text.count(quote, 0, start) % 2 and (opening := text.rfind(quote, max(0, start - _LONGEST), start)) >= 0:
+            return opening
+    return start
 
 
 def without_comments(path: str, text: str) -> str:
