@@ -60,9 +60,9 @@ def varied_page(
 
 def _filled(reader: Reader, hits: list[ScoredChunk], limit: int, leaders: list[Finding[Hit]]) -> Page:
     page, families = Page(), list[_Family]()
-    for found in leaders:
+    for leader in leaders:
         # An earlier attempt at the page may have counted some.
-        found.result.copies = None
+        leader.result.copies = None
     page.findings = [found for found in leaders if not _is_surplus_copy(found, families)][:limit]
     page.copies = sum(found.result.copies or 0 for found in leaders)
     translated = {found.result.path for found in leaders if _is_translation(reader, found.result.path)}
