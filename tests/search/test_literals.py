@@ -6,7 +6,7 @@ from dowse.query.reader import Reader
 from dowse.query.search.literals.finding import LiteralSearch
 from dowse.sources.scope import EVERYTHING
 from dowse.sources.translations import is_translation
-from indexing import segment_of, snapshot_of
+from indexing import segment_of, shown, snapshot_of
 from support import paths, write
 
 
@@ -77,6 +77,12 @@ def test_code_is_found_below_a_docstring_that_is_cut_in_two():
 def test_a_route_is_served_before_it_is_requested():
     files = {"a.go": 'var a = get(Sprintf("/feeds/%d/icon", id))\n', "b.go": 'var b = Handle("/feeds/{id}/icon", it)\n'}
     assert literals(files, "/feeds/7/icon") == [("b.go", 1), ("a.go", 1)]
+
+
+def test_a_short_snippet_shows_the_literal_among_its_likes():
+    text = 'get("/feeds/{id}/icon")\n' + "pass\n" * 20 + 'get("/feeds/icon/feeds/icons")\n' * 30
+    findings = LiteralSearch(Reader(snapshot_of({"a.py": text})), EVERYTHING).findings("/feeds/7/icon")
+    assert shown(findings, ["feed", "icon"], max_tokens=160)[0]["snippet"].startswith('get("/feeds/{id}/icon")')
 
 
 def test_a_literal_beside_a_secret_stays_hidden():

@@ -34,6 +34,8 @@ class Finding(Generic[Shown]):
     strength: float = 1
     # The index counts a notebook's lines through all its cells; a result counts them within one.
     lines_above: int = 0
+    # The query stands as a literal at `name_line`, so no other line is worth as much.
+    is_literal: bool = False
 
     @property
     def name_offset(self) -> int:

@@ -49,7 +49,7 @@ def add_snippets(findings: Sequence[Finding[Hit]], wanted: Sequence[str], max_to
 
 def add_snippet(finding: Finding[Hit], wanted: Sequence[str], allowance: int) -> None:
     if allowance > 0:
-        text, skipped = excerpt(finding.text, wanted, allowance, finding.name_offset)
+        text, skipped = excerpt(finding.text, () if finding.is_literal else wanted, allowance, finding.name_offset)
         finding.show(text, finding.first_line + skipped)
 
 

@@ -216,7 +216,7 @@ class LiteralSearch:
         elif finding := self._reader.hit(ScoredChunk(*candidate, 1)):
             finding.name_line = line - finding.lines_above
         if finding:
-            finding.strength, finding.result.score = _STRENGTH, 1.0
+            finding.is_literal, finding.strength, finding.result.score = True, _STRENGTH, 1.0
             finding.result.explain = {"literal": 1.0} if explain else None
         return finding
 
