@@ -20,8 +20,8 @@ from dowse.query.search.ranking import Profile, Weights, rank
 MODES = ("semantic", "keyword")
 SET_WEIGHTS = defaultdict(lambda: 1.0, {"public": 2.0, "plain": 0.9, NAMES: 0.3})
 BEST_CHUNK_SHARE = 0.85
-DEPTH_FOR_LONG_QUERIES = 0.35
-PENALTY = 0.003
+DEPTH_FOR_LONG_QUERIES = 0.55
+PENALTY = 0.0015
 FOLDS = 6
 # Where weights are pulled to when the labels say little: most labelled folders hold no tests, examples or prose.
 PRIOR = {
@@ -34,6 +34,18 @@ PRIOR = {
     "lacks_the_identifier": -8.0,
     "defines_name_exactly": 1.0,
 }
+# These choose among the definitions of one name. For queries in words, they only fitted noise.
+FOR_IDENTIFIERS = {
+    "defines_name_exactly",
+    "file_defines_name_exactly",
+    "file_defines_name_at_top",
+    "query_in_file_name",
+    "file_name_is_common",
+    "size",
+    "size_squared",
+}
+# These look for the one place that a description means, which is not what a name asks for.
+FOR_WORDS = {"meaning_like_its_file", "name_in_query_with_code", "namesakes_in_file", "query_repeated_in_file"}
 
 
 def fit_softmax(problems, names):
@@ -56,18 +68,19 @@ def fit_softmax(problems, names):
     return {name: round(float(value), 2) for name, value in zip(names, fitted, strict=True)}
 
 
-def matrix(features, mode):
-    names = [name for name in features if mode == "semantic" or not name.startswith("meaning")]
+def matrix(features, mode, left_out):
+    names = [name for name in features if name not in left_out]
+    names = [name for name in names if mode == "semantic" or not name.startswith("meaning")]
     return np.array([features[name] for name in names], float).T, names
 
 
-def fit_profile(training, mode):
+def fit_profile(training, mode, left_out):
     sizes = Counter(case.set for case in training)
     chunk_problems, seen = [], []
     for case in training:
         if evidence := case.evidence[mode]:
             groups, by_chunk = Groups(evidence.files["chunks"]), chunk_features(evidence, case.query)
-            chunks, chunk_names = matrix(by_chunk, mode)
+            chunks, chunk_names = matrix(by_chunk, mode, left_out)
             weight = SET_WEIGHTS[case.set] / sizes[case.set] / len(case.targets)
             touched = [mask for mask in case.touched(evidence) if mask.any()]
             for mask in touched:
@@ -80,7 +93,7 @@ def fit_profile(training, mode):
     file_problems = []
     for by_file, chunks, groups, touched, weight in seen:
         best_chunk = groups.best(chunks @ np.array(list(chunk_weights.values())))
-        files, file_names = matrix(by_file | {"best_unit": best_chunk}, mode)
+        files, file_names = matrix(by_file | {"best_unit": best_chunk}, mode, left_out)
         targets = [groups.best(mask) for mask in touched]
         for target in targets:
             # Another right file is no rival.
@@ -91,9 +104,9 @@ def fit_profile(training, mode):
 
 def fit(training, modes=MODES):
     profiles = {}
-    for shape, is_identifier in (("words", False), ("identifier", True)):
+    for shape, is_identifier, left_out in (("words", False, FOR_IDENTIFIERS), ("identifier", True, FOR_WORDS)):
         chosen = [case for case in training if case.query.is_identifier == is_identifier]
-        profiles[shape] = {mode: fit_profile(chosen, mode) if mode in modes else Profile({}, {}) for mode in MODES}
+        profiles[shape] = {mode: fit_profile(chosen, mode, left_out) if mode in modes else Profile({}, {}) for mode in MODES}
     return Weights(BEST_CHUNK_SHARE, DEPTH_FOR_LONG_QUERIES, profiles)
 
 

@@ -5,11 +5,12 @@ columns set, query and targets. A target is `PATH` or `PATH:FIRST-LAST`, relativ
 """
 
 import csv
+import functools
 import math
 import random
 import subprocess
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -104,12 +105,25 @@ def indexed(root):
     return Snapshot(root, tuple(IndexFolder.of(root).load()[0]))
 
 
+@functools.cache
+def default_model():
+    return Model(locate(Embedding(), lambda *_: None))
+
+
+@functools.cache
+def _query_vector(gist):
+    return QueryVector.of(default_model().fingerprint, default_model().embed_query(gist))
+
+
+def cases_in(repository, snapshot, rows):
+    for name, text, targets in rows:
+        query = read_query(text)
+        retrieval = Retrieval(snapshot, EVERYTHING, query, 10)
+        evidence = {"keyword": retrieval.evidence(None), "semantic": retrieval.evidence(_query_vector(query.gist))}
+        yield Case(repository, name, query, targets, evidence)
+
+
 def cases(labels, corpus, snapshot_of=indexed):
-    model = Model(locate(Embedding(), lambda *_: None))
     for repository, root, rows in read_labels(labels, corpus):
         snapshot = snapshot_of(root)
-        for name, text, targets in rows + _name_rows(snapshot):
-            case = Case(repository, name, read_query(text), targets, {})
-            retrieval = Retrieval(snapshot, EVERYTHING, case.query, 10)
-            probe = QueryVector.of(model.fingerprint, model.embed_query(case.query.gist))
-            yield replace(case, evidence={"keyword": retrieval.evidence(None), "semantic": retrieval.evidence(probe)})
+        yield from cases_in(repository, snapshot, rows + _name_rows(snapshot))

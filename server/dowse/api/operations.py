@@ -16,6 +16,7 @@ from dowse.api.replies import (
     ReferencesReply,
     RelatedReply,
     Reply,
+    SearchReply,
     TeamReply,
     TraceReply,
 )
@@ -57,7 +58,7 @@ class Operation(Generic[Given, Answer]):
 SEARCH_CODE = Operation(
     "search_code",
     arguments.Search,
-    Reply[Hit],
+    SearchReply,
     description="Finds code by meaning or by name, and returns ranked functions with their lines. Better than grep "
     "when the exact words are unknown; grep is better for every occurrence of a literal. Sees unsaved editor "
     "buffers, and indexes the folder on first use.",

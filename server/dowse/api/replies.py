@@ -19,6 +19,7 @@ from dowse.api.results import (
 
 Item = TypeVar("Item", bound=Result)
 Phase = Literal["scanning", "parsing", "embedding"]
+Match = Literal["strong", "weak"]
 
 
 class Download(Struct, frozen=True):
@@ -68,6 +69,12 @@ class Reply(Struct, Generic[Item], kw_only=True):
     indexes: list[IndexStatus] | UnsetType = UNSET
     results: list[Item] = []
     notes: list[str] = []
+
+
+class SearchReply(Reply[Hit], kw_only=True):
+    """The hits of a search. Their scores only compare them with each other, so `match` says whether any fits well."""
+
+    match: Match | UnsetType = UNSET
 
 
 class GraphReply(Reply[Item], kw_only=True):

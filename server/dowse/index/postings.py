@@ -62,23 +62,36 @@ def find(entries: Array, term_bounds: Array) -> Matches:
     return Matches(_rows(found), found.astype(np.uint8), spans[:, 1] - spans[:, 0])
 
 
-def holds(entries: Array, term_bounds: Array, rows: Array) -> Array:
-    """Whether each of a few rows has each term: a matrix of terms by rows."""
+def counts_at(entries: Array, term_bounds: Array, rows: Array) -> Array:
+    """How often each of a few rows has each term: a matrix of terms by rows."""
     wanted = term_bounds[:, :1] | rows.astype(np.uint64) << _COUNT_BITS
     if not len(entries):
-        return np.zeros(wanted.shape, bool)
-    return np.asarray(entries.take(entries.searchsorted(wanted), mode="clip") - wanted <= _MOST_COUNTED)
+        return np.zeros(wanted.shape, np.uint64)
+    counts = entries.take(entries.searchsorted(wanted), mode="clip") - wanted
+    return np.asarray(counts * (counts <= _MOST_COUNTED))
 
 
-def holds_in_runs(entries: Array, term_bounds: Array, firsts: Array, lengths: Array) -> Array:
-    """The same for runs of rows, at a cost that follows the matches within them."""
+def holds(entries: Array, term_bounds: Array, rows: Array) -> Array:
+    """The same, but only whether it has."""
+    return counts_at(entries, term_bounds, rows) > 0
+
+
+def counts_in_runs(entries: Array, term_bounds: Array, firsts: Array, lengths: Array) -> Array:
+    """How often each row of some runs has each term, at a cost that follows the matches within them."""
     edges = np.stack([firsts, firsts + lengths]).astype(np.uint64) << _COUNT_BITS
     starts, ends = entries.searchsorted(term_bounds[:, :1] + edges[:, None, :]).reshape(2, -1)
     total = int(lengths.sum())
     shifts = (np.arange(len(term_bounds))[:, None] * total + (np.cumsum(lengths) - lengths - firsts)).ravel()
-    matrix = np.zeros(len(term_bounds) * total, bool)
-    matrix[_rows(entries[runs(starts, ends - starts)]) + np.repeat(shifts, ends - starts)] = True
+    found, matrix = entries[runs(starts, ends - starts)], np.zeros(len(term_bounds) * total, np.float32)
+    matrix[_rows(found) + np.repeat(shifts, ends - starts)] = found.astype(np.uint8)
     return matrix.reshape(len(term_bounds), total)
+
+
+def sole_terms(entries: Array, row_count: int) -> Array:
+    """Each row's term, in an index that has one for each row."""
+    terms = np.zeros(row_count, np.int64)
+    terms[_rows(entries)] = entries >> _TERM_SHIFT
+    return terms
 
 
 def runs(firsts: Array, lengths: Array) -> Array:

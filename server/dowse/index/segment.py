@@ -150,6 +150,17 @@ class Segment:
         return np.repeat(np.arange(len(self.files)), self.files["definitions"])
 
     @cached_property
+    def chunk_namesakes(self) -> Array:
+        """How many chunks of its file have each chunk's unqualified name, itself included. 1 for one with no name."""
+        named = np.flatnonzero(self.chunks["definition"] >= 0)
+        files, counts = self.chunk_files[named], np.ones(len(self.chunks), np.int32)
+        names = postings.sole_terms(self.fields["exact_name"], len(self.definitions))
+        keys = names[self.definition_starts[files] + self.chunks["definition"][named]] * len(self.files) + files
+        _, numbers, sizes = np.unique(keys, return_inverse=True, return_counts=True)
+        counts[named] = sizes[numbers]
+        return counts
+
+    @cached_property
     def chunk_lengths(self) -> Array:
         return self.chunks["length"].astype(np.float32)
 

@@ -101,6 +101,11 @@ class Vectors:
         products = simsimd.cdist(query_vector.codes, self.codes.take(rows, axis=0), metric="dot", out_dtype="float32")
         return np.asarray(np.asarray(products)[0] * scales)
 
+    def similarities_between(self, rows: Array, others: Array) -> Array:
+        """The cosine of each of these rows with one other, and exactly 0 where either has no vector."""
+        products = simsimd.dot(self.codes.take(rows, axis=0), self.codes.take(others, axis=0))
+        return np.asarray(np.asarray(products) * self.scales[rows] * self.scales[others])
+
     def sample(self, query_vector: QueryVector, total_rows: int) -> Array:
         """Similarities at even steps, to tell what is usual in a workspace of so many rows."""
         found = self.similarities(query_vector, np.arange(0, len(self.scales), 1 + total_rows // _SAMPLE_ROWS))

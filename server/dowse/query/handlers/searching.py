@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from dowse.api import limits, operations
 from dowse.api.arguments import FindSimilar, FindSymbol, Search
-from dowse.api.replies import Reply
+from dowse.api.replies import Reply, SearchReply
 from dowse.api.results import Hit
 from dowse.core.cells import is_notebook
 from dowse.core.errors import DowseError
@@ -13,6 +13,7 @@ from dowse.query.context import QueryContext, WorkspaceView
 from dowse.query.handlers import answers
 from dowse.query.reader import Finding
 from dowse.query.search import similar
+from dowse.query.search.match import fits_well, match_of
 from dowse.query.search.query import read_query
 from dowse.query.search.ranking import rank
 from dowse.query.search.retrieval import Retrieval
@@ -21,16 +22,19 @@ from dowse.query.snippets import needles
 
 
 @answers(operations.SEARCH_CODE, uses_meaning=True)
-def search_code(context: QueryContext, arguments: Search) -> Reply[Hit]:
+def search_code(context: QueryContext, arguments: Search) -> SearchReply:
     query, limit = read_query(arguments.query), context.clamp("limit", arguments.limit, limits.SEARCH_RESULTS)
     endings = tuple(_ending(extension) for extension in arguments.extension_filter)
+    fits: list[bool] = []
 
     def search(workspace: WorkspaceView) -> list[Finding[Hit]]:
         reader, scope = workspace.reader, replace(workspace.target.scope, endings=endings)
         evidence = Retrieval(reader.snapshot, scope, query, limit).evidence(workspace.services.embed_query(query))
+        fits.append(fits_well(evidence, query))
         return reader.hits(rank(evidence, query, limit, context.options.explain)) if evidence else []
 
-    return Reply(results=context.results(_across(context, search)[:limit], needles(query.words), arguments.max_tokens))
+    results = context.results(_across(context, search)[:limit], needles(query.words), arguments.max_tokens)
+    return SearchReply(results=results, match=match_of(context, bool(results) and any(fits)))
 
 
 @answers(operations.FIND_SYMBOL)

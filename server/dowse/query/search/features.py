@@ -43,6 +43,13 @@ def _meaning(table: Columns) -> Array:
     return np.where(table["has_vector"], table["similarity"], 2.5 * _relative(table["bm25"]))
 
 
+def _likeness_to_file(chunks: Columns) -> Array:
+    """Measured from the shortlist's mean, which is also what a chunk with no vector gets."""
+    cosines = chunks["cosine_with_file"]
+    is_known = cosines != 0
+    return np.asarray(3 * (cosines - cosines.sum() / max(1, np.count_nonzero(is_known))) * is_known)
+
+
 def wordiness(query: Query) -> float:
     """0 for a query of usual length. A long one is more often a question about one place than a topic."""
     return float(np.log(np.clip(query.length, 3, 20) / _USUAL_QUERY_WORDS) * 2)
@@ -52,14 +59,20 @@ def chunk_features(evidence: Evidence, query: Query) -> Columns:
     chunks = evidence.chunks
     name_share = np.minimum(chunks["name_words"] / np.maximum(chunks["name_length"], 1), 1)
     return {
-        "meaning": (meaning := _meaning(chunks)),
-        "meaning_if_long_query": meaning * wordiness(query),
+        "meaning": _meaning(chunks),
+        # A chunk that only restates its file's topic is close to every query about that file.
+        "meaning_like_its_file": _likeness_to_file(chunks),
         "words": _relative(chunks["bm25"]),
+        "words_rare_in_its_file": 2 * chunks["telling"],
         "query_covered": chunks["cover"],
-        "query_covered_if_long": chunks["cover"] * wordiness(query),
         "phrase": np.minimum(chunks["phrase"], 1),
         "query_in_name": np.minimum(chunks["name_cover"], 1),
         "name_in_query": name_share,
+        # Whoever writes one name as code knows the code, and is likely to use its other names too.
+        "name_in_query_with_code": name_share * query.has_code,
+        "mentions_name": chunks["spelt"],
+        # Overloads, versions of one method and pieces of one function share the chance of being meant.
+        "namesakes_in_file": np.log(chunks["namesakes"]),
         "defines_name": chunks["defines"],
         "defines_name_exactly": chunks["defines_exactly"],
         "defines_word": chunks["defines_word"],
@@ -82,27 +95,23 @@ def file_features(evidence: Evidence, query: Query, chunks: Columns, groups: Gro
     return {
         "meaning_of_file": _meaning(files),
         "meaning_of_best_unit": groups.best(chunks["meaning"]),
-        "meaning_of_top_units": groups.soft_best(2 * chunks["meaning"]) / 2,
         "file_name_if_long_query": stem_share * wordiness(query),
         "words_in_file": _relative(files["bm25"]),
-        "words_in_best_unit": groups.best(chunks["words"]),
         "words_in_top_units": groups.soft_best(8 * chunks["words"]) / 8,
         "query_covered_by_file": files["cover"],
         "query_covered_by_unit": groups.best(chunks["query_covered"]),
-        "phrase_in_unit": groups.best(chunks["phrase"]),
-        "query_in_names": files["names_cover"],
-        "query_in_one_name": groups.best(chunks["query_in_name"]),
+        # BM25 soon stops counting, but a file that keeps using a word is more likely to be about it.
+        "query_repeated_in_file": files["repeats"] / 2,
+        "query_in_names": files["repeats_in_names"],
         "query_in_file_name": files["stem_cover"],
         "file_name_in_query": stem_share,
         "whole_file_name_in_query": stem_share == 1,
         "file_name_abbreviates_query": abbreviated_share - stem_share,
-        "file_name_is_phrase": files["stem_phrase"] > 0,
         "query_in_folders": files["folder_cover"],
         "file_defines_name": groups.best(chunks["defines_name"]),
         "file_defines_name_exactly": groups.best(chunks["defines_name_exactly"]),
         "file_defines_name_at_top": groups.best(evidence.chunks["defines_at_top"]),
-        "file_defines_type": groups.best(chunks["defines_name"] * chunks["is_type"]),
-        "file_defines_word": groups.best(chunks["defines_word"]),
+        "file_mentions_name": groups.best(chunks["mentions_name"]),
         "lacks_the_identifier": query.is_identifier & (files["bm25"] == 0) & (files["stem_cover"] == 0),
         "is_test": (role == Role.TEST) & said.isdisjoint(_TEST_WORDS),
         "is_example": (role == Role.EXAMPLE) & said.isdisjoint(_EXAMPLE_WORDS),

@@ -26,6 +26,8 @@ class Query:
     word_terms: list[int]
     # Neighbouring words and split identifiers, joined as code would join them.
     phrase_terms: list[int]
+    # Those of the words and phrases that are a whole name, written as only code is.
+    spelt_terms: frozenset[int]
     # The starts of words, by which code abbreviates them.
     abbreviation_terms: list[int]
     # Each name that a definition might have, and whether it is written as only code is.
@@ -33,6 +35,11 @@ class Query:
     is_identifier: bool
     # In words, with those that are left out.
     length: int
+
+    @property
+    def has_code(self) -> bool:
+        """Whether any name in it is written as only code is."""
+        return any(self.names.values())
 
     @property
     def gist(self) -> str:
@@ -65,4 +72,8 @@ def read_query(text: str) -> Query:
     phrase_terms = [term for term in dict.fromkeys(map(word_term, phrases)) if term not in word_terms]
     starts = (word[:length] for word in words for length in _ABBREVIATION_LENGTHS if length < len(word) - 1)
     abbreviation_terms = [term for term in dict.fromkeys(map(word_term, starts)) if term not in word_terms]
-    return Query(text, words, word_terms, phrase_terms, abbreviation_terms, names, is_identifier, len(every_word))
+    spelt = (part for name, is_code in names.items() if is_code for part in name.split("."))
+    spelt_terms = frozenset(word_term("".join(split_words(part))) for part in spelt)
+    return Query(
+        text, words, word_terms, phrase_terms, spelt_terms, abbreviation_terms, names, is_identifier, len(every_word)
+    )

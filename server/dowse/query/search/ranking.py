@@ -73,7 +73,7 @@ def rank(
     ordered = chunk_scores - 1e-9 * np.arange(len(chunk_scores))
     is_best = ordered == groups.best(ordered)[groups.file_of]
     is_relevant = is_best | (evidence.chunks["bm25"] > 0) | evidence.chunks["has_vector"]
-    outright = min(max(weights.best_chunk_share - weights.depth_for_long_queries * wordiness(query), 0.3), 0.95)
+    outright = min(max(weights.best_chunk_share - weights.depth_for_long_queries * wordiness(query), 0.2), 0.95)
     share = outright * is_best + (1 - outright) * within_file
     scores = likelihood[groups.file_of] * share * is_relevant
 

@@ -13,7 +13,7 @@ from dowse.index.snapshot import Snapshot, View
 from dowse.index.terms import name_term
 from dowse.index.vectors import QueryVector, Vectors
 from dowse.query.search.query import Query
-from dowse.query.search.weighting import TermWeights, bm25
+from dowse.query.search.weighting import TermWeights, bm25, saturated
 from dowse.sources.scope import Scope
 
 _FILES_BY_WORDS = 22
@@ -32,6 +32,11 @@ class Evidence(NamedTuple):
     chunks: Columns
     # The share of the workspace that has vectors.
     coverage: float
+    # The fingerprint of the model that embedded the query, if any did.
+    model: str | None = None
+    # The share of the query's words that occur nowhere in the workspace.
+    unknown_words: float = 0
+    workspace_chunks: int = 0
 
 
 class _Scan:
@@ -41,6 +46,8 @@ class _Scan:
         self.segment = segment = view.segment
         self._view, self._scope, self._terms = view, scope, terms
         self._abbreviations = postings.bounds(np.array(query.abbreviation_terms, np.uint64))
+        is_spelt = [term in query.spelt_terms for term in query.word_terms + query.phrase_terms]
+        self._spelt = np.flatnonzero(is_spelt)
         self._definitions = _definitions_named(segment, query)
         self._vectors: Vectors | None = None
         fields, filled = segment.fields, segment.filled_files
@@ -72,22 +79,29 @@ class _Scan:
     def _cosines(self, query_vector: QueryVector | None, rows: Array) -> Array:
         return self._vectors.similarities(query_vector, rows) if query_vector and self._vectors else np.zeros(len(rows))
 
+    def _likeness_to_files(self, query_vector: QueryVector | None, chunks: Array) -> Array:
+        if not (query_vector and self._vectors):
+            return np.zeros(len(chunks))
+        return self._vectors.similarities_between(chunks, len(self.segment.chunks) + self.segment.chunk_files[chunks])
+
     def about_files(self, files: Array, query_vector: QueryVector | None) -> Columns:
         segment, terms, rows = self.segment, self._terms, self.segment.files.take(files)
-        words, names, folders, stem = (
-            postings.holds(segment.fields[f"file_{part}"], terms.bounds, files)
-            for part in ("words", "names", "folders", "stem")
+        words, names = (
+            postings.counts_at(segment.fields[field], terms.bounds, files) for field in ("file_words", "file_names")
+        )
+        folders, stem = (
+            postings.holds(segment.fields[field], terms.bounds, files) for field in ("file_folders", "file_stem")
         )
         return {
             "row": files,
             **{name: rows[name] for name in ("chunks", "length", "stem_length", "depth", "role", "stem_term")},
             "bm25": self.file_bm25[files],
-            "cover": terms.shares @ words,
-            "names_cover": terms.shares @ names,
+            "cover": terms.shares @ (words > 0),
+            "repeats": terms.shares @ np.log1p(words),
+            "repeats_in_names": terms.shares @ np.log1p(names),
             "folder_cover": terms.shares @ folders,
             "stem_cover": terms.shares @ stem,
             "stem_words": stem[terms.is_word].sum(axis=0),
-            "stem_phrase": stem[~terms.is_word].sum(axis=0),
             "stem_abbreviations": postings.holds(segment.fields["file_stem"], self._abbreviations, files).sum(axis=0),
             "cosine": self._cosines(query_vector, len(segment.chunks) + files),
         }
@@ -96,10 +110,14 @@ class _Scan:
         segment, terms = self.segment, self._terms
         firsts, lengths = segment.chunk_starts[files], segment.chunk_starts[files + 1] - segment.chunk_starts[files]
         chunks = postings.runs(firsts, lengths)
-        words, name = (
-            postings.holds_in_runs(segment.fields[field], terms.bounds, firsts, lengths).astype(np.float32)
+        counts, name_counts = (
+            postings.counts_in_runs(segment.fields[field], terms.bounds, firsts, lengths)
             for field in ("chunk_words", "chunk_name")
         )
+        words, name = np.sign(counts), np.sign(name_counts)
+        # A term that all of a file's chunks hold cannot tell them apart, however rare it is elsewhere.
+        spread = np.add.reduceat(words, np.cumsum(lengths) - lengths, axis=1) / (lengths + 1)
+        telling = ((terms.shares + terms.phrase_shares)[:, None] * (1 - spread)).astype(np.float32)
         cover, phrase = np.array([terms.shares, terms.phrase_shares], np.float32) @ words
         name_cover, name_words = np.array([terms.shares + terms.phrase_shares, terms.is_word], np.float32) @ name
         named = np.zeros((len(chunks), 4))
@@ -116,10 +134,14 @@ class _Scan:
             "bm25": self._chunk_bm25[chunks],
             "cover": cover,
             "phrase": phrase,
+            "telling": (np.repeat(telling, lengths, axis=1) * saturated(counts)).sum(axis=0),
+            "spelt": (terms.relative_idf[self._spelt, None] * words[self._spelt]).max(axis=0, initial=0),
+            "namesakes": segment.chunk_namesakes[chunks],
             "name_cover": name_cover,
             "name_words": name_words,
             **dict(zip(("defines", "defines_exactly", "defines_word", "defines_at_top"), named.T, strict=True)),
             "cosine": self._cosines(query_vector, chunks),
+            "cosine_with_file": self._likeness_to_files(query_vector, chunks),
         }
 
 
@@ -185,6 +207,7 @@ class Retrieval:
         files = _joined([scan.about_files(files, query_vector) for scan, files in chosen])
         chunks = _joined([scan.about_chunks(files, query_vector) for scan, files in chosen])
         files["mentions"] = terms.frequencies("file_words", postings.bounds(files["stem_term"])) / terms.files
+        chunks["bm25_share"] = chunks["bm25"] / (terms.in_chunks[terms.is_word].sum() or 1)
         mean, deviation = _usual_similarity(snapshot, query_vector)
         for table in (files, chunks):
             table["similarity"] = (table["cosine"] - mean) / deviation
@@ -194,7 +217,9 @@ class Retrieval:
             if query_vector
             else 0
         )
-        return Evidence([scan.segment for scan, files in chosen for _ in files], files, chunks, coverage)
+        segments = [scan.segment for scan, files in chosen for _ in files]
+        model = query_vector.fingerprint if query_vector else None
+        return Evidence(segments, files, chunks, coverage, model, terms.unknown_words, terms.chunks)
 
 
 def _end_to_end(parts: Iterable[Array]) -> Array:

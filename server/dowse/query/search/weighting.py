@@ -27,10 +27,14 @@ class TermWeights:
         self.is_word = np.arange(len(self.bounds)) < len(word_terms)
         chunks, files, length, _ = sum((view.segment.totals for view in views), np.zeros(4, np.int64)).tolist()
         self.files: int = files
+        self.chunks: int = chunks
         length = max(1, length)
         self.chunk_length, self.file_length = length / max(1, chunks), length / max(1, self.files)
         emphasis = np.where(self.is_word, 1, _PHRASE_WEIGHT)
-        self.in_chunks = _idf(self.frequencies("chunk_words", self.bounds), chunks) * emphasis
+        frequencies = self.frequencies("chunk_words", self.bounds)
+        self.unknown_words = int(np.count_nonzero(frequencies[self.is_word] == 0)) / max(1, len(word_terms))
+        idf = _idf(frequencies, chunks)
+        self.in_chunks, self.relative_idf = idf * emphasis, idf / _HIGHEST_IDF
         self.in_files = _idf(self.frequencies("file_words", self.bounds), self.files) * emphasis
         # Each word's part of all that the query says; a phrase counts by the same measure.
         parts = np.minimum(self.in_chunks, _HIGHEST_IDF * emphasis)
@@ -40,6 +44,11 @@ class TermWeights:
     def frequencies(self, field: str, bounds: Array) -> Array:
         found = (postings.frequencies(view.segment.fields[field], bounds) for view in self._views)
         return sum(found, np.zeros(len(bounds), np.int64))
+
+
+def saturated(counts: Array) -> Array:
+    """What BM25 makes of a term's counts, from 0 to 1, if length is left aside."""
+    return np.asarray(counts / (counts + _K1))
 
 
 def bm25(matches: postings.Matches, weights: Array, lengths: Array, usual_length: float) -> Array:
