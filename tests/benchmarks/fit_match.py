@@ -1,6 +1,6 @@
 """Fit the judgement of `match` to a folder of labels, and report how often it says `weak`, cross-validated.
 
-Each labelled query is asked in its own repository, where it counts if a right hit is in the top ten, and in three others.
+Each query is asked in its own repository, where it counts if a right hit is in the top ten, and in three others.
 Set DOWSE_HOME to keep the vectors between runs. `labels.py` describes the folder.
 """
 

@@ -18,7 +18,7 @@ from dowse.query.search.features import Groups, chunk_features, file_features
 from dowse.query.search.ranking import Profile, Weights, rank
 
 MODES = ("semantic", "keyword")
-SET_WEIGHTS = defaultdict(lambda: 1.0, {"public": 2.0, "plain": 0.9, NAMES: 0.3})
+SET_WEIGHTS = defaultdict(lambda: 1.0, {"public": 3.5, "plain": 0.9, NAMES: 0.3})
 BEST_CHUNK_SHARE = 0.85
 DEPTH_FOR_LONG_QUERIES = 0.55
 PENALTY = 0.0015
@@ -106,7 +106,9 @@ def fit(training, modes=MODES):
     profiles = {}
     for shape, is_identifier, left_out in (("words", False, FOR_IDENTIFIERS), ("identifier", True, FOR_WORDS)):
         chosen = [case for case in training if case.query.is_identifier == is_identifier]
-        profiles[shape] = {mode: fit_profile(chosen, mode, left_out) if mode in modes else Profile({}, {}) for mode in MODES}
+        profiles[shape] = {
+            mode: fit_profile(chosen, mode, left_out) if mode in modes else Profile({}, {}) for mode in MODES
+        }
     return Weights(BEST_CHUNK_SHARE, DEPTH_FOR_LONG_QUERIES, profiles)
 
 

@@ -44,6 +44,11 @@ def test_nothing_found_exits_1(dowse, project):
     assert (done.returncode, done.stdout, done.stderr.splitlines()[0]) == (1, "", "Nothing found.")
 
 
+def test_a_weak_match_is_said_but_is_no_miss(dowse, project):
+    done = dowse.run("search", "return the kubernetes operator list", project)
+    assert done.returncode == 0 and done.stdout and "note: Weak match: " in done.stderr
+
+
 def test_notes_go_to_stderr_unless_in_json(dowse, project):
     (note,) = dowse.json("search", "fee", project, "--limit", 999)["notes"]
     done = dowse.run("search", "fee", project, "--limit", 999)

@@ -27,6 +27,8 @@ async def test_an_agent_indexes_searches_and_clears(dowse, library, mode):
         found = await agent.call_tool("search_code", {"query": "penalty for a late return"})
         assert paths(found.structured_content)[0] == "lending/fines.py"
         assert "## lending/fines.py:1-3 overdue_fee (function)\ndef overdue_fee(days):" in text_of(found)
+        missed = await agent.call_tool("search_code", {"query": "kubernetes operator reconcile loop"})
+        assert "Note: Weak match: " in text_of(missed)
         assert (await call(agent, "find_symbol", name="Loan.settle"))["results"][0]["start_line"] == 8
         assert await call(agent, "find_similar", file="lending/fines.py", line=2)
 

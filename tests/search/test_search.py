@@ -1,5 +1,6 @@
 import pytest
 
+from dowse.index.merging import merged
 from dowse.index.vectors import QueryVector
 from dowse.query.reader import Reader
 from dowse.query.search.query import read_query
@@ -9,7 +10,7 @@ from dowse.query.search.similar import find_similar
 from dowse.query.search.symbols import find_symbols
 from dowse.query.snippets import needles
 from dowse.sources.scope import EVERYTHING, Scope
-from indexing import model, shown, snapshot_of
+from indexing import model, shown, snapshot_of, view_of
 from support import LIBRARY, function
 
 
@@ -40,6 +41,28 @@ def test_a_definition_beats_its_uses_and_its_tests(query, embed):
 def test_the_only_use_of_a_word_beats_what_merely_sounds_like_it():
     animals = "".join(function(name) for name in ("striped_horse", "lion", "giraffe", "antelope") * 20)
     assert search({"animals.py": animals, "deep/in/here/x.py": "print('zebra')\n"}, "zebra", True)[0]["symbol"] is None
+
+
+def test_a_word_that_most_of_a_file_uses_says_little_about_which_function():
+    writer = "".join(f"def write_{name}(out):\n    out.markdown()\n" for name in ("table", "list", "link", "note"))
+    files = {f"other{n}.py": f"def read{n}():\n    return quote\n" for n in range(4)}
+    files["writer.py"] = writer + "def write_aside(out):\n    out.quote()\n"
+    parts = {hit["symbol"]: hit["explain"] for hit in search(files, "markdown quote", explain=True)}
+    common, rare = parts["write_table"], parts["write_aside"]
+    assert common["unit.words"] > rare["unit.words"]
+    assert common["unit.words_rare_in_its_file"] < rare["unit.words_rare_in_its_file"]
+
+
+def test_namesakes_are_counted_within_a_file():
+    text = "".join(f"class {name}:\n" + "    x = 1\n" * 70 + "    def close(self):\n        pass\n" for name in "AB")
+    view = merged([view_of("a.py", text + function("start")), view_of("b.py", function("close"))])
+    segment = view.segment
+    counts = {
+        segment.names[number]: count
+        for chunk, count in enumerate(segment.chunk_namesakes)
+        if (number := segment.definition_of(chunk)) is not None
+    }
+    assert [counts[name] for name in ("A.close", "B.close", "start", "close")] == [2, 2, 1, 1]
 
 
 def test_every_line_is_findable_and_ranges_match_the_file():

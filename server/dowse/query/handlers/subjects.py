@@ -87,7 +87,7 @@ def find_definition(context: QueryContext, workspace: WorkspaceView, symbol: str
     if place := _FILE_AND_LINE.fullmatch(symbol.strip()):
         file, line = find_file(context, workspace, place[1]), int(place[2])
         # Of several on one line, a function or a type is meant rather than its parameters or fields.
-        named_here = sorted(file.named_at(line)[::-1], key=lambda each: each.kind in MEMBER_KINDS)
+        named_here = sorted(file.named_at(line), key=lambda each: (each.kind in MEMBER_KINDS, -each.row))
         if not (found := named_here or file.around(line)):
             raise UnknownError(f"No definition holds line {line} of {place[1]}.")
         return found[0]
