@@ -16,6 +16,7 @@ from dowse.api.replies import (
     ReferencesReply,
     RelatedReply,
     Reply,
+    SearchReply,
     TeamReply,
     TraceReply,
 )
@@ -59,7 +60,7 @@ class Operation(Generic[Given, Answer]):
 SEARCH_CODE = Operation(
     "search_code",
     arguments.Search,
-    Reply[Hit],
+    SearchReply,
     description="Finds code by meaning or by name, and returns ranked functions with their lines. Also takes a "
     "route, a message as printed, or a whole bug report or test log. Better than grep when the exact words are "
     "unknown. Sees unsaved editor buffers, and indexes the folder on first use.",

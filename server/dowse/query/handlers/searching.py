@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from dowse.api import limits, operations
 from dowse.api.arguments import FindSimilar, FindSymbol, Search
-from dowse.api.replies import Reply
+from dowse.api.replies import Reply, SearchReply
 from dowse.api.results import Hit
 from dowse.core.cells import is_notebook
 from dowse.core.errors import DowseError
@@ -14,6 +14,7 @@ from dowse.query.handlers import answers
 from dowse.query.reader import Finding
 from dowse.query.search import similar
 from dowse.query.search.literals.finding import LiteralSearch
+from dowse.query.search.match import fits_well, match_of
 from dowse.query.search.query import read_query
 from dowse.query.search.ranking import ScoredChunk, rank
 from dowse.query.search.retrieval import Retrieval
@@ -24,17 +25,20 @@ from dowse.query.snippets import needles
 
 
 @answers(operations.SEARCH_CODE, uses_meaning=True)
-def search_code(context: QueryContext, arguments: Search) -> Reply[Hit]:
+def search_code(context: QueryContext, arguments: Search) -> SearchReply:
     query, limit = read_query(arguments.query), context.clamp("limit", arguments.limit, limits.SEARCH_RESULTS)
     endings = tuple(_ending(extension) for extension in arguments.extension_filter)
     scopes = {workspace: replace(workspace.target.scope, endings=endings) for workspace in context.workspaces}
     literals = {workspace: LiteralSearch(workspace.reader, scope) for workspace, scope in scopes.items()}
+
+    fits: list[bool] = []
 
     def search(workspace: WorkspaceView) -> list[Finding[Hit]]:
         reader, scope, explain = workspace.reader, scopes[workspace], context.options.explain
 
         def ranked(files: int, count: int) -> list[ScoredChunk]:
             evidence = Retrieval(reader.snapshot, scope, query, files).evidence(workspace.services.embed_query(query))
+            fits.append(fits_well(evidence, query))
             return rank(evidence, query, count, explain) if evidence else []
 
         page = varied_page(reader, ranked, limit, literals[workspace].findings(query.text, explain))
@@ -44,7 +48,8 @@ def search_code(context: QueryContext, arguments: Search) -> Reply[Hit]:
     findings = _across(context, search)[:limit]
     if not findings or endings or all(literal.is_missing for literal in literals.values()):
         context.notes += unsearched_notes(scopes)
-    return Reply(results=context.results(findings, needles(query.words), arguments.max_tokens))
+    match = match_of(context, bool(findings) and (any(fits) or findings[0].is_literal))
+    return SearchReply(results=context.results(findings, needles(query.words), arguments.max_tokens), match=match)
 
 
 @answers(operations.FIND_SYMBOL)
