@@ -14,8 +14,8 @@ from labels import NAMES, cases
 from scipy.optimize import minimize
 
 from dowse.query.search import ranking
-from dowse.query.search.features import Groups, chunk_features, file_features
-from dowse.query.search.ranking import Profile, Weights, rank
+from dowse.query.search.features import Groups
+from dowse.query.search.ranking import Profile, Weights, features_of, rank
 
 MODES = ("semantic", "keyword")
 SET_WEIGHTS = defaultdict(lambda: 1.0, {"public": 3.5, "plain": 0.9, NAMES: 0.3})
@@ -48,9 +48,9 @@ FOR_IDENTIFIERS = {
 FOR_WORDS = {"meaning_like_its_file", "name_in_query_with_code", "namesakes_in_file", "query_repeated_in_file"}
 
 
-def fit_softmax(problems, names):
+def fit_softmax(problems, names, priors):
     """Each problem is a matrix of choices by features, a mask of the right choices, and its weight."""
-    prior = np.array([PRIOR.get(name, 0.0) for name in names])
+    prior = np.array([priors.get(name, 0.0) for name in names])
     matrices, masks, weights = zip(*problems, strict=True)
     features, right, weights = np.concatenate(matrices), np.concatenate(masks), np.array(weights) / sum(weights)
     groups = Groups(np.array([len(mask) for mask in masks]))
@@ -74,21 +74,18 @@ def matrix(features, mode, left_out):
     return np.array([features[name] for name in names], float).T, names
 
 
-def fit_profile(training, mode, left_out):
-    sizes = Counter(case.set for case in training)
+def fit_profile(examples, mode, left_out, priors):
+    """Each example is a shortlist's features, a mask of the chunks that touch each target, and a target's weight."""
     chunk_problems, seen = [], []
-    for case in training:
-        if evidence := case.evidence[mode]:
-            groups, by_chunk = Groups(evidence.files["chunks"]), chunk_features(evidence, case.query)
-            chunks, chunk_names = matrix(by_chunk, mode, left_out)
-            weight = SET_WEIGHTS[case.set] / sizes[case.set] / len(case.targets)
-            touched = [mask for mask in case.touched(evidence) if mask.any()]
-            for mask in touched:
-                in_file = groups.file_of == groups.file_of[mask.argmax()]
-                if not mask[in_file].all():
-                    chunk_problems.append((chunks[in_file], mask[in_file], weight))
-            seen.append((file_features(evidence, case.query, by_chunk, groups), chunks, groups, touched, weight))
-    chunk_weights = fit_softmax(chunk_problems, chunk_names)
+    for (groups, by_chunk, by_file, *_), masks, weight in examples:
+        chunks, chunk_names = matrix(by_chunk, mode, left_out)
+        touched = [mask for mask in masks if mask.any()]
+        for mask in touched:
+            in_file = groups.file_of == groups.file_of[mask.argmax()]
+            if not mask[in_file].all():
+                chunk_problems.append((chunks[in_file], mask[in_file], weight))
+        seen.append((by_file, chunks, groups, touched, weight))
+    chunk_weights = fit_softmax(chunk_problems, chunk_names, priors)
 
     file_problems = []
     for by_file, chunks, groups, touched, weight in seen:
@@ -99,7 +96,15 @@ def fit_profile(training, mode, left_out):
             # Another right file is no rival.
             rivals = target | ~np.any(targets, axis=0)
             file_problems.append((files[rivals], target[rivals], weight))
-    return Profile(chunk_weights, fit_softmax(file_problems, file_names))
+    return Profile(chunk_weights, fit_softmax(file_problems, file_names, priors))
+
+
+def examples_of(training, mode):
+    sizes = Counter(case.set for case in training)
+    for case in training:
+        if evidence := case.evidence[mode]:
+            weight = SET_WEIGHTS[case.set] / sizes[case.set] / len(case.targets)
+            yield features_of(evidence, case.query), case.touched(evidence), weight
 
 
 def fit(training, modes=MODES):
@@ -107,7 +112,8 @@ def fit(training, modes=MODES):
     for shape, is_identifier, left_out in (("words", False, FOR_IDENTIFIERS), ("identifier", True, FOR_WORDS)):
         chosen = [case for case in training if case.query.is_identifier == is_identifier]
         profiles[shape] = {
-            mode: fit_profile(chosen, mode, left_out) if mode in modes else Profile({}, {}) for mode in MODES
+            mode: fit_profile(examples_of(chosen, mode), mode, left_out, PRIOR) if mode in modes else Profile({}, {})
+            for mode in MODES
         }
     return Weights(BEST_CHUNK_SHARE, DEPTH_FOR_LONG_QUERIES, profiles)
 

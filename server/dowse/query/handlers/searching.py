@@ -12,6 +12,9 @@ from dowse.core.errors import DowseError
 from dowse.query.context import QueryContext, WorkspaceView
 from dowse.query.handlers import answers
 from dowse.query.reader import Finding
+from dowse.query.reports.ranking import fits_report, rank_for_report
+from dowse.query.reports.reading import is_report, read_report
+from dowse.query.reports.retrieval import ReportRetrieval
 from dowse.query.search import similar
 from dowse.query.search.literals.finding import LiteralSearch
 from dowse.query.search.match import fits_well, match_of
@@ -26,22 +29,28 @@ from dowse.query.snippets import needles
 
 @answers(operations.SEARCH_CODE, uses_meaning=True)
 def search_code(context: QueryContext, arguments: Search) -> SearchReply:
-    query, limit = read_query(arguments.query), context.clamp("limit", arguments.limit, limits.SEARCH_RESULTS)
+    limit, explain = context.clamp("limit", arguments.limit, limits.SEARCH_RESULTS), context.options.explain
+    report = read_report(arguments.query) if is_report(arguments.query) else None
+    # Of a report, its title and first sentences are embedded, and choose the lines of each snippet.
+    query = read_query(report.prose.text[: limits.QUERY_CHARACTERS] if report else arguments.query)
     endings = tuple(_ending(extension) for extension in arguments.extension_filter)
     scopes = {workspace: replace(workspace.target.scope, endings=endings) for workspace in context.workspaces}
     literals = {workspace: LiteralSearch(workspace.reader, scope) for workspace, scope in scopes.items()}
-
     fits: list[bool] = []
 
     def search(workspace: WorkspaceView) -> list[Finding[Hit]]:
-        reader, scope, explain = workspace.reader, scopes[workspace], context.options.explain
+        reader, scope, vector = workspace.reader, scopes[workspace], workspace.services.embed_query(query)
 
         def ranked(files: int, count: int) -> list[ScoredChunk]:
-            evidence = Retrieval(reader.snapshot, scope, query, files).evidence(workspace.services.embed_query(query))
+            if report:
+                evidence = ReportRetrieval(reader, scope, report).evidence(vector, files)
+                fits.append(fits_report(evidence))
+                return rank_for_report(evidence, count, explain) if evidence else []
+            evidence = Retrieval(reader.snapshot, scope, query, files).evidence(vector)
             fits.append(fits_well(evidence, query))
             return rank(evidence, query, count, explain) if evidence else []
 
-        page = varied_page(reader, ranked, limit, literals[workspace].findings(query.text, explain))
+        page = varied_page(reader, ranked, limit, [] if report else literals[workspace].findings(query.text, explain))
         context.notes += page.notes
         return page.findings
 

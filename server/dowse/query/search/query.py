@@ -7,7 +7,7 @@ from itertools import pairwise
 from dowse.core.words import split_words
 from dowse.index.terms import word_term
 
-_STOP_WORDS = frozenset(
+STOP_WORDS = frozenset(
     "a about an and are as at be been but by can could did do does doesn don for from has have how i if in into is "
     "isn it its me my of on or our s should so t than that the their them then there these they this to via was we "
     "were what when where which who why will with would you your".split()
@@ -56,18 +56,18 @@ def read_query(text: str) -> Query:
     text = text.strip()
     is_identifier = _NAME.fullmatch(text.removesuffix("()")) is not None
     every_word = split_words(text)
-    words = list(dict.fromkeys([word for word in every_word if word not in _STOP_WORDS] or every_word))[:_MOST_WORDS]
+    words = list(dict.fromkeys([word for word in every_word if word not in STOP_WORDS] or every_word))[:_MOST_WORDS]
 
     names: dict[str, bool] = {}
     for position, found in enumerate(_NAME.findall(text)[:_MOST_WORDS]):
         name = dotted(found if is_identifier else found.rstrip("?!"))
         is_capitalised = position > 0 and len(name) > 1 and name[0].isupper() and name[1].islower()
-        if is_identifier or name.lower() not in _STOP_WORDS:
+        if is_identifier or name.lower() not in STOP_WORDS:
             names[name] = is_identifier or is_capitalised or _LOOKS_LIKE_CODE.search(name) is not None
 
     parts = [split_words(part) for name in names for part in name.split(".")]
     phrases = ["".join(split) for split in parts if len(split) > 1]
-    phrases += [first + second for first, second in pairwise(every_word[:_MOST_WORDS]) if first not in _STOP_WORDS]
+    phrases += [first + second for first, second in pairwise(every_word[:_MOST_WORDS]) if first not in STOP_WORDS]
     word_terms = list(dict.fromkeys(map(word_term, words)))
     phrase_terms = [term for term in dict.fromkeys(map(word_term, phrases)) if term not in word_terms]
     starts = (word[:length] for word in words for length in _ABBREVIATION_LENGTHS if length < len(word) - 1)

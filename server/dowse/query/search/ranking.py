@@ -10,7 +10,7 @@ from dowse.index.container import Array
 from dowse.index.segment import IndexedFile, Segment
 from dowse.query.search.features import Groups, chunk_features, file_features, wordiness
 from dowse.query.search.query import Query
-from dowse.query.search.retrieval import Columns, Evidence
+from dowse.query.search.retrieval import Columns, Evidence, leaders
 
 
 class Profile(msgspec.Struct):
@@ -51,19 +51,45 @@ def _weigh(features: Columns, semantic: dict[str, float], keyword: dict[str, flo
     return np.asarray(np.array(list(features.values()), np.float64) * np.array(weights)[:, None])
 
 
+class Features(NamedTuple):
+    """What the two models weigh of a shortlist."""
+
+    groups: Groups
+    chunks: Columns
+    files: Columns
+    # Whether each chunk has anything to do with the query. A file's best chunk is shown regardless.
+    is_relevant: Array
+    confidence: float
+
+
+def features_of(evidence: Evidence, query: Query) -> Features:
+    groups, chunks = Groups(evidence.files["chunks"]), evidence.chunks
+    by_chunk = chunk_features(evidence, query)
+    by_file = file_features(evidence, query, by_chunk, groups)
+    confidence = float(chunks["cover"].max() + chunks["cosine"].max()) ** 4
+    return Features(groups, by_chunk, by_file, (chunks["bm25"] > 0) | chunks["has_vector"], confidence)
+
+
 def rank(
     evidence: Evidence, query: Query, limit: int, explain: bool = False, weights: Weights = WEIGHTS
 ) -> list[ScoredChunk]:
     profiles = weights.profiles["identifier" if query.is_identifier else "words"]
-    semantic, keyword, trust = profiles["semantic"], profiles["keyword"], min(evidence.coverage, 1) ** 0.5
-    groups = Groups(evidence.files["chunks"])
+    outright = min(max(weights.best_chunk_share - weights.depth_for_long_queries * wordiness(query), 0.2), 0.95)
+    return rank_by(evidence, features_of(evidence, query), profiles, outright, limit, explain)
 
-    by_chunk = chunk_features(evidence, query)
+
+def rank_by(
+    evidence: Evidence, features: Features, profiles: dict[str, Profile], outright: float, limit: int, explain: bool
+) -> list[ScoredChunk]:
+    """`outright` is the share of a file's probability that goes to its best chunk before the rest is shared out."""
+    semantic, keyword, trust = profiles["semantic"], profiles["keyword"], min(evidence.coverage, 1) ** 0.5
+    groups, by_chunk, by_file, is_relevant, confidence = features
+
     chunk_parts = _weigh(by_chunk, semantic.chunks, keyword.chunks, trust)
     chunk_scores = chunk_parts.sum(axis=0)
     within_file = np.exp(chunk_scores - groups.soft_best(chunk_scores)[groups.file_of])
 
-    by_file = file_features(evidence, query, by_chunk, groups) | {"best_unit": groups.best(chunk_scores)}
+    by_file = by_file | {"best_unit": groups.best(chunk_scores)}
     file_parts = _weigh(by_file, semantic.files, keyword.files, trust)
     file_scores = file_parts.sum(axis=0)
     likelihood = np.exp(file_scores - file_scores.max())
@@ -72,23 +98,16 @@ def rank(
     # Ties go to the earlier chunk, so that a file has one best.
     ordered = chunk_scores - 1e-9 * np.arange(len(chunk_scores))
     is_best = ordered == groups.best(ordered)[groups.file_of]
-    is_relevant = is_best | (evidence.chunks["bm25"] > 0) | evidence.chunks["has_vector"]
-    outright = min(max(weights.best_chunk_share - weights.depth_for_long_queries * wordiness(query), 0.2), 0.95)
     share = outright * is_best + (1 - outright) * within_file
-    scores = likelihood[groups.file_of] * share * is_relevant
+    scores = likelihood[groups.file_of] * share * (is_best | is_relevant)
 
-    chunks = evidence.chunks
-    confidence = float(chunks["cover"].max() + chunks["cosine"].max()) ** 4
-    hits = []
-    leaders = np.argpartition(-scores, limit)[:limit] if len(scores) > limit else np.arange(len(scores))
-    for position in sorted(leaders[scores[leaders] > 0].tolist(), key=lambda position: -scores[position]):
+    hits, rows = [], evidence.chunks["row"]
+    for position in sorted(leaders(scores, limit).tolist(), key=lambda position: (-scores[position], position)):
         file, parts = groups.file_of[position], None
         if explain:
             parts = _named("file", by_file, file_parts[:, file]) | _named("unit", by_chunk, chunk_parts[:, position])
         hits.append(
-            ScoredChunk(
-                evidence.segments[file], int(chunks["row"][position]), float(scores[position]), parts, confidence
-            )
+            ScoredChunk(evidence.segments[file], int(rows[position]), float(scores[position]), parts, confidence)
         )
     return hits
 

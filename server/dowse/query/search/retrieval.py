@@ -170,12 +170,13 @@ def _definitions_named(segment: Segment, query: Query) -> dict[int, list[float]]
     return found
 
 
-def _leaders(scores: Array, count: int) -> Array:
-    leaders = np.flatnonzero(scores > 0)
-    return leaders[np.argpartition(-scores[leaders], count)[:count]] if len(leaders) > count else leaders
+def leaders(scores: Array, count: int) -> Array:
+    """The positions of the highest positive scores, in no order."""
+    positive = np.flatnonzero(scores > 0)
+    return positive[np.argpartition(-scores[positive], count)[:count]] if len(positive) > count else positive
 
 
-def _joined(parts: list[Columns]) -> Columns:
+def joined(parts: list[Columns]) -> Columns:
     return parts[0] if len(parts) == 1 else {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
@@ -200,14 +201,14 @@ class Retrieval:
 
     def evidence(self, query_vector: QueryVector | None, files_by_meaning: int = _FILES_BY_MEANING) -> Evidence | None:
         snapshot, terms = self._snapshot, self._terms
-        shortlist = _leaders(self._by_words, max(self._limit, _FILES_BY_WORDS))
+        shortlist = leaders(self._by_words, max(self._limit, _FILES_BY_WORDS))
         if query_vector:
             by_meaning = _end_to_end(scan.best_similarities(query_vector) for scan in self._scans)
-            shortlist = np.append(shortlist, _leaders(by_meaning, files_by_meaning))
+            shortlist = np.append(shortlist, leaders(by_meaning, files_by_meaning))
         if not (chosen := self._by_scan(shortlist)):
             return None
-        files = _joined([scan.about_files(files, query_vector) for scan, files in chosen])
-        chunks = _joined([scan.about_chunks(files, query_vector) for scan, files in chosen])
+        files = joined([scan.about_files(files, query_vector) for scan, files in chosen])
+        chunks = joined([scan.about_chunks(files, query_vector) for scan, files in chosen])
         files["mentions"] = terms.frequencies("file_words", postings.bounds(files["stem_term"])) / terms.files
         chunks["bm25_share"] = chunks["bm25"] / (terms.in_chunks[terms.is_word].sum() or 1)
         mean, deviation = _usual_similarity(snapshot, query_vector)

@@ -1,0 +1,63 @@
+"""How much each term counts in each part of a report, and the scores that follow."""
+
+import numpy as np
+
+from dowse.index import postings
+from dowse.index.container import Array
+from dowse.index.snapshot import View
+from dowse.index.terms import text_terms
+from dowse.query.reports.reading import Report
+from dowse.query.search.query import STOP_WORDS
+from dowse.query.search.retrieval import leaders
+from dowse.query.search.weighting import idf
+
+# The rows of the weights, and of all that is scored by them.
+PARTS = ("title", "prose", "whole", "messages")
+
+# It bounds the time. The terms that go are the commonest, wherever in the report they stand.
+_MOST_TERMS = 600
+# BM25's k1 and b for the code, and its k3 for a term that the report repeats.
+_K1, _B, _K3 = 2.0, 0.9, 3
+_SAID_IN_ANY_REPORT = (
+    "actual also am any behavior behaviour bug current currently describe description expect expected get happen here "
+    "issue just like no not now only problem reproduce same see seem some step think title use version want work"
+)
+
+
+def _terms_of(text: str) -> Array:
+    return np.frombuffer(text_terms(text.encode(errors="replace")), np.uint64)
+
+
+_NOISE = _terms_of(" ".join([*STOP_WORDS, _SAID_IN_ANY_REPORT]))
+
+
+class ReportTerms:
+    """A report's terms against the whole snapshot, so that every segment scores on one scale."""
+
+    def __init__(self, views: list[View], report: Report) -> None:
+        said = [_terms_of(text) for text in (report.title.text, report.prose.text, report.whole.text, report.messages)]
+        terms = np.setdiff1d(np.concatenate(said), _NOISE)
+        counts = np.array(
+            [np.bincount(terms.searchsorted(part[np.isin(part, terms)]), minlength=len(terms)) for part in said]
+        )
+        repeats, bounds = counts * (_K3 + 1) / (counts + _K3), postings.bounds(terms)
+        chunks, files, length, _ = np.sum([view.segment.totals for view in views], axis=0).tolist()
+        in_chunks, in_files = (
+            np.sum([postings.frequencies(view.segment.fields[field], bounds) for view in views], axis=0)
+            for field in ("chunk_words", "file_words")
+        )
+        kept = np.sort(leaders(repeats.sum(axis=0) * idf(in_chunks, chunks) * (in_chunks > 0), _MOST_TERMS))
+        self.bounds = bounds[kept]
+        self.in_chunks = repeats[:, kept] * idf(in_chunks[kept], chunks)
+        self.in_files = repeats[:, kept] * idf(in_files[kept], files)
+        self.chunk_length, self.file_length = max(1, length) / chunks, max(1, length) / max(1, files)
+        # Of the terms in its sentences, the share that occurs nowhere in the workspace.
+        in_prose = counts[PARTS.index("prose")] > 0
+        self.unknown_words = int(np.count_nonzero(in_prose & (in_chunks == 0))) / max(1, int(in_prose.sum()))
+
+    def bm25(self, entries: Array, weights: Array, relative_lengths: Array) -> Array:
+        """A row of scores for each row of weights. The postings are read once for all of them."""
+        matches = postings.find(entries, self.bounds)
+        gains = matches.counts / (matches.counts + (_K1 * (1 - _B + _B * relative_lengths))[matches.rows])
+        by_part = (np.repeat(row, matches.per_term) * gains for row in weights)
+        return np.array([np.bincount(matches.rows, each, len(relative_lengths)) for each in by_part], np.float64)

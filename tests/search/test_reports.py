@@ -1,0 +1,136 @@
+"""A whole report leads to the code that would have to change."""
+
+import pytest
+
+from dowse.query.reader import Reader
+from dowse.query.reports.ranking import fits_report, rank_for_report
+from dowse.query.reports.reading import is_report, read_report
+from dowse.query.reports.retrieval import ReportRetrieval
+from dowse.sources.scope import EVERYTHING, Scope
+from indexing import snapshot_of
+from support import function, paths, write
+
+TITLE = "Checkout goes wrong now and then\n\nSince last week some customers cannot finish their order at all.\n"
+# They share the title's words, as most of an application does.
+RIVALS = {
+    f"shop/{name}.py": f'def {name}(order):\n    """A step in the checkout of an order."""\n    return order.{name}\n'
+    for name in ("address", "basket", "coupon", "delivery", "invoice")
+}
+STOCK = (
+    "class Shelf:\n    def take(self, item):\n        return self.items.pop(item)\n\n\n"
+    "class Depot:\n    def take(self, item):\n        return self.items.pop(item)\n\n\n"
+    'def reserve(item, count):\n    raise ValueError(f"only {count} pieces of {item} remain in stock")\n'
+)
+SHOP = {**RIVALS, "shop/stock.py": STOCK}
+
+
+def found(files, text, scope=EVERYTHING):
+    """The path and name of each hit."""
+    reader = Reader(snapshot_of(files))
+    evidence = ReportRetrieval(reader, scope, read_report(text)).evidence(None)
+    hits = reader.hits(rank_for_report(evidence, 10)) if evidence else []
+    return [(hit.result.path, hit.result.symbol) for hit in hits]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("where do we retry a request after it has failed because of a timeout in the pool of connections", False),
+        ("retry a request\nafter a failure", False),
+        (TITLE, True),
+        ("word " * 65, True),
+    ],
+)
+def test_a_report_is_told_from_a_question(text, expected):
+    assert is_report(text) is expected
+
+
+def test_a_report_is_read_in_parts():
+    report = read_report(
+        "<!-- Please fill in\nthe template -->\n## Title: `levy` rounds down\n- [x] I have searched the old issues\n"
+        "The total of a cart is one cent short.\n```\nthese words are only a log\n```\nx = Cart().total(1, 2)\n"
+    )
+    assert report.title == ("`levy` rounds down", {"levy"})
+    assert report.prose.text == "`levy` rounds down\nThe total of a cart is one cent short."
+    assert "template" not in report.whole.text and "searched" not in report.whole.text
+    assert {"Cart", "total"} <= report.whole.names
+
+
+@pytest.mark.parametrize(
+    ("clue", "expected"),
+    [
+        ("I think that `Depot.take` is at fault.", "Depot.take"),
+        ("ValueError: only 3 pieces of teapot remain in stock", "reserve"),
+        ('Traceback (most recent call last):\n  File "/srv/app/shop/stock.py", line 3, in take\nKeyError', "Shelf.take"),
+        ('Traceback (most recent call last):\n  File "C:\\app\\shop\\stock.py", line 90, in reserve\nOops', "reserve"),
+        ("See https://example.org/shop/blob/main/shop/stock.py#L8", "Depot.take"),
+    ],
+)
+def test_what_a_report_spells_out_outweighs_its_topic(clue, expected):
+    assert found(SHOP, TITLE + clue)[0] == ("shop/stock.py", expected)
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "trace"),
+    [
+        ("pay/card.go", "package pay\n\nfunc Charge() {\n\tgo1()\n}\n", "x/pay.Charge()\n\t/src/pay/card.go:4 +0x1d"),
+        ("pay/card.ts", "export function charge() {\n  go();\n}\n", "    at charge (/srv/pay/card.ts:2:3)"),
+        ("pay/Card.java", "class Card {\n  void charge() {\n  }\n}\n", "\tat pay.Card.charge(Card.java:2)"),
+    ],
+)
+def test_frames_count_in_other_languages(path, code, trace):
+    (first_path, name), *_ = found({**SHOP, path: code}, f"{TITLE}\n{trace}\n")
+    assert (first_path, name.lower()[-6:]) == (path, "charge")
+
+
+def test_a_clue_counts_at_either_end_of_a_long_log():
+    log = "".join(f"2026-01-01 worker{n} checkout of order {n} took {n} ms\n" for n in range(1_700))
+    clue = "ValueError: only 3 pieces of teapot remain in stock\n"
+    for text in (f"{TITLE}```\n{log}{clue}```", f"{TITLE}```\n{clue}{log}```"):
+        assert found(SHOP, text)[0] == ("shop/stock.py", "reserve")
+
+
+def test_code_comes_before_the_tests_and_docs_that_talk_about_it():
+    text = "Reserving more pieces than remain in stock\n\nWhen too few pieces remain in stock, reserve should say so nicely."
+    talk = {
+        "tests/test_stock.py": f'def test_reserve():\n    """{text}"""\n    reserve("pot", 3)\n',
+        "docs/stock.md": f"# Stock\n\n{text}\n",
+    }
+    assert found({**SHOP, **talk}, text)[0] == ("shop/stock.py", "reserve")
+
+
+def test_pasted_code_finds_itself_even_in_a_test():
+    test = "def test_reserve():\n    with raises(ValueError, match='remain in stock'):\n        reserve(item, count)\n"
+    test += "    assert depot.take(item) is item and not shelf.items\n"
+    assert found({**SHOP, "tests/test_stock.py": test}, test)[0] == ("tests/test_stock.py", "test_reserve")
+
+
+def test_a_long_function_takes_one_place():
+    long = "def checkout(order):\n" + "".join(f"    order.customers.finish({n})\n" for n in range(200))
+    hits = found({**SHOP, "shop/flow.py": long}, TITLE)
+    assert hits.count(("shop/flow.py", "checkout")) == 1 and len(hits) > 1
+
+
+def test_a_scope_holds_whatever_the_report_names():
+    hits = found({**SHOP, "web/cart.py": function("checkout")}, TITLE + "`Depot.take`", Scope(("web",)))
+    assert hits == [("web/cart.py", "checkout")]
+
+
+@pytest.mark.parametrize("text", ["<!-- " + "a b\n" * 20 + "-->", "? !\n" * 20, "the of\n" * 20, "\ud800 x\n" * 20])
+def test_a_report_that_says_nothing_finds_nothing(text):
+    assert found(SHOP, text) == []
+
+
+def test_a_report_about_another_program_is_a_weak_match():
+    def fits(text):
+        return fits_report(ReportRetrieval(Reader(snapshot_of(SHOP)), EVERYTHING, read_report(text)).evidence(None))
+
+    assert fits(TITLE + "ValueError: only 3 pieces of teapot remain in stock")
+    assert not fits("Shader compilation stalls\n\nOn some graphics cards, textures flicker in the wrong order.")
+
+
+def test_a_report_is_answered_with_vectors_and_buffers(host, tmp_path):
+    host.index(root := write(tmp_path / "w", SHOP))
+    host.open_file(root / "shop/draft.py", function("settle_up"))
+    reply = host.search(root, TITLE + "It began when I added `settle_up` to shop/draft.py.")
+    assert (paths(reply)[0], reply["results"][0]["source"], reply["match"]) == ("shop/draft.py", "buffer", "strong")
