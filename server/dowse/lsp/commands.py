@@ -62,8 +62,8 @@ async def workspace_symbols(session: Session, params: types.WorkspaceSymbolParam
     query = params.query.strip()
     if not (query and session.folders):
         return []
-    operation: Operation[Any, Any]
-    operation, key = (operations.SEARCH_CODE, "query") if len(query.split()) > 1 else (operations.FIND_SYMBOL, "name")
+    operation: Operation[Any, Any] = operations.SEARCH_CODE if len(query.split()) > 1 else operations.FIND_SYMBOL
+    key = "query" if operation is operations.SEARCH_CODE else "name"
     reply = await ask(session.client, operation, {key: query, "limit": limits.SEARCH_RESULTS}, NAMES_ONLY)
     return [*map(Locator(reply, session.folders, session.documents).symbol_information, reply.results)]
 
