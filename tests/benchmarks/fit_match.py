@@ -62,14 +62,10 @@ def fit_profile(training, mode):
     chosen = [trial for trial in training if trial.case.evidence[mode] and not trial.case.query.is_identifier]
     rows = [match_features(trial.case.evidence[mode], trial.case.query) for trial in chosen]
     names = [name for name in rows[0] if mode == "semantic" or name != "meaning"]
-    is_own = np.array([trial.is_own for trial in chosen])
-    emphasis = np.where(is_own & [trial.case.set == "plain" for trial in chosen], PLAIN_WEIGHT, 1)
-    return fit_logistic(rows, names, is_own, emphasis)
-
-
-def fit_logistic(rows, names, is_own, emphasis=1):
     features = np.array([[row[name] for name in names] for row in rows], float)
-    signs, weights = np.where(is_own, 1, -1), np.where(is_own, OWN_WEIGHT, 1) * emphasis
+    is_own = np.array([trial.is_own for trial in chosen])
+    signs, weights = np.where(is_own, 1, -1), np.where(is_own, OWN_WEIGHT, 1)
+    weights = weights * np.where(is_own & [trial.case.set == "plain" for trial in chosen], PLAIN_WEIGHT, 1)
     weights = weights / weights.sum()
 
     def loss(values):

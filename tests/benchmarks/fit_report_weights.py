@@ -9,14 +9,14 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
-from fit_match import fit_logistic
 from fit_weights import fit_profile
 from labels import Case
 from reports import fill_cache, read_reports, snapshot_of
 
 from dowse.query.reader import Reader
 from dowse.query.reports import ranking
-from dowse.query.reports.ranking import ReportWeights, fits_report, match_features, rank_for_report, report_features
+from dowse.query.reports.match import fits_report
+from dowse.query.reports.ranking import ReportWeights, rank_for_report, report_features
 from dowse.query.reports.reading import read_report
 from dowse.query.reports.retrieval import ReportRetrieval
 from dowse.query.search.ranking import Profile
@@ -24,20 +24,22 @@ from dowse.sources.scope import EVERYTHING
 
 BEST_CHUNK_SHARE = 0.25
 # The labels hold no pasted code, and few long logs in which a message is the only clue.
-PRIOR = {"is_pasted": 4.0, "file_is_pasted": 8.0, "holds_message": 1.5}
+PRIOR = {"is_pasted": 4.0, "file_is_pasted": 8.0, "holds_message": 2.0, "file_holds_message": 2.0}
 # These are not fitted, since embedding every revision takes hours. They are in deviations of the shortlist's cosines.
 MEANING = Profile({"meaning": 0.5}, {"meaning_of_file": 0.3})
 
 
 def cases(reports, clones, cache):
-    """Each report's case in its own repository, with its evidence in another one as "wrong"."""
+    """Also prints how often a report is a weak match, in its own repository and in another."""
+    latest, is_weak = {report.github: report for report in reports}, defaultdict(list)
     for number, report in enumerate(reports):
-        others = [other for other in reports if other.github != report.github]
-        read, evidence = read_report(report.text), {}
-        for mode, home in (("keyword", report), ("wrong", others[37 * number % len(others)])):
-            reader = Reader(snapshot_of(home, clones, cache))
-            evidence[mode] = ReportRetrieval(reader, EVERYTHING, read).evidence(None)
-        yield Case(report.github, report.set, read, report.targets, evidence)
+        read, others = read_report(report.text), [other for other in latest.values() if other.github != report.github]
+        for where, home in (("elsewhere", others[number % len(others)]), ("at home", report)):
+            snapshot = snapshot_of(home, clones, cache)
+            evidence = ReportRetrieval(Reader(snapshot), EVERYTHING, read).evidence(None)
+            is_weak[where].append(not fits_report(snapshot, EVERYTHING, read, evidence))
+        yield Case(report.github, report.set, read, report.targets, {"keyword": evidence})
+    print("weak", *(f"{where} {np.mean(verdicts):.1%};" for where, verdicts in is_weak.items()))
 
 
 def fit(training, examples):
@@ -46,10 +48,7 @@ def fit(training, examples):
     weighted = [(*examples[id(case)], (sizes[case.repository] + 20) ** -0.5 / len(case.targets)) for case in training]
     keyword = fit_profile(weighted, "keyword", (), PRIOR)
     semantic = Profile(keyword.chunks | MEANING.chunks, keyword.files | MEANING.files)
-    trials = [(mode, evidence) for case in training for mode, evidence in case.evidence.items() if evidence]
-    rows = [match_features(evidence) for _, evidence in trials]
-    match = fit_logistic(rows, list(rows[0]), np.array([mode == "keyword" for mode, _ in trials]))
-    return ReportWeights(BEST_CHUNK_SHARE, {"semantic": semantic, "keyword": keyword}, match)
+    return ReportWeights(BEST_CHUNK_SHARE, {"semantic": semantic, "keyword": keyword})
 
 
 def outcomes(case, weights):
@@ -63,8 +62,6 @@ def outcomes(case, weights):
     ]
     return {f"file@{k}": len(wanted.intersection(files[:k])) >= min(k, len(wanted)) for k in (1, 5)} | {
         "function@10": sum(found) >= min(10, len(found)),
-        "weak at home": not fits_report(case.evidence["keyword"], weights),
-        "weak elsewhere": not fits_report(case.evidence["wrong"], weights),
     }
 
 

@@ -77,19 +77,19 @@ def matrix(features, mode, left_out):
 def fit_profile(examples, mode, left_out, priors):
     """Each example is a shortlist's features, a mask of the chunks that touch each target, and a target's weight."""
     chunk_problems, seen = [], []
-    for (groups, by_chunk, by_file, *_), masks, weight in examples:
+    for (groups, by_chunk, by_file, *_, pool), masks, weight in examples:
         chunks, chunk_names = matrix(by_chunk, mode, left_out)
         touched = [mask for mask in masks if mask.any()]
         for mask in touched:
             in_file = groups.file_of == groups.file_of[mask.argmax()]
             if not mask[in_file].all():
                 chunk_problems.append((chunks[in_file], mask[in_file], weight))
-        seen.append((by_file, chunks, groups, touched, weight))
+        seen.append((by_file, chunks, groups, pool, touched, weight))
     chunk_weights = fit_softmax(chunk_problems, chunk_names, priors)
 
     file_problems = []
-    for by_file, chunks, groups, touched, weight in seen:
-        best_chunk = groups.best(chunks @ np.array(list(chunk_weights.values())))
+    for by_file, chunks, groups, pool, touched, weight in seen:
+        best_chunk = pool(groups, chunks @ np.array(list(chunk_weights.values())))
         files, file_names = matrix(by_file | {"best_unit": best_chunk}, mode, left_out)
         targets = [groups.best(mask) for mask in touched]
         for target in targets:

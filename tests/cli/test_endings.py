@@ -81,7 +81,9 @@ def test_a_deleted_current_folder(dowse, project, tmp_path):
 @posix_only
 def test_ctrl_c_while_waiting(dowse, tmp_path):
     write(tmp_path, {f"m{n}.py": "\n".join(function(f"halted_{n}_{k}") for k in range(20)) for n in range(200)})
-    with subprocess.Popen([DOWSE, "index", tmp_path], env=dowse.env, stderr=subprocess.PIPE, text=True) as waiting:
+    # Tests that a shell runs in the background have the signal ignored, and would pass that on.
+    options = {"env": dowse.env, "text": True, "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    with subprocess.Popen([DOWSE, "index", tmp_path], stderr=subprocess.PIPE, **options) as waiting:
         until(lambda: dowse.json("status", tmp_path)["index"]["state"] == "indexing")
         waiting.send_signal(signal.SIGINT)
         assert (waiting.wait(), waiting.stderr.read()) == (130, "")

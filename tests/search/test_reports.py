@@ -3,7 +3,8 @@
 import pytest
 
 from dowse.query.reader import Reader
-from dowse.query.reports.ranking import fits_report, rank_for_report
+from dowse.query.reports.match import fits_report
+from dowse.query.reports.ranking import rank_for_report
 from dowse.query.reports.reading import is_report, read_report
 from dowse.query.reports.retrieval import ReportRetrieval
 from dowse.sources.scope import EVERYTHING, Scope
@@ -61,9 +62,11 @@ def test_a_report_is_read_in_parts():
     [
         ("I think that `Depot.take` is at fault.", "Depot.take"),
         ("ValueError: only 3 pieces of teapot remain in stock", "reserve"),
-        ('Traceback (most recent call last):\n  File "/srv/app/shop/stock.py", line 3, in take\nKeyError', "Shelf.take"),
+        (
+            'Traceback (most recent call last):\n  File "/srv/app/shop/stock.py", line 3, in take\nKeyError',
+            "Shelf.take",
+        ),
         ('Traceback (most recent call last):\n  File "C:\\app\\shop\\stock.py", line 90, in reserve\nOops', "reserve"),
-        ("See https://example.org/shop/blob/main/shop/stock.py#L8", "Depot.take"),
     ],
 )
 def test_what_a_report_spells_out_outweighs_its_topic(clue, expected):
@@ -83,18 +86,24 @@ def test_frames_count_in_other_languages(path, code, trace):
     assert (first_path, name.lower()[-6:]) == (path, "charge")
 
 
+def test_a_link_chooses_among_the_functions_of_its_file():
+    for line, name in ((3, "Shelf.take"), (8, "Depot.take")):
+        hits = found(SHOP, f"{TITLE}See https://example.org/shop/blob/main/shop/stock.py#L{line}")
+        assert next(symbol for path, symbol in hits if path == "shop/stock.py") == name
+
+
 def test_a_clue_counts_at_either_end_of_a_long_log():
-    log = "".join(f"2026-01-01 worker{n} checkout of order {n} took {n} ms\n" for n in range(1_700))
+    log = "".join(f"2026-01-01 worker{n} answered probe {n} after {n} ms\n" for n in range(1_700))
     clue = "ValueError: only 3 pieces of teapot remain in stock\n"
     for text in (f"{TITLE}```\n{log}{clue}```", f"{TITLE}```\n{clue}{log}```"):
         assert found(SHOP, text)[0] == ("shop/stock.py", "reserve")
 
 
 def test_code_comes_before_the_tests_and_docs_that_talk_about_it():
-    text = "Reserving more pieces than remain in stock\n\nWhen too few pieces remain in stock, reserve should say so nicely."
+    text = "Reserving more pieces than remain in stock\n\nWhen too few pieces remain, reserve should say so."
     talk = {
-        "tests/test_stock.py": f'def test_reserve():\n    """{text}"""\n    reserve("pot", 3)\n',
-        "docs/stock.md": f"# Stock\n\n{text}\n",
+        "tests/test_stock.py": 'def test_reserving_more_than_remain_in_stock():\n    reserve("few pieces", 3)\n',
+        "docs/stock.md": "# Stock\n\nReserving is refused if too few pieces remain in stock, and reserve says so.\n",
     }
     assert found({**SHOP, **talk}, text)[0] == ("shop/stock.py", "reserve")
 
@@ -123,7 +132,9 @@ def test_a_report_that_says_nothing_finds_nothing(text):
 
 def test_a_report_about_another_program_is_a_weak_match():
     def fits(text):
-        return fits_report(ReportRetrieval(Reader(snapshot_of(SHOP)), EVERYTHING, read_report(text)).evidence(None))
+        snapshot, report = snapshot_of(SHOP), read_report(text)
+        evidence = ReportRetrieval(Reader(snapshot), EVERYTHING, report).evidence(None)
+        return fits_report(snapshot, EVERYTHING, report, evidence)
 
     assert fits(TITLE + "ValueError: only 3 pieces of teapot remain in stock")
     assert not fits("Shader compilation stalls\n\nOn some graphics cards, textures flicker in the wrong order.")

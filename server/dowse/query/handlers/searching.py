@@ -12,7 +12,8 @@ from dowse.core.errors import DowseError
 from dowse.query.context import QueryContext, WorkspaceView
 from dowse.query.handlers import answers
 from dowse.query.reader import Finding
-from dowse.query.reports.ranking import fits_report, rank_for_report
+from dowse.query.reports.match import fits_report
+from dowse.query.reports.ranking import rank_for_report
 from dowse.query.reports.reading import is_report, read_report
 from dowse.query.reports.retrieval import ReportRetrieval
 from dowse.query.search import similar
@@ -44,7 +45,7 @@ def search_code(context: QueryContext, arguments: Search) -> SearchReply:
         def ranked(files: int, count: int) -> list[ScoredChunk]:
             if report:
                 evidence = ReportRetrieval(reader, scope, report).evidence(vector, files)
-                fits.append(fits_report(evidence))
+                fits.append(fits_report(reader.snapshot, scope, report, evidence))
                 return rank_for_report(evidence, count, explain) if evidence else []
             evidence = Retrieval(reader.snapshot, scope, query, files).evidence(vector)
             fits.append(fits_well(evidence, query))

@@ -1,6 +1,5 @@
 """The features of a report's shortlist, for the two linear models. Their weights are data in `weights.json`."""
 
-import math
 from importlib import resources
 
 import msgspec
@@ -21,8 +20,6 @@ class ReportWeights(msgspec.Struct):
     best_chunk_share: float
     # By "semantic" or "keyword".
     profiles: dict[str, Profile]
-    # A report fits well when its weighted `match_features` add up to 0 or more.
-    match: dict[str, float]
 
 
 WEIGHTS = msgspec.json.decode(resources.files(__package__).joinpath("weights.json").read_bytes(), type=ReportWeights)
@@ -61,6 +58,7 @@ def report_features(evidence: Evidence) -> Features:
         "path_is_spelt": files["path"],
         "file_defines_spelt_name": groups.best(chunks["spelt"]),
         "file_in_trace": groups.best(in_trace),
+        "file_holds_message": groups.best(by_chunk["holds_message"]),
         "file_is_pasted": groups.best(is_pasted),
         "file_called_by_best": groups.best(chunks["called"]),
         "is_test": role == Role.TEST,
@@ -69,7 +67,8 @@ def report_features(evidence: Evidence) -> Features:
         "size": (np.log1p(files["length"]) - _USUAL_SIZE) / 2,
     }
     is_relevant = (chunks["whole_words"] > 0) | in_trace | (chunks["called"] > 0)
-    return Features(groups, by_chunk, by_file, is_relevant, float(files["prose_share"].max()) ** 4)
+    # A fix often changes several functions of one file, so each suspect in it counts for the file.
+    return Features(groups, by_chunk, by_file, is_relevant, float(files["prose_share"].max()) ** 4, Groups.soft_best)
 
 
 def _in_deviations(cosines: Array) -> Array:
@@ -88,23 +87,3 @@ def rank_for_report(
         is_function = hit.segment.chunks["form"][hit.chunk] in (Form.FUNCTION, Form.FUNCTION_REST)
         best.setdefault((hit.segment, hit.segment.definition_of(hit.chunk) if is_function else ~hit.chunk), hit)
     return [*best.values()][:limit]
-
-
-def match_features(evidence: Evidence) -> dict[str, float]:
-    """Unlike the ranker's features, these are not relative to the best hit."""
-    chunks, files = evidence.chunks, evidence.files
-    return {
-        "prose_in_one_file": files["prose_share"].max(),
-        "unknown_words": evidence.unknown_words,
-        "path_is_spelt": files["path"].max(),
-        "name_is_spelt": chunks["spelt"].max() + chunks["qualified"].max(),
-        "is_quoted": math.log1p(chunks["quoted"].max() + chunks["message"].max() + 5 * chunks["frame"].max()),
-        "constant": 1,
-    }
-
-
-def fits_report(evidence: Evidence | None, weights: ReportWeights = WEIGHTS) -> bool:
-    """Whether the workspace that gave this evidence seems to be the one that a report is about."""
-    if evidence is None:
-        return False
-    return bool(sum(weights.match[name] * value for name, value in match_features(evidence).items()) >= 0)

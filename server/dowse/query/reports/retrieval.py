@@ -46,7 +46,7 @@ class ReportRetrieval:
         file_of = np.repeat(np.arange(len(table)), table["chunks"])
         allowed = np.concatenate([view.files_in(self._scope) & view.segment.filled_files for view in views])
         is_source = allowed & (table["role"] == Role.SOURCE)
-        # Unlike the relative scores, this tells whether the workspace has the report's subject at all.
+        # Unlike the relative scores, this can be compared between workspaces.
         prose_share = files["prose_words"] / (terms.in_files[PARTS.index("prose")].sum() or 1)
         files = {name: _relative(scores, is_source) for name, scores in files.items()}
         chunks = {name: _relative(scores, is_source[file_of]) for name, scores in chunks.items()}
@@ -69,7 +69,7 @@ class ReportRetrieval:
         chunks |= clues_in(self._reader, self._report, places, chunks)
         coverage = float(np.count_nonzero(files["cosine"]) / len(places))
         segments = [place.segment for place in places]
-        return Evidence(segments, files, chunks, coverage, None, terms.unknown_words, len(file_of))
+        return Evidence(segments, files, chunks, coverage)
 
     def _places(self, files: Array) -> list[IndexedFile]:
         firsts = np.cumsum([0, *(len(view.live) for view in self._views)])

@@ -51,9 +51,6 @@ class ReportTerms:
         self.in_chunks = repeats[:, kept] * idf(in_chunks[kept], chunks)
         self.in_files = repeats[:, kept] * idf(in_files[kept], files)
         self.chunk_length, self.file_length = max(1, length) / chunks, max(1, length) / max(1, files)
-        # Of the terms in its sentences, the share that occurs nowhere in the workspace.
-        in_prose = counts[PARTS.index("prose")] > 0
-        self.unknown_words = int(np.count_nonzero(in_prose & (in_chunks == 0))) / max(1, int(in_prose.sum()))
 
     def bm25(self, entries: Array, weights: Array, relative_lengths: Array) -> Array:
         """A row of scores for each row of weights. The postings are read once for all of them."""

@@ -1,5 +1,6 @@
 """Two linear models, which file and which chunk in it, whose weights are data in `weights.json`."""
 
+from collections.abc import Callable
 from importlib import resources
 from typing import NamedTuple
 
@@ -60,6 +61,8 @@ class Features(NamedTuple):
     # Whether each chunk has anything to do with the query. A file's best chunk is shown regardless.
     is_relevant: Array
     confidence: float
+    # What a file takes from the scores of its chunks.
+    pool: Callable[[Groups, Array], Array] = Groups.best
 
 
 def features_of(evidence: Evidence, query: Query) -> Features:
@@ -83,13 +86,13 @@ def rank_by(
 ) -> list[ScoredChunk]:
     """`outright` is the share of a file's probability that goes to its best chunk before the rest is shared out."""
     semantic, keyword, trust = profiles["semantic"], profiles["keyword"], min(evidence.coverage, 1) ** 0.5
-    groups, by_chunk, by_file, is_relevant, confidence = features
+    groups, by_chunk, by_file, is_relevant, confidence, pool = features
 
     chunk_parts = _weigh(by_chunk, semantic.chunks, keyword.chunks, trust)
     chunk_scores = chunk_parts.sum(axis=0)
     within_file = np.exp(chunk_scores - groups.soft_best(chunk_scores)[groups.file_of])
 
-    by_file = by_file | {"best_unit": groups.best(chunk_scores)}
+    by_file = by_file | {"best_unit": pool(groups, chunk_scores)}
     file_parts = _weigh(by_file, semantic.files, keyword.files, trust)
     file_scores = file_parts.sum(axis=0)
     likelihood = np.exp(file_scores - file_scores.max())
