@@ -12,6 +12,7 @@ from dowse.query.graph.stack_traces import Frame, read_traces
 _FEWEST_WORDS = 15
 _FEWEST_WORDS_ON_ONE_LINE = 64
 _LONGEST_TITLE = 300
+_TELLING_MESSAGES = 3
 
 _TEMPLATE = re.compile(r"<!--.{0,2000}?-->|^[ \t]*[-*] \[[ xX]\] .*?$", re.DOTALL | re.MULTILINE)
 _TITLE_LABEL = re.compile(r"[#*\s]*+(?:(?:issue |bug )?title\b[:*\s]*+)?", re.IGNORECASE)
@@ -21,7 +22,7 @@ _MESSAGE = re.compile(r"(?:Error|Exception|Warning|\b(?:error|ERROR|panic|fatal|
 _NAME = re.compile(r"(`?)([^\W\d][\w$]*+(?:(?:\.|::|->|#)[^\W\d][\w$]*+)*+)([(`]?)")
 _QUALIFIER = re.compile(r"\.|::|->|#")
 _LOOKS_LIKE_CODE = re.compile(r"_|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}")
-_PATH = re.compile(r"[\w-]++(?:[./\\]++[\w-]++)++")
+_PATH = re.compile(r"(?<![\w-])[\w-]++(?:[./\\]++[\w-]++)++")
 _LINKED_LINE = re.compile(r"(?<![\w./-])([\w./-]++)#L(\d{1,9})")
 
 
@@ -35,7 +36,7 @@ class Part(NamedTuple):
 @dataclass(frozen=True)
 class Report:
     title: Part
-    # Its sentences, without code and logs.
+    # Its sentences, without code and logs but for their last few error messages.
     prose: Part
     whole: Part
     # What follows the likes of "ValueError:".
@@ -56,11 +57,13 @@ def read_report(text: str) -> Report:
     title = text[label.end() if (label := _TITLE_LABEL.match(text)) else 0 :][:_LONGEST_TITLE].partition("\n")[0]
     paths = [re.split(r"[./\\]+", path) for path in set(_PATH.findall(text))]
     names = [_QUALIFIER.split(found[1]) for found in set(_NAME.findall(text))]
+    messages = [*dict.fromkeys(_MESSAGE.findall(text))]
+    said = "\n".join([title, *_sentences(text)])
     return Report(
         title=_part(title),
-        prose=_part("\n".join([title, *_sentences(text)])),
+        prose=_part("\n".join([said, *(each for each in messages[-_TELLING_MESSAGES:] if each not in said)])),
         whole=_part(text),
-        messages="\n".join(dict.fromkeys(_MESSAGE.findall(text))),
+        messages="\n".join(messages),
         pairs=frozenset(pair for parts in paths + names for pair in pairwise(parts)),
         traces=read_traces(text) + [[Frame(path, int(line))] for path, line in _LINKED_LINE.findall(text)],
     )
