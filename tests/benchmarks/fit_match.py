@@ -8,9 +8,8 @@ import argparse
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
 import numpy as np
-from fit_weights import FOLDS, MODES
+from fit_weights import FOLDS, MODES, compare_with_shipped
 from labels import Case, cases_in, default_model, indexed, read_labels
 from scipy.optimize import minimize
 from scipy.special import expit
@@ -115,10 +114,7 @@ def main():
         report(counted, mode)
         profiles[mode] = fit_profile(counted, mode)
     fitted = MatchWeights(default_model().fingerprint, **profiles)
-    print("These are the shipped weights." if fitted == match.WEIGHTS else "These differ from the shipped weights.")
-    if options.write:
-        content = msgspec.json.format(msgspec.json.encode(fitted)) + b"\n"
-        Path(match.__file__).with_name("match.json").write_bytes(content)
+    compare_with_shipped(fitted, match, "match.json", options.write)
 
 
 if __name__ == "__main__":

@@ -7,9 +7,8 @@ import argparse
 from collections import Counter, defaultdict
 from pathlib import Path
 
-import msgspec
 import numpy as np
-from fit_weights import fit_profile
+from fit_weights import compare_with_shipped, fit_profile
 from labels import Case
 from reports import fill_cache, read_reports, snapshot_of
 
@@ -90,10 +89,7 @@ def main():
     show("fitted", everything, dict.fromkeys(repositories, fitted))
     held_out = {each: fit([case for case in everything if case.repository != each], examples) for each in repositories}
     show("cross-validated", everything, held_out)
-    print("These are the shipped weights." if fitted == ranking.WEIGHTS else "These differ from the shipped weights.")
-    if options.write:
-        content = msgspec.json.format(msgspec.json.encode(fitted)) + b"\n"
-        Path(ranking.__file__).with_name("weights.json").write_bytes(content)
+    compare_with_shipped(fitted, ranking, "weights.json", options.write)
 
 
 if __name__ == "__main__":

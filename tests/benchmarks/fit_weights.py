@@ -139,6 +139,12 @@ def report(everything, mode, weights_of):
     return "  ".join(f"{name} {mean(map(mean, scores.values())):.3f}" for name, scores in sorted(by_set.items()))
 
 
+def compare_with_shipped(fitted, module, file_name, replace):
+    print("These are the shipped weights." if fitted == module.WEIGHTS else "These differ from the shipped weights.")
+    if replace:
+        Path(module.__file__).with_name(file_name).write_bytes(msgspec.json.format(msgspec.json.encode(fitted)) + b"\n")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("labels", type=Path)
@@ -150,10 +156,7 @@ def main():
     for mode in MODES:
         print(f"{mode:8} fitted           {report(everything, mode, dict.fromkeys(held_out, fitted))}")
         print(f"{mode:8} cross-validated  {report(everything, mode, held_out)}")
-    print("These are the shipped weights." if fitted == ranking.WEIGHTS else "These differ from the shipped weights.")
-    if options.write:
-        content = msgspec.json.format(msgspec.json.encode(fitted)) + b"\n"
-        Path(ranking.__file__).with_name("weights.json").write_bytes(content)
+    compare_with_shipped(fitted, ranking, "weights.json", options.write)
 
 
 if __name__ == "__main__":

@@ -34,7 +34,9 @@ export function searchByMeaning(server: Server, sideView: SideView): Promise<voi
         // The box holds one line, but a report's lines tell its title, frames and code apart.
         const query = typed === shown ? selected : typed;
         const start = typed.slice(0, TITLE_LENGTH);
-        return placesOf(await server.ask("dowse.search", { query, limit: LIMIT }, token), `“${start}”`, { query: start });
+        return placesOf(await server.ask("dowse.search", { query, limit: LIMIT }, token), `“${start}”`, {
+          query: start,
+        });
       },
     },
     sideView,
