@@ -75,3 +75,12 @@ def test_a_cut_impact_does_not_count_zero_callers(capsys):
     present(Namespace(json=False), reply, render_impact)
     titles = [line for line in capsys.readouterr().out.splitlines() if line[:1].isupper()]
     assert titles == ["Changed (at least 1)", f"Callers (none found {HEDGE})", "Tests (at least 1)"]
+
+
+def test_a_cut_list_of_tests_leaves_the_other_counts_sure(capsys):
+    results = [hit(RelatedHit, relation="changed"), hit(RelatedHit, relation="test")]
+    reply = RelatedReply(index=WHOLE, results=results, truncated=True, cut=["test"])
+    assert render(operations.ANALYZE_IMPACT, reply, 8000).startswith("1 changed definition, 0 callers and at least 1")
+    present(Namespace(json=False), reply, render_impact)
+    titles = [line for line in capsys.readouterr().out.splitlines() if line[:1].isupper()]
+    assert titles == ["Changed (1)", "Callers (none found)", "Tests (at least 1)"]

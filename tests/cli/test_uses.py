@@ -74,6 +74,7 @@ def test_roles_and_pages(dowse, shop):
         ("refs levy --role caller", 2, "implementation"),
         ("refs levy --offset -1", 2, "0 or more"),
         ("impact --since=", 2, "blank"),
+        ("impact levy --since main", 2, "dowse impact SYMBOL . --since REV"),
     ],
 )
 def test_exit_statuses(dowse, shop, line, status, said):
@@ -122,6 +123,7 @@ def test_a_change_with_no_tests_is_a_miss(asked, monkeypatch, capsys):
 
 
 def test_the_word_after_since_is_a_folder(asked, tmp_path):
+    (tmp_path / "src").mkdir()
     parsing.run(["impact", "--since", "main", "src", "--wait"])
     [(options, given)] = asked
     assert (options.wait, given) == ("semantic", {"since": "main", "path": str(tmp_path / "src"), "depth": None})

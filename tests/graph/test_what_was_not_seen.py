@@ -3,7 +3,7 @@
 import pytest
 
 from answering import answer
-from dowse.query.graph import impact
+from dowse.query.graph import impact, selection
 
 UPWARD = ["analyze_impact", "trace_calls", "get_context", "find_references"]
 CHAIN = {"a.py": "def step0(): ...\n" + "".join(f"def step{n}():\n    step{n - 1}()\n" for n in range(1, 6))}
@@ -68,3 +68,34 @@ def test_a_change_outside_any_definition(tmp_path):
 def test_a_language_whose_uses_are_not_followed(tmp_path, operation):
     reply = answer(tmp_path, {"a.sql": "CREATE TABLE parcels (id INT);\n"}, operation, symbol="parcels")
     assert "Uses are not followed in sql files" in reply["notes"]
+
+
+def test_only_the_list_that_is_cut_is_in_doubt(tmp_path, monkeypatch):
+    monkeypatch.setattr(selection, "_MOST_SURE", 1)
+    files = {"a.py": "def levy(): ...\ndef test_one():\n    levy()\ndef test_two():\n    levy()\n"}
+    assert answer(tmp_path, files, "analyze_impact", symbol="levy")["cut"] == ["test"]
+
+
+RUBY = "class Post\n  def word_count; end\n  def a; word_count; end\n  %s\nend\n"
+PHP = {"User.php": "<?php\nclass User {\n  function isAdmin() {}\n  function a() { $this->isAdmin(); }\n}\n"}
+JAVA = "class Order {\n  int dueSum;\n  int a() { return dueSum; }\n  %s\n}\n"
+C = {"log.c": "void log_open(void) {}\nvoid a(void) { log_open(); }\n"}
+
+
+@pytest.mark.parametrize(
+    ("files", "symbol", "said"),
+    [
+        ({"a.rb": RUBY % "delegate :word_count, to: :b"}, "word_count", "once in code that was not read"),
+        ({"a.rb": RUBY % "# word_count()\n  B = { word_count: 'a word_count here' }"}, "word_count", ""),
+        (PHP | {"a.blade.php": "@if($user->isAdmin())\n@endif\n"}, "isAdmin", "once in code that was not read"),
+        (PHP | {"web.php": "<?php\nget('User@isAdmin');\n"}, "User", "once as a string"),
+        ({"Order.java": JAVA % '@Query("where o.dueSum > 1") void b() {}'}, "dueSum", "once as a string"),
+        ({"Order.java": JAVA % "int b(Order o) { return o.getDueSum(); }"}, "dueSum", "once as the getter"),
+        ({"Order.java": JAVA % "/*\n  o.dueSum */ int b(int dueSum) {\n return dueSum; }"}, "dueSum", ""),
+        (C | {"a.swift": "func b() { log_open() }\n"}, "log_open", "once in code of another language"),
+        ({"A.cs": "class A {\n  A() {}\n  A B() => new A();\n  A C() => new();\n}\n"}, "A.cs:2", "ask about the type"),
+    ],
+)
+def test_a_use_that_is_not_read_is_counted_and_a_comment_is_not(tmp_path, files, symbol, said):
+    notes = answer(tmp_path, files, "find_references", symbol=symbol)["notes"]
+    assert said in notes if said else not notes

@@ -13,6 +13,7 @@ from dowse.api.results import (
     LibraryInfo,
     Location,
     RelatedHit,
+    Relation,
     Result,
     WorkspaceRoot,
 )
@@ -88,7 +89,14 @@ class ReferencesReply(GraphReply[CallHit], kw_only=True):
     total: int = 0
 
 
+def next_page_note(shown: int, total: int, offset: int) -> str:
+    """The note of a page of references that others follow. A client that shows fewer of them replaces it."""
+    return f"These are {shown} of {total:,}: the next page is at offset {offset + shown}."
+
+
 class RelatedReply(GraphReply[RelatedHit], kw_only=True):
+    # The relations whose lists are short, if `truncated` is set for no other reason.
+    cut: list[Relation] | UnsetType = UNSET
     # Every file that holds a test to run, best first, even if the list of results is cut.
     test_files: list[str] | UnsetType = UNSET
 

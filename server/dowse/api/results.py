@@ -7,6 +7,7 @@ from typing import Literal
 
 from msgspec import UNSET, Struct, UnsetType
 
+Relation = Literal["changed", "definition", "caller", "callee", "test", "similar"]
 Resolution = Literal["exact", "likely", "ambiguous", "unresolved"]
 Role = Literal["call", "value", "type", "read", "write", "import", "implementation"]
 ChangeKind = Literal["modified", "added", "deleted"]
@@ -71,7 +72,7 @@ class CallHit(Hit, kw_only=True):
 class RelatedHit(Hit, kw_only=True):
     """Code that bears on a change or on a definition."""
 
-    relation: Literal["changed", "definition", "caller", "callee", "test", "similar"]
+    relation: Relation
     change: ChangeKind | None = None
     depth: int | None = None
     via: str | None = None

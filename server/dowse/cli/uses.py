@@ -11,6 +11,7 @@ from dowse.cli.trees import RESOLUTION_STYLES, named_place
 from dowse.client.wording import (
     LOOKED_AT,
     TOP_LEVEL,
+    as_to,
     by_relation,
     doubt,
     files_to_test,
@@ -61,11 +62,11 @@ def render_impact(out: Output, reply: RelatedReply) -> None:
         return
     root = index_of(reply).root
     changed, callers, tests = by_relation(reply)
-    for title, hits in (("Changed", changed), ("Callers", callers)):
-        out.line(_title(reply, title, len(hits)))
+    for title, relation, hits in (("Changed", "changed", changed), ("Callers", "caller", callers)):
+        out.line(_title(as_to(reply, relation), title, len(hits)))
         out.table([_affected(hit, link(root, hit.path, hit.call_line or hit.start_line)) for hit in hits])
         out.line()
-    out.line(_title(reply, "Tests", len(tests)))
+    out.line(_title(as_to(reply, "test"), "Tests", len(tests)))
     for path, hits in (shown := grouped(tests, lambda hit: hit.path)).items():
         out.line("  ", Span(paths.from_here(root, path), "bold magenta"))
         listed = [hit for rank, hit in enumerate(hits) if rank < _TESTS_A_FILE or hit.left_behind]

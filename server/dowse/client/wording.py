@@ -99,6 +99,11 @@ def by_relation(reply: RelatedReply) -> list[list[RelatedHit]]:
     return [[hit for hit in reply.results if hit.relation == relation] for relation in ("changed", "caller", "test")]
 
 
+def as_to(reply: RelatedReply, relation: str) -> RelatedReply:
+    """An impact as far as one of its lists goes, which is not in doubt because another is cut."""
+    return replace(reply, truncated=relation in reply.cut) if reply.cut else reply
+
+
 def grouped(items: Iterable[Item], key: Callable[[Item], str]) -> dict[str, list[Item]]:
     """The items with each key. Groups come in the order of their first items, so the best stays first."""
     groups: dict[str, list[Item]] = {}

@@ -9,7 +9,7 @@ They are turned into the plain captures of `occurrences.py` and `uses.py`:
     @no.uses     a node that holds no uses
     @setter      a name that is assigned to, which calls the method whose name ends in `=`
     @attribute   the name of a class, written without its ending `Attribute`
-    @accessor    `_total` or `setTotal`, which stand for the Objective-C property `total`
+    @accessor    `_total`, `$total` or `setTotal`, which stand for the property `total` of Objective-C or Swift
     @selector    an Objective-C selector, which names a method by its first part
     @text        code that is left as text, as a C macro's body is; with @parameters, the names that are its own
     @use.tokens  a Rust macro's arguments, left as bare tokens
@@ -110,7 +110,7 @@ class _Expander:
             yield {"use.type": [node]}
             yield {"use.type": [self._implied(node, written + b"Attribute")]}
         elif role == "accessor":
-            name = written[1:] if written.startswith(b"_") else written[3:4].lower() + written[4:]
+            name = written[1:] if written.startswith((b"_", b"$")) else written[3:4].lower() + written[4:]
             # It is put where the property's name starts, since the whole may be a use or a call of its own.
             inner = _part(source, node, node.end_byte - len(name), node.end_byte)
             receiver = rest.get("receiver") or [self._implied(node, b"self")]

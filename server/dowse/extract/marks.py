@@ -8,6 +8,7 @@ The captures that a query file may use:
     @assigned               with @field: a method gives it to its own type, so only the first such place defines it
     @prototype              a function with no body
     @scope                  no definition, but it qualifies those in it (`impl Cart`)
+    @unindented             with a definition: it counts only at the start of a line, unlike a misread function's locals
     @name                   the name, as written
     @symbol                 with @name: it is written as a symbol or a keyword (`:total`, `total:`)
     @path                   a name that may be qualified (`Cart<T>::total`)
@@ -100,7 +101,7 @@ def _add_named(marks: Marks, language: Language, source: bytes, role: str, captu
         name_node = symbol_name(source, name_node)
     name_byte = name_node.start_byte
     row, column = name_node.start_point
-    if name_byte in marks.named or column > _MINIFIED_COLUMN:
+    if name_byte in marks.named or column > _MINIFIED_COLUMN or ("unindented" in captures and node.start_point[1]):
         return
     written = _text(source, name_node)
     segments, offset = _segments(written) if is_path else ([written], 0)

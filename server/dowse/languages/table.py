@@ -388,6 +388,11 @@ def dialect_of(language_name: str) -> Dialect:
     return dialect._replace(family=dialect.family or language_name)
 
 
+def language_named(language_name: str) -> Language | None:
+    """The record of a language, if it has a grammar."""
+    return _BY_NAME.get(language_name)
+
+
 def follows_calls(language_name: str) -> bool:
     """Whether files of this language have facts to read."""
     return language_name in _BY_NAME and bool(_BY_NAME[language_name].calls)

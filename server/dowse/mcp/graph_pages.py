@@ -9,6 +9,7 @@ from dowse.api.results import CallHit, RelatedHit
 from dowse.client.wording import (
     TOP_LEVEL,
     amount,
+    as_to,
     by_relation,
     doubt,
     files_to_test,
@@ -81,8 +82,9 @@ def impact(reply: RelatedReply) -> Page:
         return Page(none_found(reply, "changed definitions"))
     changed, callers, tests = by_relation(reply)
     summary = (
-        f"{amount(reply, len(changed), 'changed definition')}, {amount(reply, len(callers), 'caller')} and "
-        f"{amount(reply, len(tests), 'test')}{f'; {reason}' if (reason := gap(reply)) else ''}."
+        f"{amount(as_to(reply, 'changed'), len(changed), 'changed definition')}, "
+        f"{amount(as_to(reply, 'caller'), len(callers), 'caller')} and "
+        f"{amount(as_to(reply, 'test'), len(tests), 'test')}{f'; {reason}' if (reason := gap(reply)) else ''}."
     )
     # Each list is ranked on its own, so that many callers cannot crowd the best tests out of the budget.
     uses = [each for rows in grouped(_ranked(callers), lambda it: it.group).values() for each in rows]

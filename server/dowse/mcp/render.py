@@ -7,7 +7,7 @@ from typing import Any
 from dowse.api import operations
 from dowse.api.arguments import FindReferences
 from dowse.api.operations import Answer, Given, Operation
-from dowse.api.replies import GraphReply, IndexStatus, ReferencesReply, Reply
+from dowse.api.replies import GraphReply, IndexStatus, ReferencesReply, Reply, next_page_note
 from dowse.api.results import Hit, Result
 from dowse.client.wording import index_of, none_found
 from dowse.core.text import counted
@@ -21,7 +21,8 @@ def render(operation: Operation[Given, Answer], reply: Answer, budget: int, argu
         return lay_out(graph_pages.candidates(reply), reply.notes, budget)
     if isinstance(reply, ReferencesReply) and isinstance(arguments, FindReferences):
         # The daemon's offset of the next page would skip the rows that do not fit, so the page gives its own.
-        notes = [note for note in reply.notes if "next page" not in note]
+        paging = next_page_note(len(reply.results), reply.total, arguments.offset)
+        notes = [note for note in reply.notes if note != paging]
         return lay_out(graph_pages.references(reply, arguments), notes, budget)
     return lay_out(_PAGES[operation.name](reply), reply.notes, budget)
 

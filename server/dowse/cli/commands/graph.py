@@ -134,6 +134,11 @@ def _change(arguments: Namespace) -> Json:
     if since is not None and not since.strip():
         raise DowseError("The revision is blank.")
     if folder is None and symbol and symbol != "-" and (since or paths.is_spelled_as_folder(symbol)):
+        if not os.path.lexists(paths.absolute(symbol)):
+            raise DowseError(
+                f"With --since, a lone word is the folder, and there is no {symbol} here. "
+                "To add a symbol to the change, give the folder too: dowse impact SYMBOL . --since REV"
+            )
         symbol, folder = None, symbol
     request: Json = {"path": paths.absolute(folder), "since": since}
     if arguments.lines:

@@ -41,3 +41,19 @@
       (array_declarator declarator: (array_declarator declarator: (identifier) @name))
       (pointer_declarator declarator: [(identifier) @name (array_declarator declarator: (identifier) @name)])
     ])) @constant
+; An `extern` declaration only brings a variable into a file. A name in capitals is most often an attribute's macro.
+(declaration
+  declarator: [
+    (identifier) @name
+    (array_declarator declarator: [(identifier) @name (array_declarator declarator: (identifier) @name)])
+    (pointer_declarator declarator: [(identifier) @name (pointer_declarator (identifier) @name) (array_declarator declarator: (identifier) @name)])
+    (init_declarator
+      declarator: [
+        (identifier) @name
+        (array_declarator declarator: [(identifier) @name (array_declarator declarator: (identifier) @name)])
+        (pointer_declarator declarator: [(identifier) @name (pointer_declarator (identifier) @name) (array_declarator declarator: (identifier) @name)])
+      ])
+  ]
+  (#match? @variable "^[\\w\\s:<>,*&\\[\\]+-]+[=;{]")
+  (#not-match? @variable "^(extern|class)\\s")
+  (#match? @name "[a-z]")) @variable @unindented

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from typing import Literal, NamedTuple
 
+from dowse.extract.facts import point
 from dowse.extract.records import MEMBER_KINDS
 from dowse.query.graph.calls import CallGraph, CallSite
 from dowse.query.graph.files import FUNCTION_KINDS, TYPE_KINDS, Definition, File
@@ -149,7 +150,8 @@ class Comparison:
                 shown = then if edit and edit.is_applied else site
                 if present := self._now.files.at(shown.file.path):
                     moved = site._replace(file=present, line=shown.line, column=shown.column)
-                    yield moved, then.confidence < _RESOLVED and gone not in self._carried
+                    is_lost = then.confidence < _RESOLVED or _only_other_overloads(gone, then)
+                    yield moved, is_lost and gone not in self._carried
 
     def _orphans(self, file: File, gone: Definition, sites: list[CallSite]) -> list[CallSite]:
         """The overrides of a method that keep its name. They reach nothing, unless a base type still has one."""
@@ -160,6 +162,17 @@ class Comparison:
             for each in file.by_name.get(name, ())
             if each.kind == "method" and each.short == gone.short and not self._after.is_override(each)
         ]
+
+
+def _only_other_overloads(gone: Definition, site: CallSite) -> bool:
+    """Whether a call is left with namesakes of which none takes as many arguments as it gives."""
+    calls = site.file.facts.calls.get(site.name, ()) if gone.file.dialect.overloads else ()
+    given = next((each.arguments for each in calls if each.at == point(site.line, site.column)), -1)
+    taken = [each.file.facts.functions.get(each.name_line) for each in site.targets if each.kind in FUNCTION_KINDS]
+    counts = [each.parameters if each else -1 for each in taken]
+    # A header may give defaults that the definition does not show.
+    fitting = [it for it in counts if it in (-1, given) or (it > given and gone.file.dialect.headers)]
+    return given >= 0 and bool(counts) and not fitting
 
 
 def _same_sites(edit: Edit | None, old: list[CallSite], new: list[CallSite]) -> Iterator[tuple[CallSite, CallSite]]:

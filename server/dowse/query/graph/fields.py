@@ -42,8 +42,11 @@ def as_methods(resolver: Resolver, receiver: Value, name: str) -> list[Value]:
 
 
 def may_be_method(file: File, use: Use) -> bool:
-    """Where fields are apart, a method is named with no call only by a path, such as `Cart::total`, or an import."""
-    is_path = use.way == Way.READ and use.receiver.rpartition(" ")[2][:1].isupper()
+    """Where fields are apart, a method is named with no call only by a path, such as `Cart::total`, or an import.
+
+    The key of a Java annotation counts as a path.
+    """
+    is_path = use.way in (Way.READ, Way.WRITE) and use.receiver.rpartition(" ")[2][:1].isupper()
     return not file.dialect.fields_apart or is_path or use.way == Way.IMPORT
 
 

@@ -29,7 +29,7 @@ _OPTIONS = (["methods"], ["computed"], ["components"], ["setup", CALL], ["data",
 # Methods that give back what they are called on, or what holds it, and those that give one thing that it holds.
 _PASSING = frozenset(
     "await unwrap expect clone as_ref as_mut borrow borrow_mut lock to_owned map_err ok_or ok_or_else prototype values "
-    "iter iter_mut into_iter filter slice copy stream sort upgrade deref deref_mut as_deref".split()
+    "iter iter_mut into_iter filter slice copy stream sort upgrade deref deref_mut as_deref ConfigureAwait".split()
 )
 _TAKING = frozenset("get pop popleft shift find at next first last get_mut result front back top value".split())
 _HELD = frozenset(("value", "Value", "Result", "Current", "second"))
@@ -80,7 +80,10 @@ class Resolver:
             steps = steps[1:]  # A library's constructor.
         if file.dialect.plain_results and values == OUTSIDE and steps[:1] != [CALL] and INDEX not in steps:
             return OUTSIDE
-        return self.follow(values, steps)
+        found = self.follow(values, steps)
+        # Where a call needs no brackets, what a library's base gives may be anything, as Rails' `Post.create` shows.
+        is_result = file.dialect.accessors and file.dialect.partial_types and steps and not is_foreign(values)
+        return [] if is_result and is_foreign(found) else found
 
     def follow(self, values: list[Value], steps: list[str]) -> list[Value]:
         position = 0
@@ -98,7 +101,7 @@ class Resolver:
             else:
                 is_called = steps[position : position + 1] == [CALL]
                 found = each_of(values, lambda value, name=step: self.member(value, name))  # type: ignore[misc]
-                if step == NEW and not found:
+                if step == NEW and (not found or (is_foreign(found) and not is_foreign(values))):
                     values = each_of(values, self._called)
                 elif step in _PASSING and (not found or is_foreign(found)):
                     position += is_called
@@ -346,6 +349,9 @@ class Resolver:
         if (located := locator.find(file, imported.module)) is None:
             return OUTSIDE if locator.is_third_party(file, imported.module) else lost
         module, members = located
+        # To look for a child module among its parent's glob imports would ask about this very import again.
+        while module and members and imported.name == EVERY_NAME and (child := locator.child(module, members[0])):
+            module, members = child, members[1:]
         if module is None:
             start, steps = self.exported(file, members[0]) or OUTSIDE, members[1:] + steps
         else:

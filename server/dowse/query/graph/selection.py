@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
+from dowse.api.results import Relation
 from dowse.core.text import counted
 from dowse.query.graph.cases import is_test_file
 from dowse.query.graph.changes import Change
@@ -23,6 +24,8 @@ class Selection(NamedTuple):
     # Sentences on what lies past the question's depth, and on what was cut from its answer.
     beyond: list[str]
     gaps: list[str]
+    # The lists that the gaps are in.
+    cut: list[Relation]
 
 
 def select(impact: Impact, reached: list[Reach], changes: list[Change]) -> Selection:
@@ -36,7 +39,10 @@ def select(impact: Impact, reached: list[Reach], changes: list[Change]) -> Selec
     test_files = list(dict.fromkeys(file.path for file in (*files, *(each.site.file for each in tests))))
     chosen = _within_limits(callers), _within_limits(tests)
     gaps = _gaps(impact, callers + tests, chosen[0] + chosen[1])
-    return Selection(*chosen, test_files, _beyond(impact, users, changes), gaps)
+    has_stopped = not all(impact.unfollowed.values())
+    lists: dict[Relation, bool] = {"caller": len(chosen[0]) < len(callers), "test": len(chosen[1]) < len(tests)}
+    cut = [relation for relation, is_short in lists.items() if is_short or has_stopped]
+    return Selection(*chosen, test_files, _beyond(impact, users, changes), gaps, cut)
 
 
 def _beyond(impact: Impact, users: list[Reach], changes: list[Change]) -> list[str]:

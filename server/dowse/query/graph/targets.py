@@ -19,7 +19,7 @@ from dowse.query.graph.namesakes import Namesakes, is_one
 from dowse.query.graph.namespaces import is_out_of_sight, is_top_level, is_unshared
 from dowse.query.graph.overloads import by_types
 from dowse.query.graph.resolver import GUESSED_IMPORT, NEW, Resolver
-from dowse.query.graph.values import ANY_MEMBER, Instance, Module, Outside, Value, each_of
+from dowse.query.graph.values import ANY_MEMBER, Instance, Module, Outside, Value, each_of, is_foreign
 from dowse.query.graph.written_types import WrittenTypes
 
 # Methods of the standard libraries' strings, collections and streams: a namesake in the workspace proves little.
@@ -86,8 +86,9 @@ class Targets:
                 values = (
                     resolver.namespaces.qualified(file, f"{call.receiver} {name}") if _is_path(call.receiver) else []
                 )
-            if name == NEW and not values:
-                values = [each for each in receivers if isinstance(each, Definition) and each.kind != "module"]
+            # A base that is a library's seems to have every member, and this one too.
+            if name == NEW and (not values or is_foreign(values)):
+                values = [it for it in receivers if isinstance(it, Definition) and it.kind != "module"] or values
             how = "receiver's " + (
                 "type, followed through members" if steps else resolver.name(file, first, call.at)[1]
             )

@@ -23,6 +23,8 @@ _POINTERS = frozenset(
     "unique_ptr shared_ptr weak_ptr auto_ptr optional intrusive_ptr scoped_ptr scoped_refptr StatusOr expected "
     "not_null QPointer QScopedPointer QSharedPointer ComPtr RefPtr".split()
 )
+# A chain does not show an `await`, so one of these stands for both itself and its result.
+_TASKS = ("Task", "ValueTask")
 _OPAQUE = frozenset(("Any", "any", "unknown", "object", "Object", "interface", "var", "auto", "ReturnType", UNKNOWN))
 _EMPTY_BASES = ("Generic", "Protocol", "ABC")
 _INSTANCE_TYPE = re.compile(r"InstanceType<\s*typeof ([\w.]+)\s*>")
@@ -77,6 +79,8 @@ class WrittenTypes(NamedTuple):
             return itself + arguments[0] if arguments[0] else list(own)
         if own:
             return list(own)
+        if len(arguments) == 1 and last in _TASKS and arguments[0] and self.file.dialect.partial_types:
+            return [Outside(tuple(arguments[0])), *arguments[0]]
         if len(path) > 1 and self.file.dialect.binds_functions and any(isinstance(it, Instance) for it in named):
             return named  # The type of a field.
         if arguments and last in _WRAPPERS:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from dowse.api import limits, operations
 from dowse.api.arguments import FindReferences
-from dowse.api.replies import ReferencesReply
+from dowse.api.replies import ReferencesReply, next_page_note
 from dowse.api.results import Role
 from dowse.core.text import counted
 from dowse.query.context import QueryContext, WorkspaceView
@@ -24,7 +24,7 @@ def find_references(context: QueryContext, arguments: FindReferences) -> Referen
         subject = find_definition(context, workspace, arguments.symbol)
         sites = references_of(context, workspace, subject, arguments.roles)
         if is_cut := len(sites) > offset + limit:
-            context.notes.append(f"These are {limit} of {len(sites):,}: the next page is at offset {offset + limit}.")
+            context.notes.append(next_page_note(limit, len(sites), offset))
         elif sites and offset >= len(sites):
             context.notes.append(f"The offset is past the last of {counted(len(sites), 'reference')}.")
         findings = [site_finding(workspace.reader, site, subject) for site in sites[offset : offset + limit]]

@@ -6,6 +6,8 @@
   arguments: (_) @arguments
   (#any-of? @call "get" "reset" "release" "swap" "lock" "value" "emplace" "data" "clear" "status" "ok" "error"))
 (call_expression function: (template_function name: (identifier) @call) arguments: (_) @arguments)
+(call_expression
+  function: (field_expression argument: (_) @receiver field: (dependent_name (template_method name: (_) @call))) arguments: (_) @arguments)
 (call_expression function: (field_expression argument: (_) @receiver field: (template_method name: (_) @call)) arguments: (_) @arguments)
 ; A qualified name nests to the right, and its last qualifier says the most.
 (call_expression
@@ -17,13 +19,20 @@
   ]
   arguments: (_) @arguments)
 (new_expression type: [(type_identifier) @call (template_type name: (_) @call) (qualified_identifier scope: (_) @receiver name: (type_identifier) @call)])
-(declaration type: (type_identifier) @call declarator: (init_declarator value: (argument_list) @arguments))
+(declaration
+  type: [(type_identifier) @call (qualified_identifier scope: (_) @receiver name: (type_identifier) @call)]
+  declarator: (init_declarator value: (argument_list) @arguments))
 
 ; `Cart cart(items);` reads like a prototype, which a block rarely holds.
-(compound_statement (declaration type: (type_identifier) @call declarator: (function_declarator parameters: (_) @arguments)))
+(compound_statement
+  (declaration
+    type: [(type_identifier) @call (qualified_identifier scope: (_) @receiver name: (type_identifier) @call)]
+    declarator: (function_declarator parameters: (_) @arguments)))
 (call_expression
   function: (qualified_identifier
-    name: (template_function name: (_) @_maker arguments: (_ . (type_descriptor type: (type_identifier) @call))))
+    name: (template_function
+      name: (_) @_maker
+      arguments: (_ . (type_descriptor type: [(type_identifier) @call (qualified_identifier scope: (_) @receiver name: (type_identifier) @call)]))))
   arguments: (_) @arguments
   (#any-of? @_maker "make_shared" "make_unique" "make_optional"))
 (init_declarator

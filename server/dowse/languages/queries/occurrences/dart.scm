@@ -46,6 +46,7 @@
 (unconditional_assignable_selector (identifier) @use) @link
 (cascade_section (cascade_selector (identifier) @use)) @link
 (object_pattern (type_identifier) @receiver (identifier) @use)
+(object_pattern (type_identifier) @receiver ["(" ","] . ":" . (variable_pattern (identifier) @use))
 ; The label of a constructor's argument is most often the name of a field.
 (_ (identifier) @receiver . (selector (argument_part (arguments (named_argument (label (identifier) @use.write)))))
   (#match? @receiver "^_?[A-Z]"))

@@ -48,7 +48,7 @@
 ; A callable that is written as an array.
 (array_creation_expression
   . (array_element_initializer . [(variable_name) @receiver (class_constant_access_expression . (_) @receiver)] .)
-  . (array_element_initializer . (string (string_content) @call) .) .) @passed
+  . (array_element_initializer . [(string (string_content) @call) (encapsed_string . (string_content) @call .)] .) .) @passed
 (object_creation_expression . (name) @receiver.type (arguments (argument name: (name) @use.write)))
 (qualified_name (namespace_name) @receiver (name) @use)
 (qualified_name "\\" @receiver (name) @use)

@@ -32,6 +32,11 @@
   (begin (identifier) @call @call.unbound) (ensure (identifier) @call @call.unbound)
   (range (identifier) @call @call.unbound) (right_assignment_list (identifier) @call @call.unbound)
   (optional_parameter value: (identifier) @call @call.unbound) (keyword_parameter value: (identifier) @call @call.unbound)
+  (when (pattern (identifier) @call @call.unbound)) (rescue_modifier (identifier) @call @call.unbound)
+  (while_modifier (identifier) @call @call.unbound) (until_modifier (identifier) @call @call.unbound)
+  (until condition: (identifier) @call @call.unbound) (do (identifier) @call @call.unbound)
+  (program (identifier) @call @call.unbound) (in (identifier) @call @call.unbound)
+  (case_match value: (identifier) @call @call.unbound) (scope_resolution scope: (identifier) @call @call.unbound)
   (method body: (identifier) @call @call.unbound) (pair key: (hash_key_symbol) @call @call.unbound !value)
 ])
 

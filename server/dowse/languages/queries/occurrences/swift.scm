@@ -71,5 +71,7 @@
 (value_argument_label (simple_identifier) @label)
 [(parameter external_name: (_) @not.use) (enum_type_parameters (simple_identifier) @not.use) (tuple_type_item name: (simple_identifier) @not.use)]
 [(tuple_expression name: (simple_identifier) @not.use) (import_declaration) @no.uses]
+; A property wrapper gives `$total` and `_total` beside `total`.
+((simple_identifier) @use @accessor (#match? @use "^[$_][a-z]"))
 ((type_identifier) @use.type (#not-eq? @use.type "Self"))
 ((simple_identifier) @use (#not-match? @use "^(\\$\\d|Self$)"))
