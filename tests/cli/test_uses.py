@@ -71,6 +71,7 @@ def test_roles_and_pages(dowse, shop):
         ("refs levy --offset 3", 1, "No references are on this page, of 3 in all."),
         ("refs total", 1, "fits 2 definitions"),
         ("refs levvy", 2, "levy"),
+        ("refs levy tests", 2, "Only a part of the workspace"),
         ("refs levy --role caller", 2, "implementation"),
         ("refs levy --offset -1", 2, "0 or more"),
         ("impact --since=", 2, "blank"),

@@ -52,7 +52,7 @@ def test_markdown_goes_by_heading():
     [
         ("a.py", '# note\n@a(\n  1)\ndef f():\n    """Doc\n    more."""\n', (2, 6), (5, 6)),
         ("a.rs", "// licence\n\n/// Doc\n#[inline]\nfn f() {}\n", (4, 5), (3, 3)),
-        ("a.c", "int n; /* of n */\nint f() {}\n", (2, 2), (0, 0)),
+        ("a.c", "extern int n; /* of n */\nint f() {}\n", (2, 2), (0, 0)),
         ("a.cc", "/*\n * Doc\n */\ntemplate <class T>\nT f() {}\n", (4, 5), (1, 3)),
         ("a.ex", '@doc """\nDoc\n"""\n@spec f(any) :: any\ndef f(1), do: 1\ndef f(_), do: 2\n', (4, 6), (1, 3)),
         ("a.hs", "-- | Doc\nf :: Int -> Int\nf 0 = 1\nf n = n\n\n-- next\n", (2, 4), (1, 1)),

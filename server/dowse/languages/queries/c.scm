@@ -42,7 +42,7 @@
       (pointer_declarator declarator: [(identifier) @name (array_declarator declarator: (identifier) @name)])
     ])) @constant
 ; An `extern` declaration only brings a variable into a file. A name in capitals is most often an attribute's macro.
-(declaration
+((declaration
   declarator: [
     (identifier) @name
     (array_declarator declarator: [(identifier) @name (array_declarator declarator: (identifier) @name)])
@@ -53,7 +53,7 @@
         (array_declarator declarator: [(identifier) @name (array_declarator declarator: (identifier) @name)])
         (pointer_declarator declarator: [(identifier) @name (pointer_declarator (identifier) @name) (array_declarator declarator: (identifier) @name)])
       ])
-  ]
+  ]) @variable @unindented
   (#match? @variable "^[\\w\\s:<>,*&\\[\\]+-]+[=;{]")
   (#not-match? @variable "^(extern|class)\\s")
-  (#match? @name "[a-z]")) @variable @unindented
+  (#match? @name "[a-z]"))

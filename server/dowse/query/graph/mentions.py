@@ -116,9 +116,7 @@ def _in_text(files: Files, reader: Reader, name: str, family: str) -> _Mentions:
         if name not in (text := reader.text(file.place) or ""):
             continue
         if file.place.is_code:
-            counts.update(
-                each for each in strays(file, text, name) if each == "string" or file.dialect.family == family
-            )
+            counts.update(strays(file, text, name, family))
             counts["foreign"] += _foreign_uses(files, file, name) if file.dialect.family != family else 0
         elif count := len(as_word.findall(text)):
             counts["text"] += count

@@ -7,6 +7,7 @@ line, so what it finds is only ever counted.
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Literal
 
 from dowse.extract.facts import WHOLE_FILE, line_of
@@ -17,6 +18,8 @@ from dowse.query.graph.files import File
 Stray = Literal["string", "code"]
 
 _LONGEST_LINE = 500
+# Each may cost a scan of the file.
+_MOST_LOOKED_AT = 1_000
 _QUOTED = re.compile(r"""(["'`])(?:\\.|(?!\1)[^\\])*\1""")
 # Such a line holds a module's path or a message.
 _MODULE_LINE = re.compile(r"\s*(?:import|from|package|namespace|using|#\s*(?:include|error)|(?:pub\S* )?(?:mod|use))\s")
@@ -30,19 +33,24 @@ def word_pattern(name: str) -> str:
     return rf"{re.escape(name)}(?<![\w$]{re.escape(name)})(?![\w$])"
 
 
-def strays(file: File, text: str, name: str) -> Iterator[Stray]:
-    """What kind of text each occurrence stands in. Comments and the prose in strings are left out."""
-    language = language_named(file.place.language)
+def strays(file: File, text: str, name: str, family: str) -> Iterator[Stray]:
+    """What kind of text each occurrence stands in. Comments and the prose in strings are left out.
+
+    Outside the name's own family of languages, only whole strings count.
+    """
+    language = language_named(file.place.language) if file.dialect.family == family else None
+    # The facts have only the first of a function's clauses.
+    if language and (not language.calls or language.has_clauses or not name.rstrip("?!").isidentifier()):
+        language = None
     line, counted_to, known = 1, 0, None
-    for found in re.finditer(word_pattern(name), text):
+    for found in islice(re.finditer(word_pattern(name), text), _MOST_LOOKED_AT):
         start, end = found.span()
         before = text[max(0, start - _LONGEST_LINE) : start].rpartition("\n")[2]
         # Reflection and registries name a thing by a whole string, which may be a dotted path.
         if before.endswith(tuple("\"'`.:#@")) and text.startswith(tuple("\"'`"), end):
             yield "string"
             continue
-        # The facts have only the first of a function's clauses.
-        if language is None or not language.calls or language.has_clauses or not name.rstrip("?!").isidentifier():
+        if language is None or before.lstrip().startswith(("* ", *language.line_comments)):
             continue
         line, counted_to = line + text.count("\n", counted_to, start), start
         known = _lines_with(file, name) if known is None else known
@@ -75,7 +83,7 @@ def _lines_with(file: File, name: str) -> set[int]:
 
 def _is_comment(language: Language, text: str, start: int, code: str) -> bool:
     """Whether an offset lies in a comment or a docstring. `code` is what precedes it on its line, less strings."""
-    if code.lstrip().startswith("* ") or any(marker in code for marker in language.line_comments):
+    if any(marker in code for marker in language.line_comments):
         return True
     if language.block_comment:
         opener, closer = language.block_comment

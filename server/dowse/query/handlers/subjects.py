@@ -14,6 +14,7 @@ from dowse.query.graph.files import Definition, File
 from dowse.query.graph.results import location_of
 from dowse.query.search.query import dotted
 from dowse.query.search.symbols import find_symbols, named
+from dowse.sources.scope import EVERYTHING
 
 _FILE_AND_LINE = re.compile(r"(.*[^:]):(\d{1,9})")
 _MOST_CANDIDATES = 50
@@ -126,7 +127,8 @@ def _by_name(workspace: WorkspaceView, name: str) -> list[Definition]:
     if not fitting:
         near = dict.fromkeys(symbol.name[:80] for symbol in find_symbols(snapshot, scope, name, 4 * _NEAR_NAMES))
         offer = f" Near names: {', '.join(list(near)[:_NEAR_NAMES])}." if near else ""
-        raise UnknownError(visible_line(f"No symbol is named {name[:200]}.{offer}"))
+        narrowed = "" if scope.within == EVERYTHING.within else " Only a part of the workspace was searched for it."
+        raise UnknownError(visible_line(f"No symbol is named {name[:200]}.{narrowed}{offer}"))
     # A definition that lies outside the scope is not this client's to see, so its declaration stays.
     settled = (workspace.graph.resolver.declarations.settled([each]) for each in fitting)
     pairs = zip(fitting, settled, strict=True)
