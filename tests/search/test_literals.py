@@ -34,6 +34,12 @@ def literals(files, query):
         ("a.tsx", "const a = <p>Nothing here yet</p>;", "Nothing here yet"),
         ("a.py", 'fail(f"用户{name}不存在")', "用户42不存在"),
         ("a.py", 'show("sign in")', '"sign in"'),
+        ("a.py", 'log("Unable to send mail")', 'time=2026-01-02T10:00:00Z level=WARN msg="Unable to send mail" id=1'),
+        (
+            "a.go",
+            "var e = fmt.Errorf(`store: unable to add feed %q: %v`, url, e)",
+            '2026/01/02 10:00:00 [ERROR] store: unable to add feed "a": pq: duplicate key value violates a constraint',
+        ),
         ("a.go", 'var r = put("PUT /v1/feeds/{feedID}/refresh")', "/v1/feeds/{feedID}/refresh"),
         ("a.js", "app.get('/users/:id/posts', list)", "GET https://example.org/api/users/7/posts?page=2"),
         ("a.py", 'path("books/<int:pk>/", view)', "/books/3/"),
@@ -178,3 +184,20 @@ def test_a_note_says_when_skipped_files_might_hold_the_answer(keyword_host, libr
     assert is_told("/v2/overdue/fees") and is_told("zebra") and is_told("fee", extensionFilter=[".py", ".json"])
     assert not is_told("overdue fee") and not is_told("desk@example.org") and not is_told("zebra", library / "web")
     assert not is_told("zebra", extensionFilter=[".py"])
+
+
+def test_a_path_finds_its_file_and_line():
+    files = {"shop/cart.py": "def add():\n    pass\n\n\ndef drop():\n    pass\n", "web/cart.py": "x = 1\n"}
+    assert literals(files, "shop/cart.py") == [("shop/cart.py", 1)]
+    assert literals(files, "/srv/shop/cart.py:6:2") == [("shop/cart.py", 6)]
+    assert literals(files, "cart.py") == literals(files, "mall/cart.py") == []
+
+
+def test_a_part_of_a_quoted_phrase_is_not_the_phrase():
+    assert literals({"a.py": 'show("Arrow binding")\n'}, '"arrow binding distance"') == []
+
+
+def test_a_route_that_stands_nowhere_is_a_weak_match(keyword_host, tmp_path):
+    keyword_host.index(root := write(tmp_path / "w", {"feeds.py": 'def refresh_feeds():\n    put("/v1/feeds")\n'}))
+    reply = keyword_host.search(root, "/feeds/42/refresh")
+    assert reply["match"] == "weak" and any("this route" in note for note in reply["notes"])

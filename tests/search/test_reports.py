@@ -39,6 +39,8 @@ def found(files, text, scope=EVERYTHING):
         ("where do we retry a request after it has failed because of a timeout in the pool of connections", False),
         ("retry a request\nafter a failure", False),
         (TITLE, True),
+        ("TypeError: oops\n    at charge (pay/card.ts:2:3)", True),
+        ("结账失败\n从上周开始，有些顾客在点击付款按钮之后完全无法完成他们的订单。", True),
         ("word " * 65, True),
     ],
 )
@@ -145,3 +147,48 @@ def test_a_report_is_answered_with_vectors_and_buffers(host, tmp_path):
     host.open_file(root / "shop/draft.py", function("settle_up"))
     reply = host.search(root, TITLE + "It began when I added `settle_up` to shop/draft.py.")
     assert (paths(reply)[0], reply["results"][0]["source"], reply["match"]) == ("shop/draft.py", "buffer", "strong")
+
+
+SHADERS = "On some graphics cards, textures flicker while shaders are compiled, and the driver stalls for seconds.\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Checkout\n\n{SHADERS}",
+        f"### Describe the order\n\n{SHADERS}",
+        f"Shader compilation stalls\n{SHADERS}main.main()\n\t/home/me/viewer/main.go:4 +0x1d",
+        'Traceback (most recent call last):\n  File "gl.py", line 3, in draw\nRuntimeError: shader linkage stalls',
+    ],
+)
+def test_what_any_program_shares_is_no_sign_of_a_match(text):
+    others = {"main.go": "package main\n\nfunc main() {\n\trun()\n}\n", "log.py": function("most_recent_traceback")}
+    snapshot, report = snapshot_of(SHOP | others), read_report(text)
+    evidence = ReportRetrieval(Reader(snapshot), EVERYTHING, report).evidence(None)
+    assert not fits_report(snapshot, EVERYTHING, report, evidence)
+
+
+def test_a_report_may_start_with_a_fence():
+    report = read_report("```\nthese words are only a log\n```\nThe total of a cart is one cent short.")
+    assert report.prose.text.split("\n")[1:] == ["The total of a cart is one cent short."]
+
+
+def test_a_report_leads_to_what_it_copies_from_the_program(keyword_host, tmp_path):
+    files = {
+        "locales/de.json": '{\n"errors": {"e1": "Der Betrag ist zu hoch"},\n"b1": "Jetzt sofort alles kaufen"\n}\n',
+        "web/form.js": 'function submit() {\n  show(t("errors.e1"));\n}\n',
+        "web/button.js": 'function draw() {\n  show(t("b1"));\n}\n',
+        "web/urls.js": 'app.put("/v1/carts/:id/pay", finish);\n',
+    }
+    keyword_host.index(root := write(tmp_path / "w", SHOP | files))
+
+    def first(text):
+        return paths(keyword_host.search(root, text))[0]
+
+    assert first(TITLE + "Es erscheint „Der Betrag ist zu hoch“.") == "web/form.js"
+    assert first(TITLE + "\n> Der Betrag ist zu hoch\r\n") == "web/form.js"
+    assert first(TITLE + 'I click on "Jetzt sofort alles kaufen".') != "web/button.js"
+    assert first(f"PUT /v1/carts/7/pay: {TITLE}") == "web/urls.js"
+    assert first(TITLE + "\x1b[31mValueError\x1b[0m: \x1b[1monly 3 pieces of \x1b[1mtea remain \x1b[0min stock") == (
+        "shop/stock.py"
+    )

@@ -85,12 +85,19 @@ def _is_preview(chain: list[deque[Frame]], following: list[deque[Frame]]) -> boo
     return not mention.name and (mention.path, mention.line) == (first.path, first.line) and mention.path[-3:] != ".py"
 
 
+def without_colours(text: str) -> str:
+    return _COLOUR.sub("", text)
+
+
+def without_log_prefix(line: str) -> str:
+    return _PREFIX.sub("", line, count=1).strip()
+
+
 def _lines(text: str) -> Iterator[str]:
     # A trace that was copied from a web page has no-break spaces.
     for raw in text.replace("\xa0", " ").splitlines():
         for line in _unwrapped(raw):
-            line = _COLOUR.sub("", line[: 2 * _LONGEST_LINE])[:_LONGEST_LINE]
-            if line := _PREFIX.sub("", line, count=1).strip():
+            if line := without_log_prefix(without_colours(line[: 2 * _LONGEST_LINE])[:_LONGEST_LINE]):
                 yield line
 
 

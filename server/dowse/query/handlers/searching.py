@@ -10,6 +10,7 @@ from dowse.api.results import Hit
 from dowse.core.cells import is_notebook
 from dowse.core.errors import DowseError
 from dowse.query.context import QueryContext, WorkspaceView
+from dowse.query.graph.stack_traces import without_colours
 from dowse.query.handlers import answers
 from dowse.query.reader import Finding
 from dowse.query.reports.match import fits_report
@@ -31,9 +32,10 @@ from dowse.query.snippets import needles
 @answers(operations.SEARCH_CODE, uses_meaning=True)
 def search_code(context: QueryContext, arguments: Search) -> SearchReply:
     limit, explain = context.clamp("limit", arguments.limit, limits.SEARCH_RESULTS), context.options.explain
-    report = read_report(arguments.query) if is_report(arguments.query) else None
+    text = without_colours(arguments.query)
+    report = read_report(text) if is_report(text) else None
     # Of a report, its title and first sentences are embedded, and choose the lines of each snippet.
-    query = read_query(report.prose.text[: limits.QUERY_CHARACTERS] if report else arguments.query)
+    query = read_query(report.prose.text[: limits.QUERY_CHARACTERS] if report else text)
     endings = tuple(_ending(extension) for extension in arguments.extension_filter)
     scopes = {workspace: replace(workspace.target.scope, endings=endings) for workspace in context.workspaces}
     literals = {workspace: LiteralSearch(workspace.reader, scope) for workspace, scope in scopes.items()}
@@ -51,14 +53,22 @@ def search_code(context: QueryContext, arguments: Search) -> SearchReply:
             fits.append(fits_well(evidence, query))
             return rank(evidence, query, count, explain) if evidence else []
 
-        page = varied_page(reader, ranked, limit, [] if report else literals[workspace].findings(query.text, explain))
+        if report:
+            # A trace tells where a failure arose, which is more than where its message is shown.
+            leaders = [] if report.traces else literals[workspace].findings_for_report(report.excerpts, explain)
+        else:
+            leaders = literals[workspace].findings(query.text, explain)
+        page = varied_page(reader, ranked, limit, leaders)
         context.notes += page.notes
         return page.findings
 
     findings = _across(context, search)[:limit]
-    if not findings or endings or all(literal.is_missing for literal in literals.values()):
+    if lacks_route := all(literal.lacks_route for literal in literals.values()):
+        context.notes.append("No string was found that spells out this route. The code may join it from parts.")
+    is_strong = bool(findings) and not lacks_route and (any(fits) or findings[0].is_literal)
+    if not is_strong or endings or all(literal.is_missing for literal in literals.values()):
         context.notes += unsearched_notes(scopes)
-    match = match_of(context, bool(findings) and (any(fits) or findings[0].is_literal))
+    match = match_of(context, is_strong)
     return SearchReply(results=context.results(findings, needles(query.words), arguments.max_tokens), match=match)
 
 

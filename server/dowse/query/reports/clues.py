@@ -26,6 +26,7 @@ _LONGEST_CHUNK = 20_000
 _MOST_FRAMES = 1_000
 _QUOTATION_WORDS = 5
 _MESSAGE_WORDS = 3
+_ANY_FOLDER = ("src", "lib", "app", "test", "tests")
 _CALLED = re.compile(r"\b(\w++)\(")
 _LETTERS = re.compile(r"[^\W\d]+")
 
@@ -48,8 +49,7 @@ def clues_in(reader: Reader, report: Report, places: list[IndexedFile], chunks: 
         for name in {*_CALLED.findall(body)} - {shorts[row]} if rank < _CALLERS else ():
             called.setdefault(name, 1 / (1 + rank / 3))
     namesakes = Counter(name.rpartition(".")[2] for name in set(names))
-    return {
-        "frame": _frames(report, places, shorts),
+    return _frames(report, places, shorts) | {
         "quoted": quoted,
         "share_quoted": quoted / max(1, len(runs)),
         "message": message,
@@ -79,8 +79,9 @@ def _message_words(path: str, body: str, said: str) -> int:
     return longest if longest >= _MESSAGE_WORDS else 0
 
 
-def _frames(report: Report, places: list[IndexedFile], shorts: Array) -> Array:
+def _frames(report: Report, places: list[IndexedFile], shorts: Array) -> Columns:
     """1 for the chunk of a trace's innermost frame in the shortlist, a half for that of the next, and so on."""
+    is_sure = np.zeros(len(shorts), bool)
     found, first, by_name = np.zeros(len(shorts)), 0, dict[str, list[tuple[IndexedFile, slice]]]()
     for place in places:
         by_name.setdefault(posixpath.basename(place.path), []).append((place, slice(first, first + len(place.chunks))))
@@ -94,7 +95,11 @@ def _frames(report: Report, places: list[IndexedFile], shorts: Array) -> Array:
             if all(theirs == ours for theirs, ours in zip(steps[-2:-1], place.path.split("/")[-2:-1], strict=False)):
                 depths[number] += 1
                 found[rows] = np.maximum(found[rows], _holds(place, shorts[rows], frame) / depths[number])
-    return found
+                # Any program may have a `main.go`, so a frame is surely this one's only by its function or its folder.
+                name = function_name(frame)
+                has_name = name not in ("", "main") and name in shorts[rows]
+                is_sure[rows] |= has_name or (len(steps) > 1 and "/" in place.path and steps[-2] not in _ANY_FOLDER)
+    return {"frame": found, "sure_frame": is_sure}
 
 
 def _holds(place: IndexedFile, shorts: Array, frame: Frame) -> Array:

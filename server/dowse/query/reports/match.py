@@ -1,7 +1,10 @@
 """Whether a workspace is the one that a report is about."""
 
+import re
+
 from dowse.index.snapshot import Snapshot
 from dowse.query.reports.reading import Report
+from dowse.query.reports.terms import count_telling_words
 from dowse.query.search.match import fits_well
 from dowse.query.search.query import read_query
 from dowse.query.search.retrieval import Evidence, Retrieval
@@ -9,14 +12,22 @@ from dowse.sources.scope import Scope
 
 # A message of so few words may be any program's.
 _FEW_WORDS = 3
+_WORDS_OF_A_SUBJECT = 2
+_HEADING_OF_A_LOG = re.compile(r"\W*+(?:Traceback \(most|test session starts|FAILURES\b|RUN +v\d)")
 
 
 def fits_report(snapshot: Snapshot, scope: Scope, report: Report, evidence: Evidence | None) -> bool:
-    """It is if the report spells out one of its frames, messages, methods or paths, or if the title fits well."""
+    """It is if the report spells out one of its frames, messages, methods or paths, or if its subject fits well."""
     if evidence is None:
         return False
     chunks, has_path = evidence.chunks, evidence.files["path"].max() == 1
-    if has_path or chunks["frame"].any() or chunks["qualified"].any() or chunks["message"].max() > _FEW_WORDS:
+    if has_path or chunks["sure_frame"].any() or chunks["qualified"].any() or chunks["message"].max() > _FEW_WORDS:
         return True
-    title = read_query(report.title.text)
-    return fits_well(Retrieval(snapshot, scope, title, 1).evidence(None), title)
+    subject = read_query(_subject(report))
+    return fits_well(Retrieval(snapshot, scope, subject, 1).evidence(None), subject)
+
+
+def _subject(report: Report) -> str:
+    """The title, or what follows one that would fit anywhere, such as a greeting or a template's heading."""
+    lines = (line for line in report.prose.text.split("\n") if not _HEADING_OF_A_LOG.match(line))
+    return next((line for line in lines if count_telling_words(line) >= _WORDS_OF_A_SUBJECT), "")

@@ -3,17 +3,24 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
+from dowse.core.words import UNSPACED
 from dowse.query.graph.stack_traces import Frame, read_traces
+from dowse.query.search.literals.pasted import quotations
 
-# A shorter text is a question, and so is one that is on one line, unless a question would lose some of its words.
+# A shorter text with no trace is a question. So is one on one line, unless a question would lose some of its words.
 _FEWEST_WORDS = 15
 _FEWEST_WORDS_ON_ONE_LINE = 64
 _LONGEST_TITLE = 300
 _TELLING_MESSAGES = 3
+_MOST_EXCERPTS = 6
 
+# In a script without spaces, two characters count as a word.
+_WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|[^\s{UNSPACED}]+")
+_ROUTE = re.compile(r"(?<![^\s`\"'(])(?:[A-Z]{3,7} )?(?:/[\w{}:<>-]++){2,}+(?!\.\w)")
+_BLOCK_QUOTE = re.compile(r"^> (.+)", re.MULTILINE)
 _TEMPLATE = re.compile(r"<!--.{0,2000}?-->|^[ \t]*[-*] \[[ xX]\] .*?$", re.DOTALL | re.MULTILINE)
 _TITLE_LABEL = re.compile(r"[#*\s]*+(?:(?:issue |bug )?title\b[:*\s]*+)?", re.IGNORECASE)
 _FENCE = re.compile(r"\s*+(?:```|~~~)")
@@ -45,11 +52,15 @@ class Report:
     pairs: frozenset[tuple[str, str]]
     # Each trace's frames, innermost first. A link to a line is a trace of one frame.
     traces: list[list[Frame]]
+    # What may have been copied from the program: a route in the title, quotations, and the title itself.
+    excerpts: list[str]
 
 
 def is_report(text: str) -> bool:
-    words = len(text.split(None, _FEWEST_WORDS_ON_ONE_LINE))
-    return words > _FEWEST_WORDS_ON_ONE_LINE or (words > _FEWEST_WORDS and "\n" in text.strip())
+    words = len([*islice(_WORD.finditer(text), _FEWEST_WORDS_ON_ONE_LINE + 1)])
+    if "\n" in text.strip():
+        return words > _FEWEST_WORDS or bool(read_traces(text))
+    return words > _FEWEST_WORDS_ON_ONE_LINE
 
 
 def read_report(text: str) -> Report:
@@ -59,6 +70,7 @@ def read_report(text: str) -> Report:
     names = [_QUALIFIER.split(found[1]) for found in set(_NAME.findall(text))]
     messages = [*dict.fromkeys(_MESSAGE.findall(text))]
     said = "\n".join([title, *_sentences(text)])
+    quoted = [each for each in (*_BLOCK_QUOTE.findall(text), *quotations(text)) if len(_WORD.findall(each)) > 2]
     return Report(
         title=_part(title),
         prose=_part("\n".join([said, *(each for each in messages[-_TELLING_MESSAGES:] if each not in said)])),
@@ -66,17 +78,23 @@ def read_report(text: str) -> Report:
         messages="\n".join(messages),
         pairs=frozenset(pair for parts in paths + names for pair in pairwise(parts)),
         traces=read_traces(text) + [[Frame(path, int(line))] for path, line in _LINKED_LINE.findall(text)],
+        excerpts=[*dict.fromkeys([*_ROUTE.findall(title), *quoted, title])][:_MOST_EXCERPTS],
     )
 
 
 def _sentences(text: str) -> Iterator[str]:
     """Many reports have no fences, so code is also told by its few plain words."""
-    is_fenced = False
-    for line in text.splitlines()[1:]:
-        if _FENCE.match(line) and line.count("```") < 2:
+    first, *lines = text.splitlines() or [""]
+    is_fenced = _is_fence(first)
+    for line in lines:
+        if _is_fence(line):
             is_fenced = not is_fenced
         elif not is_fenced and _is_sentence(line.split()):
             yield line
+
+
+def _is_fence(line: str) -> bool:
+    return _FENCE.match(line) is not None and line.count("```") < 2
 
 
 def _is_sentence(words: list[str]) -> bool:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from dowse.core.words import split_words
 from dowse.index import postings
 from dowse.index.container import Array
 from dowse.index.snapshot import View
@@ -29,6 +30,11 @@ def _terms_of(text: str) -> Array:
 
 
 _NOISE = _terms_of(" ".join([*STOP_WORDS, _SAID_IN_ANY_REPORT]))
+
+
+def count_telling_words(text: str) -> int:
+    """How many different words it has that any report might not have as well."""
+    return len({*split_words(text)} - STOP_WORDS - {*_SAID_IN_ANY_REPORT.split()})
 
 
 class ReportTerms:

@@ -34,11 +34,14 @@ _MOST_BYTES = 8_000_000
 _MOST_STRINGS = 2_000
 _MOST_PLACES = 5
 _MOST_KEYS = 3
+_MOST_PLACES_FOR_A_REPORT = 2
 _LINES_AROUND = 3
 # Above that of any ranked hit, in whichever workspace.
 _STRENGTH = 1_000
 _SERVES = re.compile(r"(?i)rout|handle|mapping|/[:<{]")
 _QUOTING_LINE = re.compile(r"""^[^"'\n]*+["'].*""", re.MULTILINE)
+_FILE_AND_LINE = re.compile(r"([^\s:#]{1,500}+)(?:(?::|#L)(\d{1,9})(?::\d{1,9})?:?)?")
+_KEY_OF_ERROR = re.compile(r"(?i)error|alert|fail|invalid|warn")
 _ENGLISH = re.compile(r"(?:^|[/._-])en(?:[/._-]|$)|(?:^|/)values/")
 
 
@@ -62,17 +65,63 @@ class LiteralSearch:
         self._bytes_left, self._strings_left = _MOST_BYTES, _MOST_STRINGS
         # Whether the query looks like a literal, and stands nowhere.
         self.is_missing = False
+        # Whether it is a route that stands nowhere.
+        self.lacks_route = False
 
     def findings(self, query: str, explain: bool = False) -> list[Finding[Hit]]:
+        if (file := self._of_path(query)) and (finding := self._finding(file, explain)):
+            return [finding]
         for pasted in read_pasted(query):
             is_name = pasted.kind in (Kind.VARIABLE, Kind.NAME)
             if is_name and not pasted.is_quoted and self._is_defined(pasted):
                 return []
             if places := self._of_name(pasted) if is_name else self._of_text(pasted):
-                self.is_missing = False
+                self.is_missing = self.lacks_route = False
                 return [found for place in places if (found := self._finding(place, explain))]
-            self.is_missing |= pasted.is_likely
+            # The likes of `build:docs` are keys of JSON files more often than names in code.
+            self.is_missing |= pasted.is_likely or (is_name and pasted.text.count(":") == 1)
+            self.lacks_route |= pasted.kind is Kind.ROUTE
         return []
+
+    def findings_for_report(self, excerpts: Iterable[str], explain: bool = False) -> list[Finding[Hit]]:
+        """The code that serves a route or shows a translated error, neither of which a report's words lead to."""
+        has_translations = any(view.segment.translations.any() for view in self._reader.snapshot.views)
+        for pasted in (pasted for excerpt in excerpts for pasted in read_pasted(excerpt)[:1]):
+            places = []
+            if pasted.kind is Kind.ROUTE:
+                places = self._of_text(pasted)[:1]
+            elif pasted.kind is Kind.MESSAGE and has_translations:
+                places = self._showing_error(pasted)[:_MOST_PLACES_FOR_A_REPORT]
+            if places:
+                return [found for place in places if (found := self._finding(place, explain))]
+        return []
+
+    def _showing_error(self, pasted: Pasted) -> list[Place]:
+        """A button's label is left out, since it tells what the reporter did and not what went wrong."""
+        candidates = Candidates(self._reader.snapshot, self._scope, pasted.text, pasted.fewest_words)
+        errors = [
+            place
+            for place in self._in_translations(pasted, candidates)
+            # A sentence that is its own key stands in the code, where the ranker weighs it with the other clues.
+            if (entry := place.entry) and entry.text != entry.keys[-1]
+            if pasted.is_likely or _KEY_OF_ERROR.search(".".join(entry.keys))
+        ]
+        return [place for place in self._with_uses(errors) if not place.entry]
+
+    def _of_path(self, query: str) -> Place | None:
+        """The file that a query spells out with its folder or a line. It may start with another machine's folders."""
+        if not (found := _FILE_AND_LINE.fullmatch(query)):
+            return None
+        steps, line = re.split(r"[/\\]", found[1]), int(found[2] or 0)
+        # A file's name alone may as well be a name in code, or the end of a route.
+        for first in range(len(steps) if line and len(steps) == 1 else len(steps) - 1):
+            place = self._reader.snapshot.find(path := "/".join(steps[first:]))
+            if place and self._scope.holds(path) and (chunk := place.segment.chunk_at(place.file, line)) is not None:
+                candidate = Candidate(place.segment, chunk)
+                start, end = candidate.span
+                above = sum(len(each) + 1 for each in self._text(candidate).split("\n")[: max(0, line - 1)])
+                return Place(candidate, above if start <= above < end else start)
+        return None
 
     def _is_defined(self, pasted: Pasted) -> bool:
         """Whether a definition or a file has the name, and so has the better claim to come first."""

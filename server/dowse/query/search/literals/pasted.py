@@ -6,11 +6,16 @@ from enum import Enum, auto
 from functools import cached_property
 
 from dowse.core.words import split_words
+from dowse.query.graph.stack_traces import without_log_prefix
 from dowse.query.search.literals.templates import HOLE, Overlap, count_words, template_of, tokens_of
 
 _LONGEST = 600
 _WORDS_ON_A_LINE = 3
-_QUOTED = re.compile(r"""(?<!\w)(?:"([^"]{3,300}+)"|`([^`]{3,300}+)`|'([^']{3,300}+)'|“([^”]{3,300}+)”)(?!\w)""")
+_MOST_CLAUSES = 4
+_QUOTED = re.compile(
+    r"""(?<!\w)(?:"([^"]{3,300}+)"|`([^`]{3,300}+)`|'([^']{3,300}+)')(?!\w)|[“„«「]([^“”»」]{3,300}+)[“”»」]"""
+)
+_LOGGED = re.compile(r"""\b(?:msg|message)"?[=:] ?"((?:[^"\\]|\\.){3,600}+)\"""")
 _ROUTE = re.compile(r"(?:(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS) )?(?:https?://[^/ ]++)?(/[^ ?#]++)(?:[?#]\S*+)?")
 _VARIABLE = re.compile(r"\$?([A-Z][A-Z0-9_]{2,}+)")
 _ONE_WORD = re.compile(r"[^\W_]+")
@@ -86,7 +91,8 @@ class Pasted:
         loose = count_words([self.tokens[position] for position in self.plain.difference(found.fixed)])
         if 2 * loose > words or 5 * sum(map(len, fixed)) < len(self.text):
             return False
-        if self.is_marked and words >= 2:
+        # Two of three words are no match if the third lies outside the string, rather than in one of its holes.
+        if self.is_marked and words >= (3 if loose and (found.before or found.after) else 2):
             return True
         # A topic is typed in lower case, and what is pasted keeps its capitals.
         is_verbatim = self.text.rstrip(".!?") in literal
@@ -100,18 +106,30 @@ class Pasted:
 
 
 def read_pasted(query: str) -> list[Pasted]:
-    """The ways to take a query as a literal, likeliest first: as a whole, and by what it quotes."""
+    """The ways to take a query as a literal, likeliest first: as a whole, and by what it quotes, or as a log's line."""
     if len(query) > _LONGEST:
         return []
     text = " ".join(query.split())
-    quoted = max((found[found.lastindex or 0] for found in _QUOTED.finditer(text)), key=len, default="")
+    quoted = max(quotations(text), key=len, default="")
     if quoted and len(quoted) == len(text) - 2:
         readings = [_read(quoted.strip(), is_quoted=True)]
     else:
         # A quoted name, or a small part of a query, is more often a value or an example than the subject.
         is_subject = 3 * len(quoted) >= len(text) and (" " in quoted or quoted.startswith("/"))
         readings = [_read(text, is_quoted=False), _read(quoted.strip(), is_quoted=True) if is_subject else None]
+        readings += [_read(said, is_quoted=False) for said in _logged_messages(text) if said != text]
     return [pasted for pasted in readings if pasted and count_words(pasted.tokens) and not _is_topic(pasted)]
+
+
+def quotations(text: str) -> list[str]:
+    return [found[found.lastindex or 0] for found in _QUOTED.finditer(text)]
+
+
+def _logged_messages(line: str) -> list[str]:
+    """A log line's message, then ever less of it, since an error ends with those of the libraries that it wraps."""
+    said = found[1].replace('\\"', '"') if (found := _LOGGED.search(line)) else without_log_prefix(line)
+    clauses = said.split(": ")
+    return [said, *(": ".join(clauses[:count]) for count in range(min(len(clauses) - 1, _MOST_CLAUSES), 1, -1))]
 
 
 def _is_topic(pasted: Pasted) -> bool:
