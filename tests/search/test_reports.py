@@ -110,6 +110,17 @@ def test_code_comes_before_the_tests_and_docs_that_talk_about_it():
     assert found({**SHOP, **talk}, text)[0] == ("shop/stock.py", "reserve")
 
 
+def test_a_short_failure_gives_its_test_and_then_the_code():
+    files = {
+        "url/url.go": "package url\n\nfunc RootURL(address string) string {\n\treturn address\n}\n",
+        "url/url_test.go": 'package url\n\nfunc TestRootURL(t *testing.T) {\n\tif got := RootURL("a"); got != "b" {\n'
+        '\t\tt.Errorf("Wrong root: %q", got)\n\t}\n}\n',
+    }
+    log = '--- FAIL: TestRootURL (0.00s)\n    url_test.go:5: Wrong root: "a"\nFAIL\nFAIL\tshop/url\t0.004s'
+    # The code should come first, but every word here is the test's, which outweighs what a test is marked down by.
+    assert found(SHOP | files, log)[:2] == [("url/url_test.go", "TestRootURL"), ("url/url.go", "RootURL")]
+
+
 def test_pasted_code_finds_itself_even_in_a_test():
     test = "def test_reserve():\n    with raises(ValueError, match='remain in stock'):\n        reserve(item, count)\n"
     test += "    assert depot.take(item) is item and not shelf.items\n"
@@ -159,10 +170,12 @@ SHADERS = "On some graphics cards, textures flicker while shaders are compiled, 
         f"### Describe the order\n\n{SHADERS}",
         f"Shader compilation stalls\n{SHADERS}main.main()\n\t/home/me/viewer/main.go:4 +0x1d",
         'Traceback (most recent call last):\n  File "gl.py", line 3, in draw\nRuntimeError: shader linkage stalls',
+        "TypeError: order checkout\n    at draw (/srv/viewer/src/index.ts:12:5)",
     ],
 )
 def test_what_any_program_shares_is_no_sign_of_a_match(text):
     others = {"main.go": "package main\n\nfunc main() {\n\trun()\n}\n", "log.py": function("most_recent_traceback")}
+    others["web/src/index.ts"] = "export function boot() {\n  run();\n}\n"
     snapshot, report = snapshot_of(SHOP | others), read_report(text)
     evidence = ReportRetrieval(Reader(snapshot), EVERYTHING, report).evidence(None)
     assert not fits_report(snapshot, EVERYTHING, report, evidence)

@@ -26,7 +26,7 @@ _LONGEST_CHUNK = 20_000
 _MOST_FRAMES = 1_000
 _QUOTATION_WORDS = 5
 _MESSAGE_WORDS = 3
-_ANY_FOLDER = ("src", "lib", "app", "test", "tests")
+_COMMON_PATH = re.compile(r"(?:^|(?:^|/)(?:src|lib|app)/)(?:app|config|index|lib|main|types|utils?)\.\w+$", re.I)
 _CALLED = re.compile(r"\b(\w++)\(")
 _LETTERS = re.compile(r"[^\W\d]+")
 
@@ -55,6 +55,11 @@ def clues_in(reader: Reader, report: Report, places: list[IndexedFile], chunks: 
         "message": message,
         "called": np.array([called.get(short, 0) / namesakes[short] ** 0.5 for short in shorts]),
     }
+
+
+def is_in_any_program(path: str) -> bool:
+    """Whether a path is the likes of `main.go` or `src/index.ts`."""
+    return _COMMON_PATH.search(path) is not None
 
 
 def _chunk_names(place: IndexedFile) -> list[str]:
@@ -95,10 +100,12 @@ def _frames(report: Report, places: list[IndexedFile], shorts: Array) -> Columns
             if all(theirs == ours for theirs, ours in zip(steps[-2:-1], place.path.split("/")[-2:-1], strict=False)):
                 depths[number] += 1
                 found[rows] = np.maximum(found[rows], _holds(place, shorts[rows], frame) / depths[number])
-                # Any program may have a `main.go`, so a frame is surely this one's only by its function or its folder.
+                # A frame is surely this program's only by its function, or by its folder as well as its file.
                 name = function_name(frame)
                 has_name = name not in ("", "main") and name in shorts[rows]
-                is_sure[rows] |= has_name or (len(steps) > 1 and "/" in place.path and steps[-2] not in _ANY_FOLDER)
+                is_sure[rows] |= has_name or (
+                    len(steps) > 1 and "/" in place.path and not is_in_any_program(place.path)
+                )
     return {"frame": found, "sure_frame": is_sure}
 
 

@@ -3,6 +3,8 @@
 import re
 
 from dowse.index.snapshot import Snapshot
+from dowse.query.reports.clues import is_in_any_program
+from dowse.query.reports.ranking import PASTED_SHARE
 from dowse.query.reports.reading import Report
 from dowse.query.reports.terms import count_telling_words
 from dowse.query.search.match import fits_well
@@ -20,10 +22,19 @@ def fits_report(snapshot: Snapshot, scope: Scope, report: Report, evidence: Evid
     """It is if the report spells out one of its frames, messages, methods or paths, or if its subject fits well."""
     if evidence is None:
         return False
-    chunks, has_path = evidence.chunks, evidence.files["path"].max() == 1
+    chunks, files = evidence.chunks, evidence.files
+    spelt = zip(evidence.segments, files["row"], files["path"] == 1, strict=True)
+    has_path = any(is_spelt and not is_in_any_program(segment.paths[row]) for segment, row, is_spelt in spelt)
     if has_path or chunks["sure_frame"].any() or chunks["qualified"].any() or chunks["message"].max() > _FEW_WORDS:
         return True
-    subject = read_query(_subject(report))
+    # Pasted code has no title to go by.
+    if chunks["share_quoted"].max() > PASTED_SHARE:
+        return True
+    said = _subject(report)
+    # With a trace of other files, an error that none of this code raises is some runtime's, and its words mean little.
+    if report.traces and said.rstrip().endswith(tuple(report.messages.splitlines())):
+        return False
+    subject = read_query(said)
     return fits_well(Retrieval(snapshot, scope, subject, 1).evidence(None), subject)
 
 

@@ -12,6 +12,8 @@ from dowse.query.search.features import Groups
 from dowse.query.search.ranking import Features, Profile, ScoredChunk, rank_by
 from dowse.query.search.retrieval import Evidence
 
+PASTED_SHARE = 0.5
+
 _USUAL_SIZE = 7
 
 
@@ -29,7 +31,7 @@ def report_features(evidence: Evidence) -> Features:
     chunks, files, groups = evidence.chunks, evidence.files, Groups(evidence.files["chunks"])
     role, form, in_trace = files["role"], chunks["form"], chunks["frame"] > 0
     # Text that is mostly one chunk's was pasted in order to find that chunk, even in a test.
-    is_pasted = chunks["share_quoted"] > 0.5
+    is_pasted = chunks["share_quoted"] > PASTED_SHARE
     by_chunk = {
         "meaning": _in_deviations(chunks["cosine"]),
         "title_words": chunks["title_words"],
