@@ -26,6 +26,7 @@ _LONGEST_CHUNK = 20_000
 _MOST_FRAMES = 1_000
 _QUOTATION_WORDS = 5
 _MESSAGE_WORDS = 3
+_COMMON_PATH = re.compile(r"(?:^|(?:^|/)(?:src|lib|app)/)(?:app|config|index|lib|main|types|utils?)\.\w+$", re.I)
 _CALLED = re.compile(r"\b(\w++)\(")
 _LETTERS = re.compile(r"[^\W\d]+")
 
@@ -48,13 +49,17 @@ def clues_in(reader: Reader, report: Report, places: list[IndexedFile], chunks: 
         for name in {*_CALLED.findall(body)} - {shorts[row]} if rank < _CALLERS else ():
             called.setdefault(name, 1 / (1 + rank / 3))
     namesakes = Counter(name.rpartition(".")[2] for name in set(names))
-    return {
-        "frame": _frames(report, places, shorts),
+    return _frames(report, places, shorts) | {
         "quoted": quoted,
         "share_quoted": quoted / max(1, len(runs)),
         "message": message,
         "called": np.array([called.get(short, 0) / namesakes[short] ** 0.5 for short in shorts]),
     }
+
+
+def is_in_any_program(path: str) -> bool:
+    """Whether a path is the likes of `main.go` or `src/index.ts`."""
+    return _COMMON_PATH.search(path) is not None
 
 
 def _chunk_names(place: IndexedFile) -> list[str]:
@@ -79,8 +84,9 @@ def _message_words(path: str, body: str, said: str) -> int:
     return longest if longest >= _MESSAGE_WORDS else 0
 
 
-def _frames(report: Report, places: list[IndexedFile], shorts: Array) -> Array:
+def _frames(report: Report, places: list[IndexedFile], shorts: Array) -> Columns:
     """1 for the chunk of a trace's innermost frame in the shortlist, a half for that of the next, and so on."""
+    is_sure = np.zeros(len(shorts), bool)
     found, first, by_name = np.zeros(len(shorts)), 0, dict[str, list[tuple[IndexedFile, slice]]]()
     for place in places:
         by_name.setdefault(posixpath.basename(place.path), []).append((place, slice(first, first + len(place.chunks))))
@@ -94,7 +100,13 @@ def _frames(report: Report, places: list[IndexedFile], shorts: Array) -> Array:
             if all(theirs == ours for theirs, ours in zip(steps[-2:-1], place.path.split("/")[-2:-1], strict=False)):
                 depths[number] += 1
                 found[rows] = np.maximum(found[rows], _holds(place, shorts[rows], frame) / depths[number])
-    return found
+                # A frame is surely this program's only by its function, or by its folder as well as its file.
+                name = function_name(frame)
+                has_name = name not in ("", "main") and name in shorts[rows]
+                is_sure[rows] |= has_name or (
+                    len(steps) > 1 and "/" in place.path and not is_in_any_program(place.path)
+                )
+    return {"frame": found, "sure_frame": is_sure}
 
 
 def _holds(place: IndexedFile, shorts: Array, frame: Frame) -> Array:
