@@ -13,7 +13,7 @@ CHAIN = {"a.py": "def step0(): ...\n" + "".join(f"def step{n}():\n    step{n - 1
 def test_a_name_that_occurs_where_it_cannot_be_followed_is_counted(tmp_path, operation):
     files = {
         "tax.py": "def levy(): ...\n",
-        "run.py": 'import vendor\nvendor.levy()\ngetattr(tax, "levy")\ndef shadow(levy):\n    return levy\n',
+        "run.py": 'import json\njson.levy()\ngetattr(tax, "levy")\ndef shadow(levy):\n    return levy\n',
         "page.html": "{{ levy() }} {{ levy() }} {{ levying }}\n",
     }
     notes = answer(tmp_path, files, operation, symbol="levy")["notes"]

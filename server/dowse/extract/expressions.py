@@ -19,9 +19,14 @@ MACRO = "!"
 MODULE, RECORD, DEFINED = "<", "{", "="
 # A last step: of a smart pointer, the pointer is meant and not what it holds.
 ITSELF = "."
+# A first step that starts with this is a value of the written type that follows.
+TYPED = ":"
+# A step that starts with this, and has a number, is what a function takes in that place.
+ARGUMENT = "(:"
 
 _LONGEST = 3_000
 _DEEPEST = 8
+_LONGEST_TYPED = 120
 _PLAIN = re.compile(r"[^\W\d][\w$]*(?:\.[\w$]+)*")
 _TOKEN = re.compile(
     r"""//[^\n]*|/\*.*?\*/|\#\s[^\n]*|[a-zA-Z]{0,2}"(?:\\.|[^"\\])*"|[a-zA-Z]{0,2}'(?:\\.|[^'\\\n])*'|`[^`]*`"""
@@ -52,6 +57,19 @@ def _past(tokens: list[str], start: int) -> int:
         if not depth:
             return position + 1
     return len(tokens) + 1
+
+
+def typed_step(written: str) -> str:
+    """Spaces part the steps of a chain, so those of the type are replaced."""
+    return TYPED + "\0".join(written.split()) if len(written) <= _LONGEST_TYPED else UNKNOWN
+
+
+def type_in(step: str) -> str:
+    return step.removeprefix(TYPED).replace("\0", " ")
+
+
+def argument_step(place: int) -> str:
+    return f"{ARGUMENT}{place}"
 
 
 def chain_of(text: str) -> str:

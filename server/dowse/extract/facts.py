@@ -62,6 +62,8 @@ class Use(Fact, frozen=True):
     way: Way = Way.READ
     # The chain before the name, if any.
     receiver: str = ""
+    # It is a key of a literal, a pattern or a tag, which often has no type at all.
+    is_key: bool = False
 
 
 class Binding(Fact, frozen=True):
@@ -71,6 +73,8 @@ class Binding(Fact, frozen=True):
     scope: tuple[int, int]
     type: str = ""
     value: str = ""
+    # Where the name is first seen, if that is not where its scope starts.
+    seen_from: int = 0
 
 
 class Import(Fact, frozen=True):
@@ -78,6 +82,8 @@ class Import(Fact, frozen=True):
     module: str
     # Empty for the module itself.
     name: str = ""
+    # The function that it is written in, where the language keeps it to that.
+    scope: tuple[int, int] | None = None
 
 
 class Function(Fact, frozen=True):
@@ -88,6 +94,8 @@ class Function(Fact, frozen=True):
     types: tuple[str, ...] = ()
     # It runs when its name is read.
     is_property: bool = False
+    # The written types of its parameters, where they give a type to the literals that are passed.
+    takes: tuple[str, ...] = ()
 
 
 class Base(Fact, frozen=True):

@@ -12,6 +12,7 @@ They are turned into the plain captures of `occurrences.py` and `uses.py`:
     @accessor    `_total` or `setTotal`, which stand for the Objective-C property `total`
     @selector    an Objective-C selector, which names a method by its first part
     @text        code that is left as text, as a C macro's body is; with @parameters, the names that are its own
+    @quoted      a Python type that is written as a string
     @use.tokens  a Rust macro's arguments, left as bare tokens
 
 Names in what was blanked before parsing, such as the condition of an `#if`, are read as those of a @text are.
@@ -36,7 +37,8 @@ _CODE = re.compile(
     rb"|(?P<tag>(?:struct|union|enum)\s+)?(?P<separator>(?:\.|->|::)\s*)?(?P<name>[A-Za-z_]\w*)(?P<call>(?=\s*\())?"
 )
 _PLACEHOLDER = re.compile(rb"\{\{|\{([A-Za-z_]\w*)[:}]")
-_ROLES = frozenset("symbol dotted own label no.uses setter attribute accessor selector text use.tokens".split())
+_DOTTED = re.compile(rb"[A-Za-z_][\w.]*")
+_ROLES = frozenset("symbol dotted own label no.uses setter attribute accessor selector text quoted use.tokens".split())
 
 
 class _Fragment(NamedTuple):
@@ -120,6 +122,9 @@ class _Expander:
         elif role == "text":
             own = _NAME.findall(source, *rest["parameters"][0].byte_range) if "parameters" in rest else []
             yield from self._code(node, own)
+        elif role == "quoted" and self._is_type(node):
+            for path in _DOTTED.finditer(source, *node.byte_range):
+                yield from self._dotted(part := self._within(node, path), {"use": [part]})
         elif role == "use.tokens":
             yield from self._tokens(node)
 
@@ -149,6 +154,16 @@ class _Expander:
         implied = cast(Node, _Fragment(start, start + len(name), place.start_point, (row, column + 1)))
         self._implied_at[place.start_byte, name] = implied
         return implied
+
+    def _is_type(self, content: Node) -> bool:
+        """Whether a string in a type is one itself, unlike those of `Literal["a"]` and `Annotated[int, "a"]`."""
+        node = content
+        while (parent := node.parent) and parent.type in ("string", "type", "type_parameter"):
+            node = parent
+        if parent is None or parent.type not in ("generic_type", "subscript"):
+            return b"Literal" not in self.source[content.start_byte : content.end_byte]
+        head = self.source[parent.start_byte : content.start_byte]
+        return not re.match(rb"[\w.]*(Literal\[|Annotated\[[^,]*,)", head)
 
     def _dotted(self, node: Node, rest: Captures) -> Iterator[Captures]:
         dot = self.source.rfind(b".", *node.byte_range)

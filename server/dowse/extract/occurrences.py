@@ -13,7 +13,9 @@ The captures that such a query may use, each with those that may go with it:
     @bind      a variable or parameter    @type, @value, @each (what it runs over), or @from or @from.type (the
                value or type that has it as a member)
                @key (that member's name, if it is another)
-               @declaration, if the name is seen only after that node
+               @declaration, if the name is seen only after that node; @parameter, if it is not seen within that one
+    @global    a name whose bindings in this scope are the file's
+    @keyed     a literal, a pattern or a tag whose keys name members, as `keys.py` reads them
     @unpacked  a pattern whose names get the results of its @from by their places; a @bind must take them too
     @hoisted   a function's or a type's name, which is bound around its @declaration
     @var       a variable that is seen in the whole of its @scope.function, and with @let, one that may be given
@@ -26,6 +28,7 @@ The captures that such a query may use, each with those that may go with it:
     @field     a field of the type        @type or @value
     @function  a function's name          @returns, @parameters
     @property  the name of a function that runs when it is read; its pattern comes after that of @function
+    @taker     a function's name, again after @function, with @taken: its parameters, or the type of its only one
     @returned  a value that is returned
     @base      a type inherited from      @owner, if the heir is not the type around it
     @module    what an import names       @imported (a name in it), @alias (the local name), or one of
@@ -66,6 +69,7 @@ from dowse.extract.facts import (
 )
 from dowse.extract.fragments import with_fragments
 from dowse.extract.held import Held
+from dowse.extract.keys import Keys
 from dowse.extract.macros import calls_among
 from dowse.extract.marks import read_marks
 from dowse.extract.markup import Markup
@@ -138,7 +142,7 @@ class _Reader:
     """Reads all facts but `uses`."""
 
     def __init__(self, nodes: Nodes, dialect: Dialect, secret: set[int], matches: list[Captures]) -> None:
-        self._nodes = nodes
+        self._nodes, self._dialect, self._secret = nodes, dialect, secret
         scopes = {
             (self._nodes.span(node)[0], self._nodes.span(captures.get("scope.end", [node])[0])[1])
             for captures in matches
@@ -166,6 +170,9 @@ class _Reader:
             "field": self._field,
             "function": self._function,
             "property": self._property,
+            "taker": self._taker,
+            "keyed": self._keyed,
+            "global": self._global,
             "returned": self._returned,
             "base": self._base,
             "module": self._import,
@@ -260,7 +267,18 @@ class _Reader:
         if "declaration" in captures:
             scope = self._nodes.span(captures["declaration"][0])[1], binding.scope[1]
             binding = msgspec.structs.replace(binding, scope=scope)
+        elif "parameter" in captures:
+            binding = msgspec.structs.replace(binding, seen_from=self._nodes.span(captures["parameter"][0])[1])
         self.facts.bindings.setdefault(self._nodes.text(node, NAME_BYTES), []).append(binding)
+
+    def _global(self, node: Node, _: Captures) -> None:
+        scope, bindings = self._scope(self._nodes.start(node)), self.facts.bindings.get(self._nodes.text(node), [])
+        bindings[:] = [msgspec.structs.replace(it, scope=WHOLE_FILE) if it.scope == scope else it for it in bindings]
+
+    def _keyed(self, node: Node, _: Captures) -> None:
+        for name, use in Keys(self._nodes).of(node):
+            if line_of(use.at) not in self._secret:
+                self.facts.uses.setdefault(name, []).append(use)
 
     def _generic(self, node: Node, captures: Captures) -> None:
         self.facts.bindings.setdefault(f"<{self._nodes.text(node, NAME_BYTES)}>", []).append(
@@ -280,6 +298,15 @@ class _Reader:
     def _property(self, node: Node, _: Captures) -> None:
         function = self.facts.functions.get(line := node.start_point[0] + 1, Function())
         self.facts.functions[line] = msgspec.structs.replace(function, is_property=True)
+
+    def _taker(self, node: Node, captures: Captures) -> None:
+        taken = captures["taken"][0]
+        parameters = (each.child_by_field_name("type") for each in taken.named_children if not each.is_extra)
+        written = [it and it.children[-1] for it in parameters] if taken.type == "formal_parameters" else [taken]
+        if any(written):
+            takes = tuple(self._nodes.text(each, LONGEST_TYPE) if each else "" for each in written)
+            function = self.facts.functions.get(line := node.start_point[0] + 1, Function())
+            self.facts.functions[line] = msgspec.structs.replace(function, takes=takes)
 
     def _returned(self, node: Node, _: Captures) -> None:
         at, value = self._nodes.start(node), self._held.returned(node) if self._held else self._chain(node)
@@ -328,24 +355,26 @@ class _Reader:
     def _import(self, node: Node, captures: Captures) -> None:
         module, name = self._nodes.text(node).strip("\"'`<>"), self._nodes.optional(captures, "imported")
         local = self._nodes.optional(captures, "alias") or name
+        around = self._scope(self._nodes.start(node)) if self._dialect.local_imports else WHOLE_FILE
+        scope = None if around == WHOLE_FILE else around
         if "import.tree" in captures:
             for local, path in _leaves(_TREE_TOKEN.findall(_IMPORT_KEYWORDS.sub("", module))):
                 self._add_import(local, ".".join(path), EVERY_NAME if local == EVERY_NAME else "")
         elif "import.all" in captures:
             self._add_import(EVERY_NAME, module, EVERY_NAME)
         elif local:
-            self._add_import(local, module, DEFAULT_EXPORT if "import.default" in captures else name)
+            self._add_import(local, module, DEFAULT_EXPORT if "import.default" in captures else name, scope)
         elif parts := _PARTS.findall(_VERSION_SUFFIX.sub("", module)):
             local, module = (parts[0], parts[0]) if "import.first" in captures else (parts[-1], module)
-            self._add_import(local, module, "")
+            self._add_import(local, module, "", scope)
 
     def _export(self, node: Node, captures: Captures) -> None:
         self._add_import(
             self._nodes.optional(captures, "alias") or DEFAULT_EXPORT, "", self._nodes.text(node, NAME_BYTES)
         )
 
-    def _add_import(self, local: str, module: str, name: str) -> None:
-        self.facts.imports.setdefault(local, []).append(Import(module[:LONGEST_TYPE], name))
+    def _add_import(self, local: str, module: str, name: str, scope: tuple[int, int] | None = None) -> None:
+        self.facts.imports.setdefault(local, []).append(Import(module[:LONGEST_TYPE], name, scope))
 
 
 def _count(lists: list[Node] | None) -> int:

@@ -16,6 +16,7 @@ Calls, the names of definitions and of bindings, and local variables are left ou
 
 from bisect import bisect_right
 from collections.abc import Iterable
+from itertools import accumulate
 
 from tree_sitter import Node
 
@@ -62,6 +63,7 @@ def read_uses(
     taken = {call.at for calls in facts.calls.values() for call in calls}
     bound = {each.at for table in (facts.bindings, facts.fields) for bindings in table.values() for each in bindings}
 
+    local = _Locals(facts)
     uses: dict[str, list[Use]] = {}
     for byte, node in sorted(found.items()):
         name, at, way = nodes.text(node, NAME_BYTES), nodes.start(node), ways.get(byte, Way.READ)
@@ -78,12 +80,24 @@ def read_uses(
         elif byte in receivers:
             uses.setdefault(name, []).append(Use(at, way, nodes.receiver(receivers[byte])))
         elif (at not in bound or way in (Way.WRITE, Way.TYPE)) and (
-            name in defined or not _is_local(facts, name, at, way)
+            name in defined or not local.has(f"<{name}>" if way == Way.TYPE else name, at)
         ):
             uses.setdefault(name, []).append(Use(at, way))
     return uses
 
 
-def _is_local(facts: Facts, name: str, at: int, way: Way) -> bool:
-    bindings = facts.bindings.get(f"<{name}>" if way == Way.TYPE else name, ())
-    return any(each.at == at or each.scope[0] <= at < each.scope[1] for each in bindings if each.scope != WHOLE_FILE)
+class _Locals:
+    """Where each name is a local one, arranged so that a look-up does not cost as much as the name has bindings."""
+
+    def __init__(self, facts: Facts) -> None:
+        self._bindings = facts.bindings
+        self._spans: dict[str, tuple[list[int], list[int]]] = {}
+
+    def has(self, name: str, at: int) -> bool:
+        if name not in self._spans:
+            local = [each for each in self._bindings.get(name, ()) if each.scope != WHOLE_FILE]
+            seen = ((max(each.scope[0], each.seen_from), each.scope[1]) for each in local)
+            spans = sorted([*seen, *((each.at, each.at + 1) for each in local)])
+            self._spans[name] = [start for start, _ in spans], [0, *accumulate((end for _, end in spans), max)]
+        starts, ends = self._spans[name]
+        return at < ends[bisect_right(starts, at)]

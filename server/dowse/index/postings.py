@@ -25,6 +25,11 @@ def _rows(entries: Array) -> Array:
     return (entries.view(np.int64) >> _COUNT_BITS) & (MOST_ROWS - 1)
 
 
+def row_count(entries: Array) -> int:
+    """One more than the last row that has a term."""
+    return int(_rows(entries).max(initial=-1)) + 1
+
+
 def build(terms_by_row: list[bytes]) -> Array:
     terms = np.frombuffer(b"".join(terms_by_row), np.uint64)
     rows = np.repeat(np.arange(len(terms_by_row), dtype=np.uint64), [len(packed) // 8 for packed in terms_by_row])

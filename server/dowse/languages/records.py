@@ -14,6 +14,10 @@ class Dialect(NamedTuple):
     constructors: tuple[str, ...] = ()
     # A bare name may be a member of the enclosing type.
     implicit_self: bool = False
+    # It may be one only in the body of the class itself, outside its methods.
+    class_scopes: bool = False
+    # What a function imports is seen only in that function.
+    local_imports: bool = False
     # The files of a folder see each other's top-level names.
     shares_folder: bool = False
     # A type's methods may lie in other files than the type.

@@ -56,6 +56,7 @@ _JS_DIALECT = Dialect(
     ("this",),
     constructors=("constructor",),
     structural=True,
+    overriding=("method", "field"),
     locator="javascript",
     has_literals=True,
     binds_functions=True,
@@ -94,6 +95,9 @@ LANGUAGES = (
         dialect=Dialect(
             self_names=("self", "cls"),
             constructors=("__init__", "__new__"),
+            class_scopes=True,
+            local_imports=True,
+            overriding=_MEMBERS,
             locator="python",
             stubs=(".pyi",),
             has_literals=True,

@@ -10,3 +10,6 @@
 
 (class_definition body: (block (assignment left: (identifier) @name) @field))
 (assignment left: (attribute object: (identifier) @_self attribute: (identifier) @name) (#eq? @_self "self")) @field @assigned
+(assignment
+  left: (pattern_list (attribute object: (identifier) @_self attribute: (identifier) @name) @field @assigned)
+  (#eq? @_self "self"))

@@ -92,7 +92,7 @@ class Aliases:
             if isinstance(value, Outside) and value.lost and value.lost.name in self._lost_names:
                 return True
             if isinstance(value, Record):
-                places = [key for key in value.file.facts.entries[value.holder] if key[0] == "["]
+                places = [key for key in value.file.facts.entries.get(value.holder, ()) if key[0] == "["]
                 if any(self._leads_here(self._resolver.member(value, key), depth + 1) for key in places):
                     return True
             is_function = isinstance(value, Definition) and value.kind in FUNCTION_KINDS

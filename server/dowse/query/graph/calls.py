@@ -40,6 +40,9 @@ class CallSite(NamedTuple):
     @property
     def caller(self) -> Definition | None:
         around = self.file.around(self.line)
+        if self.role == "implementation":
+            # An heir's members may follow its bases on one line.
+            around = [it for it in around if it.name_line != self.line or it.name_column <= self.column]
         return around[0] if around else None
 
     @property

@@ -12,8 +12,8 @@ from dowse.index import occurrences, postings
 from dowse.index.container import Array
 from dowse.index.roles import Role
 from dowse.index.segment import IndexedFile, Segment
-from dowse.index.snapshot import Snapshot
-from dowse.index.terms import text_terms
+from dowse.index.snapshot import Snapshot, View
+from dowse.index.terms import name_term, text_terms
 from dowse.languages.table import dialect_of
 from dowse.query.search.symbols import Symbol, named
 from dowse.sources.scope import EVERYTHING
@@ -21,6 +21,8 @@ from dowse.sources.scope import EVERYTHING
 FUNCTION_KINDS = frozenset(("function", "method", "macro", "component"))
 TYPE_KINDS = frozenset(("class", "struct", "interface", "trait", "enum", "type", "module"))
 VALUE_KINDS = frozenset(("constant", "variable", *MEMBER_KINDS))
+
+_FEW_VIEWS = 8
 
 FactsOf = Callable[[list[IndexedFile]], list[Facts]]
 
@@ -139,6 +141,8 @@ class Files:
         self.snapshot, self._facts_of, self.check = snapshot, facts_of, check
         self._files: dict[IndexedFile, File] = {}
         self._named: dict[tuple[str, str], list[Definition]] = {}
+        # By field: which views are of one file, and the postings of those, with the view's place as the row.
+        self._small_views: dict[str, tuple[Array, Array]] = {}
         self._groups: dict[Hashable, dict[Hashable, list[Definition]]] = {}
 
     def of(self, place: IndexedFile) -> File:
@@ -160,7 +164,9 @@ class Files:
         """Every definition in a family of languages whose qualified name ends in just this name."""
         self.check()
         if (found := self._named.get((name, family))) is None:
-            symbols = (each for each in named(self.snapshot, EVERYTHING, name) if f".{each.name}".endswith(f".{name}"))
+            bounds = postings.bounds(np.array([name_term(name)]))
+            narrowed = self.snapshot.with_views(self._views_with("exact_name", bounds))
+            symbols = (each for each in named(narrowed, EVERYTHING, name) if f".{each.name}".endswith(f".{name}"))
             found = [self.definition(each) for each in symbols if self.of(each.place).dialect.family == family]
             self._named[name, family] = found
         return found
@@ -194,7 +200,7 @@ class Files:
         # A name that was cut, perhaps within a character, ends in a word that no file has.
         terms = np.unique(np.frombuffer(text_terms(encoded) if len(encoded) < NAME_BYTES - 3 else b"", np.uint64))
         bounds = postings.bounds(terms)
-        for view in self.snapshot.views:
+        for view in self._views_with(field, bounds):
             self.check()
             segment = view.segment
             rows = postings.find(segment.fields[field], bounds).rows
@@ -204,6 +210,23 @@ class Files:
             if field == "file_words":
                 holds |= self._with_secrets[segment]
             yield from (self.of(IndexedFile(segment, row)) for row in np.flatnonzero(holds & view.live).tolist())
+
+    def _views_with(self, field: str, bounds: Array) -> tuple[View, ...]:
+        """The views that may hold all of some terms. A large change has one for each file, too many to ask in turn."""
+        views = self.snapshot.views
+        if len(views) <= _FEW_VIEWS or not len(bounds):
+            return views
+        if field not in self._small_views:
+            # A file with secrets may hold any word.
+            is_small = np.array([len(it.live) == 1 and not self._with_secrets[it.segment].any() for it in views])
+            parts = [
+                (entries := views[place].segment.fields[field], np.full(postings.row_count(entries), place))
+                for place in np.flatnonzero(is_small).tolist()
+            ]
+            self._small_views[field] = is_small, postings.merge(parts) if parts else np.zeros(0, np.uint64)
+        is_small, merged = self._small_views[field]
+        may_hold = np.bincount(postings.find(merged, bounds).rows, minlength=len(views)) >= len(bounds)
+        return tuple(views[place] for place in np.flatnonzero(may_hold | ~is_small).tolist())
 
     @cached_property
     def _with_secrets(self) -> dict[Segment, Array]:

@@ -6,7 +6,20 @@ from collections.abc import Callable, Hashable, Iterable
 from functools import wraps
 from typing import Any, TypeVar, cast
 
-from dowse.extract.expressions import CALL, DEFINED, INDEX, ITSELF, LITERAL, MODULE, RECORD, UNKNOWN, types_of
+from dowse.extract.expressions import (
+    ARGUMENT,
+    CALL,
+    DEFINED,
+    INDEX,
+    ITSELF,
+    LITERAL,
+    MODULE,
+    RECORD,
+    TYPED,
+    UNKNOWN,
+    type_in,
+    types_of,
+)
 from dowse.extract.facts import DEFAULT_EXPORT, EVERY_NAME, WHOLE_FILE, Base, Binding, Import, line_of, point
 from dowse.extract.records import MEMBER_KINDS
 from dowse.extract.signatures import plain_type
@@ -90,6 +103,9 @@ class Resolver:
                 values = each_of(values, self._called)
             elif step == INDEX:
                 values = each_of(values, self._indexed)
+            elif step.startswith(ARGUMENT):
+                place = int(step.removeprefix(ARGUMENT))
+                values = each_of(values, lambda value, place=place: self._taken(value, place))  # type: ignore[misc]
             elif step[0] == "[":  # One of several results.
                 records = (each for each in values if isinstance(each, Record))
                 values = each_of(records, lambda value, key=step: self.member(value, key))  # type: ignore[misc]
@@ -123,6 +139,8 @@ class Resolver:
             return OUTSIDE if name == LITERAL else [], "assigned value"
         if file.dialect.has_literals and name.startswith((RECORD, DEFINED)):
             return self._literal(file, name), "assigned value"
+        if name.startswith(TYPED) and file.dialect.locator:
+            return self._written(file, type_in(name), at), "written type"
         if name.startswith(MODULE) and name[1:]:
             return self._imported(file, imported := Import(name[1:])), self._import_origin(file, [imported])
         found, how = self.declared_name(file, name, at, is_called)
@@ -180,7 +198,12 @@ class Resolver:
                 return [file.component], "enclosing type"
             if own or not dialect.locator or name not in file.facts.bindings:
                 return [each._replace(is_super=name in dialect.super_names) for each in own], "enclosing type"
+        if dialect.class_scopes and (earlier := _in_class_body(around, name, line)):
+            return earlier, "enclosing type"
         bindings = self._in_scope(file, name, at) if dialect.variables_hide or not is_called else []
+        imports = _local_imports(file.facts.imports.get(name, ()), at)
+        if imports and (not bindings or bindings[0].scope == WHOLE_FILE):
+            return each_of(imports, lambda each: self._imported(file, each)), self._import_origin(file, imports)
         scope_line = line_of(bindings[0].scope[0]) if bindings else 0
         for holder in around:
             if holder.name_line < scope_line and holder.start_line < scope_line:
@@ -249,7 +272,9 @@ class Resolver:
     def _in_scope(file: File, name: str, at: int) -> list[Binding]:
         """A name's bindings in its innermost scope: the last with a written type, or else all that may reach here."""
         seen = [
-            each for each in file.facts.bindings.get(name, ()) if each.scope[0] <= at < each.scope[1] and each.at != at
+            each
+            for each in file.facts.bindings.get(name, ())
+            if each.scope[0] <= at < each.scope[1] and each.at != at and each.seen_from <= at
         ]
         if len(seen) < 2:
             return seen
@@ -307,7 +332,10 @@ class Resolver:
         """What a file defines or imports under a name."""
         defined = self._defined(file, name)
         found: list[Value] = [each for each in defined if each.kind in FUNCTION_KINDS | TYPE_KINDS]
-        imported = each_of(file.facts.imports.get(name, ()), lambda each: self._imported(file, each))
+        imports = file.facts.imports.get(name, [])
+        # A function's import may still be the file's, by `global`, if nothing else has the name.
+        imports = [each for each in imports if not each.scope] or ([] if found else imports)
+        imported = each_of(imports, lambda each: self._imported(file, each))
         found += [each for each in imported if not (found and isinstance(each, Outside))]
         if found:
             return found
@@ -319,7 +347,7 @@ class Resolver:
         members = each_of(sources, lambda source: self.declared_member(source, name))
         return [each for each in members if not isinstance(each, Outside) or each.lost]
 
-    def imported_as(self, file: File, name: str) -> list[Value]:
+    def imported_as(self, file: File, name: str, at: int) -> list[Value]:
         """What a name stands for where it is written in an import."""
         fitting = [
             each
@@ -328,6 +356,8 @@ class Resolver:
             if each.name == name
             or (each.name in ("", DEFAULT_EXPORT) and (local == name or each.module.endswith(f".{name}")))
         ]
+        nearest = _local_imports([*fitting, *file.facts.imports.get(name, ())], at)
+        fitting = nearest or [each for each in fitting if not each.scope]
         return each_of(fitting, lambda each: self._imported(file, each)) or self.exported(file, name)
 
     def _in_package(self, folder: str, name: str, family: str) -> list[Value]:
@@ -529,6 +559,19 @@ class Resolver:
             own = [each for each in own if each.scope[1] == end]
         return [each for each in self.bound(file, tuple(own)) if not isinstance(each, Outside)]
 
+    @_remembered
+    def _taken(self, value: Value, place: int) -> list[Value]:
+        """What a function or a constructor is written to take in one place."""
+        if not isinstance(value, Definition):
+            return []
+        file = value.file
+        if value.kind in TYPE_KINDS:
+            constructors = each_of(file.dialect.constructors, lambda name: self.member(value, name))
+            return each_of(constructors, lambda each: self._taken(each, place))
+        function = file.facts.functions.get(value.name_line)
+        written = function.takes[place : place + 1] if function else ()
+        return each_of(written, lambda text: self._written(file, text, value.at))
+
     def _indexed(self, value: Value) -> list[Value]:
         if isinstance(value, Definition):
             # A generic type with its arguments, or a property.
@@ -537,7 +580,26 @@ class Resolver:
             # A pointer or an array is known by the type of its elements.
             is_container = any(f"{value.name}.operator{sign}" in value.file.by_name for sign in ("[]", "->"))
             return [] if is_container or self.bases(value) == OUTSIDE else [value]
+        if isinstance(value, Instance) and any(it.kind == "type" for it in value.file.by_name.get(value.name, ())):
+            # Another name for a container.
+            return each_of((base for base in self.bases(value) if isinstance(base, Outside)), self._indexed)
         return list(value.elements) if isinstance(value, Outside) else []
+
+
+def _local_imports(imports: Iterable[Import], at: int) -> list[Import]:
+    """Those of the innermost function around a point that has any."""
+    seen = [(each.scope, each) for each in imports if each.scope and each.scope[0] <= at < each.scope[1]]
+    innermost = max((scope for scope, _ in seen), default=None)
+    return [each for scope, each in seen if scope == innermost]
+
+
+def _in_class_body(around: list[Definition], name: str, line: int) -> list[Value]:
+    """The members of this name that the body of a class has defined before one of its own lines."""
+    if not around or around[0].kind != "class":
+        return []
+    file = around[0].file
+    earlier = (each for each in file.by_name.get(f"{around[0].name}.{name}", ()) if each.end_line < line)
+    return [each for each in earlier if file.around(each.name_line)[0] in (each, around[0])]
 
 
 def _holds_own(value: Value) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from dowse.api.results import Resolution
 from dowse.core.words import split_words
-from dowse.extract.expressions import MACRO, ROOT, types_of
+from dowse.extract.expressions import ARGUMENT, CALL, INDEX, MACRO, ROOT, TYPED, UNKNOWN, types_of
 from dowse.extract.facts import DEFAULT_EXPORT, Call, Import, Use, Way, line_of, point
 from dowse.extract.records import MEMBER_KINDS
 from dowse.extract.signatures import VARIABLE
@@ -166,8 +166,12 @@ class Targets:
             member = self.judge_use(file, name, Use(use.at, Way.READ, use.receiver))
             bare = self.judge_use(file, name, Use(use.at))
             return member if member.confidence > bare.confidence else bare
+        if self._is_key_of_map(file, use):
+            return self.judge_use(file, name, Use(use.at))
+        if use.is_key:
+            return self._key(file, name, use)
         if use.way == Way.IMPORT:
-            values, how = self.resolver.imported_as(file, name), "import"
+            values, how = self.resolver.imported_as(file, name, use.at), "import"
             if not values and not file.dialect.locator and name not in file.facts.imports:
                 values, how = self.resolver.namespaces.visible(file, name), _AT_LARGE
         elif use.way in (Way.TYPE, Way.BASE) and not use.receiver:
@@ -175,9 +179,14 @@ class Targets:
         else:
             values, how = self.declared(file, name, use.receiver, use.at)
             is_unpacked = file.dialect.has_literals and not use.receiver and any(map(_is_member, values))
-            if how in _LOCAL or is_unpacked:
+            if how in _LOCAL or (is_unpacked and how != "enclosing type"):
                 return Verdict([], "unresolved", 0, IS_LOCAL)
             values = as_fields(self.resolver, file, name, use, values)
+            if use.receiver and file.dialect.implicit_interfaces:
+                # An embedded field has the name of its type.
+                values = each_of(
+                    values, lambda it: [*it.file.by_name.get(name, ())] if isinstance(it, Instance) else [it]
+                )
         if not use.receiver:
             # A module that is used as a whole is its default export.
             values = each_of(
@@ -201,6 +210,32 @@ class Targets:
         ):
             return verdict
         return self._outside(file, name, values) if values else self._use_by_name(file, name, use)
+
+    def _key(self, file: File, name: str, use: Use) -> Verdict:
+        """Judges a key. Many literals have no type, so one whose type is unknown is never more than ambiguous."""
+        if (
+            use.way == Way.READ
+            and use.receiver != UNKNOWN
+            and not use.receiver.startswith(TYPED)
+            and ARGUMENT not in use.receiver
+        ):
+            # A pattern takes a value apart as dots would.
+            return self.judge_use(file, name, Use(use.at, use.way, use.receiver))
+        values, how = self.declared(file, name, use.receiver, use.at)
+        if members := [each for each in values if isinstance(each, Definition) and each.short == name]:
+            return self._among(members, Call(use.at), how)
+        if values:
+            return Verdict([], "unresolved", 0, "belongs to the language or a library")
+        if fields := self.files.named_by(name, file.dialect.family, _kind).get("field"):
+            return Verdict(fields, "ambiguous", _share(len(fields) + 2), "the type that has this key is unknown")
+        return Verdict([], "unresolved", 0, "no field in the workspace has this name")
+
+    def _is_key_of_map(self, file: File, use: Use) -> bool:
+        """Go writes the keys of a map, which are values, just as it does the fields of a struct."""
+        is_keyed = (
+            file.dialect.implicit_interfaces and use.way == Way.WRITE and (use.is_key or use.receiver.endswith(CALL))
+        )
+        return is_keyed and bool(self.resolver.chain(file, f"{use.receiver} {INDEX}", use.at))
 
     def _extension(self, file: File, name: str, call: Call) -> Verdict | None:
         members, fit = self._extensions.fitting(file, name, call.receiver, call.at)
@@ -373,6 +408,10 @@ class Targets:
 def _share(count: int) -> float:
     """The confidence in one of so many candidates."""
     return max(0.01, round(min(0.4, 1 / count), 2))
+
+
+def _kind(definition: Definition) -> str:
+    return definition.kind
 
 
 def _is_member(value: Value) -> bool:

@@ -95,8 +95,7 @@
 (augmented_assignment_expression left: [(identifier) @use.write (member_expression property: (_) @use.write)])
 (update_expression argument: [(identifier) @use.write (member_expression property: (_) @use.write)])
 (member_expression object: (_) @receiver property: (_) @use)
-(variable_declarator
-  name: (object_pattern [(shorthand_property_identifier_pattern) @use (pair_pattern key: (property_identifier) @use)])
-  value: (_) @receiver)
+(subscript_expression object: (_) @receiver index: (string (string_fragment) @use))
+[(object) (object_pattern)] @keyed
 [(import_statement) (export_clause)] @imports
 [(identifier) (shorthand_property_identifier)] @use

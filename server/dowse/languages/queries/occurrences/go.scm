@@ -32,6 +32,7 @@
 (short_var_declaration
   left: (expression_list . (_) . (identifier) @bind) right: (expression_list . (_) . (_) @value)) @declaration
 (short_var_declaration left: (expression_list (identifier) @bind)) @declaration
+(block (_ (const_declaration (const_spec name: (identifier) @bind) @declaration)))
 (range_clause left: (expression_list . (_) . (identifier) @bind) right: (_) @each) @declaration
 (range_clause left: (expression_list (identifier) @bind)) @declaration
 (receive_statement left: (expression_list (identifier) @bind)) @declaration
@@ -47,6 +48,7 @@
         type: [(type_identifier) @field (qualified_type name: (_) @field) (generic_type type: (_) @field)] @type @base))))
 (type_spec type: (interface_type (type_elem . (_) @base .)))
 (type_alias type: (_) @base)
+(type_spec type: [(slice_type) (array_type) (map_type)] @base)
 
 (function_declaration name: (_) @function result: (_) @returns)
 (method_declaration name: (_) @function result: (_) @returns)
@@ -62,6 +64,10 @@
 (composite_literal
   type: [(type_identifier) (qualified_type) (generic_type)] @receiver.type
   body: (literal_value (keyed_element . (literal_element (identifier) @use.write))))
+; These literals have no type of their own, or one that has no name.
+[(literal_element (literal_value) @keyed) (composite_literal type: (struct_type) body: (_) @keyed)]
+(literal_element (literal_value (keyed_element . (literal_element (identifier) @not.use))))
+(composite_literal type: (struct_type) body: (literal_value (keyed_element . (literal_element (identifier) @not.use))))
 (selector_expression operand: (_) @receiver field: (_) @use)
 (qualified_type package: (_) @receiver name: (_) @use.type)
 (type_identifier) @use.type

@@ -16,14 +16,18 @@
 (as_pattern . (_) @type alias: (as_pattern_target (identifier) @bind))
 (for_statement left: (identifier) @bind right: (_) @each)
 (for_in_clause left: (identifier) @bind right: (_) @each)
-(typed_parameter . (identifier) @bind type: (_) @type)
-(typed_default_parameter name: (identifier) @bind type: (_) @type)
-(default_parameter name: (identifier) @bind)
+(typed_parameter . (identifier) @bind type: (_) @type) @parameter
+(typed_default_parameter name: (identifier) @bind type: (_) @type) @parameter
+(default_parameter name: (identifier) @bind) @parameter
 (parameters (identifier) @bind)
 (lambda_parameters (identifier) @bind)
 (assignment left: [(pattern_list) (tuple_pattern)] @unpacked right: (_) @from)
 (pattern_list (identifier) @bind)
 (tuple_pattern (identifier) @bind)
+[(list_pattern (identifier) @bind) (list_splat_pattern (identifier) @bind) (dictionary_splat_pattern (identifier) @bind)]
+(as_pattern_target (tuple (identifier) @bind))
+(case_pattern (dotted_name . (identifier) @bind .))
+(global_statement (identifier) @global)
 
 (function_definition name: (identifier) @function return_type: (_) @returns)
 (decorated_definition
@@ -45,5 +49,9 @@
   superclasses: (argument_list [(identifier) @use.base (attribute attribute: (_) @use.base) (subscript value: (identifier) @use.base)]))
 (attribute object: (_) @receiver attribute: (identifier) @use)
 (call function: (_) @receiver.type arguments: (argument_list (keyword_argument name: (_) @use.write)))
-[(import_statement) (import_from_statement)] @imports
+(class_pattern (dotted_name) @receiver.type (case_pattern (keyword_pattern . (identifier) @use.read)))
+(type [(string (string_content) @quoted) (subscript subscript: (string (string_content) @quoted))])
+; The path of a module names no definition.
+[(import_statement) @no.uses (import_from_statement module_name: (_) @no.uses)]
+(import_from_statement) @imports
 (identifier) @use

@@ -36,6 +36,16 @@
 (class_body (method_signature name: (_) @function return_type: (_) @returns))
 (abstract_method_signature name: (_) @function return_type: (_) @returns)
 (variable_declarator name: (_) @function value: (arrow_function return_type: (_) @returns))
+(function_declaration name: (_) @taker parameters: (_) @taken)
+(function_signature name: (_) @taker parameters: (_) @taken)
+(method_definition name: (_) @taker parameters: (_) @taken)
+(method_signature name: (_) @taker parameters: (_) @taken)
+(variable_declarator
+  name: (_) @taker
+  type: (type_annotation (generic_type name: (_) @_type type_arguments: (type_arguments . (_) @taken)))
+  (#match? @_type "(^|\\.)(FC|FunctionComponent)$"))
+(variable_declarator name: (_) @taker value: (arrow_function parameters: (_) @taken))
+(public_field_definition name: (_) @taker value: (arrow_function parameters: (_) @taken))
 
 (extends_clause value: (_) @base)
 (implements_clause (_) @base)
@@ -46,4 +56,12 @@
 (implements_clause [(type_identifier) @use.base (_ name: (type_identifier) @use.base)])
 (extends_type_clause type: [(type_identifier) @use.base (_ name: (type_identifier) @use.base)])
 (nested_type_identifier module: (_) @receiver name: (_) @use.type)
+(lookup_type . (_) @receiver.type (literal_type (string (string_fragment) @use.read)))
+(generic_type
+  name: (_) @_type
+  type_arguments: (type_arguments
+    . (_) @receiver.type
+    [(literal_type (string (string_fragment) @use.read)) (union_type (literal_type (string (string_fragment) @use.read)))])
+  (#any-of? @_type "Pick" "Omit"))
+[(index_signature name: (_) @not.use) (mapped_type_clause name: (_) @not.use)]
 (type_identifier) @use.type
