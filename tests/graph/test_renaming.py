@@ -1,9 +1,11 @@
 """A rename needs every use of a definition, and none of its namesakes'."""
 
+import difflib
 import re
 
 import pytest
 
+from answering import answer
 from call_graph import graph_of
 
 # A line ends with `<<NAME` for each definition that it surely uses, and with `<<?NAME` where that is ambiguous.
@@ -24,6 +26,7 @@ const cast = { name } as Org <<Org.name
 save({ name }) <<User.name
 new Club(1, { name }) <<Org.name
 function Card({ name: title }: User) {} <<User.name
+function Row({ org }: { org: Org }) { return org.name } <<Org.name
 const Logo: React.FC<Org> = ({ name = "" }) => null <<Org.name
 const card = <Card name="a" /> <<User.name
 const logo = <Logo name="a"></Logo> <<Org.name
@@ -138,3 +141,11 @@ def test_a_name_is_found_among_many_files_that_each_have_a_view(tmp_path):
     graph = graph_of(tmp_path, files)
     [levy] = graph.files.named("add_levy", "python")
     assert [(site.file.path, site.line) for site in graph.references(levy)] == [("cart.py", 1), ("cart.py", 2)]
+
+
+def test_the_members_of_a_renamed_object_leave_nothing_behind(tmp_path):
+    old, new = "export const remove = {\n  perform() {},\n}\n", "export const erase = {\n  perform() {},\n}\n"
+    diff = "".join(difflib.unified_diff(old.splitlines(True), new.splitlines(True), "a/a.ts", "b/a.ts"))
+    files = {"a.ts": new, "b.ts": 'import { remove } from "./a"\nfunction run(action) { action.perform() }\n'}
+    reply = answer(tmp_path, files, "analyze_impact", diff=diff)
+    assert [hit["call_line"] for hit in reply["results"] if hit.get("left_behind")] == [1]

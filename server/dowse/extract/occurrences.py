@@ -87,6 +87,7 @@ from dowse.sources.secrets import secret_lines
 _SECONDS = 10
 _DEEPEST = 300
 _MOST_ASSIGNED = 200
+_MOST_SPELT_OUT = 100
 _PARTS = re.compile(r"[\w$-]+")
 _VERSION_SUFFIX = re.compile(r"[./]v\d+$")
 _IMPORT_KEYWORDS = re.compile(r"^(?:import|use(?:\s+(?:function|const))?)\s+(?!as\b)")
@@ -234,9 +235,20 @@ class _Reader:
             value = f"{chain_of(self._nodes.text(captures['each'][0]))} {INDEX}"
         elif "from" in captures:
             value = f"{self._chain(captures['from'][0])} {self._nodes.text(key)}"
+        elif "from.type" in captures and (written := self._spelt_out(captures["from.type"][0], key)):
+            return Binding(at, self._scope(at), written)
         elif "from.type" in captures:
             value = f"{chain_of('_ as ' + self._nodes.optional(captures, 'from.type'))} {self._nodes.text(key)}"
         return Binding(at, self._scope(at, at in self._vars), self._nodes.optional(captures, "type"), value)
+
+    def _spelt_out(self, annotation: Node, key: Node) -> str:
+        """The type of a key, if the annotation lists its members in place, as `{ user: User }` does."""
+        name, listed = self._nodes.text(key), annotation.children[-1]
+        for member in listed.named_children[:_MOST_SPELT_OUT] if listed.type == "object_type" else ():
+            label, written = member.child_by_field_name("name"), member.child_by_field_name("type")
+            if label and written and self._nodes.text(label) == name:
+                return self._nodes.text(written, LONGEST_TYPE)
+        return ""
 
     def _call(self, node: Node, captures: Captures) -> None:
         types = tuple(map(argument_type, self._typed(captures)))

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from dowse.extract.records import MEMBER_KINDS
 from dowse.query.graph.calls import CallGraph, CallSite
-from dowse.query.graph.files import FUNCTION_KINDS, TYPE_KINDS, Definition, File
+from dowse.query.graph.files import FUNCTION_KINDS, Definition, File
 
 # Less than this is a guess by name, which a deleted function's namesake would satisfy.
 _RESOLVED = 0.9
@@ -80,9 +80,9 @@ def _pairs(old: dict[Definition, str], new: dict[Definition, str]) -> dict[Defin
     return paired
 
 
-def _of_renamed_types(old: Collection[Definition], new: Collection[Definition]) -> set[Definition]:
-    """The members of types that are gone, if a type that is new has a member of the same name."""
-    before, after = ({each.name for each in side if each.kind in TYPE_KINDS} for side in (old, new))
+def _of_renamed_holders(old: Collection[Definition], new: Collection[Definition]) -> set[Definition]:
+    """The members of types, objects and functions that are gone, if one that is new has a member of the same name."""
+    before, after = ({each.name for each in side} for side in (old, new))
     gone, added = before - after, after - before
     kept = {each.short for each in new if each.owner in added}
     return {each for each in old if each.owner in gone and each.short in kept}
@@ -96,7 +96,7 @@ class Comparison:
         self._edits = {edit.old_path: edit for edit in edits}
         # Old definitions that are no longer where their callers may look for them.
         self.gone: list[Definition] = []
-        # Of those, the members of a renamed type. Their uses are right again once the type's are.
+        # Of those, the members of a renamed holder. Their uses are right again once the holder's are.
         self._carried: set[Definition] = set()
         self.changes = [change for edit in edits for change in self._compare(edit)]
 
@@ -106,7 +106,7 @@ class Comparison:
         sides = _own_lines(old_file, edit.old_text), _own_lines(new_file, edit.new_text)
         old, new = ({each: "\n".join(lines.values()) for each, lines in side.items() if each} for side in sides)
         paired, is_moved = _pairs(old, new), edit.old_path != edit.new_path
-        carried = _of_renamed_types(old, new)
+        carried = _of_renamed_holders(old, new)
         for each in old:
             if each not in paired:
                 yield Change.of(each, "deleted")
