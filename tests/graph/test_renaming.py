@@ -15,6 +15,8 @@ PROJECTS = {
     "keys of literals, patterns and tags": {
         "a.tsx": """interface User { name: string; boss?: User }
 interface Org { name: string }
+interface Crop { fullWidth: number }
+function crop(measure) { const { fullWidth } = measure() } <<?Crop.fullWidth
 type Orgs = Org[]
 class Club { constructor(size: number, org: Partial<Org>) {} }
 function save(user: User): Promise<Org> {

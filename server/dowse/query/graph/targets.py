@@ -46,6 +46,7 @@ _PLATFORM_METHODS = frozenset(
 )
 
 IS_LOCAL = "a local variable or parameter"
+_UNTYPED_KEY = "the type that has this key is unknown"
 _LOCAL = ("written type", "assigned value")
 # How the resolver found a name that the file neither defines nor imports.
 _AT_LARGE = "same package"
@@ -220,14 +221,17 @@ class Targets:
             and ARGUMENT not in use.receiver
         ):
             # A pattern takes a value apart as dots would.
-            return self.judge_use(file, name, Use(use.at, use.way, use.receiver))
+            verdict = self.judge_use(file, name, Use(use.at, use.way, use.receiver))
+            if verdict.resolution != "likely" or self.resolver.chain(file, use.receiver, use.at):
+                return verdict
+            return Verdict(verdict.targets, "ambiguous", _share(2), _UNTYPED_KEY)
         values, how = self.declared(file, name, use.receiver, use.at)
         if members := [each for each in values if isinstance(each, Definition) and each.short == name]:
             return self._among(members, Call(use.at), how)
         if values:
             return Verdict([], "unresolved", 0, "belongs to the language or a library")
         if fields := self.files.named_by(name, file.dialect.family, _kind).get("field"):
-            return Verdict(fields, "ambiguous", _share(len(fields) + 2), "the type that has this key is unknown")
+            return Verdict(fields, "ambiguous", _share(len(fields) + 2), _UNTYPED_KEY)
         return Verdict([], "unresolved", 0, "no field in the workspace has this name")
 
     def _is_key_of_map(self, file: File, use: Use) -> bool:
