@@ -132,7 +132,7 @@ def own_queries(root):
 
 def first_answer(run):
     figures = {"first answer, s": timed(run.search, "first")}
-    return figures | {"chunks": run.search("first")["index"]["chunks"]}
+    return figures | {"chunks": run.search("first").index.chunks}
 
 
 def steady(run, queries):
