@@ -1,8 +1,8 @@
 """Terms: identifiers, whole and split, stemmed and hashed. The index never holds the words themselves."""
 
 import string
+import sys
 import threading
-from array import array
 
 import Stemmer
 import xxhash
@@ -37,6 +37,10 @@ def name_term(name: str) -> int:
     return term(name.rpartition(".")[2].lower().replace("_", ""))
 
 
+def _packed(word: str) -> bytes:
+    return word_term(word).to_bytes(8, sys.byteorder)
+
+
 class _Cache(dict[bytes, bytes]):
     """Bytes to bytes, so that a whole text's terms come from one `join` with no Python loop."""
 
@@ -46,20 +50,19 @@ class _Cache(dict[bytes, bytes]):
     def __missing__(self, token: bytes) -> bytes:
         if len(self) > _CACHED_IDENTIFIERS:
             self.clear()
-        text, terms = token.decode(errors="ignore"), array("Q")
-        if text.isascii() and text.islower() and text.isalpha():
-            terms.append(word_term(text))
+        text = token.decode(errors="ignore")
+        if (token.isalpha() and token.islower()) or token.isdigit():
+            packed = _packed(text)
         else:
-            words = split_words(text)
-            terms.frombytes(b"".join([_parts[word.encode()] for word in words if word.isascii() and word.isalpha()]))
-            terms.extend(word_term(word) for word in words if not (word.isascii() and word.isalpha()))
-            if self._with_whole and len(words) > 1 and IDENTIFIER.fullmatch(text):
-                terms.append(word_term("".join(words)))
-            if self._with_whole and not text.isascii():
+            words, is_ascii = split_words(text), token.isascii()
+            packed = b"".join([_parts[word.encode()] if word.isascii() else _packed(word) for word in words])
+            if self._with_whole and len(words) > 1 and (is_ascii or IDENTIFIER.fullmatch(text)):
+                packed += _packed("".join(words))
+            if self._with_whole and not is_ascii:
                 # One Han character is often a word, though longer runs are split into pairs.
                 alone = set(words)
-                terms.extend(word_term(character) for character in HAN.findall(text) if character not in alone)
-        self[token] = packed = terms.tobytes()
+                packed += b"".join([_packed(character) for character in HAN.findall(text) if character not in alone])
+        self[token] = packed
         return packed
 
 
