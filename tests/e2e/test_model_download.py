@@ -84,6 +84,8 @@ def test_a_model_of_fastembeds_list_needs_no_optional_file_and_is_fetched_once(h
     own_dowse.configure('[embedding]\nmodel = "sentence-transformers/all-MiniLM-L6-v2"\n')
     for _ in range(2):
         reply = own_dowse.json("search", "spin a picture", library, "--wait")
-        assert (reply["notes"], paths(reply)[0]) == ([], "web/covers.ts")
+        # With any model but the default, the match is judged by words, and these are not the code's.
+        notes = [note for note in reply["notes"] if not note.startswith("Weak match")]
+        assert (notes, paths(reply)[0]) == ([], "web/covers.ts")
         own_dowse.stop()
         hub.is_up = False
