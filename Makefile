@@ -10,7 +10,7 @@ demo: $(READY)
 	$(BIN)/dowse search "stop credentials from leaking" server --wait --limit 3
 
 test: $(READY)
-	$(BIN)/pytest -q -n 2 --ignore tests/editors --ignore tests/services
+	$(BIN)/pytest -q -n 2 --dist worksteal --ignore tests/editors --ignore tests/services
 
 # Needs the model in its cache, as after one `make test`, and on Linux the right to make a namespace.
 test-offline: $(READY)
