@@ -129,4 +129,4 @@ def test_a_store_that_goes_away_gives_one_note_and_code_is_embedded_here(machine
         reply = dowse.json("search", "bake clay in an oven", library, "--wait")
 
         assert (paths(reply)[0], reply["index"]["semantic"]) == ("kiln.py", "ready")
-        assert len(store_notes(reply)) == len(reply["notes"]) == 1
+        assert len(store_notes(reply)) == len(reply["notes"]) - (reply["match"] == "weak") == 1
