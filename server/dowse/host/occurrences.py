@@ -11,7 +11,8 @@ from dowse.index.segment import IndexedFile
 
 _BATCH_FILES = 100
 _BATCH_BYTES = 500_000
-# So few are read by the worker that parsed them, which saves starting another.
+# So few are read by the worker that parsed them, which saves starting another. Once files are being edited, that worker
+# stays free for the next edit instead.
 _FEW_FILES = 8
 
 
@@ -36,7 +37,7 @@ class OccurrenceBuilder:
                 if not batch:
                     break
                 claimed.update(map(_key, batch))
-                is_bulk = bool(room < 0 or len(batch) > _FEW_FILES)
+                is_bulk = bool(room < 0 or len(batch) > _FEW_FILES or workspace.recently_edited)
                 work = partial(self._parser.facts, workspace.index.snapshot, batch, is_bulk)
                 done, failed = partial(self._done, workspace, batch), partial(self._failed, workspace, batch)
                 self._tasks.add(Priority.OCCURRENCES, work, done, failed)
