@@ -1,5 +1,6 @@
 """What a user can do and see in one window. All knowledge of VS Code's page is here."""
 
+import contextlib
 import re
 
 from playwright.sync_api import TimeoutError as PageTimeout
@@ -107,6 +108,13 @@ class Window:
     def tidy(self):
         """Leaves no picker, editor or unsaved text."""
         self.press("Escape")
-        while tabs := self.tabs.count():
-            self.run("View: Revert and Close Editor")
-            expect(self.tabs).to_have_count(tabs - 1)
+
+        def is_tidy():
+            # A picker that closes brings back the editor behind its preview, so a tab may still come or go.
+            if tabs := self.tabs.count():
+                self.run("View: Revert and Close Editor")
+                with contextlib.suppress(AssertionError):
+                    expect(self.tabs).to_have_count(tabs - 1, timeout=3000)
+            return not self.tabs.count()
+
+        until(is_tidy)
