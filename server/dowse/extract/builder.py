@@ -148,7 +148,7 @@ class _Builder:
                 len(self._definitions) - first_definition,
                 len(words) // 8,
                 len(terms.part_terms(stem)) // 8,
-                terms.word_term("".join(filter(str.isalnum, stem.lower()))),
+                terms.stem_term(stem),
                 min(path.count("/"), 255),
                 role,
                 is_unparsed,

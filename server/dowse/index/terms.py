@@ -32,6 +32,11 @@ def word_term(word: str) -> int:
     return term(stem(word[:_LONGEST_WORD]))
 
 
+def stem_term(file_stem: str) -> int:
+    """For look-ups of a file by its name without the ending, whatever its case and separators."""
+    return word_term("".join(filter(str.isalnum, file_stem.lower())))
+
+
 def name_term(name: str) -> int:
     """For exact look-ups: the last part of a qualified name, whatever its case and underscores."""
     return term(name.rpartition(".")[2].lower().replace("_", ""))

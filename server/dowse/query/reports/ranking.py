@@ -8,13 +8,11 @@ import numpy as np
 from dowse.index.container import Array
 from dowse.index.roles import Role
 from dowse.index.segment import Form
-from dowse.query.search.features import Groups
+from dowse.query.search.features import Groups, file_size
 from dowse.query.search.ranking import Features, Profile, ScoredChunk, rank_by
 from dowse.query.search.retrieval import Evidence
 
 PASTED_SHARE = 0.5
-
-_USUAL_SIZE = 7
 
 
 class ReportWeights(msgspec.Struct):
@@ -66,7 +64,7 @@ def report_features(evidence: Evidence) -> Features:
         "is_test": role == Role.TEST,
         "is_example": role == Role.EXAMPLE,
         "has_no_code": (role == Role.PROSE) | (role == Role.DATA) | (files["definitions"] == 0),
-        "size": (np.log1p(files["length"]) - _USUAL_SIZE) / 2,
+        "size": file_size(files) / 2,
     }
     is_relevant = (chunks["whole_words"] > 0) | in_trace | (chunks["called"] > 0)
     # A fix often changes several functions of one file, so each suspect in it counts for the file.

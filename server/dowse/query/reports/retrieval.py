@@ -12,7 +12,7 @@ from dowse.index.container import Array
 from dowse.index.roles import Role
 from dowse.index.segment import IndexedFile, Segment
 from dowse.index.snapshot import View
-from dowse.index.terms import name_term, word_term
+from dowse.index.terms import name_term, stem_term
 from dowse.index.vectors import QueryVector
 from dowse.query.reader import Reader
 from dowse.query.reports.clues import clues_in
@@ -123,8 +123,8 @@ def _file_scores(segment: Segment, terms: ReportTerms) -> Columns:
 
 def _paths_spelt(segment: Segment, report: Report) -> Columns:
     """Half for a file's name with its ending, and half for its name behind its folder, as a module is written."""
-    spelt, parts = np.zeros(len(segment.files)), {part.lower() for pair in report.pairs for part in pair}
-    stems = np.array([word_term("".join(filter(str.isalnum, part))) for part in parts], np.uint64)
+    spelt, parts = np.zeros(len(segment.files)), {part for pair in report.pairs for part in pair}
+    stems = np.array([stem_term(part) for part in parts], np.uint64)
     for file in np.flatnonzero(np.isin(segment.files["stem_term"], stems)).tolist():
         steps = re.split("[./]", path := segment.paths[file])
         module = steps[:-1] if steps[-2:-1] == [stem_of(path)] else steps[:-2]

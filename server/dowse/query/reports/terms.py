@@ -29,12 +29,13 @@ def _terms_of(text: str) -> Array:
     return np.frombuffer(text_terms(text.encode(errors="replace")), np.uint64)
 
 
-_NOISE = _terms_of(" ".join([*STOP_WORDS, _SAID_IN_ANY_REPORT]))
+_NOISE_WORDS = STOP_WORDS.union(_SAID_IN_ANY_REPORT.split())
+_NOISE = _terms_of(" ".join(_NOISE_WORDS))
 
 
 def count_telling_words(text: str) -> int:
     """How many different words it has that any report might not have as well."""
-    return len({*split_words(text)} - STOP_WORDS - {*_SAID_IN_ANY_REPORT.split()})
+    return len({*split_words(text)} - _NOISE_WORDS)
 
 
 class ReportTerms:

@@ -50,6 +50,11 @@ def _likeness_to_file(chunks: Columns) -> Array:
     return np.asarray(3 * (cosines - cosines.sum() / max(1, np.count_nonzero(is_known))) * is_known)
 
 
+def file_size(files: Columns) -> Array:
+    """On a logarithmic scale, with 0 for a file of usual length."""
+    return np.asarray(np.log1p(files["length"]) - _USUAL_SIZE)
+
+
 def wordiness(query: Query) -> float:
     """0 for a query of usual length. A long one is more often a question about one place than a topic."""
     return float(np.log(np.clip(query.length, 3, 20) / _USUAL_QUERY_WORDS) * 2)
@@ -91,7 +96,7 @@ def file_features(evidence: Evidence, query: Query, chunks: Columns, groups: Gro
     stem_share = np.minimum(files["stem_words"] / np.maximum(files["stem_length"], 1), 1)
     abbreviated = files["stem_words"] + files["stem_abbreviations"]
     abbreviated_share = np.minimum(abbreviated / np.maximum(files["stem_length"], 1), 1)
-    size = np.log1p(files["length"]) - _USUAL_SIZE
+    size = file_size(files)
     return {
         "meaning_of_file": _meaning(files),
         "meaning_of_best_unit": groups.best(chunks["meaning"]),
