@@ -24,6 +24,7 @@ Short = Annotated[str, Meta(max_length=limits.PATH_CHARACTERS)]
 Folder = Annotated[str, _text("A folder, absolute or relative to the first root.", limits.PATH_CHARACTERS)]
 File = Annotated[str, _text("A file, as results name it, or absolute.", limits.PATH_CHARACTERS)]
 Limit = Annotated[int, Meta(ge=1, description=f"Most results, up to {limits.SEARCH_RESULTS}.")]
+Endings = Annotated[list[Short], _items('Only files with these endings, such as [".py"].')]
 Tokens = Annotated[int, Meta(ge=1, description=f"Reply budget, up to {limits.REPLY_TOKENS}.")]
 
 
@@ -48,7 +49,7 @@ class InFolder(Arguments, frozen=True, kw_only=True):
 class Search(InFolder, frozen=True, kw_only=True):
     query: Annotated[str, _text("Plain words, a name, a literal or a whole report.", limits.REPORT_CHARACTERS)]
     limit: Limit = 10
-    extension_filter: Annotated[list[Short], _items('Only files with these endings, such as [".py"].')] = []
+    extension_filter: Endings = []
     max_tokens: Tokens = limits.DEFAULT_REPLY_TOKENS
 
 
@@ -61,6 +62,21 @@ class FindSimilar(InFolder, frozen=True, kw_only=True):
     file: File
     line: Annotated[int, Meta(ge=1, description="Any line of the code to compare, from 1.")]
     limit: Limit = 10
+
+
+class SearchText(InFolder, frozen=True, kw_only=True):
+    pattern: Annotated[str, _text("A regular expression (RE2), matched within a line.", limits.PATTERN_CHARACTERS)]
+    literal: Annotated[bool, Meta(description="Take the pattern as plain text.")] = False
+    ignore_case: bool = False
+    whole_word: bool = False
+    extension_filter: Endings = []
+    limit: Annotated[int, Meta(ge=1, description=f"Most lines, up to {limits.TEXT_LINES}.")] = 50
+    offset: Annotated[int, Meta(ge=0, description="Lines to skip, for the next page.")] = 0
+
+
+class GetOverview(Arguments, frozen=True, kw_only=True):
+    path: Annotated[str, _text("A folder or a file; by default the first root.", limits.PATH_CHARACTERS)] = ""
+    max_tokens: Tokens = limits.DEFAULT_REPLY_TOKENS
 
 
 class Index(InFolder, frozen=True, kw_only=True):

@@ -7,6 +7,7 @@ import msgspec
 
 from dowse.api import arguments
 from dowse.api.arguments import Arguments, Json
+from dowse.api.overview import OverviewReply
 from dowse.api.replies import (
     CallsAtReply,
     DocsReply,
@@ -18,6 +19,7 @@ from dowse.api.replies import (
     Reply,
     SearchReply,
     TeamReply,
+    TextReply,
     TraceReply,
 )
 from dowse.api.results import Check, FileStatus, Hit, LibraryInfo, Result, WorkspaceInfo
@@ -77,6 +79,20 @@ FIND_SIMILAR = Operation(
     arguments.FindSimilar,
     Reply[Hit],
     description="Finds code that resembles the function at a file and line, such as copies with other names.",
+)
+SEARCH_TEXT = Operation(
+    "search_text",
+    arguments.SearchText,
+    TextReply,
+    description="Lists every line that matches a pattern or a literal, under the definition around it. Like grep, "
+    "but it sees unsaved editor buffers too.",
+)
+GET_OVERVIEW = Operation(
+    "get_overview",
+    arguments.GetOverview,
+    OverviewReply,
+    description="Read this first in a strange repository: its parts, how they depend on each other, entry points, "
+    "routes, tests and most used definitions. Of a file, gives its outline.",
 )
 INDEX_CODEBASE = Operation(
     "index_codebase",

@@ -96,6 +96,13 @@ class ReferencesReply(GraphReply[CallHit], kw_only=True):
     total: int = 0
 
 
+class TextReply(Reply[Hit], kw_only=True):
+    """A page of the lines that match a pattern, in the order of their files."""
+
+    total: int = 0
+    truncated: bool = False
+
+
 def next_page_note(shown: int, total: int, offset: int) -> str:
     """The note of a page of references that others follow. A client that shows fewer of them replaces it."""
     return f"These are {shown} of {total:,}: the next page is at offset {offset + shown}."

@@ -38,6 +38,13 @@ COMMANDS = {
         operations.SEARCH_CODE, {"query": "query", "limit": "limit", "extensions": "extensionFilter"}, ("query",)
     ),
     "dowse.symbol": Command(operations.FIND_SYMBOL, {"name": "name", "limit": "limit"}, ("name",)),
+    "dowse.grep": Command(
+        operations.SEARCH_TEXT,
+        {name: name for name in ("pattern", "literal", "ignoreCase", "wholeWord", "limit", "offset")}
+        | {"extensions": "extensionFilter"},
+        ("pattern",),
+    ),
+    "dowse.overview": Command(operations.GET_OVERVIEW, {"uri": "path", "maxTokens": "maxTokens"}),
     "dowse.similar": Command(
         operations.FIND_SIMILAR, {"uri": "file", "line": "line", "limit": "limit"}, ("uri", "line")
     ),

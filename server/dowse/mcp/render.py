@@ -5,13 +5,14 @@ from functools import partial
 from typing import Any
 
 from dowse.api import operations
-from dowse.api.arguments import FindReferences
+from dowse.api.arguments import FindReferences, SearchText
 from dowse.api.operations import Answer, Given, Operation
-from dowse.api.replies import GraphReply, IndexStatus, ReferencesReply, Reply, next_page_note
+from dowse.api.overview import OverviewReply
+from dowse.api.replies import GraphReply, IndexStatus, ReferencesReply, Reply, TextReply, next_page_note
 from dowse.api.results import Hit, Result
 from dowse.client.wording import index_of, none_found
 from dowse.core.text import counted
-from dowse.mcp import graph_pages, library_pages
+from dowse.mcp import graph_pages, library_pages, overview_pages, text_pages
 from dowse.mcp.entries import caption, code_entry
 from dowse.mcp.page import Entry, Page, lay_out
 
@@ -24,6 +25,10 @@ def render(operation: Operation[Given, Answer], reply: Answer, budget: int, argu
         paging = next_page_note(len(reply.results), reply.total, arguments.offset)
         notes = [note for note in reply.notes if note != paging]
         return lay_out(graph_pages.references(reply, arguments), notes, budget)
+    if isinstance(reply, TextReply) and isinstance(arguments, SearchText):
+        return text_pages.render(reply, arguments, budget)
+    if isinstance(reply, OverviewReply):
+        return overview_pages.render(reply, budget)
     return lay_out(_PAGES[operation.name](reply), reply.notes, budget)
 
 

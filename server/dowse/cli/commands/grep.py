@@ -1,0 +1,1 @@
+"""The command that lists the lines that match a pattern."""

@@ -1,0 +1,1 @@
+"""The command that maps a folder, or outlines a file."""
