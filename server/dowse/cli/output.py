@@ -30,6 +30,10 @@ class Output:
     def line(self, *parts: str | Span) -> None:
         self._write([span._replace(text=visible_line(span.text)) for span in map(_as_span, parts)])
 
+    def record(self, text: str) -> None:
+        """A line that a program may read, even off a terminal: never styled, wrapped or cut."""
+        self._stream.write(f"{visible_line(text)}\n")
+
     def can_write(self, text: str) -> bool:
         encoding = self._stream.encoding or "utf-8"
         return text.encode(encoding, "replace").decode(encoding) == text

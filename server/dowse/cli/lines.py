@@ -1,0 +1,66 @@
+"""`--format lines`: one place a line, as `path:line:column: text`, which editors and fzf read."""
+
+from argparse import Namespace
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, TypeVar
+
+from dowse.api.replies import Reply
+from dowse.api.results import Hit, Location
+from dowse.cli import paths
+from dowse.cli.command import Argument, argument
+from dowse.cli.output import Output
+from dowse.client.wording import index_of
+
+Listed = TypeVar("Listed", bound=Reply)  # type: ignore[type-arg]
+
+
+class Place(NamedTuple):
+    """A line of a result. `column` counts code points from 0, as replies do, and `label` goes before the code."""
+
+    result: Location
+    line: int
+    column: int = 0
+    label: str = ""
+
+
+def format_argument(default: str = "text", *others: str) -> Argument:
+    """`--format`, with the command's own formats and `lines`."""
+    listed = ", ".join([f"{default} (the default)", *others])
+    description = f"{listed} or lines: path:line:column: text, for editors and fzf"
+    return argument("--format", description, choices=(default, *others, "lines"), default=default)
+
+
+def or_lines(
+    arguments: Namespace, render: Callable[[Output, Listed], None], places: Callable[[Listed], Iterable[Place]]
+) -> Callable[[Output, Listed], None]:
+    """`render`, unless `--format lines` asks for the reply's `places` instead."""
+
+    def render_lines(out: Output, reply: Listed) -> None:
+        for place in places(reply):
+            out.record(_spelled(place, place.result.root or index_of(reply).root))
+
+    return render_lines if arguments.format == "lines" else render
+
+
+def code_at(result: Location, line: int) -> str:
+    """The text of a line, if the result's snippet has it."""
+    if not isinstance(result, Hit) or not result.snippet:
+        return ""
+    lines, offset = result.snippet.split("\n"), line - (result.snippet_line or result.start_line)
+    return lines[offset] if 0 <= offset < len(lines) else ""
+
+
+def _spelled(place: Place, root: str) -> str:
+    result, line, column, label = place
+    code = code_at(result, line)
+    # Vim counts a column in bytes from 1, and so do ripgrep and git grep.
+    column += len(code[:column].encode(errors="replace")) - len(code[:column]) + 1
+    facts = [label]
+    if isinstance(result, Hit):
+        facts += ["unsaved" if result.source == "buffer" else "", "withheld" if result.excluded_reason else ""]
+        if result.cell:
+            # A cell's lines are not those of the notebook's file.
+            facts, line, column = [f"cell {result.cell}, line {line}", *facts], 1, 1
+    text = f"[{', '.join(filter(None, facts))}] " if any(facts) else ""
+    text += code.strip().replace("\t", " ")
+    return f"{paths.from_here(root, result.path)}:{line}:{column}: {text.rstrip()}"
