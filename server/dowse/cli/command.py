@@ -1,6 +1,6 @@
 """What a command is made of. To add one, decorate a function in `commands/` with `@command`."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -8,7 +8,7 @@ SUCCESS = 0
 NOTHING_FOUND = 1
 
 Handler = Callable[[Namespace], int]
-Argument = Callable[[ArgumentParser], object]
+Argument = Callable[[ArgumentParser], Action]
 
 
 class Command(NamedTuple):
@@ -26,6 +26,10 @@ def command(name: str, summary: str, *arguments: Argument) -> Callable[[Handler]
         return handler
 
     return register
+
+
+def add_arguments(parser: ArgumentParser, command: Command) -> list[Action]:
+    return [add(parser) for add in (*command.arguments, flag("--json", "print the reply as JSON"))]
 
 
 def argument(name: str, description: str, **options: Any) -> Argument:
@@ -50,4 +54,5 @@ def repeatable(name: str, description: str, metavar: str) -> Argument:
     return argument(name, description, action="append", default=[], metavar=metavar)
 
 
+FULL = flag("--full", "show all, not only what fits the screen")
 PATH = argument("path", "a workspace or a folder in one (default: the current folder)", nargs="?", metavar="PATH")

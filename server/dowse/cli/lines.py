@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Callable, Iterable
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from dowse.api.replies import Reply
 from dowse.api.results import Hit, Location
@@ -11,7 +11,7 @@ from dowse.cli.command import Argument, argument
 from dowse.cli.output import Output
 from dowse.client.wording import index_of
 
-Listed = TypeVar("Listed", bound=Reply)  # type: ignore[type-arg]
+Listed = TypeVar("Listed", bound=Reply[Any])
 
 
 class Place(NamedTuple):

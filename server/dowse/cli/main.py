@@ -1,4 +1,4 @@
-"""The `dowse` process: whatever happens, it ends with an exit status and at most one line about why."""
+"""The `dowse` process: whatever happens, it ends with an exit status and at most one message about why."""
 
 import contextlib
 import gc
@@ -56,7 +56,12 @@ def _prepare_streams() -> None:
 
 def _fail(message: str) -> int:
     with contextlib.suppress(OSError):
-        print(f"dowse: {visible_line(message)}", file=sys.stderr)
+        try:
+            from dowse.cli.output import output_to
+
+            output_to(sys.stderr).line(f"dowse: {message}")
+        except ImportError:  # The missing dependency may be what the message is about.
+            print(f"dowse: {visible_line(message)}", file=sys.stderr)
     return _FAILED
 
 

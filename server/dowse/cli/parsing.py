@@ -1,30 +1,43 @@
 """From the words after `dowse` to the command that they name. Only the chosen command's parser is built."""
 
-from argparse import ArgumentParser
+import sys
+from argparse import ArgumentParser, HelpFormatter
 from typing import NoReturn
 
 import dowse.cli.commands  # noqa: F401  (fills COMMANDS)
 from dowse import __version__
-from dowse.cli.command import COMMANDS, SUCCESS
+from dowse.cli.command import COMMANDS, SUCCESS, add_arguments
+from dowse.cli.output import Span, output_to
 from dowse.core.errors import DowseError
 
-_OVERVIEW = """\
-usage: dowse COMMAND [ARGUMENTS] [--json]
+# The first command of each group in `dowse --help`, and the group's title.
+_GROUPS = {
+    "search": "find code",
+    "refs": "follow code",
+    "libraries": "libraries",
+    "index": "indexes",
+    "setup": "set-up and servers",
+}
 
-Local code search by meaning or by name, for the terminal, editors and agents.
 
-commands:
-{commands}
+class _WholeWords(HelpFormatter):
+    """Help that is wrapped only at spaces. By default argparse also breaks long words, and flags at their hyphens."""
 
-options:
-  -h, --help  show this; after a command, show its arguments
-  --version   show the version
+    def _split_lines(self, text: str, width: int) -> list[str]:
+        import textwrap  # Only help needs it.
 
-example:
-  dowse search "retry a failed request" --ext .py"""
+        return textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)
+
+    def _fill_text(self, text: str, width: int, indent: str) -> str:
+        return "\n".join(indent + line for line in self._split_lines(text, width))
 
 
 class _Parser(ArgumentParser):
+    def print_help(self, file: object = None) -> None:
+        out = output_to(sys.stdout)
+        for line in self.format_help().splitlines():
+            out.line(line)
+
     def error(self, message: str) -> NoReturn:
         raise DowseError(f"{message[:1].upper()}{message[1:]}. See `{self.prog} --help`.")
 
@@ -37,7 +50,7 @@ def run(words: list[str]) -> int:
     if name == "help" and rest:
         name, rest = rest[0], ["--help"]
     if name in ("-h", "--help", "help"):
-        print(_OVERVIEW.format(commands="\n".join(f"  {key:<10}  {it.summary}" for key, it in COMMANDS.items())))
+        _print_overview()
         return SUCCESS
     if name == "--version":
         print(f"dowse {__version__}")
@@ -55,12 +68,31 @@ def run(words: list[str]) -> int:
     return COMMANDS[name].handler(arguments)
 
 
+def _print_overview() -> None:
+    out, width = output_to(sys.stdout), max(map(len, COMMANDS))
+    out.line("usage: dowse COMMAND [ARGUMENTS] [--json]")
+    out.line()
+    out.line("Local code search by meaning or by name, for the terminal, editors and agents.")
+    for name, each in COMMANDS.items():
+        if title := _GROUPS.get(name):
+            out.line()
+            out.line(Span(f"{title}:", "bold"))
+        out.table([["", name.ljust(width), each.summary]])
+    out.line()
+    out.line(Span("options:", "bold"))
+    out.table(
+        [["", "-h, --help", "show this; after a command, show its arguments"], ["", "--version", "show the version"]]
+    )
+    out.line()
+    out.line(Span("example:", "bold"))
+    out.line('  dowse search "retry a failed request" --ext .py')
+
+
 def _parser_for(name: str) -> ArgumentParser:
     summary = COMMANDS[name].summary
-    parser = _Parser(prog=f"dowse {name}", description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False)
-    for add_argument in COMMANDS[name].arguments:
-        add_argument(parser)
-    parser.add_argument("--json", action="store_true", help="print the reply as JSON")
+    description = f"{summary[0].upper()}{summary[1:]}."
+    parser = _Parser(prog=f"dowse {name}", description=description, allow_abbrev=False, formatter_class=_WholeWords)
+    add_arguments(parser, COMMANDS[name])
     return parser
 
 

@@ -53,11 +53,13 @@ def present(
     if arguments.json:
         print_json(reply)
     else:
-        render(output_to(sys.stdout), reply)
-        if is_miss:
-            remark(nothing)
-        for note in reply.notes if isinstance(reply, Reply) else ():
-            remark(f"note: {note}")
+        remarks = [nothing] if is_miss else []
+        remarks += [f"note: {note}" for note in reply.notes] if isinstance(reply, Reply) else []
+        out = output_to(sys.stdout)
+        out.reserve(remarks)
+        render(out, reply)
+        for text in remarks:
+            remark(text)
     if is_miss and isinstance(reply, Reply):
         # To a script, the status of a miss would say that there is nothing to find.
         require_sound_index(reply)

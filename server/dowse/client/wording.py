@@ -82,10 +82,14 @@ def doubt(site: CallHit) -> str:
     return "; ".join(site.reasons) if site.resolution in ("likely", "ambiguous") else ""
 
 
+def use_of(hit: RelatedHit) -> str:
+    return _USES[hit.role or "call"].format(hit.via) if hit.via else ""
+
+
 def why_affected(hit: RelatedHit) -> str:
     """What ties a caller or a test to a change: a use, or the reasons for picking it."""
     facts = [
-        hit.via and _USES[hit.role or "call"].format(hit.via),
+        use_of(hit),
         hit.left_behind and "left behind",
         (hit.depth or 1) > 1 and f"depth {hit.depth}",
         hit.resolution,

@@ -3,4 +3,4 @@
 # ruff: noqa: F401  (importing a module registers its commands)
 # isort: off
 from dowse.cli.commands import searching, grep, overview, graph, libraries, indexing, upkeep, team
-from dowse.cli.commands import setup, doctor, audit, servers, bearer_tokens
+from dowse.cli.commands import setup, completion, doctor, audit, servers, bearer_tokens

@@ -49,7 +49,7 @@ def token(arguments: Namespace) -> int:
 
 
 def _render_added(out: Output, reply: TokenInfo) -> None:
-    out.line(reply.token)
+    out.record(reply.token)
     remark("Copy it now: Dowse keeps only its hash.")
 
 

@@ -14,13 +14,14 @@ from dowse.api.operations import ANALYZE_IMPACT, DEBUG_CONTEXT, FIND_REFERENCES,
 from dowse.api.replies import ReferencesReply, RelatedReply, TraceReply
 from dowse.api.results import Role
 from dowse.cli import paths
-from dowse.cli.command import NOTHING_FOUND, PATH, Argument, argument, command, counting_number, flag, number
-from dowse.cli.hits import PREVIEW_LINES, render_frames, render_hits
+from dowse.cli.command import FULL, NOTHING_FOUND, PATH, Argument, argument, command, counting_number, flag, number
+from dowse.cli.hits import hit_places, render_hits
 from dowse.cli.inputs import read_input
+from dowse.cli.lines import format_argument, or_lines
 from dowse.cli.output import Output, output_to
 from dowse.cli.requests import KEYWORDS, VECTORS, ask, locate, present
-from dowse.cli.trees import render_candidates, render_mermaid, render_tree
-from dowse.cli.uses import render_impact, render_references, render_test_files
+from dowse.cli.trees import candidate_places, render_candidates, render_mermaid, render_tree, site_places
+from dowse.cli.uses import impact_places, reference_places, render_impact, render_references, render_test_files
 from dowse.client.protocol import Options
 from dowse.client.wording import files_to_test, none_found, none_referenced, none_traced
 from dowse.core.errors import DowseError
@@ -30,7 +31,7 @@ GraphAnswer = TypeVar("GraphAnswer", TraceReply, ReferencesReply, RelatedReply)
 _SYMBOL_HELP = "a name, a qualified name (Cart.total) or FILE:LINE"
 _SYMBOL = argument("symbol", _SYMBOL_HELP, metavar="SYMBOL")
 _LIMIT = number("--limit", f"most call sites (default: 25, up to {limits.CALL_SITES})")
-_FORMAT = argument("--format", "a tree (the default) or a Mermaid diagram", choices=("tree", "mermaid"))
+_FORMAT = format_argument("tree", "mermaid")
 _WAIT = flag("--wait", "wait until all changed files are taken in, however many")
 
 
@@ -52,22 +53,25 @@ def _depth(default: int) -> Argument:
     ),
     number("--limit", f"most uses (default: 50, up to {limits.CALL_SITES})"),
     argument("--offset", "uses to skip, for the next page", type=partial(counting_number, least=0), metavar="N"),
+    FULL,
+    format_argument(),
     _WAIT,
 )
 def refs(arguments: Namespace) -> int:
     symbol, folder = _locate(arguments.symbol, arguments.path)
     page = {"roles": arguments.role, "limit": arguments.limit, "offset": arguments.offset}
     reply = ask(FIND_REFERENCES, _options(arguments), symbol=symbol, path=folder, **page)
-    render = partial(render_references, offset=arguments.offset or 0)
-    return _present(arguments, reply, render, none_referenced(reply, in_roles=bool(arguments.role)))
+    render = partial(render_references, offset=arguments.offset or 0, full=arguments.full, each=bool(arguments.limit))
+    render_as_asked = or_lines(arguments, render, reference_places)
+    return _present(arguments, reply, render_as_asked, none_referenced(reply, in_roles=bool(arguments.role)))
 
 
-@command("callers", "show what calls a function", _SYMBOL, PATH, _depth(1), _LIMIT, _FORMAT, _WAIT)
+@command("callers", "show what calls a function", _SYMBOL, PATH, _depth(1), _LIMIT, _FORMAT, _WAIT, FULL)
 def callers(arguments: Namespace) -> int:
     return _trace(arguments, direction="callers")
 
 
-@command("callees", "show what a function calls", _SYMBOL, PATH, _depth(1), _LIMIT, _FORMAT, _WAIT)
+@command("callees", "show what a function calls", _SYMBOL, PATH, _depth(1), _LIMIT, _FORMAT, _WAIT, FULL)
 def callees(arguments: Namespace) -> int:
     return _trace(arguments, direction="callees")
 
@@ -82,6 +86,7 @@ def callees(arguments: Namespace) -> int:
     _LIMIT,
     _FORMAT,
     _WAIT,
+    FULL,
 )
 def path(arguments: Namespace) -> int:
     if not arguments.to.strip():
@@ -93,7 +98,8 @@ def _trace(arguments: Namespace, **way: str) -> int:
     symbol, folder = _locate(arguments.symbol, arguments.path)
     bounds = {"depth": arguments.depth, "limit": arguments.limit}
     reply = ask(TRACE_CALLS, _options(arguments), symbol=symbol, path=folder, **bounds, **way)
-    render = render_mermaid if arguments.format == "mermaid" else render_tree
+    tree = partial(render_tree, full=arguments.full, each=bool(arguments.limit))
+    render = or_lines(arguments, render_mermaid if arguments.format == "mermaid" else tree, site_places)
     return _present(arguments, reply, render, none_traced(reply))
 
 
@@ -113,13 +119,18 @@ def _file_and_range(text: str) -> tuple[str, int, int]:
     argument("--since", "all that has changed since a branch or commit, uncommitted edits too", metavar="REV"),
     flag("--tests", "print only the test files to run, one a line"),
     _depth(3),
+    FULL,
+    format_argument(),
     _WAIT,
 )
 def impact(arguments: Namespace) -> int:
+    if arguments.tests and arguments.format == "lines":
+        raise DowseError("Give --tests or --format lines, not both.")
     reply = ask(ANALYZE_IMPACT, _options(arguments), depth=arguments.depth, **_change(arguments))
     unchanged = none_found(reply, "changed definitions")
     if not arguments.tests:
-        return _present(arguments, reply, render_impact, unchanged)
+        render = or_lines(arguments, partial(render_impact, full=arguments.full), impact_places)
+        return _present(arguments, reply, render, unchanged)
     if reply.candidates:
         # A test runner reads stdout, and must not be handed these.
         present(arguments, reply, lambda _, it: render_candidates(output_to(sys.stderr), it))
@@ -165,15 +176,18 @@ def _change(arguments: Namespace) -> Json:
     _SYMBOL,
     PATH,
     number("--max-tokens", f"the budget (default: {limits.DEFAULT_REPLY_TOKENS})"),
-    flag("--full", f"show whole snippets, not only {PREVIEW_LINES} lines of each neighbour"),
+    FULL,
+    format_argument(),
     _WAIT,
 )
 def context(arguments: Namespace) -> int:
     symbol, folder = _locate(arguments.symbol, arguments.path)
     options = Options(wait=_options(arguments).wait, snippets="budget")
     reply = ask(GET_CONTEXT, options, symbol=symbol, path=folder, maxTokens=arguments.max_tokens)
-    render = partial(render_hits, query=arguments.symbol, full=arguments.full)
-    return _present(arguments, reply, render, none_found(reply, "results", "Nothing found."))
+    render = partial(render_hits, query=arguments.symbol, full=arguments.full, each=bool(arguments.max_tokens))
+    return _present(
+        arguments, reply, or_lines(arguments, render, hit_places), none_found(reply, "results", "Nothing found.")
+    )
 
 
 @command(
@@ -181,13 +195,16 @@ def context(arguments: Namespace) -> int:
     "map a stack trace or test log to the code",
     argument("file", "the trace or log; - for stdin (the default)", nargs="?", default="-", metavar="FILE"),
     PATH,
+    FULL,
+    format_argument(),
 )
 def debug(arguments: Namespace) -> int:
     file, folder = arguments.file, arguments.path
     if folder is None and file != "-" and os.path.isdir(paths.absolute(file)):
         file, folder = "-", file
     reply = ask(DEBUG_CONTEXT, KEYWORDS, input=read_input(file, "trace"), path=paths.absolute(folder))
-    return present(arguments, reply, render_frames, none_found(reply, "frames", "No frame lies in the workspace."))
+    render = or_lines(arguments, partial(render_hits, full=arguments.full), hit_places)
+    return present(arguments, reply, render, none_found(reply, "frames", "No frame lies in the workspace."))
 
 
 def _options(arguments: Namespace) -> Options:
@@ -209,5 +226,5 @@ def _present(
 ) -> int:
     if not reply.candidates:
         return present(arguments, reply, render, nothing)
-    present(arguments, reply, render_candidates)
+    present(arguments, reply, or_lines(arguments, render_candidates, candidate_places))
     return NOTHING_FOUND

@@ -5,11 +5,12 @@ from functools import partial
 
 from dowse.api import limits
 from dowse.api.operations import ADD_LIBRARY, LIBRARIES, QUERY_DOCS, REMOVE_LIBRARY, RESOLVE_LIBRARY_ID
-from dowse.api.replies import DocsReply, Reply
+from dowse.api.replies import Reply
 from dowse.api.results import LibraryInfo
 from dowse.cli import paths
-from dowse.cli.command import NOTHING_FOUND, PATH, SUCCESS, argument, command, flag, number
-from dowse.cli.hits import render_hits
+from dowse.cli.command import FULL, NOTHING_FOUND, PATH, SUCCESS, argument, command, flag, number
+from dowse.cli.hits import hit_places, render_hits
+from dowse.cli.lines import format_argument, or_lines
 from dowse.cli.output import Output, Parts, Span
 from dowse.cli.requests import KEYWORDS, VECTORS, ask, present
 from dowse.client.wording import dependency_kind, none_found
@@ -73,6 +74,8 @@ def _row(library: LibraryInfo) -> Parts:
     argument("query", "a how-to question or a name, in quotes if several words", metavar="QUERY"),
     PATH,
     number("--max-tokens", f"the answer's size (default: {limits.DEFAULT_REPLY_TOKENS}, up to {limits.REPLY_TOKENS})"),
+    FULL,
+    format_argument(),
     flag("--wait", "wait for the library's vectors too, not only for names and words"),
 )
 def docs(arguments: Namespace) -> int:
@@ -81,11 +84,5 @@ def docs(arguments: Namespace) -> int:
     reply = ask(
         QUERY_DOCS, options, libraryId=arguments.library, query=query, path=folder, maxTokens=arguments.max_tokens
     )
-    return present(arguments, reply, _render_docs, none_found(reply, "results", "Nothing found.", by_meaning=True))
-
-
-def _render_docs(out: Output, reply: DocsReply) -> None:
-    # The daemon has already cut each passage to the lines that matter.
-    render_hits(out, reply, query="", full=True)
-    if reply.related:
-        out.line(Span("Related public names: ", "dim"), ", ".join(reply.related))
+    render = or_lines(arguments, partial(render_hits, full=arguments.full or bool(arguments.max_tokens)), hit_places)
+    return present(arguments, reply, render, none_found(reply, "results", "Nothing found.", by_meaning=True))

@@ -8,15 +8,15 @@ from dowse.api.operations import FIND_SIMILAR, FIND_SYMBOL, SEARCH_CODE
 from dowse.api.replies import Reply
 from dowse.api.results import Hit
 from dowse.cli import paths
-from dowse.cli.command import PATH, argument, command, counting_number, flag, number
-from dowse.cli.hits import PREVIEW_LINES, render_hits
+from dowse.cli.command import FULL, PATH, argument, command, counting_number, flag, number
+from dowse.cli.hits import hit_places, render_hits
 from dowse.cli.inputs import read_input
+from dowse.cli.lines import format_argument, or_lines
 from dowse.cli.requests import KEYWORDS, VECTORS, ask, locate, present
 from dowse.client.protocol import Options
 from dowse.client.wording import none_found
 
 _LIMIT = number("--limit", f"most results (default: 10, up to {limits.SEARCH_RESULTS})")
-_FULL = flag("--full", f"show whole snippets, not only {PREVIEW_LINES} lines of each")
 _WAIT = flag("--wait", "wait for the vectors too, not only for names and words")
 
 
@@ -26,7 +26,8 @@ _WAIT = flag("--wait", "wait for the vectors too, not only for names and words")
     argument("query", "plain words, a name or a literal, in quotes if several; - reads stdin", metavar="QUERY"),
     PATH,
     _LIMIT,
-    _FULL,
+    FULL,
+    format_argument(),
     argument("--ext", "only files with this ending, such as .py; may be repeated", action="append"),
     _WAIT,
     flag("--explain", "show the parts of each score"),
@@ -45,7 +46,8 @@ def search(arguments: Namespace) -> int:
     argument("name", "an exact, qualified (Cart.total) or approximate name", metavar="NAME"),
     PATH,
     _LIMIT,
-    _FULL,
+    FULL,
+    format_argument(),
 )
 def symbol(arguments: Namespace) -> int:
     reply = ask(FIND_SYMBOL, KEYWORDS, name=arguments.name, path=paths.absolute(arguments.path), limit=arguments.limit)
@@ -65,7 +67,8 @@ def _file_and_line(text: str) -> tuple[str, int]:
     argument("place", "any line of the code to compare", type=_file_and_line, metavar="FILE:LINE"),
     PATH,
     _LIMIT,
-    _FULL,
+    FULL,
+    format_argument(),
     _WAIT,
 )
 def similar(arguments: Namespace) -> int:
@@ -79,4 +82,5 @@ def similar(arguments: Namespace) -> int:
 
 def _present_hits(arguments: Namespace, reply: Reply[Hit], query: str = "", by_meaning: bool = True) -> int:
     nothing = none_found(reply, "results", "Nothing found.", by_meaning)
-    return present(arguments, reply, partial(render_hits, query=query, full=arguments.full), nothing)
+    render = partial(render_hits, query=query, full=arguments.full, each=bool(arguments.limit))
+    return present(arguments, reply, or_lines(arguments, render, partial(hit_places, query=query)), nothing)
