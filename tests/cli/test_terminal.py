@@ -38,9 +38,15 @@ def test_hits_are_highlighted_and_linked(dowse, project):
     assert f"{(project / 'lending/fines.py').as_uri()}#1\x1b\\" in shown
 
 
-def test_a_terminal_shows_the_text_of_a_pipe_with_no_markup_or_wrapping(dowse, project):
-    shown = on_terminal(dowse, "search", "shout", cwd=project, COLUMNS="20")
+def test_a_terminal_with_room_shows_the_text_of_a_pipe_with_no_markup(dowse, project):
+    shown = on_terminal(dowse, "search", "shout", cwd=project, COLUMNS="200", LINES="200")
     assert COLOUR.sub("", LINK.sub("", shown)) == dowse.run("search", "shout", cwd=project).stdout
+
+
+def test_a_small_terminal_keeps_the_best_hit_in_sight(dowse, project):
+    shown = on_terminal(dowse, "search", "overdue_fee", cwd=project, COLUMNS="60", LINES="12")
+    rows = COLOUR.sub("", LINK.sub("", shown)).splitlines()
+    assert len(rows) <= 9 and rows[0] == "lending/fines.py:1  overdue_fee" and "def overdue_fee" in rows[1]
 
 
 @pytest.mark.parametrize("environment", [{"NO_COLOR": "1"}, {"TERM": "dumb"}])

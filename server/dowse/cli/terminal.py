@@ -21,6 +21,8 @@ from dowse.cli.output import Output, Span
 _THEME = "ansi_dark"
 # The command's own row, and a prompt of two rows after its output.
 _PROMPT_ROWS = 3
+# The indent of a last cell that goes below the rest of its row.
+_SUBROW = 6
 _LEAD = re.compile("[ │├└─]*")
 _BELOW_BRANCHES = str.maketrans("├└─", "│  ")
 
@@ -73,7 +75,7 @@ class Terminal(Output):
         lengths = [sorted(cell_len(cell.text) for cell in column) for column in zip(*rows, strict=True)]
         widths = [column[-1] + 2 for column in lengths[:-1]]
         hang = sum(widths) if sum(widths) <= self._width // 2 else 0
-        if not hang and sum(widths) + lengths[-1][-1] > self._width:
+        if self._is_brief and not hang and sum(widths) + lengths[-1][-1] > self._width:
             # A few long cells then stick out, so that they do not push every row over the edge.
             widths = [column[len(column) * 2 // 3] + 2 for column in lengths[:-1]]
         for number, row in enumerate(rows):
@@ -83,8 +85,13 @@ class Terminal(Output):
                 packed += [cell, Span("  ")]
             end = [row[-1], *trailers[number : number + 1]]
             needed = [span for span in end if not (self._is_brief and span.is_detail)]
-            is_aligned = hang or width_of([*aligned, *needed]) < self._width
-            self._write_line([*(aligned if is_aligned else packed), *end], hang)
+            if hang or width_of([*aligned, *needed]) <= self._width:
+                self._write_line([*aligned, *end], hang)
+            elif self._is_brief or sum(widths) > self._width:
+                self._write_line([*packed, *end])
+            else:
+                self._write_line(aligned[:-1])
+                self._write_line([Span(" " * _SUBROW), *end], _SUBROW)
 
     def _write_code(self, rows: list[tuple[Span, list[Span]]]) -> None:
         texts = ["".join(span.text for span in code) for _, code in rows]

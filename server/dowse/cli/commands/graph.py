@@ -172,7 +172,7 @@ def _change(arguments: Namespace) -> Json:
 
 @command(
     "context",
-    "show a definition with its callers, callees, tests and similar code",
+    "show a definition with callers, callees, tests and similar code",
     _SYMBOL,
     PATH,
     number("--max-tokens", f"the budget (default: {limits.DEFAULT_REPLY_TOKENS})"),
