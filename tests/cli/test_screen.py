@@ -82,7 +82,7 @@ def test_an_answer_fills_the_screen_with_its_notes_and_the_prompt(show, command,
 def test_the_best_hit_shows_its_best_lines_and_the_rest_are_named_and_counted(show):
     rows = show(SEARCH, render_hits, query="refuel with diesel").splitlines()
     assert [row.split()[1] for row in rows if re.search(r"m\d\.py:1", row)] == [f"f{n}" for n in range(10)]
-    assert rows[4] == "  27  van.refuel(diesel)"
+    assert rows[5] == "  27  van.refuel(diesel)"
     assert f"... {270 - sum(bool(re.match(' +[0-9]', row)) for row in rows)} more lines with --full" in rows
 
 
@@ -95,7 +95,7 @@ def test_a_short_impact_keeps_each_list_and_what_is_left_behind(show):
     answer = reply(RelatedReply, [*IMPACT.results, related("caller", 99, left_behind=True)])
     shown = show(answer, render_impact, width=100)
     assert re.search(r"Callers \(21\), 5 shown\n.*caller.py:100 .* left behind", shown)
-    assert "Tests (20) in 1 file, 4 shown" in shown and "47 more results" in shown
+    assert "Tests (20) in 1 file, 5 shown" in shown and "46 more results" in shown
 
 
 @pytest.mark.parametrize("command", ["impact", "callers", "refs"])
@@ -108,6 +108,12 @@ def test_wrapping_keeps_every_word_and_place_whole(show, command, width):
     assert shown.count("倉庫 two") == pipe.getvalue().count("倉庫 two")
     # Only a place that is wider than the screen is left for the terminal to fold.
     assert all(re.fullmatch(r"\S+ two\S+", row) for row in shown.splitlines() if cell_len(row) > width)
+
+
+def test_japanese_wraps_between_its_characters(show):
+    sentence = "荷物の重さと距離から配達の料金を計算して、その結果を丸めてから返します。"
+    shown = show(reply(Reply, [hit(snippet=f"# {sentence}")]), render_hits, width=30, full=True)
+    assert max(map(cell_len, shown.splitlines())) <= 30 and sentence in "".join(shown.split())
 
 
 def test_wide_characters_are_aligned_by_their_cells(monkeypatch):

@@ -7,7 +7,9 @@ from rich.cells import cell_len
 
 from dowse.cli.output import Span
 
-_PIECE = re.compile(r"\W*\w+[^\w\s]*|\W+")
+# Chinese and Japanese put no spaces between words, so a row may end after any of their characters.
+_WORD = r"[^\W\u2e80-\u9fff]+"
+_PIECE = re.compile(rf"{_WORD}[.,;:)\]]*|\S[、。]?")
 _PATH = re.compile(r"[/\\]|:\d")
 
 
@@ -50,8 +52,7 @@ def shorten(spans: list[Span], width: int, mark: str) -> list[Span]:
     if width_of(spans) <= width:
         return spans
     text, end, used = "".join(span.text for span in spans), 0, len(mark)
-    # Scripts with wide characters put no spaces between words, so each such character counts as one.
-    for piece in re.finditer(r"\s*(?:[^\W\u2e80-\uffff]+|\S)", text):
+    for piece in re.finditer(rf"\s*(?:{_WORD}|\S)", text):
         if (used := used + cell_len(piece[0])) > width:
             break
         end = piece.end()
