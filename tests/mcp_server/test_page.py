@@ -43,3 +43,8 @@ def test_a_hit_says_why_it_has_no_text():
     withheld = hit(path="db.ipynb", end_line=3, symbol="connect", cell=2, source="buffer", excluded_reason="secret")
     text = render(FIND_SYMBOL, Reply(index=index_status(), results=[withheld]), 8000)
     assert "## db.ipynb:1-3 connect (function, cell 2, unsaved in an editor, text withheld: secret)" in text
+
+
+def test_an_empty_reply_says_where_it_looked():
+    index = index_status()
+    assert f"Looked in {index.root}\n" in render(FIND_SYMBOL, Reply(index=index), 8000)

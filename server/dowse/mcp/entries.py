@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from dowse.api.replies import Reply
+from dowse.api.replies import GraphReply, Reply
 from dowse.api.results import Hit, Location
 from dowse.client.wording import index_of
 from dowse.mcp.page import Entry
@@ -13,8 +13,19 @@ def caption(reply: Reply[Any]) -> str:
     return "" if is_rooted else f"Paths are relative to {index_of(reply).root}"
 
 
+def looked_at(reply: Reply[Any]) -> list[Entry]:
+    """What an empty reply is about, since the model may have meant another definition or folder."""
+    if isinstance(reply, GraphReply) and reply.subject:
+        return [Entry(f"Asked about {named(reply.subject)}")]
+    return [Entry(f"Looked in {index.root}") for index in reply.indexes or [index_of(reply)]]
+
+
 def named(definition: Location) -> str:
-    return f"{definition.symbol} ({definition.path}:{definition.name_line or definition.start_line})"
+    return f"{definition.symbol} ({_file_of(definition)}:{definition.name_line or definition.start_line})"
+
+
+def _file_of(place: Location) -> str:
+    return f"{place.root}/{place.path}" if place.root else place.path
 
 
 def lines_of(hit: Hit) -> str:
@@ -34,8 +45,9 @@ def entry(hit: Hit, title: str | None, *facts: object) -> Entry:
 
 def row(hit: Hit, line: int, title: str, *facts: object) -> Entry:
     """A hit as one line under its file's name, for lists that are long."""
-    file = f"{hit.root}/{hit.path}" if hit.root else hit.path
-    return Entry(heading(str(line), title, *facts, *_usual_facts(hit), mark=""), hit.snippet or "", f"## {file}")
+    return Entry(
+        heading(str(line), title, *facts, *_usual_facts(hit), mark=""), hit.snippet or "", f"## {_file_of(hit)}"
+    )
 
 
 def _usual_facts(hit: Hit) -> list[object]:

@@ -21,7 +21,7 @@ from dowse.client.wording import (
     references_shown,
     why_affected,
 )
-from dowse.mcp.entries import caption, code_entry, entry, heading, named, row
+from dowse.mcp.entries import caption, code_entry, entry, heading, looked_at, named, row
 from dowse.mcp.page import Entry, Page
 
 _NOT_CALLS = " Calls through reflection or a stored reference are not seen; find_references lists where it is stored."
@@ -34,7 +34,7 @@ def candidates(reply: GraphReply[Any]) -> Page:
 
 def trace(reply: TraceReply) -> Page:
     if not (reply.subject and (sites := reply.results)):
-        return Page(none_traced(reply) + (_NOT_CALLS if reply.direction == "callers" else ""))
+        return Page(none_traced(reply) + (_NOT_CALLS if reply.direction == "callers" else ""), looked_at(reply))
     tally = ", ".join(f"{count} {name}" for name, count in Counter(site.resolution for site in sites).items())
     summary = f"{amount(reply, len(sites), 'call site')}: {tally}."
     if reply.goal:
@@ -59,7 +59,7 @@ def _site(site: CallHit, shows_target: bool) -> Entry:
 
 def references(reply: ReferencesReply, arguments: FindReferences) -> Page:
     if not (reply.subject and reply.results):
-        return Page(none_referenced(reply, in_roles=bool(arguments.roles)))
+        return Page(none_referenced(reply, in_roles=bool(arguments.roles)), looked_at(reply))
 
     def paging(shown: int) -> str:
         end = arguments.offset + shown
@@ -79,7 +79,7 @@ def _reference(site: CallHit) -> Entry:
 
 def impact(reply: RelatedReply) -> Page:
     if not reply.results:
-        return Page(none_found(reply, "changed definitions"))
+        return Page(none_found(reply, "changed definitions"), looked_at(reply))
     changed, callers, tests = by_relation(reply)
     summary = (
         f"{amount(as_to(reply, 'changed'), len(changed), 'changed definition')}, "
@@ -112,15 +112,18 @@ def _affected(hit: RelatedHit) -> Entry:
 
 
 def context(reply: RelatedReply) -> Page:
-    entries = [code_entry(hit, hit.relation, hit.resolution != "exact" and hit.resolution) for hit in reply.results]
+    entries = [
+        code_entry(hit, hit.relation, hit.resolution != "exact" and hit.resolution, "; ".join(hit.reasons or ()))
+        for hit in reply.results
+    ]
     if not entries:
-        return Page(none_found(reply, "results", "No results."))
+        return Page(none_found(reply, "results", "No results."), looked_at(reply))
     return Page(f"{amount(reply, len(entries), 'result').capitalize()}, most useful first.", entries, caption(reply))
 
 
 def frames(reply: FramesReply) -> Page:
     if not reply.results:
-        return Page(none_found(reply, "frames", "No frame lies in the workspace."))
+        return Page(none_found(reply, "frames", "No frame lies in the workspace."), looked_at(reply))
     has_several = len({frame.trace for frame in reply.results}) > 1
     entries = [
         entry(

@@ -14,17 +14,25 @@ from mcp.server.transport_security import TransportSecuritySettings
 from dowse.api import limits
 from dowse.client.connection import Client
 from dowse.mcp.auth import CLIENT, AuthMiddleware
+from dowse.mcp.clients import Replies
 from dowse.mcp.grants import ClientPool, Grant
 from dowse.mcp.server import create_server
 
 _SHUTDOWN_SECONDS = 3
 
 
-def serve(listener: socket.socket, grant: Grant, hosts: list[str], origins: list[str], per_minute: int) -> None:
+def serve(
+    listener: socket.socket,
+    grant: Grant,
+    hosts: list[str],
+    origins: list[str],
+    per_minute: int,
+    replies: Replies | None,
+) -> None:
     """Serves until a signal ends it."""
     clients = ClientPool(grant)
     manager = StreamableHTTPSessionManager(
-        create_server(_client_of, grant.read_only),
+        create_server(_client_of, grant.read_only, replies),
         json_response=True,
         stateless=True,
         max_request_body_size=limits.HTTP_BODY_BYTES,

@@ -28,9 +28,8 @@ def _library(library: LibraryInfo) -> Entry:
 def docs(reply: DocsReply) -> Page:
     hits = reply.results
     if not hits:
-        return Page(
-            none_found(reply, "results", "No results. Try other words, or a name in the library.", by_meaning=True)
-        )
+        summary = none_found(reply, "results", "No results. Try other words, or a name in the library.", True)
+        return Page(summary, [Entry(f"Looked in {reply.library.id}")])
     folders = {hit.library: hit.root or index_of(reply).root for hit in hits}
     caption = "; ".join(f"{library} is in {folder}" for library, folder in folders.items())
     entries = list(map(_passage, hits))

@@ -13,7 +13,7 @@ from dowse.api.results import Hit, Result
 from dowse.client.wording import index_of, none_found
 from dowse.core.text import counted
 from dowse.mcp import graph_pages, library_pages, overview_pages, text_pages
-from dowse.mcp.entries import caption, code_entry
+from dowse.mcp.entries import caption, code_entry, looked_at
 from dowse.mcp.page import Entry, Page, lay_out
 
 
@@ -34,7 +34,7 @@ def render(operation: Operation[Given, Answer], reply: Answer, budget: int, argu
 
 def _hits(reply: Reply[Hit], by_meaning: bool = True) -> Page:
     if not (hits := reply.results):
-        return Page(none_found(reply, "results", "No results.", by_meaning))
+        return Page(none_found(reply, "results", "No results.", by_meaning), looked_at(reply))
     return Page(f"{counted(len(hits), 'result')}, best first.", [code_entry(hit) for hit in hits], caption(reply))
 
 
@@ -62,6 +62,8 @@ def _condition(index: IndexStatus) -> str:
         f"keyword search {index.keyword}",
         f"semantic search {index.semantic}",
     ]
+    if index.occurrences == "building":
+        facts.append("calls and references still being stored")
     if index.paused:
         facts.append("embedding paused")
     if download := index.download:

@@ -19,6 +19,7 @@ from dowse.client.protocol import Identity, Options
 from dowse.core.errors import DowseError
 from dowse.core.text import visible_line
 from dowse.mcp import tools
+from dowse.mcp.clients import Replies, replies_for
 from dowse.mcp.render import render
 from dowse.mcp.roots import Roots
 from dowse.mcp.stdio import Stdio
@@ -32,7 +33,7 @@ ClientFor = Callable[
 ]
 
 
-def create_server(client_for: ClientFor, read_only: bool) -> Server[Any]:
+def create_server(client_for: ClientFor, read_only: bool, replies: Replies | None) -> Server[Any]:
     async def list_tools(_context: ServerRequestContext[Any], _params: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=tools.listing(read_only))
 
@@ -57,6 +58,8 @@ def create_server(client_for: ClientFor, read_only: bool) -> Server[Any]:
         max_tokens = min(getattr(checked, "max_tokens", limits.DEFAULT_REPLY_TOKENS), limits.REPLY_TOKENS)
         budget = max_tokens * limits.CHARACTERS_PER_TOKEN
         text = render(operation, reply, budget, checked)
+        if (replies or replies_for(_caller(context))) == "text":
+            return types.CallToolResult(content=[types.TextContent(text=text)])
         if isinstance(reply, ReferencesReply):
             _keep_snippets_within(budget, reply)
         return types.CallToolResult(
@@ -69,7 +72,7 @@ def create_server(client_for: ClientFor, read_only: bool) -> Server[Any]:
     return server
 
 
-def serve(client: Client, given_roots: list[str], read_only: bool) -> None:
+def serve(client: Client, given_roots: list[str], read_only: bool, replies: Replies | None) -> None:
     """Serves on stdio until the client has gone."""
     stdio, roots, activated = Stdio(), Roots(given_roots), environments.activated()
 
@@ -82,7 +85,7 @@ def serve(client: Client, given_roots: list[str], read_only: bool) -> None:
         client.introduce(Identity(_caller(context), allowed, read_only, activated))
         return client
 
-    server = create_server(introduced, read_only)
+    server = create_server(introduced, read_only, replies)
     server.add_notification_handler("notifications/roots/list_changed", types.NotificationParams, roots.changed)
     # The SDK's many models live for ever; a collection that walks them would stall a call.
     gc.freeze()
@@ -98,8 +101,10 @@ def serve(client: Client, given_roots: list[str], read_only: bool) -> None:
 
 
 def _caller(context: ServerRequestContext[Any]) -> str:
-    introduction = context.session.client_params
-    return introduction.client_info.name if introduction else "mcp"
+    if introduction := context.session.client_params:
+        return introduction.client_info.name
+    # Over HTTP no session remembers the name that came with `initialize`.
+    return str(context.request.headers.get("user-agent", "")) if context.request else "mcp"
 
 
 def _keep_snippets_within(budget: int, reply: ReferencesReply) -> None:

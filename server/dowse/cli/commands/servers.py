@@ -39,6 +39,11 @@ def lsp(_: Namespace) -> int:
     ),
     flag("--read-only", "hide the tools that rebuild or clear an index"),
     argument(
+        "--replies",
+        "whether results are text alone, or JSON too (default: text for Claude Code, Codex and VS Code, else both)",
+        choices=["text", "both"],
+    ),
+    argument(
         "--http", "serve those who hold a `dowse token` over HTTP (default host: 127.0.0.1)", metavar="[HOST:]PORT"
     ),
     flag("--allow-writes", "with --http, offer the tools that rebuild or clear an index"),
@@ -60,7 +65,7 @@ def mcp(arguments: Namespace) -> int:
     threading.Thread(target=_connect_early, args=[client], daemon=True).start()
     from dowse.mcp.server import serve
 
-    serve(client, roots, arguments.read_only)
+    serve(client, roots, arguments.read_only, arguments.replies)
     return SUCCESS
 
 
@@ -86,7 +91,8 @@ def _serve_http(arguments: Namespace, roots: list[str]) -> None:
             remark("Nobody can get in yet: run `dowse token add NAME --root DIR`.")
         audit.record_command("serve_http")
         grant = Grant(roots, not arguments.allow_writes, arguments.share_buffers)
-        http.serve(listener, grant, hosts, origins, arguments.rate or limits.HTTP_REQUESTS_PER_MINUTE)
+        per_minute = arguments.rate or limits.HTTP_REQUESTS_PER_MINUTE
+        http.serve(listener, grant, hosts, origins, per_minute, arguments.replies)
 
 
 def _connect_early(client: Client) -> None:
