@@ -46,7 +46,7 @@ def schema_facts(label, schema):
 def declarations():
     yield from (f"python {name}" for name in package.__all__)
     for tool in listing(read_only=False):
-        yield from schema_facts(f"tool {tool.name}", tool.input_schema)
+        yield from schema_facts(f"tool {tool['name']}", tool["inputSchema"])
     for name, command in lsp.COMMANDS.items():
         yield f"lsp {name} needs {sorted(command.required)}"
         yield from (f"lsp {name} {argument}" for argument in command.arguments)

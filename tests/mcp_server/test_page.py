@@ -21,12 +21,26 @@ def test_every_budget_is_kept_and_every_fence_is_closed():
 
 @pytest.mark.parametrize(
     ("budget", "remark", "headings"),
-    [(1000, "Snippets were shortened", 5), (260, "Snippets left out", 5), (190, "Snippets and 3 results left out", 2)],
+    [
+        (1000, "Snippets were shortened", 5),
+        (260, "Snippets left out", 5),
+        (190, "Snippets and 3 results left out", 2),
+    ],
 )
 def test_snippets_shrink_then_go_before_results_do(budget, remark, headings):
     text = lay_out(PAGE, [], budget)
     assert remark in text.partition("```")[0]
     assert text.count("## file_") == headings
+
+
+def test_the_best_results_keep_their_snippets_when_not_all_can():
+    page = Page("30 results.", [Entry(f"## file_{number}.py", CODE) for number in range(30)])
+    text = lay_out(page, [], 1100)
+    assert "## file_1.py\nstep_0()" in text and "## file_28.py\n## file_29.py" in text
+
+
+def test_a_cut_list_says_how_to_get_the_rest():
+    assert "A higher maxTokens" in lay_out(PAGE._replace(is_adjustable=True), [], 220)
 
 
 def test_a_name_cannot_leave_its_line_or_its_fence():

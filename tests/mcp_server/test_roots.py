@@ -1,6 +1,11 @@
+import json
+from pathlib import PurePosixPath, PureWindowsPath
+
 import pytest
 from mcp import types
 
+from bare_pipes import Pipe
+from dowse.mcp.roots import folder_at
 from mcp_server.agent import call, connect, text_of
 from support import function, paths, write
 
@@ -42,3 +47,42 @@ async def test_a_client_that_fails_to_list_its_roots_gets_no_others(dowse, libra
     async with connect(dowse, cwd=library, mode="legacy", list_roots_callback=list_roots) as agent:
         refused = await agent.call_tool("get_indexing_status")
         assert refused.is_error and "--root" in text_of(refused)
+
+
+@pytest.mark.parametrize(
+    ("address", "on_posix", "on_windows"),
+    [
+        ("file:///c%3A/my%20shop", "/c:/my shop", r"c:\my shop"),
+        ("file://localhost/C:/shop", "/C:/shop", r"C:\shop"),
+        ("file://server/share/shop", None, r"\\server\share\shop"),
+        ("/srv/100%25 #1", "/srv/100%25 #1", None),
+        (r"C:\shop", None, r"C:\shop"),
+        ("shop", None, None),
+        ("vscode-vfs://github/own/shop", None, None),
+        ("file:///c:/a%00b", None, None),
+        ("file://[", None, None),
+    ],
+)
+def test_a_root_is_a_file_uri_or_an_absolute_path(address, on_posix, on_windows):
+    assert (folder_at(address, PurePosixPath), folder_at(address, PureWindowsPath)) == (on_posix, on_windows)
+
+
+def test_an_unusable_root_is_noted_and_neither_spoils_nor_widens_the_rest(dowse, library, tmp_path):
+    envelope = {
+        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+        "io.modelcontextprotocol/clientCapabilities": {"roots": {}},
+        "io.modelcontextprotocol/clientInfo": {"name": "claude-code", "version": "1"},
+    }
+    with Pipe(dowse, tmp_path / "site", "mcp") as pipe:
+
+        def status(*addresses):
+            answers = {"roots": {"roots": [{"uri": address} for address in addresses]}}
+            asked = {"name": "get_indexing_status", "inputResponses": answers, "_meta": envelope}
+            return pipe.request("tools/call", asked)["result"]
+
+        result = status("untitled:1", str(library), 7)
+        text = result["content"][0]["text"]
+        assert f"The folder: {library}" in text and "Not searched: 2 roots" in text
+        assert "structuredContent" not in result
+        refused = status("untitled:1")
+        assert refused["isError"] and "--root" in json.dumps(refused)

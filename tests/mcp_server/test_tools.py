@@ -1,15 +1,20 @@
 import json
 
 import pytest
-from mcp import MCPError
+from mcp import MCPError, types
 
+from dowse.mcp.tools import INSTRUCTIONS, listing
 from mcp_server.agent import call, connect, eventually, text_of
 from support import paths, write
 
 WRITERS = {"index_codebase", "clear_index"}
 GRAPH_TOOLS = {"trace_calls", "find_references", "analyze_impact", "get_context", "debug_context"}
 LIBRARY_TOOLS = {"resolve-library-id", "query-docs"}
-READERS = {"search_code", "find_symbol", "find_similar", "get_indexing_status"} | GRAPH_TOOLS | LIBRARY_TOOLS
+READERS = (
+    {"search_code", "find_symbol", "find_similar", "search_text", "get_overview", "get_indexing_status"}
+    | GRAPH_TOOLS
+    | LIBRARY_TOOLS
+)
 
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
@@ -62,6 +67,12 @@ async def test_replies_keep_to_their_budget_and_fence(dowse, tmp_path):
             assert max(len(text_of(result)), len(snippets)) <= tokens * 4
             assert result.structured_content["notes"]
 
+        many = await agent.call_tool("find_symbol", {"name": "balance", "limit": 50, "limt": 3})
+        sizes = [len(hit.get("snippet", "")) for hit in many.structured_content["results"]]
+        assert 7_000 < len(text_of(many)) <= 8_000 and text_of(many).count("\n## ") == len(sizes)
+        assert sizes[0] > 500 and sizes[0] > sizes[-1]
+        assert "Note: The unknown argument limt was ignored. Did you mean limit?" in text_of(many)
+
         result = await agent.call_tool("find_symbol", {"name": "escape_hatch"})
         assert result.structured_content["results"][0]["snippet"] == hostile.rstrip()
         outside, inside, after = text_of(result).split("\n`````")
@@ -70,9 +81,7 @@ async def test_replies_keep_to_their_budget_and_fence(dowse, tmp_path):
 
 
 def test_the_tool_list_is_true_plain_and_short():
-    from dowse.mcp.tools import listing
-
-    tools = {tool.name: tool for tool in listing(read_only=False)}
+    tools = {tool["name"]: types.Tool.model_validate(tool) for tool in listing(read_only=False)}
     assert set(tools) == READERS | WRITERS
     for name, tool in tools.items():
         hints = tool.annotations
@@ -82,5 +91,12 @@ def test_the_tool_list_is_true_plain_and_short():
     assert tools["search_code"].input_schema["required"] == ["query"]
     assert "grep" in tools["search_code"].description
     seen_by_model = json.dumps([[name, tool.description, tool.input_schema] for name, tool in tools.items()])
-    assert len(seen_by_model) <= 10_000
+    assert len(seen_by_model) <= 10_000 and len(INSTRUCTIONS) <= 1_000
+    assert {name for name in tools if name not in INSTRUCTIONS} == WRITERS | {
+        "get_indexing_status",
+        "resolve-library-id",
+    }
+    assert {name: tool.meta for name, tool in tools.items() if tool.meta} == {
+        "search_code": {"anthropic/alwaysLoad": True}
+    }
     assert not any(keyword in seen_by_model for keyword in ("anyOf", "$ref", '"title"'))

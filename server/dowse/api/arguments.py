@@ -21,10 +21,10 @@ def _items(description: str) -> Meta:
 
 
 Short = Annotated[str, Meta(max_length=limits.PATH_CHARACTERS)]
-Folder = Annotated[str, _text("A folder, absolute or relative to the first root.", limits.PATH_CHARACTERS)]
+Folder = Annotated[str, _text("A folder, absolute or from the first root.", limits.PATH_CHARACTERS)]
 File = Annotated[str, _text("A file, as results name it, or absolute.", limits.PATH_CHARACTERS)]
 Limit = Annotated[int, Meta(ge=1, description=f"Most results, up to {limits.SEARCH_RESULTS}.")]
-Endings = Annotated[list[Short], _items('Only files with these endings, such as [".py"].')]
+Endings = Annotated[list[Short], _items('File endings, such as [".py"].')]
 Tokens = Annotated[int, Meta(ge=1, description=f"Reply budget, up to {limits.REPLY_TOKENS}.")]
 
 
@@ -84,8 +84,8 @@ class Index(InFolder, frozen=True, kw_only=True):
 
 
 class IndexCodebase(Index, frozen=True, kw_only=True):
-    splitter: Annotated[Literal["ast", "langchain"], Meta(description="Accepted; syntax is always used.")] = "ast"
-    custom_extensions: Annotated[list[Short], _items("Accepted; all text is indexed anyway.")] = []
+    splitter: Annotated[Literal["ast", "langchain"], Meta(description="No effect.")] = "ast"
+    custom_extensions: Annotated[list[Short], _items("No effect.")] = []
     ignore_patterns: Annotated[list[Short], _items("Gitignore patterns to leave out until the next call.")] = []
 
 
@@ -102,6 +102,7 @@ class TraceCalls(InFolder, frozen=True, kw_only=True):
     to: Annotated[str, _text("Another symbol: gives the call paths that lead to it.")] = ""
     depth: Annotated[int, Meta(ge=0, description=f"Levels, up to {limits.CALL_DEPTH}; 1, or the most with `to`.")] = 0
     limit: Annotated[int, Meta(ge=1, description=f"Most call sites, up to {limits.CALL_SITES}.")] = 25
+    max_tokens: Tokens = limits.DEFAULT_REPLY_TOKENS
 
 
 class FindReferences(InFolder, frozen=True, kw_only=True):
@@ -123,6 +124,7 @@ class AnalyzeImpact(InFolder, frozen=True, kw_only=True):
     since: Annotated[str, _text("A git branch or commit: all that has changed since, uncommitted edits too.")] = ""
     targets: Annotated[list[Lines], _items("Changed ranges.")] = []
     depth: Annotated[int, Meta(ge=1, description=f"Levels of callers, up to {limits.CALL_DEPTH}.")] = 3
+    max_tokens: Tokens = limits.DEFAULT_REPLY_TOKENS
 
 
 class GetContext(InFolder, frozen=True, kw_only=True):
@@ -160,7 +162,7 @@ class ReferencesAt(AboutPosition, frozen=True, kw_only=True):
 
 class ResolveLibrary(InFolder, frozen=True, kw_only=True):
     library_name: Annotated[str, _text("A package's name, or what it is imported as.")]
-    query: Annotated[str, _text("Accepted; the name decides.")] = ""
+    query: Annotated[str, _text("No effect.")] = ""
 
 
 class QueryDocs(InFolder, frozen=True, kw_only=True):

@@ -91,22 +91,21 @@ GET_OVERVIEW = Operation(
     "get_overview",
     arguments.GetOverview,
     OverviewReply,
-    description="Read this first in a strange repository: its parts, how they depend on each other, entry points, "
-    "routes, tests and most used definitions. Of a file, gives its outline.",
+    description="Maps an unfamiliar repository or folder: its parts, their dependencies, entry points, routes, tests "
+    "and most used definitions. Of a file, gives its outline.",
 )
 INDEX_CODEBASE = Operation(
     "index_codebase",
     arguments.IndexCodebase,
     Reply[Result],
     writes=True,
-    description="Starts indexing a folder in the background, or retries after a failure, and returns at once. "
-    "The index then follows edits by itself.",
+    description="Starts or retries indexing a folder in the background. Rarely needed: a search does so too.",
 )
 GET_INDEXING_STATUS = Operation(
     "get_indexing_status",
     arguments.InFolder,
     Reply[Result],
-    description="Reports a folder's index: its state, progress, counts and files still to be taken in.",
+    description="Reports the state, progress and size of a folder's index.",
 )
 CLEAR_INDEX = Operation(
     "clear_index",

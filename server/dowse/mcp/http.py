@@ -12,11 +12,10 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from mcp.server.transport_security import TransportSecuritySettings
 
 from dowse.api import limits
-from dowse.client.connection import Client
 from dowse.mcp.auth import CLIENT, AuthMiddleware
 from dowse.mcp.clients import Replies
 from dowse.mcp.grants import ClientPool, Grant
-from dowse.mcp.server import create_server
+from dowse.mcp.server import Caller, create_server
 
 _SHUTDOWN_SECONDS = 3
 
@@ -32,7 +31,7 @@ def serve(
     """Serves until a signal ends it."""
     clients = ClientPool(grant)
     manager = StreamableHTTPSessionManager(
-        create_server(_client_of, grant.read_only, replies),
+        create_server(_caller, grant.read_only, replies),
         json_response=True,
         stateless=True,
         max_request_body_size=limits.HTTP_BODY_BYTES,
@@ -66,7 +65,6 @@ def serve(
         clients.keep_only([])
 
 
-async def _client_of(context: ServerRequestContext[Any], _params: object) -> Client:
+async def _caller(context: ServerRequestContext[Any], _params: object) -> Caller:
     assert context.request is not None
-    client: Client = context.request.scope[CLIENT]
-    return client
+    return Caller(context.request.scope[CLIENT])

@@ -29,7 +29,8 @@ def render(operation: Operation[Given, Answer], reply: Answer, budget: int, argu
         return text_pages.render(reply, arguments, budget)
     if isinstance(reply, OverviewReply):
         return overview_pages.render(reply, budget)
-    return lay_out(_PAGES[operation.name](reply), reply.notes, budget)
+    page = _PAGES[operation.name](reply)._replace(is_adjustable=hasattr(arguments, "max_tokens"))
+    return lay_out(page, reply.notes, budget)
 
 
 def _hits(reply: Reply[Hit], by_meaning: bool = True) -> Page:

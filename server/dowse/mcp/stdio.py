@@ -9,6 +9,7 @@ import contextlib
 import json
 import math
 import os
+import sys
 import threading
 from typing import Self
 
@@ -18,6 +19,8 @@ from mcp.shared.message import SessionMessage
 from pydantic import ValidationError
 
 from dowse.api import limits
+from dowse.mcp.opening import REPLAYED_ID, Pipes
+from dowse.mcp.roots import keep_as_listed
 
 _PARENT_CHECK_SECONDS = 2.0
 _TOO_LONG = f"The message is over the limit of {limits.FRAME_BYTES:,} bytes."
@@ -26,24 +29,24 @@ _TOO_LONG = f"The message is over the limit of {limits.FRAME_BYTES:,} bytes."
 class Stdio:
     """The SDK's write stream. Its read stream is `incoming`, which ends when the client goes."""
 
-    def __init__(self) -> None:
-        # The protocol moves to private descriptors, so whatever else prints lands on stderr.
-        self._input = os.fdopen(os.dup(0), "rb")
-        self._output = os.fdopen(os.dup(1), "wb")
-        os.dup2(2, 1)
+    def __init__(self, pipes: Pipes) -> None:
+        self._pipes = pipes
         self._arrivals, self.incoming = anyio.create_memory_object_stream[SessionMessage | Exception](math.inf)
 
     def start(self) -> None:
         loop = asyncio.get_running_loop()
         threading.Thread(target=self._read, args=[loop], daemon=True).start()
-        self._watch_parent(os.getppid())
+        self._watch_parent(self._pipes.parent)
 
     async def send(self, item: SessionMessage, /) -> None:
-        self._write(item.message.model_dump_json(by_alias=True, exclude_unset=True))
+        if getattr(item.message, "id", None) != REPLAYED_ID:
+            self._write(item.message.model_dump_json(by_alias=True, exclude_unset=True))
+        elif isinstance(item.message, types.JSONRPCError):
+            print(f"dowse: The client's first request is not valid: {item.message.error.message}", file=sys.stderr)
 
     async def aclose(self) -> None:
         with contextlib.suppress(OSError):
-            self._output.close()
+            self._pipes.output.close()
 
     async def __aenter__(self) -> Self:
         return self
@@ -61,11 +64,11 @@ class Stdio:
     def _read(self, loop: asyncio.AbstractEventLoop) -> None:
         with contextlib.suppress(RuntimeError):  # The loop has closed.
             with contextlib.suppress(OSError):
-                while line := self._input.readline(limits.FRAME_BYTES):
+                for line in (lines := self._pipes.lines()):
                     if len(line) == limits.FRAME_BYTES:
                         loop.call_soon_threadsafe(self._write, _error(None, types.INVALID_REQUEST, _TOO_LONG))
                         while line and not line.endswith(b"\n"):
-                            line = self._input.readline(limits.FRAME_BYTES)
+                            line = next(lines, b"")
                     elif line.strip():
                         loop.call_soon_threadsafe(self._take, line)
             loop.call_soon_threadsafe(self._arrivals.close)
@@ -79,13 +82,13 @@ class Stdio:
         except ValidationError as error:
             self._write(_refusal(line, error))
             return
+        keep_as_listed(message)
         with contextlib.suppress(anyio.ClosedResourceError, anyio.BrokenResourceError):
             self._arrivals.send_nowait(SessionMessage(message))
 
     def _write(self, text: str) -> None:
         try:
-            self._output.write(text.encode() + b"\n")
-            self._output.flush()
+            self._pipes.write(text.encode())
         except (OSError, ValueError):
             self._arrivals.close()
 

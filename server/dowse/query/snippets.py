@@ -13,6 +13,9 @@ _FEWEST_CHARACTERS = 60
 # What a result takes of a reply's text besides its own words, and what the reply takes besides results.
 _RESULT_OVERHEAD = 60
 _REPLY_OVERHEAD = 450
+# The same in parts: a heading's marks, lines and kind, and the words that say where an excerpt starts.
+_HEADING_OVERHEAD = 24
+_EXCERPT_OVERHEAD = 24
 
 
 class Excerpt(NamedTuple):
@@ -35,16 +38,37 @@ def cost_of(result: Hit) -> int:
 
 def add_snippets(findings: Sequence[Finding[Hit]], wanted: Sequence[str], max_tokens: int | None) -> list[str]:
     """Gives each result as much of its text as fits, and returns notes on what was cut."""
-    allowances, notes = [min(len(finding.text), limits.SNIPPET_CHARACTERS) for finding in findings], []
+    lengths = [min(len(finding.text), limits.SNIPPET_CHARACTERS) for finding in findings]
     if max_tokens is not None:
-        room = room_in(max_tokens) - sum(cost_of(finding.result) for finding in findings)
-        if (shared := _share_budget(allowances, max(0, room))) != allowances:
-            allowances, notes = shared, ["Snippets were shortened or left out to fit maxTokens."]
-    if not notes and any(len(finding.text) > limits.SNIPPET_CHARACTERS for finding in findings):
-        notes.append(f"A snippet was cut to {limits.SNIPPET_CHARACTERS:,} characters.")
-    for finding, allowance in zip(findings, allowances, strict=True):
-        add_snippet(finding, wanted, allowance)
-    return notes
+        room = max(0, room_in(max_tokens) - sum(_heading_cost(finding.result) for finding in findings))
+        if sum(lengths) > room:
+            _add_within(room, findings, wanted, lengths)
+            return ["Snippets were shortened or left out to fit maxTokens."]
+    for finding, length in zip(findings, lengths, strict=True):
+        add_snippet(finding, wanted, length)
+    is_cut = any(len(finding.text) > limits.SNIPPET_CHARACTERS for finding in findings)
+    return [f"A snippet was cut to {limits.SNIPPET_CHARACTERS:,} characters."] if is_cut else []
+
+
+def _heading_cost(result: Hit) -> int:
+    return _HEADING_OVERHEAD + sum(len(part or "") for part in (result.root, result.path, result.symbol))
+
+
+def _add_within(room: int, findings: Sequence[Finding[Hit]], wanted: Sequence[str], lengths: list[int]) -> None:
+    """Each snippet takes its share of the room. Snippets are whole lines, so each leaves a little to the next."""
+    spare = 0
+    for finding, length, share in zip(findings, lengths, _share_budget(lengths, room), strict=True):
+        spare, result = spare + share, finding.result
+        if length <= spare:
+            add_snippet(finding, wanted, length)
+            spare -= length
+            continue
+        # An excerpt that starts below the signature has it in its heading.
+        signature = len(result.signature or "")
+        if (allowance := spare - _EXCERPT_OVERHEAD - signature) >= _FEWEST_CHARACTERS:
+            add_snippet(finding, wanted, allowance)
+            is_below = (result.snippet_line or 0) > (result.name_line or 0)
+            spare -= len(result.snippet or "") + _EXCERPT_OVERHEAD + signature * is_below
 
 
 def add_snippet(finding: Finding[Hit], wanted: Sequence[str], allowance: int) -> None:

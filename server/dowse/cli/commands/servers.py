@@ -13,6 +13,8 @@ from dowse.client.protocol import Identity
 from dowse.core.errors import DowseError
 
 _HTTP_ONLY = ("allow_writes", "share_buffers", "allow_host", "allow_origin", "rate")
+# A prompt client has its tool list before slower work competes for the interpreter.
+_HEAD_START_SECONDS = 0.1
 
 
 @command(
@@ -60,12 +62,16 @@ def mcp(arguments: Namespace) -> int:
     for option in _HTTP_ONLY:
         if getattr(arguments, option):
             raise DowseError(f"--{option.replace('_', '-')} needs --http.")
+    from dowse.mcp import opening, tools
+
     client = Client(Identity("mcp", roots or [paths.absolute(None)], arguments.read_only))
+    pipes = opening.Pipes(opening.Opening(tools.listing(arguments.read_only)))
+    pipes.await_opening(_HEAD_START_SECONDS)
     # The daemon starts while the SDK, which is slow, is imported.
     threading.Thread(target=_connect_early, args=[client], daemon=True).start()
     from dowse.mcp.server import serve
 
-    serve(client, roots, arguments.read_only, arguments.replies)
+    serve(pipes, client, roots, arguments.read_only, arguments.replies)
     return SUCCESS
 
 

@@ -73,7 +73,8 @@ def analyze_impact(context: QueryContext, arguments: AnalyzeImpact) -> RelatedRe
         if is_cut := edits.is_cut or len(changes) > _MOST_CHANGES:
             context.notes.append("The list is cut, since the change is large: ask about a part of it for more.")
         note_callers_outside(context, workspace)
-        reply = RelatedReply(results=context.results(findings), test_files=chosen.test_files)
+        results = context.results(findings, max_tokens=arguments.max_tokens)
+        reply = RelatedReply(results=results, test_files=chosen.test_files)
         reply.truncated = is_cut or bool(chosen.gaps)
         if chosen.gaps and not (is_cut or workspace.unread):
             reply.cut = chosen.cut

@@ -63,7 +63,8 @@ def trace_calls(context: QueryContext, arguments: TraceCalls) -> TraceReply:
             context.notes.append(f"The list is cut: there is more than the limit of {limit} call sites allows.")
         if reply.direction != "callees":
             note_callers_outside(context, workspace)
-        reply.results, reply.truncated = context.results(findings), is_unfinished or len(kept) < len(numbered)
+        reply.results = context.results(findings, max_tokens=arguments.max_tokens)
+        reply.truncated = is_unfinished or len(kept) < len(numbered)
         return reply
 
     return about_definition(context, TraceReply, answer)
