@@ -25,6 +25,8 @@ WORKSPACE_CHUNKS = 2_000_000
 
 QUERY_SECONDS = 60.0
 KEYWORD_WAIT_SECONDS = 5.0
+# Codex and the TypeScript SDK of MCP give a tool 60 s, in which the daemon must also start and answer.
+AGENT_WAIT_SECONDS = 25.0
 WAITING_REQUESTS = 256
 REBUILDS_PER_MINUTE = 6
 SHARDS = 10_000

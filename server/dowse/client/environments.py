@@ -1,11 +1,45 @@
-"""The Python environments that a front end names to the daemon."""
+"""What a front end tells the daemon of its environment. docs/architecture.md says how the daemon uses it."""
 
 import os
 from collections.abc import Iterable
 
+_PYTHON = ("VIRTUAL_ENV", "CONDA_PREFIX")
+# These count for a client's own requests, and for nobody else's.
+OWN = ("HOME", "USERPROFILE", "APPDATA", "XDG_CONFIG_HOME", "CARGO_HOME", "GOENV", "GOMODCACHE", "GOPATH")
+OFFLINE = ("HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE")
+_PROXIES = ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY")
+_AWS = (
+    *("ACCESS_KEY_ID", "SECRET_ACCESS_KEY", "SESSION_TOKEN", "PROFILE", "CONFIG_FILE", "SHARED_CREDENTIALS_FILE"),
+    *("REGION", "DEFAULT_REGION", "ENDPOINT", "ENDPOINT_URL", "ENDPOINT_URL_S3", "ALLOW_HTTP"),
+    *("ROLE_ARN", "ROLE_SESSION_NAME", "WEB_IDENTITY_TOKEN_FILE", "EC2_METADATA_DISABLED"),
+    *("CONTAINER_CREDENTIALS_RELATIVE_URI", "CONTAINER_CREDENTIALS_FULL_URI"),
+    *("CONTAINER_AUTHORIZATION_TOKEN", "CONTAINER_AUTHORIZATION_TOKEN_FILE"),
+)
+# These serve what all clients share: the settings, the model, the keyring and the team store. The variables of a group
+# only make sense together, so they are never taken from two clients.
+SHARED = (
+    ("XDG_CONFIG_HOME",),
+    ("XDG_DATA_HOME",),
+    ("HF_HOME", "HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE", "XDG_CACHE_HOME"),
+    ("HF_ENDPOINT", "HF_HUB_DISABLE_XET", "HF_HUB_ETAG_TIMEOUT", "HF_HUB_DOWNLOAD_TIMEOUT"),
+    (*_PROXIES, *map(str.lower, _PROXIES)),
+    ("SSL_CERT_FILE", "SSL_CERT_DIR"),
+    ("DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR", "XDG_CURRENT_DESKTOP"),
+    ("PYTHON_KEYRING_BACKEND",),
+    tuple(f"AWS_{name}" for name in _AWS),
+)
+_SENT = (*OWN, *OFFLINE, *(name for group in SHARED for name in group))
+# Every variable that bears on an answer. An agent that strips the environment must pass these on to `dowse mcp`.
+VARIABLES = tuple(dict.fromkeys(("DOWSE_HOME", *_PYTHON, *_SENT)))
+
+
+def variables() -> dict[str, str]:
+    """This process's values, for its greeting. Some are secrets, so they are never logged or stored."""
+    return {name: value for name in _SENT if (value := os.environ.get(name)) and value.isprintable()}
+
 
 def activated() -> list[str]:
-    return usable(os.environ.get(name) for name in ("VIRTUAL_ENV", "CONDA_PREFIX"))
+    return usable(map(os.environ.get, _PYTHON))
 
 
 def usable(folders: Iterable[object]) -> list[str]:

@@ -10,7 +10,7 @@ import time
 from typing import IO, TYPE_CHECKING, NamedTuple
 
 from dowse import __version__
-from dowse.client import builds, transport
+from dowse.client import builds, environments, transport
 from dowse.client.protocol import PROTOCOL, Failure, FromDaemon, Hello, Identity, Stop, Welcome
 from dowse.client.transport import Channel
 from dowse.client.watchdog import SuspendedError, Watchdog, daemon_process
@@ -62,7 +62,7 @@ def connect(identity: Identity) -> Link | None:
     channel, answer = Channel(connection, FromDaemon), None
     try:
         with contextlib.suppress(OSError):
-            channel.send(Hello(PROTOCOL, __version__, token, identity, builds.LOADED))
+            channel.send(Hello(PROTOCOL, __version__, token, identity, builds.LOADED, environments.variables()))
             answer = channel.receive(Watchdog().check)
     finally:
         if not isinstance(answer, Welcome):

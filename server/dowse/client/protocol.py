@@ -50,6 +50,8 @@ class Hello(Message, frozen=True):
     identity: Identity
     # None from the first release, which knows no `Heartbeat` either.
     build: Build | None = None
+    # From `environments.variables`. None from an older client, which gets those that the daemon was started with.
+    variables: dict[str, str] | None = None
 
 
 class Welcome(Message, frozen=True):
@@ -72,6 +74,9 @@ class Options(msgspec.Struct, frozen=True, omit_defaults=True):
     # "budget" shares `maxTokens` among the snippets.
     snippets: Literal["none", "budget", "full"] = "full"
     explain: bool = False
+    # For a caller that takes its first answer as final: the seconds that "briefly" may spend on a first build, with
+    # progress. Only what can be ready in that time is waited for.
+    patience: float = 0
 
 
 class Request(Message, frozen=True):
