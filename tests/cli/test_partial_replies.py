@@ -54,7 +54,7 @@ def test_only_a_whole_reply_is_a_sure_nothing(monkeypatch, capsys, line, operati
 def test_missing_vectors_matter_only_to_a_search_by_meaning():
     reply = Reply(index=index_status(state="indexing", semantic="building"))
     assert HEDGE in render(operations.SEARCH_CODE, reply, 8000)
-    assert render(operations.FIND_SYMBOL, reply, 8000) == "No results."
+    assert render(operations.FIND_SYMBOL, reply, 8000).startswith("No results.\n")
 
 
 @pytest.mark.parametrize("index", [WHOLE, *PARTIAL])

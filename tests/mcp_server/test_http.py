@@ -59,7 +59,7 @@ def server(owner, shop):
 
 @pytest.fixture(scope="module")
 def generous(owner, shop):
-    allowed = ("--allow-host", "dowse.test", "--allow-origin", "https://app.test")
+    allowed = ("--allow-host", "dowse.test", "--allow-origin", "https://app.test", "--replies", "both")
     with serving(owner, "--root", shop, "--share-buffers", "--allow-writes", *allowed) as server:
         yield server
 
@@ -121,6 +121,12 @@ def test_a_root_replaced_by_a_link_grants_nothing(server, owner, top, shop):
     folder.rmdir()
     folder.symlink_to(top / "private")
     assert server.post(swapped).status == 403
+
+
+def test_an_agent_is_known_by_its_user_agent_unless_the_owner_chooses(server, generous, token):
+    asked, headers = {"name": "get_indexing_status"}, {"User-Agent": "Visual Studio Code/1.104.0"}
+    results = [json.loads(it.post(token, "tools/call", asked, headers).text)["result"] for it in (server, generous)]
+    assert ["structuredContent" in result for result in results] == [False, True]
 
 
 def test_read_only_unless_allowed(server, generous, token):

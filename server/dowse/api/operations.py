@@ -56,7 +56,7 @@ class Operation(Generic[Given, Answer]):
             problem, _, place = str(error).partition(" - at `$.")
             if (longest := problem.removeprefix("Expected `str` of length <= ")).isdecimal():
                 problem = f"it is longer than the limit of {int(longest):,} characters"
-            raise DowseError(f"Bad {place[:-1]}: {problem}." if place else problem[:200]) from None
+            raise DowseError(f"Bad {place[:-1]}: {problem}." if place else f"{problem[:200].rstrip('.')}.") from None
 
 
 SEARCH_CODE = Operation(

@@ -16,11 +16,8 @@ _PAUSE_SECONDS = 0.5
 
 
 @contextlib.asynccontextmanager
-async def reporting(context: ServerRequestContext[Any]) -> AsyncIterator[OnProgress | None]:
-    """A callback for any thread, if the client asked for progress. Nothing is sent after the block."""
-    if (context.meta or {}).get("progress_token") is None:
-        yield None
-        return
+async def reporting(context: ServerRequestContext[Any]) -> AsyncIterator[OnProgress]:
+    """A callback for any thread. The SDK sends nothing to a client that gave no `progressToken`."""
     loop, statuses = asyncio.get_running_loop(), asyncio.Queue[IndexStatus]()
 
     async def relay() -> None:

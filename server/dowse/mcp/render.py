@@ -36,7 +36,7 @@ def render(operation: Operation[Given, Answer], reply: Answer, budget: int, argu
 def _hits(reply: Reply[Hit], by_meaning: bool = True) -> Page:
     if not (hits := reply.results):
         return Page(none_found(reply, "results", "No results.", by_meaning), looked_at(reply))
-    return Page(f"{counted(len(hits), 'result')}, best first.", [code_entry(hit) for hit in hits], caption(reply))
+    return Page(f"{counted(len(hits), 'result')}, best first.", [*map(code_entry, hits)], caption(reply), leaders=3)
 
 
 def _status(reply: Reply[Result]) -> Page:

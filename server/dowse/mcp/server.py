@@ -26,7 +26,8 @@ from dowse.mcp.roots import Roots
 from dowse.mcp.stdio import Stdio
 from dowse.mcp.unknown_arguments import set_aside
 
-_WITHIN_BUDGET = Options(snippets="budget")
+_WHOLE_SNIPPETS = Options(patience=limits.AGENT_WAIT_SECONDS)
+_WITHIN_BUDGET = Options(patience=limits.AGENT_WAIT_SECONDS, snippets="budget")
 _ERROR_CHARACTERS = 1_000
 
 
@@ -59,7 +60,7 @@ def create_server(identify: Identify, read_only: bool, replies: Replies | None) 
                 return caller
             notes += caller.notes
             # A row has one short line. The daemon's budget, made for larger entries, would leave most rows with none.
-            options = Options() if operation is FIND_REFERENCES else _WITHIN_BUDGET
+            options = _WHOLE_SNIPPETS if operation is FIND_REFERENCES else _WITHIN_BUDGET
             # The daemon refuses writers to a read-only caller, so that the refusal reaches the audit log.
             async with progress.reporting(context) as on_progress:
                 reply = await caller.client.ask(operation, arguments, options, on_progress)

@@ -40,7 +40,9 @@ def add_snippets(findings: Sequence[Finding[Hit]], wanted: Sequence[str], max_to
     """Gives each result as much of its text as fits, and returns notes on what was cut."""
     lengths = [min(len(finding.text), limits.SNIPPET_CHARACTERS) for finding in findings]
     if max_tokens is not None:
-        room = max(0, room_in(max_tokens) - sum(_heading_cost(finding.result) for finding in findings))
+        room = max(0, room_in(max_tokens))
+        # However long the list, its best hits get some text. The client then leaves out the last ones.
+        room = max(room // 4, room - sum(_heading_cost(finding.result) for finding in findings))
         if sum(lengths) > room:
             _add_within(room, findings, wanted, lengths)
             return ["Snippets were shortened or left out to fit maxTokens."]
