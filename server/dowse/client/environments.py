@@ -1,12 +1,15 @@
 """What a front end tells the daemon of its environment. docs/architecture.md says how the daemon uses it."""
 
 import os
-from collections.abc import Iterable
+import re
+import sys
+from collections.abc import Iterable, Mapping
+from pathlib import Path
 
 _PYTHON = ("VIRTUAL_ENV", "CONDA_PREFIX")
 # These count for a client's own requests, and for nobody else's.
-OWN = ("HOME", "USERPROFILE", "APPDATA", "XDG_CONFIG_HOME", "CARGO_HOME", "GOENV", "GOMODCACHE", "GOPATH")
-OFFLINE = ("HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE")
+_OWN = ("HOME", "USERPROFILE", "APPDATA", "XDG_CONFIG_HOME", "CARGO_HOME", "GOENV", "GOMODCACHE", "GOPATH")
+_OFFLINE = ("HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE")
 _PROXIES = ("HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY")
 _AWS = (
     *("ACCESS_KEY_ID", "SECRET_ACCESS_KEY", "SESSION_TOKEN", "PROFILE", "CONFIG_FILE", "SHARED_CREDENTIALS_FILE"),
@@ -28,14 +31,36 @@ SHARED = (
     ("PYTHON_KEYRING_BACKEND",),
     tuple(f"AWS_{name}" for name in _AWS),
 )
-_SENT = (*OWN, *OFFLINE, *(name for group in SHARED for name in group))
+_ADOPTED = (*_OFFLINE, *(name for group in SHARED for name in group))
+_SENT = (*_OWN, *_ADOPTED)
+_UNSENDABLE = re.compile("[\0\ud800-\udfff]")
 # Every variable that bears on an answer. An agent that strips the environment must pass these on to `dowse mcp`.
 VARIABLES = tuple(dict.fromkeys(("DOWSE_HOME", *_PYTHON, *_SENT)))
 
 
-def variables() -> dict[str, str]:
-    """This process's values, for its greeting. Some are secrets, so they are never logged or stored."""
-    return {name: value for name in _SENT if (value := os.environ.get(name)) and value.isprintable()}
+def variables(among: Mapping[str, str] = os.environ) -> dict[str, str]:
+    """The values that a greeting holds. Some are secrets, so they are never logged or stored."""
+    return {name: value for name in _SENT if (value := among.get(name)) and not _UNSENDABLE.search(value)}
+
+
+def adopt(given: Mapping[str, str]) -> None:
+    """Makes the shared variables this process's own, since libraries look nowhere else. Those not given are unset."""
+    # Setting comes first, so that no other thread finds the offline switch off in between.
+    os.environ.update({name: given[name] for name in _ADOPTED if name in given})
+    for name in set(_ADOPTED) - given.keys():
+        # Windows has one variable for both cases of a name.
+        if sys.platform != "win32" or name.swapcase() not in given:
+            os.environ.pop(name, None)
+
+
+def is_offline(given: Mapping[str, str]) -> bool:
+    """Reads the switch as huggingface_hub does."""
+    return next(filter(None, map(given.get, _OFFLINE)), "").upper() in ("1", "ON", "YES", "TRUE")
+
+
+def home(given: Mapping[str, str]) -> Path:
+    named = given.get("USERPROFILE" if sys.platform == "win32" else "HOME", "")
+    return Path(named) if os.path.isabs(named) else Path.home()
 
 
 def activated() -> list[str]:

@@ -119,6 +119,12 @@ class SettingsFile:
         self._settings = _DEFAULTS
         self.problem: str | None = None
 
+    def locate(self) -> None:
+        """Follows a change of the variables that name the file."""
+        with self._lock:
+            if (file := places.config_file()) != self._file:
+                self._file, self._stamp = file, None
+
     def current(self) -> Settings:
         with self._lock:
             try:

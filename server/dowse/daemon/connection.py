@@ -5,7 +5,7 @@ import hmac
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -20,6 +20,7 @@ from dowse.client.transport import Channel, MalformedMessageError
 from dowse.core import audit, places
 from dowse.core.errors import CancelledError, DowseError, cause_of
 from dowse.daemon.dispatcher import Dispatcher
+from dowse.daemon.environment import SharedEnvironment
 from dowse.host.buffers import Draft
 from dowse.host.host import Host
 from dowse.host.request import Request
@@ -34,8 +35,17 @@ log = logging.getLogger(__name__)
 
 
 class Connection:
-    def __init__(self, channel: Channel, host: Host, dispatcher: Dispatcher, on_stop: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        channel: Channel,
+        host: Host,
+        dispatcher: Dispatcher,
+        environment: SharedEnvironment,
+        on_stop: Callable[[], None],
+    ) -> None:
         self._channel, self._host, self._dispatcher, self._on_stop = channel, host, dispatcher, on_stop
+        self._environment = environment
+        self._variables: Mapping[str, str] = {}
         self._access = Access(Identity("", roots=[]), host.root_of)
         self._requests: dict[int, Request] = {}
         # The file behind each path that the client has open, which links and roots may no longer lead to.
@@ -59,6 +69,7 @@ class Connection:
             for request in list(self._requests.values()):
                 request.token.cancelled = True
             self._host.post(lambda state: state.buffers.close(self))
+            self._environment.leave(self)
             self._executor.shutdown(wait=False)
             self._channel.close()
 
@@ -70,6 +81,7 @@ class Connection:
             raise MalformedMessageError("A connection must open with a greeting that holds the daemon's token.")
         self._channel.socket.settimeout(None)
         self._take(hello.identity)
+        self._variables = self._environment.join(self, hello.identity.name, hello.variables)
         # A client of the same build has just looked at every file, which spares the daemon that.
         is_current = not builds.has_changed(quickly=hello.build == builds.LOADED)
         self._send(protocol.Welcome(protocol.PROTOCOL, __version__, pid, builds.LOADED if is_current else None))
@@ -120,7 +132,12 @@ class Connection:
 
     def _accept(self, message: protocol.Request) -> None:
         request = Request(
-            self._host, self._access, self, message.options, lambda it: self._send(Progress(message.id, it))
+            self._host,
+            self._access,
+            self,
+            message.options,
+            lambda it: self._send(Progress(message.id, it)),
+            self._variables,
         )
         if len(self._requests) >= limits.WAITING_REQUESTS:
             self._record(message, request, "refused", 0, 0)

@@ -18,6 +18,7 @@ from dowse.client.transport import Channel
 from dowse.core.settings import SettingsFile
 from dowse.daemon.connection import Connection
 from dowse.daemon.dispatcher import Dispatcher
+from dowse.daemon.environment import SharedEnvironment
 from dowse.daemon.logs import start_logging
 from dowse.host.host import Host
 
@@ -44,6 +45,7 @@ class Daemon:
         self._settings = SettingsFile()
         start_logging(self._settings)
         self._host, self._dispatcher = Host(self._settings), Dispatcher()
+        self._environment = SharedEnvironment(self._host.follow_environment)
         self._connections: set[Connection] = set()
         self._latecomers: list[socket.socket] = []
         self._stopping = threading.Event()
@@ -120,7 +122,8 @@ class Daemon:
         if self._stopping.is_set():
             self._latecomers.append(accepted)
             return
-        connection = Connection(Channel(accepted, FromClient), self._host, self._dispatcher, self._stopping.set)
+        channel = Channel(accepted, FromClient)
+        connection = Connection(channel, self._host, self._dispatcher, self._environment, self._stopping.set)
         self._connections.add(connection)
         try:
             connection.serve(self._token, os.getpid())

@@ -1,7 +1,9 @@
 """Filling in vectors for every workspace, on one budget of low-priority workers. Only the host's thread uses it."""
 
 import logging
-from collections import Counter, defaultdict
+import statistics
+import time
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -31,6 +33,10 @@ _FEW = 96
 _STORED_AT_ONCE = 1_024
 _JOB_SECONDS = 120
 _MOST_FAILURES = 3
+# The pace is the median of so many jobs, which passes over those that had to start a worker.
+_TIMED_JOBS = 9
+# The default model's pace on one core, which is assumed until jobs have been timed.
+_USUAL_SECONDS_PER_TEXT = 0.005
 
 log = logging.getLogger(__name__)
 
@@ -60,6 +66,10 @@ class Embedder:
         # By model: the rows that the stores have been asked for, and the keys that a task is at work on.
         self._looked_up = defaultdict[str, WeakKeyDictionary[Segment, Array]](WeakKeyDictionary)
         self._claimed: set[int] = set()
+        # Seconds per text, by endpoint; None is the local model.
+        self._paces = defaultdict[str | None, deque[float]](
+            lambda: deque([_USUAL_SECONDS_PER_TEXT] * _TIMED_JOBS, _TIMED_JOBS)
+        )
         self._failures = 0
         self._used_workers = self._is_flushing = False
         self.check_power()
@@ -87,6 +97,9 @@ class Embedder:
 
     def provider_of(self, workspace: Workspace) -> ModelProvider:
         return self._shared.providers.of(workspace.root, workspace.is_library)
+
+    def seconds_for(self, texts: int, provider: ModelProvider) -> float:
+        return texts * statistics.median(self._paces[provider.endpoint]) / self._tasks.threads()
 
     def advance(self, workspaces: list[Workspace], open_paths: Callable[[Path], list[str]]) -> None:
         """Starts as many jobs as there is work and budget for, in the order of the workspaces."""
@@ -131,7 +144,7 @@ class Embedder:
                 self._used_workers |= bool(model.files) and lacking > _FEW
                 work = partial(self._embed, snapshot, segment, rows := rows[:_EMBED_ROWS], model, self._used_workers)
             self._claimed.update(keys := segment.vector_keys[rows].tolist())
-            done = partial(self._done, workspace, segment, keys, is_lookup)
+            done = partial(self._done, workspace, segment, keys, is_lookup, time.monotonic())
             self._tasks.add(Priority.EMBED, work, done, partial(self._failed, model, keys))
             return True
         return False
@@ -162,10 +175,19 @@ class Embedder:
             self._shared.store.add(model, made.keys, made.vectors)
         return made
 
-    def _done(self, workspace: Workspace, segment: Segment, keys: list[int], is_lookup: bool, made: Embedded) -> None:
+    def _done(
+        self,
+        workspace: Workspace,
+        segment: Segment,
+        keys: list[int],
+        is_lookup: bool,
+        started_at: float,
+        made: Embedded,
+    ) -> None:
         self._claimed.difference_update(keys)
         if not is_lookup:
             self._failures = 0
+            self._paces[self.provider_of(workspace).endpoint].append((time.monotonic() - started_at) / len(keys))
             self.embedded[workspace.root] += 0 if workspace.is_closed else len(made.keys)
         if made.stale:
             workspace.notice(set(made.stale))

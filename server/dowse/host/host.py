@@ -64,6 +64,12 @@ class Host:
         """Has the state published again, and each waiting thread look at it."""
         self.post(lambda _: None)
 
+    def follow_environment(self) -> None:
+        """For when the process's variables have changed, which may be the cure of what has failed."""
+        self.shared.settings.locate()
+        self.shared.team.retry()
+        self.wake()
+
     def sync(self) -> None:
         """Returns once all that was posted before, and the settings as they stand, are in what is published."""
         if self._mailbox.unfinished_tasks or self.shared.settings.current() is not self.published.settings:

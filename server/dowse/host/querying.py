@@ -9,6 +9,7 @@ import numpy as np
 from dowse.api.operations import Answer
 from dowse.core.errors import CancelledError, DowseError
 from dowse.core.text import counted
+from dowse.host import patience
 from dowse.host.buffers import Overlay, visible_to
 from dowse.host.request import Request
 from dowse.host.state import Handle
@@ -57,6 +58,8 @@ def run_query(
     used = [statuses[views[view]] for view in context.workspaces]
     if unread := sum(len(view.unread) for view in views):
         request.notes.append(f"Calls in {counted(unread, 'file')} are missing, since parsing failed.")
+    if request.options.patience:
+        request.notes += patience.advice(statuses.values(), uses_meaning)
     if isinstance(outcome, DowseError):
         # "No such symbol" is not the whole truth while the index lacks something.
         raise DowseError(" ".join([str(outcome), *(gap for status in used for gap in status.gaps), *request.notes]))

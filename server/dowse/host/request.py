@@ -1,15 +1,18 @@
 """One request while it is being answered: the workspaces that it is about, and its waits."""
 
+import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from dowse.api import limits
 from dowse.api.operations import Answer
 from dowse.api.replies import IndexStatus
+from dowse.client import environments
 from dowse.client.protocol import Options
 from dowse.core.errors import CancelledError, DowseError
+from dowse.host import patience
 from dowse.host.host import Host
 from dowse.host.state import Handle, Key
 from dowse.host.status import WorkspaceStatus
@@ -22,6 +25,8 @@ EDIT_SECONDS = 2.0
 _SCAN_GRACE_SECONDS = 0.25
 _MODEL_GRACE_SECONDS = 3.0
 _PROGRESS_SECONDS = 0.1
+# Giving up on a layer sooner than this has cost the caller nothing.
+_NOTICEABLE_SECONDS = 1.0
 # A use so soon after another tells the host nothing new.
 _RECENT_USE_SECONDS = 0.5
 # A file that keeps changing is still taken in for each query, if it is code or this small.
@@ -56,6 +61,9 @@ class Request:
     viewer: object
     options: Options
     send_progress: Callable[[IndexStatus], None]
+    # The client's own environment.
+    variables: Mapping[str, str] = field(default_factory=environments.variables, repr=False)
+    received_at: float = field(default_factory=time.monotonic)
     token: CancellationToken = field(default_factory=CancellationToken)
     targets: list[Target] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -98,7 +106,7 @@ class Request:
 
     def wait(self, handle: Handle, until: Callable[[WorkspaceStatus], object], seconds: float | None = None) -> bool:
         """Whether a condition came to hold. It reports progress, and ends early if the index fails or is cleared."""
-        reported_at = time.monotonic()
+        reported_at, reports = time.monotonic(), self.options.wait != "briefly" or self.options.patience
 
         def is_over() -> object:
             nonlocal reported_at
@@ -106,7 +114,7 @@ class Request:
             status = handle.status
             if until(status) or status.is_closed or (status.index.error and status.done == status.asked):
                 return True
-            if self.options.wait != "briefly" and time.monotonic() - reported_at > _PROGRESS_SECONDS:
+            if reports and time.monotonic() - reported_at > _PROGRESS_SECONDS:
                 reported_at = time.monotonic()
                 self.send_progress(status.index)
             return False
@@ -149,6 +157,7 @@ class Request:
         wait, deadline = self.options.wait, time.monotonic() + limits.KEYWORD_WAIT_SECONDS
         for handle in handles:
             self.wait(handle, _has_keywords, deadline - time.monotonic() if wait == "briefly" else None)
+            self._await_if_near(handle, patience.KEYWORDS)
             if _has_keywords(status := handle.status):
                 places = filter(None, map(status.snapshot.find, status.held))
                 if not self.take_in(handle, {it.path for it in places if it.is_code or it.size <= _CHEAP_BYTES}):
@@ -159,7 +168,29 @@ class Request:
             elif wait == "keyword" and uses_meaning:
                 # After a restart, a moment's wait gives the terminal the same answer as before it.
                 self.wait(handle, lambda it: not it.awaits_model or it.provider.is_slow, _MODEL_GRACE_SECONDS)
+        for handle in handles:
+            if uses_meaning and _has_keywords(status := handle.status):
+                self._await_if_near(handle, patience.LIBRARY_VECTORS if status.index.library else patience.VECTORS)
         self.token.allow(limits.QUERY_SECONDS)
+
+    def patience_left(self) -> float:
+        return self.received_at + self.options.patience - time.monotonic()
+
+    def _await_if_near(self, handle: Handle, layer: patience.Layer) -> None:
+        """Waits for as long as a layer is due within the caller's patience."""
+        started_at, needed = time.monotonic(), layer.seconds_left(handle.status)
+        # A wait in vain is repeated only once half of the rest is done, so a build that is stuck costs one.
+        if needed is None or self.patience_left() <= 0 or needed >= handle.vain_waits.get(layer, math.inf) / 2:
+            return
+
+        def is_over(status: WorkspaceStatus) -> bool:
+            needed = layer.seconds_left(status)
+            return needed is None or needed > self.patience_left() + layer.slack_seconds
+
+        self.wait(handle, is_over, self.patience_left())
+        needed = layer.seconds_left(handle.status)
+        if needed is not None and time.monotonic() - started_at > _NOTICEABLE_SECONDS:
+            self.host.post(lambda _: setattr(handle, "vain_waits", {**handle.vain_waits, layer: needed}))
 
     def describe(
         self, reply: Answer, statuses: list[WorkspaceStatus] | None = None, with_vectors: bool = True

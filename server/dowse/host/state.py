@@ -20,6 +20,7 @@ from dowse.host.buffers import Buffers, Overlay, relative
 from dowse.host.embedder import Embedder, EmbeddingStatus
 from dowse.host.embedding_jobs import Embedded, Quota
 from dowse.host.occurrences import OccurrenceBuilder
+from dowse.host.patience import Layer
 from dowse.host.shared import Shared
 from dowse.host.stored_index import StoredIndex
 from dowse.host.tasks import Priority, TaskQueue
@@ -55,6 +56,8 @@ class Handle:
     status: status.WorkspaceStatus
     used_at: float = 0
     is_rationed: bool = False
+    # The seconds that a layer still needed when a request last gave up on it.
+    vain_waits: Mapping[Layer, float] = field(default_factory=dict)
     rebuilds: deque[float] = field(default_factory=lambda: deque(maxlen=limits.REBUILDS_PER_MINUTE))
 
 

@@ -58,6 +58,9 @@ class WorkspaceStatus:
     # Whether every layer is as complete as it can get; whether it would rank better once its model has loaded.
     is_caught_up: bool = False
     awaits_model: bool = False
+    # The estimated seconds until a layer is built. None if it is, or if it is stuck.
+    keywords_in: float | None = None
+    vectors_in: float | None = None
     is_working: bool = False
     is_closed: bool = False
 
@@ -160,6 +163,9 @@ def live(
     faults.update(dict.fromkeys(gate_notes, "Mend the file that is named."))
     is_rationed = workspace in embedder.quotas
     about_vectors = None if lag else _vectors_note(index, embedder.status, is_rationed, bool(model))
+    keywords_in = workspace.scan.seconds_left if workspace.scan else 0
+    unembedded = lacking if lacking is not None else 0 if manifest.has_vectors else rows
+    expects_vectors = semantic == "building" and not (embedder.status.paused or workspace.error)
     return replace(
         recorded,
         index=index,
@@ -178,6 +184,8 @@ def live(
         flush=watcher.flush if watcher else None,
         is_caught_up=caught_up,
         awaits_model=manifest.has_vectors and not model and not provider.problem,
+        keywords_in=None if workspace.is_ready or (workspace.error and not workspace.scans) else keywords_in,
+        vectors_in=embedder.seconds_for(unembedded, provider) if expects_vectors else None,
         is_working=not workspace.error
         and (phase in ("scanning", "parsing") or index.occurrences == "building" or not (caught_up or is_rationed)),
     )

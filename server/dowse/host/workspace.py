@@ -49,12 +49,18 @@ class Scan:
     overtaken: set[str] = field(default_factory=set)
     # The rest is known once the changes are detected.
     total: int | None = None
+    parsing_since: float = 0
     unparsed: set[str] = field(default_factory=set)
     batches: deque[list[str]] = field(default_factory=deque)
 
     @property
     def parsed(self) -> int:
         return (self.total or 0) - len(self.unparsed)
+
+    @property
+    def seconds_left(self) -> float:
+        """By the rate so far, and 0 until there is one."""
+        return len(self.unparsed) * (time.monotonic() - self.parsing_since) / self.parsed if self.parsed else 0
 
     @property
     def pending(self) -> set[str]:
@@ -231,6 +237,7 @@ class Workspace:
             stale = changes.stale if self._has_room() else stale
             self.index.record(is_full=self.index.manifest.is_full or len(stale) < len(changes.stale))
             scan.total, scan.unparsed, is_bulk = len(stale), set(stale), not parsing.is_small(stale)
+            scan.parsing_since = time.monotonic()
             if is_bulk and EVERYWHERE in scan.hints:
                 self._look_again(scan)
             scan.batches.extend(parsing.batches(stale, self._tasks.threads()) if is_bulk else filter(None, [[*stale]]))

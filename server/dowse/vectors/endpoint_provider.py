@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from dowse.api.replies import Download
+from dowse.client import environments
 from dowse.core.errors import DowseError
 from dowse.core.settings import Embedding
 from dowse.index.vectors import QueryVector
@@ -37,6 +38,7 @@ class EndpointProvider:
         self._lock = threading.Lock()
         self._closed = False
         self._started_at: float | None = None
+        self._tried_with: dict[str, str] = {}
         # After a failure: when a user may have it tried again, and when that happens unasked.
         self._retry_at = self._resume_at = 0.0
         self._query_fault = 0.0, ""
@@ -48,10 +50,12 @@ class EndpointProvider:
     def load(self, retry: bool = False) -> None:
         with self._lock:
             now = time.monotonic()
+            # Another client may have brought the keyring's address, or the certificates.
+            retry = retry or bool(self.problem and environments.variables() != self._tried_with)
             if retry:
                 self._query_fault = 0.0, ""
             if self._started_at is None or (self.problem and now >= (self._retry_at if retry else self._resume_at)):
-                self._started_at, self.problem = now, None
+                self._started_at, self.problem, self._tried_with = now, None, environments.variables()
                 threading.Thread(target=self._connect, daemon=True, name="endpoint").start()
 
     def close(self) -> None:

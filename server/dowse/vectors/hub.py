@@ -1,11 +1,12 @@
 """Files from Hugging Face, fetched once into its standard cache."""
 
+import importlib
 import io
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import _CACHED_NO_EXIST, hf_hub_download, try_to_load_from_cache
+from huggingface_hub import _CACHED_NO_EXIST, close_session, constants, hf_hub_download, try_to_load_from_cache
 from huggingface_hub.utils.tqdm import tqdm
 
 from dowse.core.errors import DowseError
@@ -13,7 +14,14 @@ from dowse.core.errors import DowseError
 OnDownload = Callable[[int, int], None]
 
 
+def _follow_environment() -> None:
+    """The library reads its variables on import, and the proxy's when it first connects. The daemon's can change."""
+    importlib.reload(constants)
+    close_session()
+
+
 def fetch(repository: str, name: str, revision: str | None, on_download: OnDownload) -> Path:
+    _follow_environment()
     cached = try_to_load_from_cache(repository, name, revision=revision)
     return Path(cached) if isinstance(cached, str) else download(repository, name, revision, on_download)
 
@@ -39,6 +47,8 @@ def download(repository: str, name: str, revision: str | None, on_download: OnDo
             super().update(n)
             on_download(int(self.n), int(self.total or 0))
 
+    if constants.is_offline_mode():
+        raise DowseError("its files could not be downloaded, since a client of Dowse has set HF_HUB_OFFLINE")
     on_download(0, 0)
     try:
         return Path(hf_hub_download(repository, name, revision=revision, force_download=True, tqdm_class=Reporter))

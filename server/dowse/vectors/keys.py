@@ -7,6 +7,8 @@ import sys
 from pathlib import Path
 
 import keyring
+import keyring.backend
+import keyring.core
 
 from dowse.core.errors import DowseError
 from dowse.core.settings import Embedding
@@ -37,6 +39,9 @@ def _from_file(name: str) -> str:
 
 def _from_keyring(host: str) -> str:
     try:
+        # The library chooses a backend once, which may have been before any client had named the session's bus.
+        keyring.backend.get_all_keyring.reset()
+        keyring.core.init_backend()
         return keyring.get_password(_SERVICE, host) or ""
     except Exception:  # Many machines have no keyring, and many servers need no key.
         return ""

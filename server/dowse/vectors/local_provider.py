@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from dowse.api.replies import Download
+from dowse.client import environments
 from dowse.core.errors import DowseError
 from dowse.core.settings import Embedding, SettingsFile
 from dowse.index.vectors import QueryVector
@@ -23,6 +24,7 @@ class LocalProvider:
         self._settings, self._on_change, self._importing = settings, on_change, importing
         self._lock = threading.Lock()
         self._wanted: Embedding | None = None
+        self._tried_with: dict[str, str] = {}
         self.model: Model | None = None
         self.problem: str | None = None
         self.download: Download | None = None
@@ -35,7 +37,8 @@ class LocalProvider:
     def load(self, retry: bool = False) -> None:
         wanted = self._settings.current().embedding.local
         with self._lock:
-            if wanted != self._wanted or (retry and self.problem):
+            if wanted != self._wanted or (self.problem and (retry or environments.variables() != self._tried_with)):
+                self._tried_with = environments.variables()
                 self._wanted, self.model, self.problem = wanted, None, None
                 threading.Thread(target=self._load, args=[wanted], daemon=True, name="model").start()
 

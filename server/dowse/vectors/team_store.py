@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from dowse.client import environments
 from dowse.core import places
 from dowse.core.errors import DowseError
 from dowse.core.settings import SettingsFile, Team
@@ -92,7 +93,12 @@ class TeamStore:
         team, arguments = self.configured(), (model.fingerprint, model.width, *rest)
         try:
             result, cause = pool.run(
-                "dowse.vectors.team_table.attempt", function, team, *arguments, seconds=_SECONDS[function]
+                "dowse.vectors.team_table.attempt",
+                environments.variables(),
+                function,
+                team,
+                *arguments,
+                seconds=_SECONDS[function],
             )
         except WorkError as error:
             result, cause = None, str(error)[:200]

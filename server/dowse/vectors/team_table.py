@@ -16,6 +16,7 @@ import numpy as np
 import pyarrow as pa
 from lancedb.index import BTree
 
+from dowse.client import environments
 from dowse.core.settings import Team
 from dowse.index.container import Array
 from dowse.vectors.local_table import among, as_rows, delete_among, table_name
@@ -41,13 +42,21 @@ class ForeignTableError(Exception):
     """The table's columns are not those of this model."""
 
 
-def attempt(function: str, *arguments: Any) -> tuple[Any, str | None]:
+def attempt(variables: dict[str, str], function: str, *arguments: Any) -> tuple[Any, str | None]:
     """The result, or else the cause of failure in fixed words, since a server's own may quote credentials."""
+    _follow(frozenset(variables.items()))
     try:
         return _FUNCTIONS[function](*arguments), None
     except Exception as error:
         _connect.cache_clear()
         return None, _cause(error) or f"it failed with {type(error).__name__}"
+
+
+@functools.lru_cache(maxsize=1)
+def _follow(variables: frozenset[tuple[str, str]]) -> None:
+    """The daemon's variables may have changed since this worker started, or connected."""
+    environments.adopt(dict(variables))
+    _connect.cache_clear()
 
 
 def _cause(error: Exception) -> str | None:

@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -30,21 +30,21 @@ from dowse.sources.secrets import secret_lines
 _MOST_LISTED = 2_000
 
 
-def _environments(request: Request) -> list[Path]:
-    if not request.access.identity.sees_environments:
-        return []
+def _project(request: Request, root: Path, folders: Collection[str]) -> Project:
     named = [*request.host.published.settings.libraries.environments, *request.access.identity.environments]
-    return [Path(folder).expanduser() for folder in named]
+    seen = named if request.access.identity.sees_environments else []
+    return Project(root, folders, [Path(folder).expanduser() for folder in seen], request.variables)
 
 
 def _installed(request: Request, path: str) -> dict[Library, Path]:
     """What the client's folders use, each with the root of a workspace that does."""
     found: dict[Library, Path] = {}
     for target in request.resolve(path):
-        request.wait(handle := request.open(target.root), lambda status: status.tree, limits.QUERY_SECONDS)
+        seconds = request.patience_left() if request.options.patience else limits.QUERY_SECONDS
+        request.wait(handle := request.open(target.root), lambda status: status.tree, seconds)
         request.take_in(handle, set(), 0.1)
         if (tree := handle.status.tree) is None:
-            raise DowseError(handle.status.index.error or "The workspace's folders are still being listed.")
+            raise DowseError(handle.status.index.error or "The workspace's folders are still being listed. Ask again.")
         # Dependencies are often installed above the folder that uses them.
         within = target.scope.within
         folders = [
@@ -52,7 +52,7 @@ def _installed(request: Request, path: str) -> dict[Library, Path]:
             for folder in tree.folders
             if not folder or target.scope.holds(folder) or any(part.startswith(f"{folder}/") for part in within)
         ]
-        inventory = installed(Project(target.root, folders, _environments(request)))
+        inventory = installed(_project(request, target.root, folders))
         request.notes += inventory.notes
         known = {library.id for library in found}
         reachable = (_as_reachable(library, target, tree.folders) for library in inventory.libraries)
@@ -73,7 +73,7 @@ def _as_reachable(library: Library, target: Target, admitted: frozenset[str]) ->
 def is_used(request: Request, library_id: str, root: Path) -> bool:
     if not root.is_dir():
         return False
-    libraries = installed(Project(root, request.host.gate_of(root).scan().folders, _environments(request))).libraries
+    libraries = installed(_project(request, root, request.host.gate_of(root).scan().folders)).libraries
     return any(each.id == library_id for library in libraries for each in (library, *library.companions))
 
 

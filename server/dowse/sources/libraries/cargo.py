@@ -1,6 +1,5 @@
 """The crates that a `Cargo.lock` names, in `vendor/` or in Cargo's home."""
 
-import os
 import re
 import tomllib
 from collections import defaultdict
@@ -10,6 +9,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from dowse.client import environments
 from dowse.core.paths import folders_upward, join
 from dowse.sources.libraries import fields, locked
 from dowse.sources.libraries.library import Inventory, Library, Project
@@ -43,7 +43,9 @@ class _Manifest(NamedTuple):
 def find_crates(project: Project) -> Inventory:
     if not (folders := locked.folders_with(project, "Cargo.lock")):
         return Inventory()
-    home = _Home(locked.cache_folder(os.environ.get("CARGO_HOME"), Path.home() / ".cargo"))
+    home = _Home(
+        locked.cache_folder(project.variables.get("CARGO_HOME"), environments.home(project.variables) / ".cargo")
+    )
     members = _members(project, folders)
     libraries, notes, missing = [], [], set()
     for folder in folders:

@@ -3,12 +3,12 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-import platformdirs
-
+from dowse.client import environments
 from dowse.core.paths import folders_upward, join
 from dowse.sources.gate import Gate
 from dowse.sources.libraries import fields, locked
@@ -43,7 +43,7 @@ class _Directives(NamedTuple):
 def find_modules(project: Project) -> Inventory:
     if not (folders := locked.folders_with(project, "go.mod")):
         return Inventory()
-    cache, libraries, notes, missing = _module_cache(), [], [], set()
+    cache, libraries, notes, missing = _module_cache(project.variables), [], [], set()
     for folder in folders:
         if (own := locked.read(project.root, join(folder, "go.mod"), _parse)) is None:
             notes.append("A go.mod could not be read, so its modules are left out.")
@@ -119,14 +119,20 @@ def _local(project: Project, base: str, path: str) -> tuple[Path, tuple[str, ...
     return project.root / folder, tuple(sorted(file for file in files if file.endswith(_GUIDES_AND_CODE)))
 
 
-def _module_cache() -> Path:
+def _module_cache(variables: Mapping[str, str]) -> Path:
     """Go's module cache, by the environment or else by what `go env -w` has saved."""
-    file = locked.cache_folder(
-        os.environ.get("GOENV"), platformdirs.user_config_path("go", False, roaming=True) / "env"
-    )
-    saved = None if os.environ.get("GOENV") == "off" else locked.read(file.parent, file.name, _parse_settings)
-    cache, paths = (os.environ.get(name) or (saved or {}).get(name, "") for name in ("GOMODCACHE", "GOPATH"))
-    return locked.cache_folder(cache, locked.cache_folder(paths.split(os.pathsep)[0], Path.home() / "go") / "pkg/mod")
+    file = locked.cache_folder(variables.get("GOENV"), _config_folder(variables) / "go/env")
+    saved = None if variables.get("GOENV") == "off" else locked.read(file.parent, file.name, _parse_settings)
+    cache, paths = (variables.get(name) or (saved or {}).get(name, "") for name in ("GOMODCACHE", "GOPATH"))
+    first_path = locked.cache_folder(paths.split(os.pathsep)[0], environments.home(variables) / "go")
+    return locked.cache_folder(cache, first_path / "pkg/mod")
+
+
+def _config_folder(variables: Mapping[str, str]) -> Path:
+    """What Go's `os.UserConfigDir` gives."""
+    usual = {"win32": ("APPDATA", "AppData/Roaming"), "darwin": ("", "Library/Application Support")}
+    name, default = usual.get(sys.platform, ("XDG_CONFIG_HOME", ".config"))
+    return locked.cache_folder(variables.get(name), environments.home(variables) / default)
 
 
 def _escaped(path: str) -> str:

@@ -1,8 +1,10 @@
 """What every ecosystem's finder is given, and what it gives back."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+
+from dowse.client.environments import variables as own_variables
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,8 @@ class Project:
     folders: Collection[str]
     # Python environments that the user's own settings or editor name.
     environments: Sequence[Path] = ()
+    # The asking client's environment, which says where its package caches are.
+    variables: Mapping[str, str] = field(default_factory=own_variables, repr=False)
 
 
 @dataclass
