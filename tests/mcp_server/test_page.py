@@ -40,9 +40,13 @@ def test_the_best_results_keep_their_snippets_when_not_all_can():
 
 
 def test_the_best_hits_of_a_search_keep_their_code_though_the_headings_alone_are_too_long():
-    hits = [hit(path=f"{'deep/' * 40}{number}.py", end_line=40, snippet=CODE) for number in range(50)]
+    hits = [hit(path=f"{'deep/' * 40}{number}.py", end_line=90, snippet=CODE) for number in range(50)]
     text = render(FIND_SYMBOL, Reply(index=index_status(), results=hits), 8000)
-    assert text.count(CODE) == 3 and "results left out" in text and 7_700 < len(text) <= 8_000
+    assert (
+        text.count(CODE) == text.count("excerpt from") == 3
+        and "results left out" in text
+        and 7_700 < len(text) <= 8_000
+    )
 
 
 def test_a_cut_list_says_how_to_get_the_rest():

@@ -63,7 +63,9 @@ def code_entry(hit: Hit, *facts: object) -> Entry:
     snippet, first = hit.snippet or "", hit.snippet_line or hit.start_line
     is_part = snippet and (first > hit.start_line or first + snippet.count("\n") < hit.end_line)
     facts += (hit.approximate and "approximate name", hit.copies and f"{hit.copies} more like it")
-    found = entry(hit, hit.symbol, *facts, hit.symbol and hit.kind, is_part and f"excerpt from line {first}")
+    facts += (hit.symbol and hit.kind,)
+    found = entry(hit, hit.symbol, *facts, is_part and f"excerpt from line {first}")
+    found = found._replace(bare_heading=entry(hit, hit.symbol, *facts).heading)
     # The later parts of a long function start below its signature even when they are shown whole.
     is_below = snippet and first > (hit.name_line or 0)
     if is_below and hit.signature and hit.signature.partition("(")[0] not in " ".join(snippet.split()):

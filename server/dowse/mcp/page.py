@@ -23,6 +23,8 @@ class Entry(NamedTuple):
     group: str = ""
     # If not all entries fit, the higher ranks go first, and within a rank the later entries.
     rank: int = 0
+    # The heading without its words about the code, for when that is left out.
+    bare_heading: str = ""
 
 
 class Page(NamedTuple):
@@ -89,7 +91,9 @@ def lay_out(page: Page, notes: Sequence[str], budget: int) -> str:
 
 def _visible(entry: Entry) -> Entry:
     snippet = visible_line(" ".join(entry.snippet.split())) if entry.group else visible(entry.snippet)
-    return Entry(visible_line(entry.heading), snippet, visible_line(entry.group), entry.rank)
+    return Entry(
+        visible_line(entry.heading), snippet, visible_line(entry.group), entry.rank, visible_line(entry.bare_heading)
+    )
 
 
 def _blocks(entries: list[Entry], allowance: int) -> list[str]:
@@ -104,7 +108,7 @@ def _blocks(entries: list[Entry], allowance: int) -> list[str]:
 
 def _block(entry: Entry, allowance: int) -> str:
     if not (entry.snippet and allowance):
-        return entry.heading
+        return entry.bare_heading or entry.heading
     if entry.group:
         return f"{entry.heading}: {entry.snippet[:allowance]}{'…' * (len(entry.snippet) > allowance)}"
     if len(entry.snippet) <= allowance:
