@@ -3,12 +3,12 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from test_waiting import held
 
 from dowse.api import limits
 from dowse.client.protocol import Options
 from dowse.core.errors import DowseError
 from dowse.host import embedder, request
+from holding import held
 from support import paths, until
 
 

@@ -1,8 +1,6 @@
 """A query waits for the edits that came before it, and for nothing else. Work is held at a gate, not timed."""
 
-import contextlib
 import os
-import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -10,6 +8,7 @@ import pytest
 from dowse.core.errors import DowseError
 from dowse.host import changes, parsing, request
 from dowse.sources import reading
+from holding import held
 from support import function, many_functions, paths, until, write
 
 
@@ -17,25 +16,6 @@ from support import function, many_functions, paths, until, write
 def endless_waits(monkeypatch):
     """A query that wrongly waits then fails its test, where it would have been only slow."""
     monkeypatch.setattr(request.Request.take_in, "__defaults__", (600,))
-
-
-@contextlib.contextmanager
-def held(monkeypatch, owner, name, when=lambda *_: True):
-    """Calls of a function do not return until the block ends. Gives an event that is set once one has come."""
-    original, has_come, is_open = getattr(owner, name), threading.Event(), threading.Event()
-
-    def holding(*arguments):
-        result = original(*arguments)
-        if when(*arguments):
-            has_come.set()
-            is_open.wait()
-        return result
-
-    monkeypatch.setattr(owner, name, holding)
-    try:
-        yield has_come
-    finally:
-        is_open.set()
 
 
 def is_bulk(_root, _paths, is_bulk, *_):
