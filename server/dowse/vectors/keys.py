@@ -1,5 +1,6 @@
 """An endpoint's key, from an owner-only file or the system keyring. No message here may quote it."""
 
+import contextlib
 import os
 import re
 import stat
@@ -40,7 +41,8 @@ def _from_file(name: str) -> str:
 def _from_keyring(host: str) -> str:
     try:
         # The library chooses a backend once, which may have been before any client had named the session's bus.
-        keyring.backend.get_all_keyring.reset()
+        with contextlib.suppress(KeyError):  # It has not chosen yet.
+            keyring.backend.get_all_keyring.reset()
         keyring.core.init_backend()
         return keyring.get_password(_SERVICE, host) or ""
     except Exception:  # Many machines have no keyring, and many servers need no key.
