@@ -130,3 +130,11 @@ def test_a_store_that_goes_away_gives_one_note_and_code_is_embedded_here(machine
 
         assert (paths(reply)[0], reply["index"]["semantic"]) == ("kiln.py", "ready")
         assert len(store_notes(reply)) == len(reply["notes"]) - (reply["match"] == "weak") == 1
+
+
+def test_new_keys_count_from_the_next_command(machine, library):
+    dowse = machine("rotating", READER)
+    assert "refuses access" in dowse.run("team", "push", library).stderr
+    daemon = dowse.daemon()
+    dowse.env |= {"AWS_ACCESS_KEY_ID": WRITER[0], "AWS_SECRET_ACCESS_KEY": WRITER[1]}
+    assert team(dowse, "push", library)["pushed"] and dowse.daemon() == daemon
