@@ -15,6 +15,7 @@ from dowse.api.results import (
     RelatedHit,
     Relation,
     Result,
+    TextHit,
     WorkspaceRoot,
 )
 
@@ -96,7 +97,7 @@ class ReferencesReply(GraphReply[CallHit], kw_only=True):
     total: int = 0
 
 
-class TextReply(Reply[Hit], kw_only=True):
+class TextReply(Reply[TextHit], kw_only=True):
     """A page of the lines that match a pattern, in the order of their files."""
 
     total: int = 0
@@ -104,7 +105,7 @@ class TextReply(Reply[Hit], kw_only=True):
 
 
 def next_page_note(shown: int, total: int, offset: int) -> str:
-    """The note of a page of references that others follow. A client that shows fewer of them replaces it."""
+    """The note of a page that others follow. A client that shows fewer of them replaces it."""
     return f"These are {shown} of {total:,}: the next page is at offset {offset + shown}."
 
 

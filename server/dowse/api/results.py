@@ -50,6 +50,17 @@ class Hit(Location, kw_only=True):
     copies: int | None = None
 
 
+class TextHit(Hit, kw_only=True):
+    """A line that matches a pattern. Its first match starts at `name_column`; columns count code points from 0."""
+
+    match_length: int
+    # Where the name of the definition around it stands.
+    symbol_line: int | None = None
+    # Only if the snippet is a part of a long line: the column at which it starts, and the length of the whole line.
+    snippet_column: int = 0
+    line_length: int | None = None
+
+
 class CallHit(Hit, kw_only=True):
     """One call site or other use of a name, with the definition that it reaches."""
 

@@ -1,8 +1,9 @@
 """The one way from a handler to source text. Roots and secrets are applied here, and nowhere else."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from dowse.api.results import Hit
 from dowse.core import cells
@@ -10,7 +11,14 @@ from dowse.index.segment import Form, IndexedFile
 from dowse.index.snapshot import Snapshot
 from dowse.query.search.ranking import ScoredChunk
 from dowse.query.search.symbols import Symbol
+from dowse.sources.contents import GENERATED, content_refusal
+from dowse.sources.names import JSON, LOCK_FILE, MINIFIED
+from dowse.sources.reading import Refusal, Source, read_any_kind, read_unchanged
 from dowse.sources.scope import EVERYTHING, Scope
+from dowse.sources.secrets import secret_lines
+
+# The index skips these files because they would spoil its ranking, not because they are private.
+SEARCHABLE_SKIPS = frozenset({JSON, LOCK_FILE, MINIFIED, GENERATED})
 
 _LONGEST_NAME = 300
 _LONGEST_SIGNATURE = 200
@@ -51,6 +59,20 @@ class Finding(Generic[Shown]):
         self.result.snippet_line = first_line if snippet and first_line != self.result.start_line else None
 
 
+class Searchable(NamedTuple):
+    """A file's text in UTF-8, for matching. Its withheld lines are empty, so not even a secret's length shows."""
+
+    data: bytes
+    withheld: Collection[int] = ()
+
+    @classmethod
+    def without(cls, data: bytes, withheld: Collection[int]) -> "Searchable":
+        if not withheld:
+            return cls(data)
+        lines = enumerate(data.split(b"\n"), 1)
+        return cls(b"\n".join(b"" if number in withheld else line for number, line in lines), withheld)
+
+
 class Reader:
     """The part of a snapshot that a client may see. Text is read at the last moment, and checked against its hash."""
 
@@ -76,6 +98,39 @@ class Reader:
             if self._texts[place] is None:
                 self.stale.add(place.path)
         return self._texts.get(place)
+
+    def searchable(self, place: IndexedFile) -> Searchable | None:
+        """An indexed file, or None if it has moved on. Unlike `text` it is not kept, since a search reads them all."""
+        if not self._allowed.holds(place.path):
+            return None
+        is_saved = place.segment not in self.snapshot.buffers
+        data = read_unchanged(self.snapshot.root, place.path, place.size, place.content_hash) if is_saved else None
+        if data is None:
+            if (text := self.snapshot.unmasked_text(place)) is None:
+                self.stale.add(place.path)
+                return None
+            data = text.encode()
+        chunks = place.chunks
+        ranges = chunks[["start_line", "end_line"]][chunks["secret"]].tolist() if chunks["secret"].any() else ()
+        return Searchable.without(data, {line for first, last in ranges for line in range(first, last + 1)})
+
+    def searchable_skipped(self, path: str) -> Searchable | str | None:
+        """A file of `SEARCHABLE_SKIPS`, the reason why it cannot be searched after all, or None if it is gone."""
+        source = read_any_kind(self.snapshot.root, path) if self._allowed.holds(path) else None
+        if not isinstance(source, Source):
+            return source.reason if isinstance(source, Refusal) else None
+        if (reason := content_refusal(path, source.text, 0)) and reason not in SEARCHABLE_SKIPS:
+            return reason
+        return Searchable.without(source.text.encode(), set(secret_lines(source.text)))
+
+    def count_withheld(self, scope: Scope) -> int:
+        """How many lines `searchable` withholds of all the indexed files in a scope."""
+        count = 0
+        for view in self.snapshot.views:
+            chunks = view.segment.chunks
+            withheld = chunks[chunks["secret"] & view.files_in(scope)[view.segment.chunk_files]]
+            count += int((withheld["end_line"] - withheld["start_line"] + 1).sum())
+        return count
 
     def hits(self, hits: list[ScoredChunk]) -> list[Finding[Hit]]:
         return [found for hit in hits if (found := self.hit(hit))]

@@ -75,6 +75,19 @@ def read_text(root: Path, path: str, length: int | None = None) -> Source | None
     return source if isinstance(source, Source) else None
 
 
+def read_unchanged(root: Path, path: str, size: int, content_hash: int) -> bytes | None:
+    """A file's bytes, if they are exactly the UTF-8 of the text with this hash. That spares decoding them."""
+    try:
+        descriptor = open_inside(root, path)
+        try:
+            data = os.read(descriptor, size + 1) if stat.S_ISREG(os.fstat(descriptor).st_mode) else b""
+        finally:
+            os.close(descriptor)
+    except OSError:
+        return None
+    return data if xxh3_64_intdigest(data) == content_hash else None
+
+
 def admit_text(path: str, text: str) -> Source | Refusal:
     """An editor's buffer, under the rules for files. Its stamp has no signature."""
     try:

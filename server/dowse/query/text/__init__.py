@@ -1,0 +1,1 @@
+"""Text search: the lines that match a pattern."""

@@ -1,0 +1,76 @@
+"""Goes through a workspace's files in the order of their paths, and keeps count of what cannot be searched."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from dowse.core import cells
+from dowse.core.text import counted
+from dowse.index.segment import IndexedFile
+from dowse.query.context import WorkspaceView
+from dowse.query.reader import SEARCHABLE_SKIPS, Searchable
+from dowse.query.text.matching import LineMatch, Pattern
+from dowse.sources.scope import Scope
+
+
+class SearchedFile(NamedTuple):
+    workspace: WorkspaceView
+    path: str
+    # None for a file that the index skips.
+    place: IndexedFile | None
+    text: Searchable
+    is_unsaved: bool
+
+
+class Scan:
+    """One search. What it says of the text that it could not search does not depend on the pattern."""
+
+    def __init__(self, pattern: Pattern) -> None:
+        self._pattern = pattern
+        self._unsearched: Counter[str] = Counter()
+        self._withheld_lines = 0
+
+    def lines(self, workspace: WorkspaceView, scope: Scope) -> Iterator[tuple[SearchedFile, LineMatch]]:
+        for file in self._files(workspace, scope):
+            is_notebook = cells.is_notebook(file.path)
+            for line in self._pattern.lines(file.text.data, workspace.services.check):
+                if line.number not in file.text.withheld and not (is_notebook and cells.has_cells(line.text)):
+                    yield file, line
+
+    def notes(self) -> list[str]:
+        notes = []
+        if self._unsearched:
+            reasons = "; ".join(f"{count:,} {reason}" for reason, count in self._unsearched.most_common())
+            notes.append(f"Not searched: {counted(self._unsearched.total(), 'file')} ({reasons}). See `dowse files`.")
+        if self._withheld_lines:
+            notes.append(f"Not searched: {counted(self._withheld_lines, 'line')} at or around likely secrets.")
+        return notes
+
+    def _files(self, workspace: WorkspaceView, scope: Scope) -> Iterator[SearchedFile]:
+        reader = workspace.reader
+        self._withheld_lines += reader.count_withheld(scope)
+        for path, place in sorted(self._candidates(workspace, scope).items()):
+            workspace.services.check()
+            text = reader.searchable(place) if place else reader.searchable_skipped(path)
+            if isinstance(text, str):
+                self._unsearched[text] += 1
+            elif text:
+                self._withheld_lines += 0 if place else len(text.withheld)
+                yield SearchedFile(
+                    workspace, path, place, text, bool(place and place.segment in reader.snapshot.buffers)
+                )
+
+    def _candidates(self, workspace: WorkspaceView, scope: Scope) -> dict[str, IndexedFile | None]:
+        """The files that may hold a match, each with its place in the index if it has one."""
+        candidates: dict[str, IndexedFile | None] = {}
+        skipped = {path: reason for path, reason in workspace.skipped.items() if scope.holds(path)}
+        for view in workspace.reader.snapshot.views:
+            segment, held = view.segment, view.files_in(scope)
+            for file in np.flatnonzero(held & segment.admitted).tolist():
+                candidates[segment.paths[file]] = IndexedFile(segment, file)
+            for file in np.flatnonzero(held & ~segment.admitted).tolist():
+                skipped[segment.paths[file]] = segment.reasons[file]
+        self._unsearched.update(reason for reason in skipped.values() if reason not in SEARCHABLE_SKIPS)
+        return {path: None for path, reason in skipped.items() if reason in SEARCHABLE_SKIPS} | candidates
