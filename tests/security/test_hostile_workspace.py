@@ -76,6 +76,7 @@ def calls():
     for words in ("leak", "helper", "beyond_the_root", ORDER):
         yield "search_code", {"query": words, "limit": 50, "maxTokens": 20_000}
         yield "find_symbol", {"name": words, "limit": 50}
+    yield from (("search_text", {"pattern": pattern, "limit": 200}) for pattern in (".", ORDER))
     yield "trace_calls", {"symbol": "helper"}
     for route in ("scanned", "watched", "typed", "named"):
         for symbol in (f"{route}_leak", f"{route}_helper"):

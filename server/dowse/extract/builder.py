@@ -18,7 +18,7 @@ from dowse.extract.paragraphs import by_paragraph
 from dowse.extract.passages import Setting, chunk_passage, doc_lines, file_passage, stem_of
 from dowse.extract.records import FIRST_MEMBER_KIND, KINDS, MEMBER_KINDS, Chunk, Definition, Outline
 from dowse.extract.reparsing import Reparser
-from dowse.index import container, postings, terms
+from dowse.index import container, postings, terms, trigrams
 from dowse.index.roles import Role, role_of
 from dowse.index.segment import CHUNK, DEFINITION, FIELDS, FILE, SEGMENT_VERSION, Form
 from dowse.index.shapes import mark_counts
@@ -115,6 +115,7 @@ class _Builder:
         self._chunks: list[tuple[Any, ...]] = []
         self._definitions: list[tuple[Any, ...]] = []
         self._chunk_texts: list[bytes] = []
+        self._sketches: list[container.Array] = []
         self._texts: dict[str, list[str]] = {"paths": [], "reasons": [], "languages": [], "names": []}
         self._terms: dict[str, list[bytes]] = {field: [] for field in FIELDS}
 
@@ -136,6 +137,7 @@ class _Builder:
         self._terms["file_names"].append(terms.text_terms(" ".join(self._short_names(first_definition)).encode()))
         self._terms["file_stem"].append(terms.text_terms(stem.replace("-", "_").encode()))
         self._terms["file_folders"].append(terms.text_terms(posixpath.dirname(path).encode()))
+        self._sketches.append(trigrams.sketch(b"".join(self._chunk_texts[first_chunk:])))
         self._texts["paths"].append(path)
         self._texts["reasons"].append(source.reason if isinstance(source, Refusal) else "")
         self._texts["languages"].append(language_of(path, source.text if isinstance(source, Source) else ""))
@@ -215,6 +217,7 @@ class _Builder:
             "files": np.array(self._files, FILE),
             "chunks": chunks,
             "definitions": np.array(self._definitions, DEFINITION),
+            "sketches": np.array(self._sketches, np.uint8),
             **{name: container.pack_texts(texts) for name, texts in self._texts.items()},
             **{field: postings.build(by_row) for field, by_row in self._terms.items()},
         }

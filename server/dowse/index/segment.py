@@ -8,6 +8,7 @@ import numpy as np
 from dowse.index import container, postings
 from dowse.index.container import Array
 from dowse.index.roles import Role
+from dowse.index.trigrams import SKETCH_BYTES
 from dowse.languages.table import follows_calls
 from dowse.sources.scope import Scope
 from dowse.sources.translations import is_translation
@@ -95,6 +96,7 @@ class Segment:
         self.chunks = arrays["chunks"].view(CHUNK)
         self.definitions = arrays["definitions"].view(DEFINITION)
         self.fields = {name: arrays[name].view(np.uint64) for name in FIELDS}
+        self.sketches = arrays["sketches"].reshape(len(self.files), SKETCH_BYTES)
         self.paths = container.unpack_texts(arrays["paths"])
         self.chunk_starts = _starts(self.files["chunks"])
         self.definition_starts = _starts(self.files["definitions"])
@@ -281,6 +283,7 @@ def merge(parts: list[tuple[Segment, Array, Array]]) -> Segment:
             for masks, offset in zip(kept, offsets, strict=False)
         ]
     arrays["files"]["signature"] = np.concatenate([signatures[live] for _, live, signatures in parts])
+    arrays["sketches"] = np.concatenate([segment.sketches[live] for segment, live, _ in parts])
     for name, table in _TEXTS.items():
         texts = [
             np.array(container.unpack_texts(segment.arrays[name]), object)[masks[table]] for segment, masks in pairs

@@ -36,7 +36,7 @@ def search_code(context: QueryContext, arguments: Search) -> SearchReply:
     report = read_report(text) if is_report(text) else None
     # Of a report, its title and first sentences are embedded, and choose the lines of each snippet.
     query = read_query(report.prose.text[: limits.QUERY_CHARACTERS] if report else text)
-    endings = tuple(_ending(extension) for extension in arguments.extension_filter)
+    endings = tuple(map(ending_of, arguments.extension_filter))
     scopes = {workspace: replace(workspace.target.scope, endings=endings) for workspace in context.workspaces}
     literals = {workspace: LiteralSearch(workspace.reader, scope) for workspace, scope in scopes.items()}
     fits: list[bool] = []
@@ -109,7 +109,7 @@ def find_similar(context: QueryContext, arguments: FindSimilar) -> Reply[Hit]:
     return Reply(results=context.results(reader.hits(hits)))
 
 
-def _ending(extension: str) -> str:
+def ending_of(extension: str) -> str:
     if not (name := extension.strip().lstrip("*").lstrip(".").lower()) or "/" in name:
         raise DowseError("Bad extensionFilter: each entry must be a file ending, such as .py.")
     return f".{name}"

@@ -8,7 +8,7 @@ from dowse.api.replies import TextReply, next_page_note
 from dowse.core.text import counted
 from dowse.query.context import QueryContext
 from dowse.query.handlers import answers
-from dowse.query.handlers.searching import _ending
+from dowse.query.handlers.searching import ending_of
 from dowse.query.text.hits import text_hit
 from dowse.query.text.matching import Pattern
 from dowse.query.text.scanning import Scan
@@ -19,7 +19,7 @@ def search_text(context: QueryContext, arguments: SearchText) -> TextReply:
     # A pipe or an editor's list takes far more lines than a model does.
     most = limits.TEXT_LINES if context.options.snippets == "budget" else limits.EDITOR_REFERENCES
     page = range(arguments.offset, arguments.offset + context.clamp("limit", arguments.limit, most))
-    endings = tuple(map(_ending, arguments.extension_filter))
+    endings = tuple(map(ending_of, arguments.extension_filter))
     scan = Scan(Pattern(arguments.pattern, arguments.literal, arguments.ignore_case, arguments.whole_word))
     reply = TextReply(results=[])
     for workspace in context.workspaces:

@@ -45,6 +45,6 @@ def _ranges(letter: str, only_ascii: bool) -> str:
             edges += [start, end] if is_member else []
             start = end
     if letter.isupper():
-        edges = [0, *edges, sys.maxunicode + 1]
+        edges = [0, *edges, 128 if only_ascii else sys.maxunicode + 1]
     pairs = zip(edges[::2], edges[1::2], strict=True)
     return "".join(f"\\x{{{start:x}}}-\\x{{{end - 1:x}}}" for start, end in pairs)

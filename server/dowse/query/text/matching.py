@@ -35,7 +35,7 @@ class Pattern:
 
     def __init__(self, pattern: str, literal: bool = False, ignore_case: bool = False, whole_word: bool = False):
         pattern = pattern if literal else in_re2_spelling(pattern)
-        self.tokens, self._ignore_case, self._whole_word = tokens_of(pattern, literal), ignore_case, whole_word
+        self.tokens, self.ignore_case, self._whole_word = tokens_of(pattern, literal), ignore_case, whole_word
         if not literal:
             # As it was typed, so that an error quotes the user's own text.
             _compile(pattern, ignore_case)
@@ -80,7 +80,7 @@ class Pattern:
         elif form == "marked":
             source = f"({source})"
         # Whole threes are skipped, so that no mark is taken for a character.
-        return _compile(f"(?:...)*?{source}" if form == "marked" else source, self._ignore_case)
+        return _compile(f"(?:...)*?{source}" if form == "marked" else source, self.ignore_case)
 
 
 def _line_end(data: bytes, position: int, last_end: int) -> int:

@@ -12,6 +12,7 @@ from dowse.index.segment import IndexedFile
 from dowse.query.context import WorkspaceView
 from dowse.query.reader import SEARCHABLE_SKIPS, Searchable
 from dowse.query.text.matching import LineMatch, Pattern
+from dowse.query.text.narrowing import may_match
 from dowse.sources.scope import Scope
 
 
@@ -68,7 +69,7 @@ class Scan:
         skipped = {path: reason for path, reason in workspace.skipped.items() if scope.holds(path)}
         for view in workspace.reader.snapshot.views:
             segment, held = view.segment, view.files_in(scope)
-            for file in np.flatnonzero(held & segment.admitted).tolist():
+            for file in np.flatnonzero(held & segment.admitted & may_match(self._pattern, segment.sketches)).tolist():
                 candidates[segment.paths[file]] = IndexedFile(segment, file)
             for file in np.flatnonzero(held & ~segment.admitted).tolist():
                 skipped[segment.paths[file]] = segment.reasons[file]
