@@ -73,7 +73,7 @@ def test_files_are_read_as_people_save_them(grep):
 def test_text_that_the_index_skips_is_searched_and_the_rest_is_counted(grep):
     reply = grep("ferry", "data")
     assert rows(reply, "path", "start_line") == [("data/bundle.js", 1), ("data/package.json", 2), ("data/yarn.lock", 1)]
-    assert reply["notes"] == ["Not searched: 2 files (1 secret file; 1 binary). See `dowse files`."]
+    assert reply["notes"] == ["Not searched: 2 files (secret file: 1; binary: 1). See `dowse files`."]
     assert rows(grep("ferry", extensionFilter=["lock"]), "path") == [("data/yarn.lock",)]
     long = reply["results"][0]
     assert (long["name_column"], long["line_length"], len(long["snippet"])) == (4_000, 8_005, 300)
@@ -108,6 +108,11 @@ def test_an_unsaved_buffer_stands_in_for_its_file(dowse, root, grep):
     assert rows(reply, "start_line", "source") == [(3, "buffer")]
 
 
+def test_a_miss_says_what_may_have_caused_it(grep):
+    assert "Nothing was searched, since the workspace leaves out that path" in grep("levy", "scratch.py")["notes"][-1]
+    assert "Write a|b" in grep(r"levy\|quay")["notes"][-1]
+
+
 def test_pages_have_a_true_total(grep):
     first, last, past = (grep("pebble", limit=200, offset=offset) for offset in (0, 200, 300))
     assert [(page["total"], page["truncated"]) for page in (first, last, past)] == [(300, True), *[(300, False)] * 2]
@@ -120,7 +125,9 @@ def test_a_page_that_the_budget_cuts_names_the_first_line_left_out(grep):
     text = render(SEARCH_TEXT, reply, 2_000, SearchText(pattern="pebble", offset=10))
     shown = re.findall(r"^(\d+): pebble \1 \.{80}$", text, re.MULTILINE)
     assert len(text) <= 2_000 and shown[0] == "11" and len(shown) < 50
-    assert text.startswith(f"11-{shown[-1]} of 300 matching lines. For the next page, ask again with offset {shown[-1]}.")
+    assert text.startswith(
+        f"11-{shown[-1]} of 300 matching lines. For the next page, ask again with offset {shown[-1]}."
+    )
     assert text.count("offset") == 1
 
 
@@ -129,6 +136,6 @@ def test_a_pipe_gets_every_line_and_the_statuses_of_grep(dowse, root, grep):
     assert (every.returncode, len(every.stdout.splitlines())) == (0, 300)
     assert every.stdout.startswith("many.txt:1:1: pebble 1 ")
     cut = dowse.run("grep", "levy", "--format", "text", "--limit", 2, cwd=root / "shop")
-    assert cut.stdout == "cart.py\n  Cart\n    1  # levy\n    3  rate = levy\n1-2 of 3 matching lines\n"
+    assert cut.stdout == "cart.py\n  Cart\n    1  # levy\n    3  rate = levy\n\n1-2 of 3 matching lines\n"
     assert "the next page is at offset 2" in cut.stderr
     assert [dowse.run("grep", pattern, root).returncode for pattern in ("absent", "(")] == [1, 2]

@@ -34,6 +34,8 @@ class Services:
     embed_query: Callable[[Query], QueryVector | None]
     # Raises once the request is cancelled or out of time.
     check: Callable[[], None]
+    # The text of the unsaved buffers by path, with those that the index skips but a text search does not.
+    drafts: Callable[[], Mapping[str, str]] = dict
 
 
 class WorkspaceView:

@@ -1,9 +1,12 @@
 """The one way from a handler to source text. Roots and secrets are applied here, and nowhere else."""
 
 import re
+import threading
 from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
+
+from cachetools import LRUCache, cached
 
 from dowse.api.results import Hit
 from dowse.core import cells
@@ -13,7 +16,7 @@ from dowse.query.search.ranking import ScoredChunk
 from dowse.query.search.symbols import Symbol
 from dowse.sources.contents import GENERATED, content_refusal
 from dowse.sources.names import JSON, LOCK_FILE, MINIFIED
-from dowse.sources.reading import Refusal, Source, read_any_kind, read_unchanged
+from dowse.sources.reading import Refusal, Source, admit_any_kind, read_any_kind, read_unchanged
 from dowse.sources.scope import EVERYTHING, Scope
 from dowse.sources.secrets import secret_lines
 
@@ -24,6 +27,7 @@ _LONGEST_NAME = 300
 _LONGEST_SIGNATURE = 200
 _MOST_SIGNATURE_LINES = 8
 _LONGEST_LINE = 200
+_REMEMBERED_FILES = 20_000
 _VISIBLE = re.compile(r"\S")
 
 Shown = TypeVar("Shown", bound=Hit, covariant=True)
@@ -114,14 +118,16 @@ class Reader:
         ranges = chunks[["start_line", "end_line"]][chunks["secret"]].tolist() if chunks["secret"].any() else ()
         return Searchable.without(data, {line for first, last in ranges for line in range(first, last + 1)})
 
-    def searchable_skipped(self, path: str) -> Searchable | str | None:
+    def searchable_skipped(self, path: str, unsaved: str | None) -> Searchable | str | None:
         """A file of `SEARCHABLE_SKIPS`, the reason why it cannot be searched after all, or None if it is gone."""
-        source = read_any_kind(self.snapshot.root, path) if self._allowed.holds(path) else None
+        if not self._allowed.holds(path):
+            return None
+        source = read_any_kind(self.snapshot.root, path) if unsaved is None else admit_any_kind(path, unsaved)
         if not isinstance(source, Source):
             return source.reason if isinstance(source, Refusal) else None
         if (reason := content_refusal(path, source.text, 0)) and reason not in SEARCHABLE_SKIPS:
             return reason
-        return Searchable.without(source.text.encode(), set(secret_lines(source.text)))
+        return Searchable.without(source.text.encode(), _secret_lines_of(source))
 
     def count_withheld(self, scope: Scope) -> int:
         """How many lines `searchable` withholds of all the indexed files in a scope."""
@@ -200,6 +206,12 @@ class Reader:
         _keep_lines(finding, line - above, line + below)
         finding.text = finding.text.rstrip("\n") if above or below else finding.text[:_LONGEST_LINE]
         return finding
+
+
+@cached(LRUCache(_REMEMBERED_FILES), key=lambda source: source.content_hash, lock=threading.Lock())
+def _secret_lines_of(source: Source) -> frozenset[int]:
+    """Finding them takes far longer than a search, and the index has none for a file that it skips."""
+    return frozenset(secret_lines(source.text))
 
 
 def _keep_lines(finding: Finding[Hit], first: int, last: int) -> None:

@@ -90,14 +90,19 @@ def read_unchanged(root: Path, path: str, size: int, content_hash: int) -> bytes
 
 def admit_text(path: str, text: str) -> Source | Refusal:
     """An editor's buffer, under the rules for files. Its stamp has no signature."""
+    source = admit_any_kind(path, text)
+    return _checked(path, source) if isinstance(source, Source) else source
+
+
+def admit_any_kind(path: str, text: str) -> Source | Refusal:
+    """The same, whether or not it is worth indexing."""
     try:
         size = len(text.encode())
     except UnicodeEncodeError:
         text = _SURROGATE.sub("\ufffd", text)
         size = len(text.encode())
     stamp = Stamp(size, 0)
-    source = Refusal(TOO_LARGE, stamp) if size > limits.FILE_BYTES else _source(path, text, stamp)
-    return _checked(path, source) if isinstance(source, Source) else source
+    return Refusal(TOO_LARGE, stamp) if size > limits.FILE_BYTES else _source(path, text, stamp)
 
 
 def read_any_kind(root: Path, path: str, length: int | None = None) -> Source | Refusal | None:

@@ -8,8 +8,9 @@ from itertools import groupby
 from dowse.api import limits
 from dowse.api.operations import SEARCH_TEXT
 from dowse.api.replies import TextReply
+from dowse.api.results import TextHit
 from dowse.cli import paths
-from dowse.cli.command import PATH, Argument, argument, command, counting_number, number, repeatable
+from dowse.cli.command import FULL, PATH, Argument, argument, command, counting_number, number, repeatable
 from dowse.cli.hits import link
 from dowse.cli.lines import Place, or_lines
 from dowse.cli.output import Output, Span, output_to
@@ -33,8 +34,9 @@ def _switch(short: str, long: str, description: str) -> Argument:
     _switch("-i", "--ignore-case", "match upper and lower case alike"),
     _switch("-w", "--word-regexp", "match whole words only"),
     repeatable("--ext", "only files with this ending, such as .py; may be repeated", "EXT"),
-    number("--limit", "most lines (default: 50, but all of them for a pipe or with --format lines)"),
+    number("--limit", "most lines (default: 50, but all for a pipe, with --full or with --format lines)"),
     argument("--offset", "lines to skip", type=partial(counting_number, least=0), default=0, metavar="N"),
+    FULL,
     argument(
         "--format",
         "text (the default in a terminal) or lines: path:line:column: text, for pipes, editors and fzf",
@@ -42,13 +44,14 @@ def _switch(short: str, long: str, description: str) -> Argument:
     ),
 )
 def grep(arguments: Namespace) -> int:
-    arguments.format = arguments.format or ("text" if sys.stdout.isatty() else "lines")
+    is_piped, offset = not sys.stdout.isatty(), arguments.offset
+    arguments.format = arguments.format or ("lines" if is_piped else "text")
     # A program that reads the lines would not see the note that more follow.
-    wants_all = not (arguments.limit or arguments.json) and (arguments.format == "lines" or not sys.stdout.isatty())
-    offset = arguments.offset
+    wants_all = not (arguments.limit or arguments.json) and (is_piped or arguments.full or arguments.format == "lines")
     while True:
         reply = _page(arguments, offset, limits.EDITOR_REFERENCES if wants_all else arguments.limit)
-        render = or_lines(arguments, partial(_render_groups, offset=offset), _places)
+        groups = partial(_render_groups, offset=offset, full=arguments.full, each=bool(arguments.limit))
+        render = or_lines(arguments, groups, _places)
         if not (wants_all and reply.truncated):
             return present(arguments, reply, render, none_matched(reply))
         render(output_to(sys.stdout), reply)
@@ -74,21 +77,36 @@ def _places(reply: TextReply) -> list[Place]:
     return [Place(hit, hit.start_line, hit.name_column or 0) for hit in reply.results]
 
 
-def _render_groups(out: Output, reply: TextReply, offset: int) -> None:
-    root = index_of(reply).root
-    for path, in_file in grouped(reply.results, lambda hit: hit.path).items():
-        is_unsaved, width = in_file[0].source == "buffer", max(len(str(hit.start_line)) for hit in in_file)
-        out.line(Span(paths.from_here(root, path), "bold magenta"), Span("  (unsaved)" * is_unsaved, "dim"))
-        has_titles = any(hit.symbol or hit.cell for hit in in_file)
-        for _, run in groupby(in_file, definition_of):
-            first, *_ = hits = list(run)
-            if has_titles:
-                cell = f"  (cell {first.cell})" if first.cell else ""
-                out.line("  ", Span(first.symbol or TOP_LEVEL, "bold"), Span(cell, "dim"))
-            for hit in hits:
-                before, match, after = shown_parts(hit)
-                line = link(root, path, hit.start_line)._replace(text=f"{hit.start_line:>{width}}", style="dim")
-                out.line("    ", line, "  ", before, Span(match, "bold red"), after)
-        out.line()
-    if reply.results:
-        out.line(Span(lines_shown(reply, offset, len(reply.results)), "dim"))
+def _render_groups(out: Output, reply: TextReply, offset: int, full: bool, each: bool) -> None:
+    """Unless `full`, the lines are fitted to a screen; with `each`, none is left out for that."""
+    root, total = index_of(reply).root, len(reply.results)
+
+    def draw(out: Output, count: int, is_brief: bool = True) -> None:
+        for hits in grouped(reply.results[:count], lambda hit: hit.path).values():
+            _render_file(out, root, hits)
+            if not is_brief:
+                out.line()
+        if is_brief:
+            out.left_out((total - count, "line"))
+        out.line(Span(lines_shown(reply, offset, count), "dim"))
+
+    if total:
+        sizes = range(0) if full else range(total if each else 1, total + 1)
+        out.fit(lambda out: draw(out, total, False), draw, sizes)
+
+
+def _render_file(out: Output, root: str, hits: list[TextHit]) -> None:
+    path, width = hits[0].path, max(len(str(hit.start_line)) for hit in hits)
+    out.line(
+        Span(paths.from_here(root, path), "bold magenta"), Span("  (unsaved)" * (hits[0].source == "buffer"), "dim")
+    )
+    has_titles = any(hit.symbol or hit.cell for hit in hits)
+    for _, run in groupby(hits, definition_of):
+        first, *others = run
+        if has_titles:
+            cell = f"  (cell {first.cell})" if first.cell else ""
+            out.line("  ", Span(first.symbol or TOP_LEVEL, "bold"), Span(cell, "dim"))
+        for hit in (first, *others):
+            before, match, after = shown_parts(hit)
+            line = link(root, path, hit.start_line)._replace(text=f"{hit.start_line:>{width}}", style="dim")
+            out.line("    ", line, "  ", before, Span(match, "bold red"), Span(after, is_detail=True))

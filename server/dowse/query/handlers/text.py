@@ -1,5 +1,6 @@
 """Every line that matches a pattern."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from dowse.api import limits, operations
@@ -9,7 +10,7 @@ from dowse.core.text import counted
 from dowse.query.context import QueryContext
 from dowse.query.handlers import answers
 from dowse.query.handlers.searching import ending_of
-from dowse.query.text.hits import text_hit
+from dowse.query.text.hits import FileHits
 from dowse.query.text.matching import Pattern
 from dowse.query.text.scanning import Scan
 
@@ -20,14 +21,16 @@ def search_text(context: QueryContext, arguments: SearchText) -> TextReply:
     most = limits.TEXT_LINES if context.options.snippets == "budget" else limits.EDITOR_REFERENCES
     page = range(arguments.offset, arguments.offset + context.clamp("limit", arguments.limit, most))
     endings = tuple(map(ending_of, arguments.extension_filter))
-    scan = Scan(Pattern(arguments.pattern, arguments.literal, arguments.ignore_case, arguments.whole_word))
-    reply = TextReply(results=[])
+    pattern = Pattern(arguments.pattern, arguments.literal, arguments.ignore_case, arguments.whole_word)
+    scan, reply = Scan(pattern), TextReply(results=[])
     for workspace in context.workspaces:
-        for file, line in scan.lines(workspace, replace(workspace.target.scope, endings=endings)):
-            if reply.total in page:
-                reply.results.append(hit := text_hit(file, line))
-                hit.root = str(workspace.target.root) if len(context.workspaces) > 1 else None
-            reply.total += 1
+        root = str(workspace.target.root) if len(context.workspaces) > 1 else None
+        for file in scan.files(workspace, replace(workspace.target.scope, endings=endings)):
+            hits = FileHits(file, root)
+            for line in scan.lines(file):
+                if reply.total in page:
+                    reply.results.append(hits.hit(line))
+                reply.total += 1
 
     if reply.total > page.stop:
         reply.truncated = True
@@ -36,5 +39,17 @@ def search_text(context: QueryContext, arguments: SearchText) -> TextReply:
         context.notes.append(f"The offset is past the last of {counted(reply.total, 'line')}.")
     context.notes += scan.notes()
     if not reply.total:
-        context.notes.append("Hidden and ignored files, and dependency folders, are not searched.")
+        context.notes += _hints_for_a_miss(context, arguments)
     return reply
+
+
+def _hints_for_a_miss(context: QueryContext, arguments: SearchText) -> Iterator[str]:
+    workspace = context.workspaces[0]
+    path = workspace.target.scope.within[0]
+    # A confined client has been told already.
+    if path and not context.access.is_confined and (verdict := workspace.gate.check(path)) and verdict.ignored:
+        yield "Nothing was searched, since the workspace leaves out that path. `dowse files --why` gives the reason."
+    else:
+        yield "Hidden and ignored files, and dependency folders, are not searched."
+    if not arguments.literal and r"\|" in arguments.pattern:
+        yield r"In a pattern, \| stands for a plain |. Write a|b for either of two."

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any, Literal, NamedTuple
 
-import re2
+import re2  # type: ignore[import-untyped]
 
 from dowse.query.text.classes import is_word, spelled_out
 from dowse.query.text.syntax import Token, bad_pattern, in_re2_spelling, tokens_of

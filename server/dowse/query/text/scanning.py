@@ -33,35 +33,36 @@ class Scan:
         self._unsearched: Counter[str] = Counter()
         self._withheld_lines = 0
 
-    def lines(self, workspace: WorkspaceView, scope: Scope) -> Iterator[tuple[SearchedFile, LineMatch]]:
-        for file in self._files(workspace, scope):
-            is_notebook = cells.is_notebook(file.path)
-            for line in self._pattern.lines(file.text.data, workspace.services.check):
-                if line.number not in file.text.withheld and not (is_notebook and cells.has_cells(line.text)):
-                    yield file, line
-
-    def notes(self) -> list[str]:
-        notes = []
-        if self._unsearched:
-            reasons = "; ".join(f"{count:,} {reason}" for reason, count in self._unsearched.most_common())
-            notes.append(f"Not searched: {counted(self._unsearched.total(), 'file')} ({reasons}). See `dowse files`.")
-        if self._withheld_lines:
-            notes.append(f"Not searched: {counted(self._withheld_lines, 'line')} at or around likely secrets.")
-        return notes
-
-    def _files(self, workspace: WorkspaceView, scope: Scope) -> Iterator[SearchedFile]:
-        reader = workspace.reader
+    def files(self, workspace: WorkspaceView, scope: Scope) -> Iterator[SearchedFile]:
+        reader, drafts = workspace.reader, workspace.services.drafts()
         self._withheld_lines += reader.count_withheld(scope)
-        for path, place in sorted(self._candidates(workspace, scope).items()):
+        # A buffer that the index skips may have no file yet.
+        new = [path for path in drafts if scope.holds(path) and not reader.snapshot.find(path)]
+        for path, place in sorted((dict.fromkeys(new) | self._candidates(workspace, scope)).items()):
             workspace.services.check()
-            text = reader.searchable(place) if place else reader.searchable_skipped(path)
+            text = reader.searchable(place) if place else reader.searchable_skipped(path, drafts.get(path))
             if isinstance(text, str):
                 self._unsearched[text] += 1
             elif text:
                 self._withheld_lines += 0 if place else len(text.withheld)
-                yield SearchedFile(
-                    workspace, path, place, text, bool(place and place.segment in reader.snapshot.buffers)
-                )
+                is_unsaved = place.segment in reader.snapshot.buffers if place else path in drafts
+                yield SearchedFile(workspace, path, place, text, is_unsaved)
+
+    def lines(self, file: SearchedFile) -> Iterator[LineMatch]:
+        is_notebook = cells.is_notebook(file.path)
+        for line in self._pattern.lines(file.text.data, file.workspace.services.check):
+            # The line that marks the start of a cell is Dowse's own.
+            if line.number not in file.text.withheld and not (is_notebook and cells.has_cells(line.text)):
+                yield line
+
+    def notes(self) -> list[str]:
+        notes = []
+        if self._unsearched:
+            reasons = "; ".join(f"{reason}: {count:,}" for reason, count in self._unsearched.most_common())
+            notes.append(f"Not searched: {counted(self._unsearched.total(), 'file')} ({reasons}). See `dowse files`.")
+        if self._withheld_lines:
+            notes.append(f"Not searched: {counted(self._withheld_lines, 'line')} at or around likely secrets.")
+        return notes
 
     def _candidates(self, workspace: WorkspaceView, scope: Scope) -> dict[str, IndexedFile | None]:
         """The files that may hold a match, each with its place in the index if it has one."""
