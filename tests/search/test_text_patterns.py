@@ -60,6 +60,7 @@ def test_lines_match_as_in_ripgrep(pattern, flags, text, expected):
         (r"a\nb", "line break"),
         (r"\<a\>", r"Use \\b"),
         (r"[\w&&[^a]]", "one class"),
+        ("a{,3}", r"Write \{0,3\}"),
         ("(a{900}){900}", "smaller counts"),
     ],
 )

@@ -17,7 +17,7 @@ _TOKEN = re.compile(
     | (?P<open> \( (?: \? (?: <?[=!] | P= | P?<\w+> | [a-zA-Z-]*: ) )? )
     | (?P<close> \) )
     | (?P<or> \| )
-    | (?P<repeat> (?: [*+?] | \{{ {_COUNT} (?: ,{_COUNT}? )? \}} ) \?? )
+    | (?P<repeat> (?: [*+?] | \{{ (?: {_COUNT} (?: ,{_COUNT}? )? | ,{_COUNT} ) \}} ) \?? )
     | (?P<escape> \\ (?: x\{{\w*\}} | x\w\w | [0-7]{{1,3}} | [a-zA-Z0-9] ) )
     | \\? (?P<character> . )
     """,
@@ -69,6 +69,8 @@ def _check(token: Token) -> None:
         raise bad_pattern("back-references are not supported", "Write the group's pattern again in its place")
     if kind == "boundary" and text not in (r"\b", r"\B"):
         raise bad_pattern(f"{text} is not supported", "Use \\b for the edge of a word; < and > need no backslash")
+    if kind == "repeat" and text.startswith("{,"):
+        raise bad_pattern(f"{text} has no least count", f"Write {{0{text[1:]}")
     if token == ("escape", r"\C"):
         raise bad_pattern("\\C is not supported", "Use . for any character")
     if kind == "set" and _SET_OPERATION.match(text):
