@@ -108,6 +108,22 @@ def test_an_unsaved_buffer_stands_in_for_its_file(dowse, root, grep):
     assert rows(reply, "start_line", "source") == [(3, "buffer")]
 
 
+def test_so_does_one_that_the_index_skips_unless_it_is_private(dowse, root, grep):
+    editor, names = dowse.client(), ["bundle.js", "credentials.json", "new.json", "package.json"]
+    for name in names:
+        editor.edit(root / "data" / name, f'"{TOKEN}"\n' + "a;" * 2_000 + "ferry")
+    reply = editor.do("search_text", root / "data", pattern=f"ferry|{SECRET[:6]}")
+    for name in names:
+        editor.edit(root / "data" / name, "", edited=False)
+    editor.close()
+    unsaved = [(f"data/{name}", 2, "buffer") for name in ("bundle.js", "new.json", "package.json")]
+    assert rows(reply, "path", "start_line", "source") == [*unsaved, ("data/yarn.lock", 1, "disk")]
+
+
+def test_white_space_is_a_pattern(grep):
+    assert rows(grep(" " * 8, "shop"), "start_line") == [(6,), (7,)]
+
+
 def test_a_miss_says_what_may_have_caused_it(grep):
     assert "Nothing was searched, since the workspace leaves out that path" in grep("levy", "scratch.py")["notes"][-1]
     assert "Write a|b" in grep(r"levy\|quay")["notes"][-1]

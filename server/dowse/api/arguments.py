@@ -73,6 +73,11 @@ class SearchText(InFolder, frozen=True, kw_only=True):
     limit: Annotated[int, Meta(ge=1, description=f"Most lines, up to {limits.TEXT_LINES}.")] = 50
     offset: Annotated[int, Meta(ge=0, description="Lines to skip, for the next page.")] = 0
 
+    def __post_init__(self) -> None:
+        # White space is something to search for.
+        if not self.pattern:
+            raise ValueError("The pattern is blank.")
+
 
 class GetOverview(Arguments, frozen=True, kw_only=True):
     path: Annotated[str, _text("A folder or a file; by default the first root.", limits.PATH_CHARACTERS)] = ""

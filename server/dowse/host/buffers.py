@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -63,11 +63,15 @@ class Overlay:
         )
 
 
-def visible_to(viewer: object, overlays: Iterable[Overlay], gate: Gate) -> list[Overlay]:
-    """What a client sees: its own edits, and of other files the latest change, whether in an editor or on disk."""
+def visible_to(viewer: object, overlays: Iterable[Overlay], gate: Gate, despite: Container[str] = ()) -> list[Overlay]:
+    """What a client sees: its own edits, and of other files the latest change, whether in an editor or on disk.
+
+    A path that the gate leaves out is seen only if the reason is among `despite`.
+    """
     current = [each for each in overlays if each.draft.editor is viewer or not each.draft.is_overwritten()]
     ordered = sorted(current, key=lambda each: (each.draft.editor is viewer, each.draft.changed_ns))
-    return [each for path, each in {each.path: each for each in ordered}.items() if gate.check(path) is None]
+    latest = {each.path: each for each in ordered}.values()
+    return [each for each in latest if (verdict := gate.check(each.path)) is None or verdict.reason in despite]
 
 
 class Buffers:

@@ -17,6 +17,7 @@ from dowse.host.status import WorkspaceStatus
 from dowse.index.snapshot import View
 from dowse.index.vectors import QueryVector
 from dowse.query.context import QueryContext, Services, WorkspaceView
+from dowse.query.reader import SEARCHABLE_SKIPS
 from dowse.query.search.query import Query
 from dowse.sources.access import Target
 from dowse.sources.gate import Gate
@@ -82,8 +83,8 @@ def _view(
         raise DowseError("The index was cleared meanwhile.")
     shared, gate = request.host.shared, status.tree.gate if status.tree else Gate(target.root)
     # This is the only way from a request to unsaved text, so no operation can show it to a guest.
-    overlays = visible_to(request.viewer, status.overlays, gate) if request.access.identity.sees_buffers else []
-    buffers = {_parsed(request, overlay, status, uses_meaning): overlay.text for overlay in overlays}
+    seen = partial(visible_to, request.viewer, status.overlays if request.access.identity.sees_buffers else (), gate)
+    buffers = {_parsed(request, overlay, status, uses_meaning): overlay.text for overlay in seen()}
     if unparsed := sum(bool(view.unparsed) for view in buffers):
         request.notes.append(
             f"Definitions are missing from {counted(unparsed, 'unsaved file')} that could not be parsed."
@@ -101,6 +102,7 @@ def _view(
         parse=lambda path, text: shared.parser.buffer(path, admit_text(path, text)),
         embed_query=embed_query,
         check=request.token.check,
+        drafts=lambda: {overlay.path: overlay.draft.text for overlay in seen(SEARCHABLE_SKIPS)},
     )
     snapshot = status.snapshot.overlaid(buffers) if buffers else status.snapshot
     return WorkspaceView(snapshot, target, status.index, gate, status.tree.skipped if status.tree else {}, services)
