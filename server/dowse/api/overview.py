@@ -4,17 +4,27 @@ from typing import Literal
 
 from dowse.api.replies import Reply
 from dowse.api.results import Location
+from dowse.core.text import counted
 
 Section = Literal["about", "parts", "entry_points", "routes", "tests", "definitions", "outline"]
 
 TITLES: dict[Section, str] = {
     "about": "About",
-    "parts": "Parts",
+    "parts": "Parts (→ what each uses)",
     "entry_points": "Entry points",
     "routes": "HTTP routes",
     "tests": "Tests",
     "definitions": "Most used definitions",
     "outline": "Outline",
+}
+_NOUNS: dict[Section, str] = {
+    "about": "remark",
+    "parts": "part",
+    "entry_points": "entry point",
+    "routes": "route",
+    "tests": "test folder",
+    "definitions": "definition",
+    "outline": "definition",
 }
 
 
@@ -62,3 +72,9 @@ class OverviewReply(Reply[OverviewEntry], kw_only=True):
     # How many rows of each section did not fit.
     left_out: dict[Section, int] = {}
     truncated: bool = False
+
+
+def left_out_note(left_out: dict[Section, int]) -> str:
+    """The note of a reply that its budget has cut. A client that shows fewer rows replaces it."""
+    counts = ", ".join(counted(count, _NOUNS[section]) for section, count in left_out.items())
+    return f"Left out: {counts}. Raise the token budget{'' if 'outline' in left_out else ', or map a subfolder'}."

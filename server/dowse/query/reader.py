@@ -132,6 +132,9 @@ class Reader:
         _keep_lines(finding, result.start_line, last)
         return finding
 
+    def signature(self, symbol: Symbol) -> str | None:
+        return _signature(symbol, text) if (text := self.text(symbol.place)) else None
+
     def line(self, place: IndexedFile, line: int, above: int = 0, below: int = 0) -> Finding[Hit] | None:
         """One line, shown with as many of its neighbours as are asked for and lie in its chunk."""
         segment, chunk = place.segment, place.segment.chunk_at(place.file, line)

@@ -13,17 +13,17 @@ from dowse.query.graph.cases import is_test_file
 from dowse.query.graph.files import FUNCTION_KINDS, Definition, File, Files
 from dowse.query.reader import Reader
 
-_VERBS = "get|post|put|patch|delete|head|options"
-_VERB = re.compile(rf"(?:\b|(?<=Method)|(?<=Http))(?i:({_VERBS}))(?:\b|(?=Mapping|Async|Json))")
+VERBS = "get|post|put|patch|delete|head|options"
+_VERB = re.compile(rf"(?:\b|(?<=Method)|(?<=Http))(?i:({VERBS}))(?:\b|(?=Mapping|Async|Json))")
 _STRING = r"""[fr]?["'`](?P<path>[^"'`\n]{0,300})["'`]"""
-_DECORATOR = re.compile(
-    rf"(?i)[@\[](?:\w+\.)*(?:http)?(?:{_VERBS}|(?:api_)?route|websocket|request|controller|path)(?:mapping)?\b(?!\.)"
+DECORATOR = re.compile(
+    rf"(?i)[@\[](?:\w+\.)*(?:http)?(?:{VERBS}|(?:api_)?route|websocket|request|controller|path)(?:mapping)?\b(?!\.)"
     rf"(?:\(\s*(?:(?:value|path)\s*=\s*)?\{{?{_STRING})?[^@\n]*"
 )
 # A path with a handler after it, which a request that is only sent does not have.
 _REGISTRATION = re.compile(
-    rf"(?im)(?:\.|::|^[ \t]*)(?:{_VERBS}|all|any|route|handle(?:func)?|add_\w*(?:route|rule)|path)[( ]\s*"
-    rf"{_STRING}(?:\s*,|\)?\s*(?:do\b|\{{|\.(?:{_VERBS})\())"
+    rf"(?im)(?:\.|::|^[ \t]*)(?:{VERBS}|all|any|route|handle(?:func)?|add_\w*(?:route|rule)|path)[( ]\s*"
+    rf"{_STRING}(?:\s*,|\)?\s*(?:do\b|\{{|\.(?:{VERBS})\())"
 )
 _PREFIX = re.compile(rf"(?:Router|Blueprint)\([^()]*?prefix\s*[=:]\s*{_STRING}")
 _REQUESTED = re.compile(r"""["'`](?P<path>(?:https?://|[$#]?\{|%s)?[^"'`\s]{0,300})["'`](?P<more>\s*\+)?""")
@@ -55,7 +55,7 @@ def _segments(path: str) -> tuple[str, ...]:
     return tuple(_ANY if _PARAMETER.search(each) else each for each in path.split("/") if each)
 
 
-def _verbs(text: str) -> frozenset[str]:
+def verbs_in(text: str) -> frozenset[str]:
     return frozenset(each.lower() for each in _VERB.findall(text))
 
 
@@ -80,7 +80,7 @@ class Routes:
         prefixes = [match["path"] or "" for match in outer or _PREFIX.finditer(self._text(file))]
         prefix = prefixes[0].replace("[controller]", "") if len(prefixes) == 1 else ""
         return [
-            Route(_verbs(match[0].replace(path, "")), _segments(f"{prefix}/{path}"), file)
+            Route(verbs_in(match[0].replace(path, "")), _segments(f"{prefix}/{path}"), file)
             for match in own
             # `@mock.patch("a.b")` is no route.
             if (path := match["path"] or "").startswith("/") or "." not in path
@@ -120,7 +120,7 @@ class Routes:
         if definition.start_line == definition.name_line:
             return []
         lines = self._text(definition.file).split("\n", definition.name_line)
-        return list(_DECORATOR.finditer(" ".join(lines[definition.start_line - 1 : definition.name_line - 1])))
+        return list(DECORATOR.finditer(" ".join(lines[definition.start_line - 1 : definition.name_line - 1])))
 
     def _to_action(self, action: Definition) -> Iterator[Route]:
         app, _, controller = action.file.path.removesuffix("_controller.rb").rpartition("app/controllers/")
@@ -129,14 +129,14 @@ class Routes:
         name, short = re.escape(resource := controller.rpartition("/")[2]), re.escape(action.short)
         text = self._text(table)
         for match in re.finditer(rf"(?m)^[ \t]*(\w+)[ (](?:{_STRING})?.*\b{name}#{short}\b", text):
-            yield Route(_verbs(match[1]), _segments(match["path"] or ""), action.file)
+            yield Route(verbs_in(match[1]), _segments(match["path"] or ""), action.file)
         if re.search(rf"\bresources\b.*:{name}\b", text):
             if action.short in _RESOURCE_ACTIONS:
                 verbs, rest = _RESOURCE_ACTIONS[action.short]
-                yield Route(_verbs(verbs), _segments(f"{resource}/{rest}"), action.file)
-            for verb in re.findall(rf"\b({_VERBS}) [:'\"]{short}\b", text):
+                yield Route(verbs_in(verbs), _segments(f"{resource}/{rest}"), action.file)
+            for verb in re.findall(rf"\b({VERBS}) [:'\"]{short}\b", text):
                 for path in (f"{resource}/{action.short}", f"{resource}/:id/{action.short}"):
-                    yield Route(_verbs(verb), _segments(path), action.file)
+                    yield Route(verbs_in(verb), _segments(path), action.file)
 
     def _registrations(self, file: File) -> Iterator[tuple[range, Route]]:
         text = self._text(file)
@@ -148,7 +148,7 @@ class Routes:
             if path.startswith("/") or (file.path.endswith("urls.py") and "/" in path):
                 head = first + match[0].count("\n")
                 methods = lines[head - 1].lower().partition("methods")[2]
-                verbs = _verbs(f"{match[0].replace(match['path'], '')} {verb} {methods}")
+                verbs = verbs_in(f"{match[0].replace(match['path'], '')} {verb} {methods}")
                 yield range(first, block_end(lines, first, head, len(lines)) + 1), Route(verbs, _segments(path), file)
 
     def _requests_in(self, file: File) -> list[tuple[int, Route]]:
@@ -161,7 +161,7 @@ class Routes:
                     # The call may open on the line above.
                     above = lines[number - 2] if number > 1 and not line[:column].strip(" \tf") else ""
                     verbs = _VERB.findall(f"{above} {line[:column]}"[-_CONTEXT_CHARACTERS:])[-1:]
-                    found.append((number, Route(_verbs(" ".join(verbs)), _segments(path), file)))
+                    found.append((number, Route(verbs_in(" ".join(verbs)), _segments(path), file)))
         return found
 
     def _text(self, file: File) -> str:

@@ -1,0 +1,1 @@
+"""The overview of a folder, and the outline of a file."""

@@ -1,0 +1,102 @@
+"""What a folder or a file says of itself: in a manifest, a README, a docstring or its first comment."""
+
+import json
+import re
+import tomllib
+from typing import Any, NamedTuple
+
+from dowse.core.paths import join
+from dowse.query.graph.files import File
+from dowse.query.overview.survey import Survey, name_of
+
+MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml", "composer.json", "build.gradle.kts", "build.gradle")
+_READMES = ("README.md", "README.rst", "README.txt", "README", "readme.md", "Readme.md", "README.markdown")
+_DOCUMENTED = ("doc.go", "__init__.py", "package-info.java", "lib.rs", "src/lib.rs", "mod.rs", "index.ts", "index.js")
+_HEAD_CHARACTERS = 8_000
+_LEAST_WORDS = 3
+
+_GRADLE_DESCRIPTION = re.compile(r"""^description\s*=\s*["'](.*)["']""", re.MULTILINE)
+_DOCSTRING = re.compile(r"""(?:#.*\n|[ \t]*\n)*+[ru]?(\"\"\"|''')((?s:.*?))\1""")
+_COMMENT = re.compile(r"\s*+(/\*(?s:.*?)\*/|(?:[ \t]*(?://|--|#(?=[ \n!#])).*\n)+)")
+_COMMENT_MARKS = re.compile(r"^[ \t]*(?:/\*+!?|\*+/|\*+|//[/!]?|--+ ?\|?|#+) ?|\*+/\s*$", re.MULTILINE)
+_BOILERPLATE = re.compile(
+    r"(?i)copyright|licen[cs]e|spdx-|all rights|eslint|@ts-|prettier|go:\w+|\+build|coding[:=]|frozen_string|^!/|"
+    r"@flow|jshint|^globals? |<reference|todo|fixme|mypy:|noqa|pylint:|nolint"
+)
+_NOT_PROSE = re.compile(r"(?ms)^```.*?^```|<!--.*?-->|\A---\n.*?^---|<(h\d|picture)\b.*?</\1>|^#{1,6} [^\n]*")
+_UNDERLINED = re.compile(r"(?m)^.*\n[=~^*-]{3,}$")
+_IMAGE = re.compile(r"!\[[^\]\[]*\](?:\([^)]*\)|\[[^\]]*\])")
+_LINK = re.compile(r"\[([^\]\[]*)\](?:\([^)]*\)|\[[^\]]*\])")
+_MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>|\*\*|`+_?|&nbsp;|:\w+:(?=`)")
+_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?](?= [A-Z])")
+
+
+class Description(NamedTuple):
+    text: str
+    file: File
+
+
+def manifest_of(survey: Survey, file: File) -> dict[str, Any]:
+    """A manifest's data, or none if it is broken or withheld."""
+    try:
+        found = (json.loads if file.path.endswith(".json") else tomllib.loads)(survey.text(file))
+    except (ValueError, RecursionError):
+        return {}
+    return found if isinstance(found, dict) else {}
+
+
+def value_at(data: object, dotted: str) -> object:
+    for key in dotted.split("."):
+        data = data.get(key) if isinstance(data, dict) else None
+    return data
+
+
+def of_folder(survey: Survey, folder: str, own_files: list[File], readme_first: bool = False) -> Description | None:
+    names = (*_READMES, *MANIFESTS, *_DOCUMENTED) if readme_first else (*MANIFESTS, *_DOCUMENTED, *_READMES)
+    files = [file for name in names if (file := survey.files.get(join(folder, name)))]
+    # Any file of a Go package may hold its comment.
+    files += [file for file in own_files if file.place.language == "go"]
+    for file in files:
+        text = of_file(survey, file)
+        if text and (file.place.language != "go" or text.startswith(("Package ", "Command "))):
+            return Description(text, file)
+    return None
+
+
+def of_file(survey: Survey, file: File) -> str:
+    name, head = name_of(file.path), survey.text(file)[:_HEAD_CHARACTERS]
+    if name.startswith("build.gradle"):
+        return " ".join(_GRADLE_DESCRIPTION.findall(head)[:1])
+    if name in MANIFESTS:
+        data = manifest_of(survey, file)
+        said = (value_at(data, f"{table}description") for table in ("", "project.", "package.", "tool.poetry."))
+        return next((" ".join(each.split()) for each in said if isinstance(each, str)), "")
+    if name in _READMES or file.place.language == "markdown":
+        return _first_sentence(head)
+    if file.place.language == "python":
+        return _first_sentence(found[2].strip(), 1) if (found := _DOCSTRING.match(head)) else ""
+    return _opening_comment(file, head)
+
+
+def _opening_comment(file: File, head: str) -> str:
+    position = 0
+    while found := _COMMENT.match(head, position):
+        position, text = found.end(), _COMMENT_MARKS.sub("", found[1]).strip()
+        # A comment that touches the code below it is about that code.
+        is_of_file = found[1].startswith("//!") or re.match(
+            r"package |module |\n" if found[1].endswith("\n") else r"\npackage |\n\n", head[position:]
+        )
+        if is_of_file and not _BOILERPLATE.search(text[:300]):
+            return _first_sentence(re.sub(r"^@(?:file\w*|module|brief)\b", "", text))
+    return ""
+
+
+def _first_sentence(text: str, least_words: int = _LEAST_WORDS) -> str:
+    """Of the first paragraph that is prose, and no title, badge, list or notice."""
+    for paragraph in re.split(r"\n\s*\n", _UNDERLINED.sub("", _NOT_PROSE.sub("\n", text))):
+        plain = " ".join(_MARKUP.sub("", _LINK.sub(r"\1", _IMAGE.sub("", paragraph))).split())
+        is_links = len(re.sub(r"\W", "", _LINK.sub("", re.sub(r"(?s)<a\b.*?</a>", "", paragraph)))) < len(plain) / 4
+        is_prose = plain[:1].isalnum() and len(plain.split()) >= least_words and not is_links
+        if is_prose and not re.match(r"(?i)copyright|spdx-|\d+\. ", plain):
+            return plain[: end.end()] if (end := _SENTENCE_END.search(plain)) else plain
+    return ""
