@@ -10,7 +10,7 @@ Section = Literal["about", "parts", "entry_points", "routes", "tests", "definiti
 
 TITLES: dict[Section, str] = {
     "about": "About",
-    "parts": "Parts (→ what each uses)",
+    "parts": "Parts (→ what each uses on its level)",
     "entry_points": "Entry points",
     "routes": "HTTP routes",
     "tests": "Tests",
@@ -43,7 +43,7 @@ class OverviewEntry(Location, kw_only=True):
     signature: str | None = None
     files: int | None = None
     lines: int | None = None
-    # The paths of the parts that this one uses, most used first.
+    # The paths of the parts of its own level that this one uses, most used first.
     depends_on: list[str] | None = None
     method: str | None = None
     # It starts with `…` if what comes before it is not known.

@@ -18,12 +18,7 @@ _GENERATED = re.compile(
     r"|generated (?:automatically|by|from|with|using|file|code)",
     re.IGNORECASE,
 )
-_GENERATED_NAME = re.compile(r"(?:[._]generated\.\w+|\.pb\.\w+|_pb2\.pyi?|\.g\.(?:cs|dart)|\.designer\.cs)$", re.I)
-
-
-def is_generated(path: str, head: str) -> bool:
-    """Whether a file's name, or the start of its text, says that a program wrote it."""
-    return bool(_GENERATED.search(head) or _GENERATED_NAME.search(path))
+GENERATED_NAME = re.compile(r"(?:[._]generated\.\w+|\.pb\.\w+|_pb2\.pyi?|\.g\.(?:cs|dart)|\.designer\.cs)$", re.I)
 
 
 def content_refusal(path: str, text: str, size: int) -> str | None:
@@ -31,7 +26,7 @@ def content_refusal(path: str, text: str, size: int) -> str | None:
         return BINARY
     if _KEY_FILE.match(text):
         return "private key file"
-    if size > limits.GENERATED_FILE_BYTES and is_generated(path, text[:2_000]):
+    if size > limits.GENERATED_FILE_BYTES and (_GENERATED.search(text, 0, 2_000) or GENERATED_NAME.search(path)):
         return GENERATED
     if not path.lower().endswith(_PROSE) and _is_minified(text):
         return MINIFIED

@@ -21,9 +21,13 @@ _COMMENT = re.compile(r"\s*+(/\*(?s:.*?)\*/|(?:[ \t]*(?://|--|#(?=[ \n!#])).*\n)
 _COMMENT_MARKS = re.compile(r"^[ \t]*(?:/\*+!?|\*+/|\*+|//[/!]?|--+ ?\|?|#+) ?|\*+/\s*$", re.MULTILINE)
 _BOILERPLATE = re.compile(
     r"(?i)copyright|licen[cs]e|spdx-|all rights|eslint|@ts-|prettier|go:\w+|\+build|coding[:=]|frozen_string|^!/|"
-    r"@flow|jshint|^globals? |<reference|todo|fixme|mypy:|noqa|pylint:|nolint"
+    r"@flow|jshint|^globals? |<reference|todo|fixme|^note\b|mypy:|noqa|pylint:|nolint"
 )
-_NOT_PROSE = re.compile(r"(?ms)^```.*?^```|<!--.*?-->|\A---\n.*?^---|<(h\d|picture)\b.*?</\1>|^#{1,6} [^\n]*")
+_NOT_PROSE = re.compile(r"(?ms)^```.*?^```|<!--.*?-->|\A---\n.*?^---|<(h1|picture)\b.*?</\1>|^#{1,6} [^\n]*")
+# Where a README goes on from what the thing is to how it is used.
+_LATER_SECTION = re.compile(
+    r"(?im)^#+ \W*(?:install|usage|getting|quick|build|run|develop|setup|contribut|licen|example|require|api\b|test)"
+)
 _UNDERLINED = re.compile(r"(?m)^.*\n[=~^*-]{3,}$")
 _IMAGE = re.compile(r"!\[[^\]\[]*\](?:\([^)]*\)|\[[^\]]*\])")
 _LINK = re.compile(r"\[([^\]\[]*)\](?:\([^)]*\)|\[[^\]]*\])")
@@ -72,9 +76,9 @@ def of_file(survey: Survey, file: File) -> str:
         said = (value_at(data, f"{table}description") for table in ("", "project.", "package.", "tool.poetry."))
         return next((" ".join(each.split()) for each in said if isinstance(each, str)), "")
     if name in _READMES or file.place.language == "markdown":
-        return _first_sentence(head)
+        return _first_sentence(_LATER_SECTION.split(head)[0])
     if file.place.language == "python":
-        return _first_sentence(found[2].strip(), 1) if (found := _DOCSTRING.match(head)) else ""
+        return _first_sentence(found[2].strip(), 2) if (found := _DOCSTRING.match(head)) else ""
     return _opening_comment(file, head)
 
 
@@ -96,7 +100,8 @@ def _first_sentence(text: str, least_words: int = _LEAST_WORDS) -> str:
     for paragraph in re.split(r"\n\s*\n", _UNDERLINED.sub("", _NOT_PROSE.sub("\n", text))):
         plain = " ".join(_MARKUP.sub("", _LINK.sub(r"\1", _IMAGE.sub("", paragraph))).split())
         is_links = len(re.sub(r"\W", "", _LINK.sub("", re.sub(r"(?s)<a\b.*?</a>", "", paragraph)))) < len(plain) / 4
-        is_prose = plain[:1].isalnum() and len(plain.split()) >= least_words and not is_links
+        is_prose = re.match(r"[\w(\"@]", plain) and len(plain.split()) >= least_words and not is_links
         if is_prose and not re.match(r"(?i)copyright|spdx-|\d+\. ", plain):
-            return plain[: end.end()] if (end := _SENTENCE_END.search(plain)) else plain
+            sentence = plain[: end.end()] if (end := _SENTENCE_END.search(plain)) else plain
+            return "" if sentence.endswith(":") else sentence
     return ""

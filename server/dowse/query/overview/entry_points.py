@@ -27,14 +27,16 @@ _Ranked = tuple[int, OverviewEntry]
 
 def entry_points(survey: Survey) -> list[OverviewEntry]:
     found: list[_Ranked] = []
-    folders = {file.folder for file in survey.sources}
     for file, purpose in survey.purposes.items():
         if name_of(file.path) in _COMMANDS and purpose is Purpose.DATA:
-            if not file.folder or any(f"{each}/".startswith(f"{file.folder}/") for each in folders):
+            if file.folder in survey.source_folders:
                 found += _declared(survey, file)
     naming = set(survey.graph.files.with_term("file_words", "main"))
     for file in survey.sources:
-        if file in naming or name_of(file.path) in (*_MAIN_FILES, "lib.rs"):
+        is_exposed = survey.within(file.folder) in ("", "bin", "exe") and "." not in name_of(file.path)
+        if is_exposed and survey.text(file).startswith("#!"):
+            found.append((_COMMAND, _entry(file, 1, f"command {name_of(file.path)}")))
+        elif file in naming or name_of(file.path) in (*_MAIN_FILES, "lib.rs"):
             found += _in_code(survey, file)
     found.sort(key=lambda pair: (pair[0], pair[1].path.count("/"), pair[1].path))
     return [entry for _, entry in found]
@@ -92,7 +94,7 @@ def _in_code(survey: Survey, file: File) -> Iterator[_Ranked]:
     elif language == "python":
         if guard := _MAIN_GUARD.search(text := survey.text(file)):
             yield _GUARD, _entry(file, text.count("\n", 0, guard.start()) + 1, "script")
-    elif file.dialect.family != "javascript":
+    elif file.dialect.family != "javascript" and language != "bash":
         # Where functions stand alone, a method of this name starts nothing.
         in_types = file.dialect.implicit_self and not file.dialect.headers
         names = ("main", "Main") if language != "go" else ("main",)

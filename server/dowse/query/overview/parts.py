@@ -21,7 +21,10 @@ _FEW_FILES = 2
 # A part with this share of the source is opened however deep it lies.
 _LARGE_SHARE = 0.25
 # A part is shown before one a level below it, unless that is so many times larger.
-_LEVEL_WEIGHT = 8
+_LEVEL_WEIGHT = 12
+_SHORT_PATH = 6
+# A container with this share of its folder is passed through, whatever it holds.
+_NEARLY_ALL = 0.85
 
 
 @dataclass(eq=False)
@@ -36,7 +39,7 @@ class Part:
     parent: "Part | None" = None
     depth: int = 0
     children: list["Part"] = field(default_factory=list)
-    # How many of its files use each other part.
+    # How many pairs of files link it to each part of its own level.
     uses: Counter["Part"] = field(default_factory=Counter)
 
 
@@ -48,6 +51,12 @@ class Parts:
         self.top = self._divide(survey.folder, survey.sources)
         for part in self.top:
             self._open(part)
+        # What all paths start with is said once.
+        common = posixpath.commonpath([file.folder for file in survey.sources] or [""])
+        if len(common) > _SHORT_PATH and len(self.top) > 1:
+            self.top = [Part(common, survey.sources, self._total, children=self.top)]
+            for part in _walk(self.top[0].children):
+                part.parent, part.depth = part.parent or self.top[0], part.depth + 1
         self.in_order = list(_walk(self.top))
         self._link(usage)
 
@@ -63,7 +72,7 @@ class Parts:
     def _open(self, part: Part) -> None:
         if part.is_folder and not part.is_loose and (not part.depth or part.lines >= _LARGE_SHARE * self._total):
             children = self._divide(part.path, part.files)
-            part.children = [each for each in children if not each.is_loose and len(children) > 1]
+            part.children = children if len(children) > 1 else []
             if len(part.files) <= _FEW_FILES and part.lines < _FLAT_SHARE * self._total:
                 part.children = []
             for child in part.children:
@@ -78,7 +87,7 @@ class Parts:
             (below[join(folder, name)] if is_below else own[posixpath.splitext(name)[0]]).append(file)
         parts = []
         for path, held in below.items():
-            if len(held) == len(files) or self._is_container(path, held):
+            if len(held) == len(files) or self._is_container(path, held, count_lines(files)):
                 parts += self._divide(path, held)
             else:
                 parts.append(Part(self._narrowed(path, held), held, count_lines(held)))
@@ -90,10 +99,11 @@ class Parts:
             parts.append(Part(folder, loose, count_lines(loose), is_loose=True))
         return sorted(parts, key=lambda part: (-part.lines, part.path))
 
-    def _is_container(self, folder: str, files: list[File]) -> bool:
+    def _is_container(self, folder: str, files: list[File], around: int) -> bool:
         own = self._survey.count_lines(file for file in files if file.folder == folder)
         is_named = name_of(folder).lower() in _CONTAINERS and not self._is_package(folder)
-        return is_named and own < self._survey.count_lines(files) / 2
+        lines = self._survey.count_lines(files)
+        return is_named and (own < lines / 2 or lines >= _NEARLY_ALL * around)
 
     def _is_package(self, folder: str) -> bool:
         return any(join(folder, name) in self._survey.files for name in MANIFESTS)
@@ -113,7 +123,7 @@ class Parts:
             self._survey.check()
             # A use links the two parts at which the ways down to its files divide.
             ways = (zip(holders[file], holders[other], strict=False) for other in others)
-            for pair in {next((pair for pair in way if pair[0] is not pair[1]), None) for way in ways}:
+            for pair in (next((pair for pair in way if pair[0] is not pair[1]), None) for way in ways):
                 if pair:
                     pair[0].uses[pair[1]] += 1
 

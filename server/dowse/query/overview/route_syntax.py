@@ -22,7 +22,7 @@ _TOKEN = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`|[(\[{]|[
 _LITERAL = re.compile(r"""[rf]?(["'`])([^"'`\n]*)\1|:(\w+)""")
 _INTERPOLATED = re.compile(r"[$#]\{[^}]*\}|\$\w+")
 _MADE = re.compile(
-    r"([\w$]+)(?:\s*:\s*[\w.]+)?\s*:?=\s*(?:new\s+)?(?:require\([^()]*\)\.|([\w.]+)(?:\.|::))?"
+    r"(?<![\w$])([\w$]++)(?:\s*:\s*[\w.]+)?\s*:?=\s*(?:new\s+)?(?:require\([^()]*\)\.|([\w.]+)(?:\.|::))?"
     r"(express|[Ff]astify|Koa|Hono|FastAPI|Flask|Sanic|Quart|Default|New|NewServeMux|NewRouter|NewMux"
     r"|Router|APIRouter|Blueprint|Group|MapGroup|PathPrefix)\("
 )
@@ -32,6 +32,8 @@ _ROUTER_TYPE = r"\s+\*?(?:chi|gin|echo|fiber|mux)\.(?:Router|Mux|RouterGroup|Eng
 _MOUNTS = ("use", "mount", "nest", "merge", "include_router", "register_blueprint")
 _HANDLER = re.compile(r"[\w$][\w$.:#@/]*")
 _INLINE = re.compile(r"(?:async\b|func\b|function\b|lambda\b|fn\b|move\b|\(|\||[\w$]+\s*=>)")
+# The method of a route that a helper registers, where its call names none.
+_UNTOLD = "?"
 _LONGEST_CALL = 1_500
 _LONGEST_HANDLER = 80
 
@@ -83,7 +85,7 @@ def _keyword(arguments: list[str], name: str) -> str | None:
     return next((_path(each[1]) for each in found if each), None)
 
 
-def _handler(argument: str) -> str:
+def handler_in(argument: str) -> str:
     if _INLINE.match(argument) or not (found := _HANDLER.search(argument.replace("::class, '", "@"))):
         return ""
     # A wrapper's last argument is the handler.
@@ -200,6 +202,7 @@ class RouteFile:
             if not (arguments and arguments[0].isidentifier() and self._is_router(arguments[0])):
                 return
             router, *arguments = arguments
+            name = _UNTOLD
         if len(arguments) > 2 and re.fullmatch(rf"(?i){VERBS}", _literal(arguments[0]) or ""):
             name, *arguments = _path(arguments[0]).lower(), *arguments[1:]
         if not arguments:
@@ -245,7 +248,7 @@ class RouteFile:
         elif name in ("path", "re_path"):
             if is_bare and rest:
                 is_mount = rest[0].startswith("include(")
-                yield path.strip("^$"), "" if is_mount else "ANY", rest[0] if is_mount else _handler(rest[0])
+                yield path.strip("^$"), "" if is_mount else "ANY", rest[0] if is_mount else handler_in(rest[0])
         elif name not in ("group", "scope", "namespace", "prefix"):
             yield from self._routes(name, path, rest, end, is_bare and opens_block)
 
@@ -256,19 +259,20 @@ class RouteFile:
         if "/" not in path and (language not in ("ruby", "php", "kotlin", "go") or path == UNKNOWN):
             return
         if name.startswith("resource"):
-            yield path, "RESOURCE", _handler(rest[0]) if rest and language != "ruby" else ""
+            yield path, "RESOURCE", handler_in(rest[0]) if rest and language != "ruby" else ""
         elif name == "route" and (chain := rest[0] if rest else after.partition(";")[0]):
             for found in re.finditer(rf"(?m)(?:^\s*\.?|\)\s*\.|::)({VERBS})\(([\w$.:]*(?=\)))?", chain):
                 yield path, found[1].upper(), found[2] or ""
         elif is_block or (language == "ruby" and not rest):
             yield path, _methods(name), ""
         elif language in ("ruby", "elixir") and rest:
-            target = _handler(rest[0].removeprefix("to:").strip())
+            target = handler_in(rest[0].removeprefix("to:").strip())
             yield path, _methods(name), target + "".join(f".{it[1:]}" for it in rest[1:2] if it.startswith(":"))
         elif rest and not rest[-1].startswith("{") and (language == "php" or _literal(rest[-1]) is None):
             listed = " ".join([*(it for it in rest if it.startswith("methods")), *re.findall(r"^\.Methods\(.*", after)])
             handlers = [it.removeprefix("view_func=") for it in rest if not re.match(r"(?!view_func)\w+=(?!>)", it)]
-            handler = _handler(handlers[-1]) if handlers else ""
-            yield path, _methods(f"{name.removeprefix('add_').removeprefix('map')} {verb} {listed}"), handler
+            handler = handler_in(handlers[-1]) if handlers else ""
+            method = _methods(f"{name.removeprefix('add_').removeprefix('map')} {verb} {listed}")
+            yield path, name if name == _UNTOLD else method, handler
             if "StripPrefix(" in rest[-1]:
                 yield path, "", rest[-1].partition(",")[2].strip()

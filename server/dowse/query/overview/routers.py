@@ -8,13 +8,13 @@ from typing import NamedTuple
 from dowse.extract.facts import point
 from dowse.query.graph.files import Definition, File
 from dowse.query.graph.values import Module, each_of
-from dowse.query.overview.route_syntax import UNKNOWN, Declared, RouteFile, joined
+from dowse.query.overview.route_syntax import UNKNOWN, Declared, RouteFile, handler_in, joined
 from dowse.query.overview.survey import Survey
 
 # Cheaper than reading a file for routes, and true of all that have any.
 _MAY_ROUTE = re.compile(
-    r"""["'`](?:[A-Z]+ )?/|Mapping\b|\[Http|@(?:Get|Post|Path)\b|urlpatterns|include_router|register_blueprint"""
-    r"""|Route::|routes\.draw|\.use\(|server\.routing"""
+    r"""(?:\(\s*|, |get |post |put |delete )[fr]?["'`](?:[A-Z]+ )?(?:/|\$\{\w+\}/)|Mapping\b|\[Http|@(?:Get|Post|Path)\b|urlpatterns|include_router|register_blueprint"""
+    r"""|Route::|routes\.draw|Router\(|server\.routing"""
 )
 _MODULE = re.compile(r"""(?:require|include|import)\(\s*\(?["']([^"']+)["']""")
 _NAME = re.compile(r"(?:include\()?([\w$]+(?:(?:\.|::)[\w$]+)*)")
@@ -42,18 +42,28 @@ class Routers:
         self._mounts: dict[tuple[File, str], list[tuple[RouteFile, Declared]]] = defaultdict(list)
         # The languages in which something unknown is mounted under a prefix, so that it may be any router.
         self._doubtful: set[str] = set()
+        # Mounts of something whose own routes are not known, such as a generated gateway.
+        self._opaque: set[tuple[RouteFile, Declared]] = set()
+        self._routing = {source.file for source in self._files if source.declared}
         for source in self._files:
             for mount in (each for each in source.declared if not each.method):
                 targets = list(self._mounted(source, mount))
                 for target in targets:
                     self._mounts[target].append((source, mount))
+                if mount.path.strip("/") and not any(file in self._routing for file, _ in targets):
+                    self._opaque.add((source, mount))
                 if not targets and mount.path.strip("/") and source.file.dialect.family != "javascript":
                     self._doubtful.add(source.file.dialect.family)
 
     def routes(self) -> Iterator[ServedRoute]:
         for source in self._files:
-            for route in (each for each in source.declared if each.method):
+            for route in source.declared:
                 self._survey.check()
+                # What a script mounts under a path is as often a middleware.
+                if (source, route) in self._opaque and source.file.dialect.family != "javascript":
+                    route = route._replace(method="ANY", path=joined(route.path, "*"), target=handler_in(route.target))
+                if not route.method:
+                    continue
                 for prefix in self._prefixes(source, route.router, route.line, _DEEPEST):
                     path = joined("/", prefix, route.path if route.path != "/" else "")
                     path = re.sub(rf"^(?:/{UNKNOWN})+", UNKNOWN, path)
@@ -106,6 +116,8 @@ class Routers:
         if made and made.maker in _MOUNTED_MAKERS:
             return False
         if (made and made.is_application) or router == "app":
+            return True
+        if made and re.search(rf"(?:Handler:\s*|ListenAndServe\(.*, |serve\(\w+, ){re.escape(router)}\b", source.text):
             return True
         if file.path.endswith("urls.py"):
             # Django's root is the one beside the settings.

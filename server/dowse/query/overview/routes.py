@@ -42,7 +42,9 @@ def _varied(routes: list[ServedRoute]) -> list[int]:
     weights = {}
     for position in sorted(range(len(routes)), key=lambda position: len(routes[position].path)):
         seen[group := groups[position]] += 1
-        weights[position] = sizes[group] ** 0.5 / seen[group] ** 2
+        # A path says less for each piece of it that is unknown, and nothing if that is all.
+        path = routes[position].path
+        weights[position] = sizes[group] ** 0.5 / seen[group] ** 2 / (1 + path.count(UNKNOWN)) * (path != UNKNOWN)
     for position in sorted(weights, key=lambda position: -weights[position]):
         seen[file := routes[position].file] += 1
         weights[position] *= (file_sizes[file] / seen[file]) ** 0.5

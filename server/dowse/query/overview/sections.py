@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from typing import Any
 
 from dowse.api.overview import OverviewEntry, Section
-from dowse.core.paths import join
+from dowse.core.paths import folders_upward, join
 from dowse.core.text import counted
 from dowse.query.graph.files import File
 from dowse.query.overview import descriptions
@@ -18,10 +18,10 @@ from dowse.query.overview.routes import served_routes
 from dowse.query.overview.survey import Purpose, Survey, name_of
 from dowse.query.overview.usage import Usage
 
-_MOST_DEFINITIONS = 60
-_MOST_OTHER_FOLDERS = 8
+_MOST_OTHER_FOLDERS = 6
 # More folders of tests than this within one folder are given as one row.
 _FEW_TEST_FOLDERS = 2
+_CHANCE_NAMES = 200
 # Rows say less below the first of these budgets, in characters, and more from the second on.
 _SMALL_ROOM, _LARGE_ROOM = 4_000, 16_000
 
@@ -35,6 +35,10 @@ def _size(files: int, lines: int) -> str:
     return length if files == 1 else f"{files:,} files, {length}"
 
 
+def _main_purpose(survey: Survey, files: list[File]) -> str:
+    return Counter(survey.purposes[file] for file in files).most_common(1)[0][0].value
+
+
 class Sections:
     """All that there is to say of a folder, in rows as long as suit the room."""
 
@@ -42,12 +46,14 @@ class Sections:
         self._survey, self._usage = survey, Usage(survey)
         self._detail = (room >= _SMALL_ROOM) + (room >= _LARGE_ROOM)
         self._parts = Parts(survey, self._usage)
-        self._names = Counter((part.parent, name_of(part.path)) for part in self._parts.in_order)
+        self._names = Counter((part.parent, name_of(part.path)) for part in self._parts.in_order if not part.is_loose)
         routes, self.notes = served_routes(survey)
-        if self._usage.is_sample:
-            self.notes.append(f"Uses are from a sample: {self._usage.read:,} of {self._usage.total:,} source files.")
+        usage = self._usage
+        if usage.with_names < usage.total:
+            imports = f", and imports in {usage.with_imports:,}" if usage.with_imports < usage.total else ""
+            self.notes.append(f"A sample: uses were read in {usage.with_names:,} of {usage.total:,} files{imports}.")
         positions = {part: position for position, part in enumerate(self._parts.in_order)}
-        self._used = self._usage.most_used()[:_MOST_DEFINITIONS]
+        self._used = self._usage.most_used()
         self.rows: dict[Section, Rows] = {
             "about": Rows.of(self._about()),
             "parts": Rows([positions[part] for part in self._parts.by_importance()], self._part),
@@ -71,27 +77,23 @@ class Sections:
             text = shortened(said.text, (140, 240, 400)[self._detail])
             entries.append(self._folder("about", survey.folder, survey.sources, text, file=said.file.path))
         if (others := self._other_folders()) and self._detail:
-            labels = (f"{path}/ ({survey.purposes[files[0]].value}, {len(files):,})" for path, files in others)
-            text = f"Files besides source and tests: {', '.join(labels)}"
-            entries.append(self._folder("about", others[0][0], others[0][1], text))
+            labels = [f"{path}/ ({len(files):,} {_main_purpose(survey, files)})" for path, files in others]
+            entries.append(self._folder("about", *others[0], f"Files besides source and tests: {', '.join(labels)}"))
         return entries
 
     def _other_folders(self) -> list[tuple[str, list[File]]]:
-        """The largest groups of files that no part counts, each under the folder that holds it all."""
+        """The largest folders that hold neither source nor tests."""
         survey, groups = self._survey, defaultdict(list)
-        main = {Purpose.TESTS, *(survey.purposes[file] for file in survey.sources[:1])}
         for file, purpose in survey.purposes.items():
-            top = survey.within(file.folder).partition("/")[0]
-            if purpose not in main and top[:1] not in ("", "."):
-                groups[top, purpose].append(file)
-        found: dict[str, list[File]] = {}
-        for files in sorted(groups.values(), key=len, reverse=True):
-            found.setdefault(posixpath.commonpath([file.folder for file in files]), files)
-        return list(found.items())[:_MOST_OTHER_FOLDERS]
+            apart = [each for each in folders_upward(file.folder) if each not in survey.source_folders]
+            if apart and purpose is not Purpose.TESTS and not name_of(apart[-1]).startswith("."):
+                groups[apart[-1]].append(file)
+        largest = sorted(groups.items(), key=lambda group: -len(group[1]))[: _MOST_OTHER_FOLDERS * self._detail]
+        return [group for group in largest if len(group[1]) > 1]
 
     def _label(self, part: Part) -> str:
-        path = part.path.removeprefix(f"{part.parent.path}/") if part.parent else part.path
-        return join(path, "*") if part.is_loose else path + "/" * part.is_folder
+        path = part.path[len(part.parent.path) :].lstrip("/") if part.parent else part.path
+        return join(path or ".", "*") if part.is_loose else path + "/" * part.is_folder
 
     def _short_label(self, part: Part) -> str:
         is_plain = not part.is_loose and self._names[part.parent, name_of(part.path)] == 1
@@ -124,17 +126,18 @@ class Sections:
         by_top: dict[str, dict[str, list[File]]] = defaultdict(lambda: defaultdict(list))
         for file in survey.files_for(Purpose.TESTS):
             folder = survey.test_folders.get(file, "")
-            if folder or file.place.is_code:
+            if file.place.is_code and not survey.is_aside(file):
                 by_top[survey.within(file.folder).partition("/")[0]][folder].append(file)
         entries = []
         for groups in by_top.values():
-            if beside := groups.pop("", None):
+            # A few names among very many only happen to end as those of tests do.
+            if len(beside := groups.pop("", [])) > len(survey.sources) // _CHANCE_NAMES:
                 folder = posixpath.commonpath([file.folder for file in beside])
                 example = name_of(max(beside, key=survey.lines.__getitem__).path)
-                entries.append(self._test_row(folder, beside, f" beside the code, such as {example}"))
+                entries.append(self._test_row(folder, beside, f" in files such as {example}"))
             if len(groups) > _FEW_TEST_FOLDERS:
                 name = Counter(map(name_of, groups)).most_common(1)[0][0]
-                files, remark = sum(groups.values(), []), f" in {len(groups)} folders, such as {name}/"
+                files, remark = [file for held in groups.values() for file in held], f" in {len(groups)} folders, such as {name}/"
                 entries.append(self._test_row(posixpath.commonpath(list(groups)), files, remark))
             else:
                 entries += [self._test_row(folder, files) for folder, files in groups.items()]
@@ -145,9 +148,18 @@ class Sections:
         return self._folder("tests", folder, files, f"{folder or '.'}/ ({size}){remark}")
 
     def _definition(self, position: int) -> OverviewEntry | None:
-        definition = self._used[position]
-        if entry := definition_entry(self._survey.reader, definition):
-            entry.section, entry.used_by = "definitions", len(self._usage.users[definition])
-            users = f"{entry.used_by}+ files" if self._usage.is_sample else counted(entry.used_by, "file")
-            entry.text = f"{entry.symbol} ({entry.kind}, {users})"
+        used, usage = self._used[position], self._usage
+        if isinstance(used, File):
+            name = name_of(used.folder) if name_of(used.path).startswith("index.") else name_of(used.path)
+            entry = OverviewEntry(
+                section="definitions", path=used.path, start_line=1, end_line=1, symbol=None, kind="module", text=name
+            )
+        elif found := definition_entry(self._survey.reader, used):
+            entry, package = found, used.file.facts.namespaces if used.file.place.language == "go" else []
+            entry.section, entry.text = "definitions", ".".join([*package[:1], entry.symbol or ""])
+        else:
+            return None
+        entry.used_by = count = len(usage.users[used])
+        users = f"{count:,}+ files" if usage.with_names < usage.total else counted(count, "file")
+        entry.text += f" ({entry.kind}, {users})"
         return entry

@@ -4,22 +4,26 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from enum import Enum
+from functools import cached_property
 
 from dowse.core.paths import folders_upward
 from dowse.core.text import counted
 from dowse.index.roles import Role, role_of
 from dowse.query.context import WorkspaceView
 from dowse.query.graph.files import File
-from dowse.sources.contents import is_generated
+from dowse.sources.contents import GENERATED_NAME
 
 _VENDORED = re.compile(r"(?i)(^|/)(_?vendor(ed|s)?|third[-_]?party|3rdparty|node_modules|bower_components)/")
 _SUPPORT = re.compile(
     r"(^|/)\.[^/]|^([\w]+-)?(docs?|documentation|website|scripts?|extras?|hack|ci|build|build-\w+|buildSrc|gradle)/"
-    r"|(^|/)(setup\.py|noxfile\.py|[Gg]runtfile\.js|gulpfile\.js|[^/]*\.gradle(\.kts)?|[^/]*[.-]config\.[cm]?[jt]s)$"
+    r"|(^|/)(setup\.py|build\.rs|noxfile\.py|[Gg]runtfile\.js|gulpfile\.js|[^/]*\.gradle(\.kts)?|[^/]*[.-]config\.[cm]?[jt]s)$"
 )
 _TEST_FOLDER = re.compile(r"(?i)(^|[-_.])(test(s|ing|data)?|specs?|e2e)($|[-_.])|(?-i:[a-z]Tests?)$")
 _NOT_PROGRAMS = frozenset(("css", "scss", "less", "markdown", "text", "make", "cmake", "dockerfile"))
-_HEAD_CHARACTERS = 400
+_GENERATED = re.compile(
+    r"(?im)^[ \t]*(?://|#|/?\*|--).*(?:@generated|generated.*do not (?:edit|modify)|(?:auto-?|automatically )generated (?:by|file|from))"
+)
+_HEAD_CHARACTERS = 600
 _LANGUAGES = 3
 
 
@@ -82,6 +86,16 @@ class Survey:
         main = f"{len(self.sources):,} {self.purposes[self.sources[0]].value}"
         return f"{counted(len(self.files), 'file')}; {main}, with {counted(total, 'line')} ({languages})."
 
+    @cached_property
+    def source_folders(self) -> set[str]:
+        """Those with source in them, at any depth."""
+        return {each for folder in {file.folder for file in self.sources} for each in folders_upward(folder)}
+
+    def is_aside(self, file: File) -> bool:
+        """Whether a test is part of the docs or of an example."""
+        folder = self.within(file.folder).partition("/")[0]
+        return folder in ("doc", "docs") or role_of(f"{folder}/_") == Role.EXAMPLE
+
     def _purpose(self, file: File) -> Purpose:
         self.check()
         place, path = file.place, self.within(file.path)
@@ -96,8 +110,7 @@ class Survey:
         if _SUPPORT.search(path):
             return Purpose.SUPPORT
         head = self.text(file)[:_HEAD_CHARACTERS] if file in self._suspects else ""
-        comments = "\n".join(line for line in head.split("\n") if line.lstrip().startswith(("//", "#", "/*", "*", "--")))
-        return Purpose.GENERATED if is_generated(path, comments) else Purpose.SOURCE
+        return Purpose.GENERATED if GENERATED_NAME.search(path) or _GENERATED.search(head) else Purpose.SOURCE
 
     def _claim_test_folders(self) -> None:
         """Finds the outermost folders that are named for tests and mostly hold them. Their helpers are tests too."""

@@ -1,65 +1,95 @@
-"""Which files use which definitions and other files, by resolving the names in a folder's source."""
+"""Which files use which definitions and other files, by the imports and the names in a folder's source."""
 
 import time
 import zlib
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 
-from dowse.extract.facts import Call, Use, Way
+from dowse.extract.facts import EVERY_NAME, Call, Use, Way
 from dowse.query.graph.files import Definition, File
-from dowse.query.overview.survey import Survey
+from dowse.query.graph.locators.base import normal
+from dowse.query.overview.survey import Survey, name_of
 
 # Below this, a use was matched by its name alone.
 _LEAST_CONFIDENCE = 0.8
 # So many files are always read. More are until this thread has worked so long, which other load does not shorten.
 _LEAST_FILES = 100
-_SECONDS = 1.0
+_SECONDS = 0.7
 # Of the files whose facts are not stored yet, and must wait for a worker.
 _MOST_PARSED = 300
 _BATCH_FILES = 20
+_MOST_OF_A_FILE = 3
+# A definition is listed if it has this share of the users that the most used one has.
+_LEAST_SHARE = 0.1
 
 
 class Usage:
-    """The sure uses from one source file to another. Of a large folder, those in an even sample of its files."""
+    """The sure uses from one source file to another. Of a large folder, those in a sample of its files."""
 
     def __init__(self, survey: Survey) -> None:
         self._survey, self._sources = survey, set(survey.sources)
-        self.users: dict[Definition, set[File]] = defaultdict(set)
+        # A script that is imported as a whole counts as a definition.
+        self.users: dict[Definition | File, set[File]] = defaultdict(set)
         self.used: dict[File, set[File]] = defaultdict(set)
         self._packages = {file.folder: file for file in survey.sources if file.dialect.shares_folder}
         code = [file for file in survey.sources if file.place.is_code]
         self._names = {name.rpartition(".")[2] for file in code for name in _defined_names(file)}
+        self._by_file_name: dict[str, list[File]] = defaultdict(list)
+        for file in code:
+            self._by_file_name[name_of(file.path)].append(file)
+        self._by_import: dict[tuple[str, str], list[File]] = {}
+        self._required: dict[File, list[File]] = defaultdict(list)
+        self.total, self._loaded = len(code), set[File]()
+        self._parsed = 0
         code.sort(key=lambda file: zlib.crc32(file.path.encode(errors="replace")))
-        self.total, self.read = len(code), 0
-        deadline, parsed = time.thread_time() + _SECONDS, 0
-        while batch := code[self.read : self.read + _BATCH_FILES]:
-            if self.read >= _LEAST_FILES and (time.thread_time() > deadline or parsed >= _MOST_PARSED):
+        self.with_imports = self._sample(_folders_in_turn(code), self._read_imports)
+        self.with_names = self._sample([file for file in code if file in self._loaded], self._read_names)
+
+    def most_used(self) -> list[Definition | File]:
+        """A few of each file, without what is private to one package among several."""
+        found, listed = [], Counter[File]()
+        least = _LEAST_SHARE * max(map(len, self.users.values()), default=0)
+        for each in sorted(self.users, key=lambda each: (-len(self.users[each]), _home(each).path)):
+            file, users = _home(each), self.users[each]
+            is_private = file.place.language == "go" and all(it.folder == file.folder for it in users)
+            if len(users) >= least and listed[file] < _MOST_OF_A_FILE and not (is_private and len(self._packages) > 1):
+                found.append(each)
+                listed[file] += 1
+        return found
+
+    def _sample(self, files: list[File], read: Callable[[File], None]) -> int:
+        """Reads as many of the files as there is time for, and gives their number."""
+        deadline, count, snapshot = time.thread_time() + _SECONDS, 0, self._survey.reader.snapshot
+        while batch := files[count : count + _BATCH_FILES]:
+            self._parsed += sum(not (it in self._loaded or snapshot.occurrences_of(it.place)) for it in batch)
+            is_waiting = self._parsed > _MOST_PARSED and not self._loaded.issuperset(batch)
+            if count >= _LEAST_FILES and (time.thread_time() > deadline or is_waiting):
                 break
-            parsed += sum(not survey.reader.snapshot.occurrences_of(file.place) for file in batch)
-            survey.graph.files.load_facts(batch)
+            self._survey.graph.files.load_facts(batch)
+            self._loaded.update(batch)
             for file in batch:
-                self._read(file)
-            self.read += len(batch)
+                self._survey.check()
+                read(file)
+            count += len(batch)
+        return count
 
-    @property
-    def is_sample(self) -> bool:
-        return self.read < self.total
-
-    def most_used(self) -> list[Definition]:
-        return sorted(self.users, key=lambda each: (-len(self.users[each]), each.file.path, each.name_line))
-
-    def _read(self, file: File) -> None:
+    def _read_imports(self, file: File) -> None:
         self.used[file].update(each for each in self._imported(file) if each in self._sources and each is not file)
+
+    def _read_names(self, file: File) -> None:
+        reached: set[Definition | File] = set()
         for name, occurrence in self._occurrences(file):
-            self._survey.check()
             site = self._survey.graph.resolve(file, name, occurrence)
             if site.is_confident and site.confidence >= _LEAST_CONFIDENCE and site.targets:
                 # The call of a type reaches its constructors, and then the type.
-                target = site.targets[-1]
-                if target.file is not file and target.file in self._sources:
-                    self.used[file].add(target.file)
-                    if target.kind not in ("field", "enum_member", "module"):
-                        self.users[target].add(file)
+                reached.add(site.targets[-1])
+        named = {_home(each) for each in reached if isinstance(each, Definition) and not each.owner}
+        reached.update(each for each in self._required[file] if each not in named)
+        for target in sorted(reached, key=lambda each: each.row if isinstance(each, Definition) else -1):
+            if (home := _home(target)) is not file and home in self._sources:
+                self.used[file].add(home)
+                if isinstance(target, File) or target.kind not in ("field", "enum_member", "module"):
+                    self.users[target].add(file)
 
     def _occurrences(self, file: File) -> Iterator[tuple[str, Call | Use]]:
         """One of each name that the folder defines. An import alone, as in a re-export, is no use."""
@@ -71,12 +101,49 @@ class Usage:
                 yield name, min(written, key=lambda each: len(each.receiver))
 
     def _imported(self, file: File) -> Iterator[File]:
-        if not (locator := self._survey.graph.resolver.locators.get(file.dialect.locator)):
-            return
-        for name in {each.module for imports in file.facts.imports.values() for each in imports if each.module}:
-            module, members = locator.find(file, name) or (None, [])
-            if module and not members and (target := module.file or self._packages.get(module.folder)):
+        resolver = self._survey.graph.resolver
+        locator = resolver.locators.get(file.dialect.locator)
+        for written in file.facts.opened if file.dialect.headers else ():
+            yield from self._included(file, written.rpartition(":")[2])
+        for each in (each for imports in file.facts.imports.values() for each in imports if each.module):
+            if not locator:
+                yield from self._by_namespace(file, each.module)
+                continue
+            module, members = locator.find(file, each.module) or (None, [])
+            if not module:
+                continue
+            for name in (*members, each.name):
+                module = (name not in ("", EVERY_NAME) and locator.child(module, name)) or module
+            if module.file and not each.name and file.dialect.family == "javascript":
+                self._required[file].append(module.file)
+            named = self._survey.files.get(f"{module.folder}/{members[0]}.java") if members else None
+            if target := module.file or named or self._packages.get(module.folder):
                 yield target
+
+    def _included(self, file: File, path: str) -> list[File]:
+        fitting = [each for each in self._by_file_name[name_of(path)] if f"/{each.path}".endswith(f"/{path}")]
+        beside = self._survey.files.get(normal(file.folder, path))
+        return [beside] if beside else fitting if len(fitting) == 1 else []
+
+    def _by_namespace(self, file: File, module: str) -> list[File]:
+        if (key := (module, file.dialect.family)) not in self._by_import:
+            found = self._survey.graph.resolver.namespaces.imported(file, module)
+            self._by_import[key] = [each.file for each in found if isinstance(each, Definition)][:1]
+        return self._by_import[key]
+
+
+def _home(used: Definition | File) -> File:
+    return used if isinstance(used, File) else used.file
+
+
+def _folders_in_turn(files: list[File]) -> list[File]:
+    """The files in an order that soon has one of each folder, so that a sample leaves no part out."""
+    seen = Counter[str]()
+    turns = {}
+    for file in files:
+        turns[file] = seen[file.folder]
+        seen[file.folder] += 1
+    return sorted(files, key=lambda file: turns[file] / seen[file.folder])
 
 
 def _defined_names(file: File) -> list[str]:
