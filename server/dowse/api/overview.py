@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from msgspec import field
+
 from dowse.api.replies import Reply
 from dowse.api.results import Location
 from dowse.core.text import counted
@@ -70,7 +72,7 @@ class OverviewReply(Reply[OverviewEntry], kw_only=True):
     # Its size and languages. It holds no repository text.
     summary: str = ""
     # How many rows of each section did not fit.
-    left_out: dict[Section, int] = {}
+    left_out: dict[Section, int] = field(default_factory=dict)
     truncated: bool = False
 
 

@@ -10,12 +10,17 @@ from dowse.index.segment import Form, IndexedFile
 from dowse.index.snapshot import Snapshot
 from dowse.query.search.ranking import ScoredChunk
 from dowse.query.search.symbols import Symbol
+from dowse.sources.gate import Gate
+from dowse.sources.names import JSON
+from dowse.sources.reading import Source, read_source
 from dowse.sources.scope import EVERYTHING, Scope
+from dowse.sources.secrets import secret_lines
 
 _LONGEST_NAME = 300
 _LONGEST_SIGNATURE = 200
 _MOST_SIGNATURE_LINES = 8
 _LONGEST_LINE = 200
+_JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
 _VISIBLE = re.compile(r"\S")
 
 Shown = TypeVar("Shown", bound=Hit, covariant=True)
@@ -76,6 +81,17 @@ class Reader:
             if self._texts[place] is None:
                 self.stale.add(place.path)
         return self._texts.get(place)
+
+    def manifest(self, path: str, gate: Gate) -> str | None:
+        """A file that is left out only for being JSON, with stars for the strings on the lines that hold a secret."""
+        if not self._allowed.holds(path) or (verdict := gate.check(path)) is None or verdict.reason != JSON:
+            return None
+        if not isinstance(source := read_source(self.snapshot.root, path), Source):
+            return None
+        lines = source.text.split("\n")
+        for number in secret_lines(source.text):
+            lines[number - 1] = _JSON_STRING.sub('"***"', lines[number - 1])
+        return "\n".join(lines)
 
     def hits(self, hits: list[ScoredChunk]) -> list[Finding[Hit]]:
         return [found for hit in hits if (found := self.hit(hit))]

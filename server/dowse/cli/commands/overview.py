@@ -32,7 +32,7 @@ def overview(arguments: Namespace) -> int:
     if is_drawn and Path(path).is_file():
         raise DowseError("Only a folder has parts to draw.")
     reply = ask(GET_OVERVIEW, KEYWORDS, path=path, maxTokens=arguments.max_tokens)
-    return present(arguments, reply, _draw if is_drawn else _render, "Nothing to show.")
+    return present(arguments, reply, draw_parts if is_drawn else _render, "Nothing to show.")
 
 
 def _render(out: Output, reply: OverviewReply) -> None:
@@ -49,7 +49,7 @@ def _render(out: Output, reply: OverviewReply) -> None:
                 out.line(row.text, "  ", Span(f"{row.path}:{line}", "magenta", address))
 
 
-def _draw(out: Output, reply: OverviewReply) -> None:
+def draw_parts(out: Output, reply: OverviewReply) -> None:
     """A flowchart, in which a part whose own parts are shown is a box around them."""
     parts = [row for row in reply.results if row.section == "parts"]
     nodes = {part.path: f"p{position}" for position, part in enumerate(parts)}

@@ -54,5 +54,6 @@ def _of_file(workspace: WorkspaceView, survey: Survey, path: str) -> tuple[str, 
         about.append(
             OverviewEntry(section="about", path=path, start_line=1, end_line=lines, symbol=None, kind="file", text=said)
         )
-    summary = f"{counted(lines, 'line')} of {place.language}, with {counted(len(file.definitions), 'definition')}."
-    return summary, {"about": Rows.of(about), "outline": outline(workspace.reader, file)}
+    rows = outline(workspace.reader, file)
+    summary = f"{counted(lines, 'line')} of {place.language}, with {counted(len(rows.ranked), 'definition')}."
+    return summary, {"about": Rows.of(about), "outline": rows}

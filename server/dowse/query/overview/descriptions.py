@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 
 from dowse.core.paths import join
 from dowse.query.graph.files import File
-from dowse.query.overview.survey import Survey, name_of
+from dowse.query.overview.survey import MANIFESTS, Survey, name_of
 
-MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml", "composer.json", "build.gradle.kts", "build.gradle")
 _READMES = ("README.md", "README.rst", "README.txt", "README", "readme.md", "Readme.md", "README.markdown")
 _DOCUMENTED = ("doc.go", "__init__.py", "package-info.java", "lib.rs", "src/lib.rs", "mod.rs", "index.ts", "index.js")
 _HEAD_CHARACTERS = 8_000
@@ -31,19 +30,20 @@ _LATER_SECTION = re.compile(
 _UNDERLINED = re.compile(r"(?m)^.*\n[=~^*-]{3,}$")
 _IMAGE = re.compile(r"!\[[^\]\[]*\](?:\([^)]*\)|\[[^\]]*\])")
 _LINK = re.compile(r"\[([^\]\[]*)\](?:\([^)]*\)|\[[^\]]*\])")
+_ANCHOR = re.compile(r"(?s)<a\b.*?</a>")
 _MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>|\*\*|`+_?|&nbsp;|:\w+:(?=`)")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?](?= [A-Z])")
 
 
 class Description(NamedTuple):
     text: str
-    file: File
+    path: str
 
 
-def manifest_of(survey: Survey, file: File) -> dict[str, Any]:
+def manifest_of(survey: Survey, path: str) -> dict[str, Any]:
     """A manifest's data, or none if it is broken or withheld."""
     try:
-        found = (json.loads if file.path.endswith(".json") else tomllib.loads)(survey.text(file))
+        found = (json.loads if path.endswith(".json") else tomllib.loads)(survey.text_at(path))
     except (ValueError, RecursionError):
         return {}
     return found if isinstance(found, dict) else {}
@@ -55,26 +55,29 @@ def value_at(data: object, dotted: str) -> object:
     return data
 
 
-def of_folder(survey: Survey, folder: str, own_files: list[File], readme_first: bool = False) -> Description | None:
-    names = (*_READMES, *MANIFESTS, *_DOCUMENTED) if readme_first else (*MANIFESTS, *_DOCUMENTED, *_READMES)
-    files = [file for name in names if (file := survey.files.get(join(folder, name)))]
+def of_folder(survey: Survey, folder: str, own_files: list[File]) -> Description | None:
+    paths = [join(folder, name) for name in (*MANIFESTS, *_DOCUMENTED, *_READMES)]
     # Any file of a Go package may hold its comment.
-    files += [file for file in own_files if file.place.language == "go"]
-    for file in files:
-        text = of_file(survey, file)
-        if text and (file.place.language != "go" or text.startswith(("Package ", "Command "))):
-            return Description(text, file)
+    for path in (*paths, *(file.path for file in own_files if file.place.language == "go")):
+        if path in survey.manifests:
+            text = _of_manifest(survey, path)
+        else:
+            text = of_file(survey, file) if (file := survey.files.get(path)) else ""
+        if text and (not path.endswith(".go") or text.startswith(("Package ", "Command "))):
+            return Description(text, path)
     return None
+
+
+def _of_manifest(survey: Survey, path: str) -> str:
+    if name_of(path).startswith("build.gradle"):
+        return " ".join(_GRADLE_DESCRIPTION.findall(survey.text_at(path))[:1])
+    data = manifest_of(survey, path)
+    said = (value_at(data, f"{table}description") for table in ("", "project.", "package.", "tool.poetry."))
+    return next((" ".join(each.split()) for each in said if isinstance(each, str)), "")
 
 
 def of_file(survey: Survey, file: File) -> str:
     name, head = name_of(file.path), survey.text(file)[:_HEAD_CHARACTERS]
-    if name.startswith("build.gradle"):
-        return " ".join(_GRADLE_DESCRIPTION.findall(head)[:1])
-    if name in MANIFESTS:
-        data = manifest_of(survey, file)
-        said = (value_at(data, f"{table}description") for table in ("", "project.", "package.", "tool.poetry."))
-        return next((" ".join(each.split()) for each in said if isinstance(each, str)), "")
     if name in _READMES or file.place.language == "markdown":
         return _first_sentence(_LATER_SECTION.split(head)[0])
     if file.place.language == "python":
@@ -99,7 +102,7 @@ def _first_sentence(text: str, least_words: int = _LEAST_WORDS) -> str:
     """Of the first paragraph that is prose, and no title, badge, list or notice."""
     for paragraph in re.split(r"\n\s*\n", _UNDERLINED.sub("", _NOT_PROSE.sub("\n", text))):
         plain = " ".join(_MARKUP.sub("", _LINK.sub(r"\1", _IMAGE.sub("", paragraph))).split())
-        is_links = len(re.sub(r"\W", "", _LINK.sub("", re.sub(r"(?s)<a\b.*?</a>", "", paragraph)))) < len(plain) / 4
+        is_links = len(re.findall(r"\w", _MARKUP.sub("", _ANCHOR.sub("", _LINK.sub("", paragraph))))) < len(plain) / 4
         is_prose = re.match(r"[\w(\"@]", plain) and len(plain.split()) >= least_words and not is_links
         if is_prose and not re.match(r"(?i)copyright|spdx-|\d+\. ", plain):
             sentence = plain[: end.end()] if (end := _SENTENCE_END.search(plain)) else plain

@@ -54,6 +54,9 @@ def outline(reader: Reader, file: File) -> Rows:
     around: list[Definition] = []
     for each in sorted(file.definitions, key=lambda each: (each.start_line, -each.end_line, each.row)):
         around = [it for it in around if it.end_line >= each.end_line and each.name.startswith(f"{it.name}.")]
+        # A field that a method assigns is a line of that method's body.
+        if each.kind in VALUE_KINDS and any(it.kind in ("function", "method") for it in file.around(each.name_line)):
+            continue
         depths[each] = len(around)
         around.append(each)
     ordered = list(depths)

@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 
 from dowse.core.paths import join
 from dowse.query.graph.files import File
-from dowse.query.overview.descriptions import MANIFESTS
-from dowse.query.overview.survey import Survey, name_of
+from dowse.query.overview.survey import MANIFESTS, Survey, name_of
 from dowse.query.overview.usage import Usage
 
 # Folders that only hold parts, and are none themselves.
@@ -59,13 +58,13 @@ class Parts:
                 part.parent, part.depth = part.parent or self.top[0], part.depth + 1
         self.in_order = list(_walk(self.top))
         self._link(usage)
+        self.users = Counter(other for part in self.in_order for other in part.uses)
 
     def by_importance(self) -> list[Part]:
         """By size, and by how many parts use them. Each comes after its parent."""
-        users = Counter(other for part in self.in_order for other in part.uses)
         weights: dict[Part, float] = {}
         for part in self.in_order:
-            weight = part.lines * (1 + users[part]) ** 0.5 / _LEVEL_WEIGHT**part.depth
+            weight = part.lines * (1 + self.users[part]) ** 0.5 / _LEVEL_WEIGHT**part.depth
             weights[part] = min(weight, weights[part.parent]) if part.parent else weight
         return sorted(self.in_order, key=lambda part: -weights[part])
 
@@ -81,7 +80,9 @@ class Parts:
 
     def _divide(self, folder: str, files: list[File]) -> list[Part]:
         self._survey.check()
-        count_lines, below, own = self._survey.count_lines, defaultdict(list), defaultdict(list)
+        count_lines = self._survey.count_lines
+        below: dict[str, list[File]] = defaultdict(list)
+        own: dict[str, list[File]] = defaultdict(list)
         for file in files:
             name, is_below, _ = file.path[len(folder) :].lstrip("/").partition("/")
             (below[join(folder, name)] if is_below else own[posixpath.splitext(name)[0]]).append(file)
@@ -94,7 +95,9 @@ class Parts:
         loose = [file for group in own.values() for file in group]
         if len(own) <= _FEW_FILES or count_lines(loose) >= _FLAT_SHARE * self._total:
             for group in own.values():
-                parts.append(Part(max(group, key=self._survey.lines.__getitem__).path, group, count_lines(group), False))
+                parts.append(
+                    Part(max(group, key=self._survey.lines.__getitem__).path, group, count_lines(group), False)
+                )
         else:
             parts.append(Part(folder, loose, count_lines(loose), is_loose=True))
         return sorted(parts, key=lambda part: (-part.lines, part.path))
@@ -106,7 +109,7 @@ class Parts:
         return is_named and (own < lines / 2 or lines >= _NEARLY_ALL * around)
 
     def _is_package(self, folder: str) -> bool:
-        return any(join(folder, name) in self._survey.files for name in MANIFESTS)
+        return any(join(folder, name) in self._survey.manifests for name in MANIFESTS)
 
     def _narrowed(self, folder: str, files: list[File]) -> str:
         """Past the folders that hold only one other, as in `com/example/shop`, but not into a package's `src`."""

@@ -15,7 +15,7 @@ UNKNOWN = "…"
 
 _CALL = re.compile(
     rf"(?i)(?<![\w@$])((?:add_|map)?(?:{VERBS})|all|any|(?:re_)?path|handle(?:func)?|add_url_rule|\w*route|resources?"
-    r"|use|mount|nest|merge|include_router|register_blueprint|group|scope|namespace|prefix)(\(| (?=[\"':]))"
+    r"|use|mount|nest|merge|include_router|register_blueprint|group|scope|namespace|prefix)(\(| (?=[\"':{]))"
 )
 _RECEIVER = re.compile(r"(?:([\w$]+)|\))\s*(?:\.|::|->)\s*$")
 _TOKEN = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`|[(\[{]|[)\]}]|,|\n""")
@@ -175,7 +175,8 @@ class RouteFile:
             if self.file.place.language == "python" and not (path.startswith("/") or self._is_router(router or "?")):
                 continue
             methods = " ".join(each for each in arguments if each.startswith("method"))
-            yield Declared(first, router.rpartition(".")[2], path, _methods(f"{verb} {methods}"), "")
+            default = "get" if verb == "route" and not methods else ""
+            yield Declared(first, router.rpartition(".")[2], path, _methods(f"{verb} {methods} {default}"), "")
 
     def _called(self, call: re.Match[str]) -> Iterator[Declared]:
         name, line, language = call[1].lower(), self._line_at(call.start()), self.file.place.language
@@ -195,9 +196,11 @@ class RouteFile:
             return
         arguments, end = self._arguments(call.end(), call[2] == "(")
         opens_block = self._lines[line - 1].rstrip().endswith((" do", "{"))
-        if arguments and call[2] == " ":
+        if language == "kotlin" and call[2] == " ":
+            arguments = ['""']
+        elif arguments and call[2] == " ":
             arguments[-1] = arguments[-1].removesuffix(" do")
-        if not receiver and not is_bare or name.removesuffix("route") not in (name, "", "add_"):
+        if (not receiver and not is_bare) or name.removesuffix("route") not in (name, "", "add_"):
             # A helper takes the router, and maybe the method, before the path.
             if not (arguments and arguments[0].isidentifier() and self._is_router(arguments[0])):
                 return
@@ -252,7 +255,9 @@ class RouteFile:
         elif name not in ("group", "scope", "namespace", "prefix"):
             yield from self._routes(name, path, rest, end, is_bare and opens_block)
 
-    def _routes(self, name: str, path: str, rest: list[str], end: int, is_block: bool) -> Iterator[tuple[str, str, str]]:
+    def _routes(
+        self, name: str, path: str, rest: list[str], end: int, is_block: bool
+    ) -> Iterator[tuple[str, str, str]]:
         # Go's patterns may start with a method.
         verb, _, path = path.rpartition(" ")
         language, after = self.file.place.language, self.text[end : end + _LONGEST_CALL]

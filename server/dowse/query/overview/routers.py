@@ -13,7 +13,8 @@ from dowse.query.overview.survey import Survey
 
 # Cheaper than reading a file for routes, and true of all that have any.
 _MAY_ROUTE = re.compile(
-    r"""(?:\(\s*|, |get |post |put |delete )[fr]?["'`](?:[A-Z]+ )?(?:/|\$\{\w+\}/)|Mapping\b|\[Http|@(?:Get|Post|Path)\b|urlpatterns|include_router|register_blueprint"""
+    r"""(?:\(\s*|, |get |post |put |delete )[fr]?["'`](?:[A-Z]+ )?(?:/|\$\{\w+\}/)"""
+    r"""|Mapping\b|\[Http|@(?:Get|Post|Path)\b|urlpatterns|include_router|register_blueprint"""
     r"""|Route::|routes\.draw|Router\(|server\.routing"""
 )
 _MODULE = re.compile(r"""(?:require|include|import)\(\s*\(?["']([^"']+)["']""")

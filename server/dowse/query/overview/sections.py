@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from typing import Any
 
 from dowse.api.overview import OverviewEntry, Section
-from dowse.core.paths import folders_upward, join
+from dowse.core.paths import folders_upward
 from dowse.core.text import counted
 from dowse.query.graph.files import File
 from dowse.query.overview import descriptions
@@ -65,7 +65,8 @@ class Sections:
 
     def _folder(self, section: Section, path: str, files: list[File], text: str, **more: Any) -> OverviewEntry:
         largest = max(files, key=self._survey.lines.__getitem__)
-        fields = {"kind": "folder", "file": largest.path, "files": len(files), "lines": self._survey.count_lines(files)}
+        lines = self._survey.count_lines(files)
+        fields: dict[str, Any] = {"kind": "folder", "file": largest.path, "files": len(files), "lines": lines}
         return OverviewEntry(
             section=section, path=path or ".", start_line=1, end_line=1, symbol=None, text=text, **fields | more
         )
@@ -75,7 +76,7 @@ class Sections:
         own = [file for file in survey.sources if file.folder == survey.folder]
         if said := descriptions.of_folder(survey, survey.folder, own):
             text = shortened(said.text, (140, 240, 400)[self._detail])
-            entries.append(self._folder("about", survey.folder, survey.sources, text, file=said.file.path))
+            entries.append(self._folder("about", survey.folder, survey.sources, text, file=said.path))
         if (others := self._other_folders()) and self._detail:
             labels = [f"{path}/ ({len(files):,} {_main_purpose(survey, files)})" for path, files in others]
             entries.append(self._folder("about", *others[0], f"Files besides source and tests: {', '.join(labels)}"))
@@ -93,7 +94,7 @@ class Sections:
 
     def _label(self, part: Part) -> str:
         path = part.path[len(part.parent.path) :].lstrip("/") if part.parent else part.path
-        return join(path or ".", "*") if part.is_loose else path + "/" * part.is_folder
+        return (f"{path}/*" if path else "other files") if part.is_loose else path + "/" * part.is_folder
 
     def _short_label(self, part: Part) -> str:
         is_plain = not part.is_loose and self._names[part.parent, name_of(part.path)] == 1
@@ -107,14 +108,15 @@ class Sections:
             more |= {"kind": "file", "file": None}
         else:
             own = [file for file in part.files if file.folder == part.path]
-            found = None if part.path == survey.folder else descriptions.of_folder(survey, part.path, own)
+            is_described = part.path == survey.folder or (part.is_loose and part.parent)
+            found = None if is_described else descriptions.of_folder(survey, part.path, own)
             said = found.text if found else ""
-            more |= {"file": found.file.path} if found else {}
+            more |= {"file": found.path} if found else {}
         text = f"{self._label(part)} ({_size(len(part.files), part.lines)})"
         if said:
             more["description"] = shortened(said, (60, 100, 200)[self._detail])
             text += f" {more['description']}"
-        if used := sorted(part.uses, key=lambda other: (-part.uses[other], other.path)):
+        if used := sorted(part.uses, key=lambda other: (-part.uses[other], -self._parts.users[other], other.path)):
             shown = used[: (2, 4, 8)[self._detail]]
             text += f" → {', '.join(map(self._short_label, shown))}"
             text += f" +{len(used) - len(shown)}" if len(used) > len(shown) else ""
@@ -137,7 +139,10 @@ class Sections:
                 entries.append(self._test_row(folder, beside, f" in files such as {example}"))
             if len(groups) > _FEW_TEST_FOLDERS:
                 name = Counter(map(name_of, groups)).most_common(1)[0][0]
-                files, remark = [file for held in groups.values() for file in held], f" in {len(groups)} folders, such as {name}/"
+                files, remark = (
+                    [file for held in groups.values() for file in held],
+                    f" in {len(groups)} folders, such as {name}/",
+                )
                 entries.append(self._test_row(posixpath.commonpath(list(groups)), files, remark))
             else:
                 entries += [self._test_row(folder, files) for folder, files in groups.items()]

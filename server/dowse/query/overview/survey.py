@@ -19,9 +19,11 @@ _SUPPORT = re.compile(
     r"|(^|/)(setup\.py|build\.rs|noxfile\.py|[Gg]runtfile\.js|gulpfile\.js|[^/]*\.gradle(\.kts)?|[^/]*[.-]config\.[cm]?[jt]s)$"
 )
 _TEST_FOLDER = re.compile(r"(?i)(^|[-_.])(test(s|ing|data)?|specs?|e2e)($|[-_.])|(?-i:[a-z]Tests?)$")
+MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml", "composer.json", "build.gradle.kts", "build.gradle")
 _NOT_PROGRAMS = frozenset(("css", "scss", "less", "markdown", "text", "make", "cmake", "dockerfile"))
 _GENERATED = re.compile(
-    r"(?im)^[ \t]*(?://|#|/?\*|--).*(?:@generated|generated.*do not (?:edit|modify)|(?:auto-?|automatically )generated (?:by|file|from))"
+    r"(?im)^[ \t]*(?://|#|/?\*|--).*"
+    r"(?:@generated|generated.*do not (?:edit|modify)|(?:auto-?|automatically )generated (?:by|file|from))"
 )
 _HEAD_CHARACTERS = 600
 _LANGUAGES = 3
@@ -50,11 +52,14 @@ class Survey:
 
     def __init__(self, workspace: WorkspaceView, folder: str) -> None:
         self.folder, self.reader, self.graph = folder, workspace.reader, workspace.graph
-        self.check, self.allowed = workspace.services.check, workspace.target.allowed
+        self.check, self._gate = workspace.services.check, workspace.gate
         places = (place for view in self.reader.snapshot.views for place in view.places(workspace.target.scope))
         found = (self.graph.files.of(place) for place in places if place.segment.filled_files[place.file])
         self.files = {file.path: file for file in sorted(found, key=lambda file: file.path)}
         self.lines = {file: int(file.place.chunks["end_line"][-1]) for file in self.files.values()}
+        # JSON is seldom indexed.
+        paths = (*self.files, *filter(workspace.target.scope.holds, workspace.skipped))
+        self.manifests = {path for path in paths if name_of(path) in MANIFESTS}
         self._suspects = set(self.graph.files.with_term("file_words", "generated"))
         self.purposes = {file: self._purpose(file) for file in self.files.values()}
         self._claim_test_folders()
@@ -67,6 +72,12 @@ class Survey:
     def text(self, file: File) -> str:
         self.check()
         return self.reader.text(file.place) or ""
+
+    def text_at(self, path: str) -> str:
+        """The text of an indexed file or of a manifest, if there is one."""
+        if file := self.files.get(path):
+            return self.text(file)
+        return (path in self.manifests and self.reader.manifest(path, self._gate)) or ""
 
     def within(self, path: str) -> str:
         """A path as seen from the folder."""

@@ -117,6 +117,9 @@ class Usage:
             if module.file and not each.name and file.dialect.family == "javascript":
                 self._required[file].append(module.file)
             named = self._survey.files.get(f"{module.folder}/{members[0]}.java") if members else None
+            # A name that is imported through a package's front file is found later, in the file that defines it.
+            if each.name and module.file and name_of(module.file.path) == "__init__.py" and not module.file.definitions:
+                continue
             if target := module.file or named or self._packages.get(module.folder):
                 yield target
 
