@@ -39,6 +39,8 @@ FILES = {
     "packages/key/README.md": f"Deploy it with {TOKEN} as the key.\n",
     "packages/key/a.js": "export function b() {}\n",
     "packages/odd]#;/a.js": "export function c() {}\n",
+    "packages/big/core/a.js": "export function a() {}\n" * 30,
+    **{f"packages/big/{name}.js": f"export function {name}() {{}}\n" for name in "xyz"},
     ".gitignore": "packages/hidden/package.json\n",
     **{f"more/m{number}.py": f"def unused_{number}():\n    return {number}\n" for number in range(80)},
 }
@@ -83,6 +85,10 @@ def test_a_folder_is_mapped_within_its_budget(keyword_host, shop):
     }
     assert f"{nodes['src/web']} --> {nodes['src/shop']}" in drawn.getvalue()
     assert "packages/odd#93;#35;#59;" in nodes
+
+    lib = keyword_host.do("get_overview", shop / "packages" / "big")
+    draw_parts(Output(drawn := io.StringIO()), msgspec.convert(lib, OverviewReply))
+    assert 'p0["packages/big (' in drawn.getvalue() and '["packages/big/#42; (3 lines)"]' in drawn.getvalue()
 
     keyword_host.roots = [str(shop / "src" / "web")]
     confined = json.dumps(keyword_host.do("get_overview", shop / "src" / "web")["results"])

@@ -24,6 +24,20 @@ SERVERS = {
             "GET /api/users/:id → ctl.show",
         ],
     ),
+    "fastify": (
+        {
+            "main.js": "const app = Fastify();\napp.register(require('./pets'), { prefix: '/v1' });\n",
+            "pets.js": "module.exports = async (app) => {\n  app.get('/pets', guard(list));\n};\n",
+        },
+        ["GET /v1/pets → guard(list)"],
+    ),
+    "phoenix": (
+        {
+            "router.ex": 'defmodule Web.Router do\n  use Web, :router\n  scope "/api", Web do\n'
+            '    get "/users/:id", UserController, :show\n  end\nend\n'
+        },
+        ["GET /api/users/:id → UserController.show"],
+    ),
     "fastapi": (
         {
             "main.py": "from fastapi import FastAPI\nimport items, users\napp = FastAPI()\n"

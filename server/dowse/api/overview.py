@@ -45,7 +45,9 @@ class OverviewEntry(Location, kw_only=True):
     signature: str | None = None
     files: int | None = None
     lines: int | None = None
-    # The paths of the parts of its own level that this one uses, most used first.
+    # The part is only the files that lie directly in its folder.
+    own_files: bool = False
+    # The parts of its own level that this one uses, most used first: each a path, with `/*` for a folder's own files.
     depends_on: list[str] | None = None
     method: str | None = None
     # It starts with `…` if what comes before it is not known.
@@ -58,7 +60,9 @@ class OverviewEntry(Location, kw_only=True):
         """The row as plain text, with its place unless the text names that. The budget counts these."""
         indent = "  " * self.depth
         if self.section == "outline":
-            return f"{indent}{f'cell {self.cell}, ' if self.cell else ''}{self.start_line}-{self.end_line} {self.text}"
+            cell = f"cell {self.cell}, " if self.cell else ""
+            end = f"-{self.end_line}" if self.end_line > self.start_line else ""
+            return f"{indent}{cell}{self.start_line}{end} {self.text}"
         if self.kind in ("folder", "file"):
             return indent + self.text
         return f"{indent}{self.text}  {self.path}:{self.name_line or self.start_line}"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dowse.api import limits
 from dowse.api.operations import GET_OVERVIEW
-from dowse.api.overview import TITLES, OverviewReply
+from dowse.api.overview import TITLES, OverviewReply, left_out_note
 from dowse.cli import paths
 from dowse.cli.command import argument, command, number
 from dowse.cli.output import Output, Span
@@ -32,6 +32,9 @@ def overview(arguments: Namespace) -> int:
     if is_drawn and Path(path).is_file():
         raise DowseError("Only a folder has parts to draw.")
     reply = ask(GET_OVERVIEW, KEYWORDS, path=path, maxTokens=arguments.max_tokens)
+    if is_drawn and reply.left_out and not arguments.json:
+        reply.notes.remove(left_out_note(reply.left_out))
+        reply.notes += [left_out_note({"parts": count})] if (count := reply.left_out.get("parts")) else []
     return present(arguments, reply, draw_parts if is_drawn else _render, "Nothing to show.")
 
 
@@ -52,16 +55,17 @@ def _render(out: Output, reply: OverviewReply) -> None:
 def draw_parts(out: Output, reply: OverviewReply) -> None:
     """A flowchart, in which a part whose own parts are shown is a box around them."""
     parts = [row for row in reply.results if row.section == "parts"]
-    nodes = {part.path: f"p{position}" for position, part in enumerate(parts)}
+    names = [part.path + "/*" * part.own_files for part in parts]
+    nodes = {name: f"p{position}" for position, name in enumerate(names)}
     lines = ["flowchart LR"]
-    for part, below in zip(parts, [*(each.depth for each in parts[1:]), 0], strict=False):
-        label = f'{nodes[part.path]}["{_escaped(part.path)} ({counted(part.lines or 0, "line")})"]'
+    for name, part, below in zip(names, parts, [*(each.depth for each in parts[1:]), 0], strict=False):
+        label = f'{nodes[name]}["{_escaped(name)} ({counted(part.lines or 0, "line")})"]'
         lines.append("  " * (part.depth + 1) + ("subgraph " if below > part.depth else "") + label)
         lines += ["  " * depth + "end" for depth in range(part.depth, below, -1)]
     is_cut = False
-    for part in parts:
+    for name, part in zip(names, parts, strict=True):
         used = [nodes[path] for path in part.depends_on or () if path in nodes]
-        lines += [f"  {nodes[part.path]} --> {other}" for other in used[:_MOST_ARROWS]]
+        lines += [f"  {nodes[name]} --> {other}" for other in used[:_MOST_ARROWS]]
         is_cut |= len(used) > _MOST_ARROWS
     if is_cut:
         lines.append(f"  %% Only the {_MOST_ARROWS} parts that each uses most have arrows.")

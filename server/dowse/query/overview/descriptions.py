@@ -31,6 +31,7 @@ _UNDERLINED = re.compile(r"(?m)^.*\n[=~^*-]{3,}$")
 _IMAGE = re.compile(r"!\[[^\]\[]*\](?:\([^)]*\)|\[[^\]]*\])")
 _LINK = re.compile(r"\[([^\]\[]*)\](?:\([^)]*\)|\[[^\]]*\])")
 _ANCHOR = re.compile(r"(?s)<a\b.*?</a>")
+_JAVADOC_TAG = re.compile(r"\{@\w+\s+([^{}]*)\}")
 _MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>|\*\*|`+_?|&nbsp;|:\w+:(?=`)")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?](?= [A-Z])")
 
@@ -101,6 +102,7 @@ def _opening_comment(file: File, head: str) -> str:
 def _first_sentence(text: str, least_words: int = _LEAST_WORDS) -> str:
     """Of the first paragraph that is prose, and no title, badge, list or notice."""
     for paragraph in re.split(r"\n\s*\n", _UNDERLINED.sub("", _NOT_PROSE.sub("\n", text))):
+        paragraph = _JAVADOC_TAG.sub(r"\1", paragraph)
         plain = " ".join(_MARKUP.sub("", _LINK.sub(r"\1", _IMAGE.sub("", paragraph))).split())
         is_links = len(re.findall(r"\w", _MARKUP.sub("", _ANCHOR.sub("", _LINK.sub("", paragraph))))) < len(plain) / 4
         is_prose = re.match(r"[\w(\"@]", plain) and len(plain.split()) >= least_words and not is_links

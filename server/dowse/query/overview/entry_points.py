@@ -88,6 +88,8 @@ def _commands(table: object, package: str) -> Iterator[tuple[str, str]]:
 
 def _in_code(survey: Survey, file: File) -> Iterator[_Ranked]:
     language, name = file.place.language, name_of(file.path)
+    if name in ("wsgi.py", "asgi.py") and not {"app", "application"} & file.by_name.keys():
+        return
     if name in _MAIN_FILES and not any(each.short == "Main" for each in file.definitions):
         yield _MAIN, _entry(file.path, 1, "program")
     elif name == "lib.rs":

@@ -39,6 +39,8 @@ def _without_body(head: str, definition: Definition) -> str:
     for found in _SIGNS.finditer(head, start):
         sign = found[0]
         is_end = sign in ("{", "=>", ";", " #", " //", " do") or (sign == ":" and is_python)
+        # An empty pair of braces is part of a field's type, as in Go's `struct{}`.
+        is_end &= not (definition.kind == "field" and head.startswith("{}", found.start()))
         if depth <= 0 and (is_end or (sign == "=" and is_past_parameters)):
             return head[: found.start()].rstrip()
         depth += (sign in "([{<") - (sign in ")]}>")
@@ -63,7 +65,10 @@ def outline(reader: Reader, file: File) -> Rows:
 
     def row(position: int) -> OverviewEntry | None:
         if entry := definition_entry(reader, ordered[position]):
-            entry.depth = depths[ordered[position]]
+            entry.depth, owner = depths[ordered[position]], ordered[position].owner
+            # A method that stands apart from its type, as in Rust, says whose it is.
+            if owner and not entry.depth and owner not in entry.text and entry.kind != "heading":
+                entry.text = f"{owner}: {entry.text}"
         return entry
 
     def rank(position: int) -> tuple[bool, int, bool]:

@@ -15,7 +15,7 @@ UNKNOWN = "…"
 
 _CALL = re.compile(
     rf"(?i)(?<![\w@$])((?:add_|map)?(?:{VERBS})|all|any|(?:re_)?path|handle(?:func)?|add_url_rule|\w*route|resources?"
-    r"|use|mount|nest|merge|include_router|register_blueprint|group|scope|namespace|prefix)(\(| (?=[\"':{]))"
+    r"|use|mount|nest|merge|include_router|register(?:_blueprint)?|group|scope|namespace|prefix)(\(| (?=[\"':{]))"
 )
 _RECEIVER = re.compile(r"(?:([\w$]+)|\))\s*(?:\.|::|->)\s*$")
 _TOKEN = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`|[(\[{]|[)\]}]|,|\n""")
@@ -29,13 +29,14 @@ _MADE = re.compile(
 _APPLICATIONS = frozenset("express Fastify fastify Koa FastAPI Flask Sanic Quart Default New NewServeMux".split())
 _ROUTER_NAME = re.compile(r"(?i)^(?:app|server|srv|fastify)$|(?:router|mux|routes?)$")
 _ROUTER_TYPE = r"\s+\*?(?:chi|gin|echo|fiber|mux)\.(?:Router|Mux|RouterGroup|Engine|Echo|Group|App)\b"
-_MOUNTS = ("use", "mount", "nest", "merge", "include_router", "register_blueprint")
+_ROUTER_FIRST = ("include_router", "register_blueprint", "register")
+_MOUNTS = ("use", "mount", "nest", "merge", *_ROUTER_FIRST)
 _HANDLER = re.compile(r"[\w$][\w$.:#@/]*")
 _INLINE = re.compile(r"(?:async\b|func\b|function\b|lambda\b|fn\b|move\b|\(|\||[\w$]+\s*=>)")
 # The method of a route that a helper registers, where its call names none.
 _UNTOLD = "?"
 _LONGEST_CALL = 1_500
-_LONGEST_HANDLER = 80
+_LONGEST_HANDLER = 60
 
 
 class Declared(NamedTuple):
@@ -88,9 +89,11 @@ def _keyword(arguments: list[str], name: str) -> str | None:
 def handler_in(argument: str) -> str:
     if _INLINE.match(argument) or not (found := _HANDLER.search(argument.replace("::class, '", "@"))):
         return ""
-    # A wrapper's last argument is the handler.
-    wrapped = re.fullmatch(r"[\w.]+\((?:[\w.]+\()*(\w+\.[\w.]+)\)+", argument)
-    return (wrapped[1] if wrapped else found[0])[:_LONGEST_HANDLER]
+    # Which part of a call is the handler cannot be told, so a short one is given whole.
+    is_call = argument[found.end() :].startswith("(") and not found.start()
+    if is_call and len(argument) <= _LONGEST_HANDLER and "\n" not in argument:
+        return argument
+    return found[0][:_LONGEST_HANDLER] + "(…)" * is_call
 
 
 def _methods(text: str) -> str:
@@ -224,7 +227,7 @@ class RouteFile:
             return "server.routing" in self.text
         if language == "ruby":
             return path.endswith("routes.rb") or "sinatra" in self.text.lower()
-        return language == "elixir" and path.endswith("router.ex")
+        return language == "elixir" and bool(re.search(r"\buse [\w., ]*(?::router|\.Router)\b", self.text))
 
     def _meanings(
         self, name: str, arguments: list[str], end: int, line: int, router: str, is_bare: bool, opens_block: bool
@@ -234,7 +237,7 @@ class RouteFile:
         path = _path(first)
         if name in _MOUNTS:
             prefix = _keyword(rest, "(?:url_)?prefix")
-            is_named = name in ("include_router", "register_blueprint")
+            is_named = name in _ROUTER_FIRST
             targets = [first] if is_named else [it for it in arguments[-1:] if not _INLINE.match(it)]
             yield from (((prefix or "") if is_named or not rest else path, "", target) for target in targets)
         elif name in ("route", "group", "scope", "namespace", "prefix", "resources", "resource") and (

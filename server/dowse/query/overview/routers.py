@@ -15,7 +15,7 @@ from dowse.query.overview.survey import Survey
 _MAY_ROUTE = re.compile(
     r"""(?:\(\s*|, |get |post |put |delete )[fr]?["'`](?:[A-Z]+ )?(?:/|\$\{\w+\}/)"""
     r"""|Mapping\b|\[Http|@(?:Get|Post|Path)\b|urlpatterns|include_router|register_blueprint"""
-    r"""|Route::|routes\.draw|Router\(|server\.routing"""
+    r"""|Route::|routes\.draw|Router\(|setGlobalPrefix|\bprefix: |server\.routing"""
 )
 _MODULE = re.compile(r"""(?:require|include|import)\(\s*\(?["']([^"']+)["']""")
 _NAME = re.compile(r"(?:include\()?([\w$]+(?:(?:\.|::)[\w$]+)*)")
@@ -47,11 +47,13 @@ class Routers:
         self._opaque: set[tuple[RouteFile, Declared]] = set()
         self._routing = {source.file for source in self._files if source.declared}
         for source in self._files:
+            if "setGlobalPrefix(" in source.text:
+                self._doubtful.add(source.file.dialect.family)
             for mount in (each for each in source.declared if not each.method):
                 targets = list(self._mounted(source, mount))
                 for target in targets:
                     self._mounts[target].append((source, mount))
-                if mount.path.strip("/") and not any(file in self._routing for file, _ in targets):
+                if mount.path.strip(f"/{UNKNOWN}") and not any(file in self._routing for file, _ in targets):
                     self._opaque.add((source, mount))
                 if not targets and mount.path.strip("/") and source.file.dialect.family != "javascript":
                     self._doubtful.add(source.file.dialect.family)

@@ -10,6 +10,7 @@ from dowse.query.overview.routers import Routers, ServedRoute
 from dowse.query.overview.survey import Survey
 
 _MOST_BYTES = 20_000_000
+_FAKES = re.compile(r"(?i)(^|/)_*(testing|testutils?|mocks?|fakes?)_*/")
 _LIKELY_PATH = re.compile(r"(?i)rout|url|controller|handler|api|server|view|app|main")
 # A file that declares or mounts a route has one of these words.
 _WORDS = (
@@ -22,6 +23,7 @@ def served_routes(survey: Survey) -> tuple[Rows, list[str]]:
     """The routes in the order of their files, and notes on what they lack."""
     worded = {file for word in _WORDS for file in survey.graph.files.with_term("file_words", word)}
     files = [file for file in survey.sources if file.place.is_code and (file in worded or "route" in file.path)]
+    files = [file for file in files if not _FAKES.search(survey.within(file.path))]
     files.sort(key=lambda file: not _LIKELY_PATH.search(file.path))
     read, room = [], _MOST_BYTES
     for file in files:

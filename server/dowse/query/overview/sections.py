@@ -52,6 +52,8 @@ class Sections:
         if usage.with_names < usage.total:
             imports = f", and imports in {usage.with_imports:,}" if usage.with_imports < usage.total else ""
             self.notes.append(f"A sample: uses were read in {usage.with_names:,} of {usage.total:,} files{imports}.")
+        if usage.total < len(survey.sources) / 2:
+            self.notes.append("Uses, and so dependencies, are not read in the language of most of these files.")
         positions = {part: position for position, part in enumerate(self._parts.in_order)}
         self._used = self._usage.most_used()
         self.rows: dict[Section, Rows] = {
@@ -102,7 +104,7 @@ class Sections:
 
     def _part(self, position: int) -> OverviewEntry:
         survey, part = self._survey, self._parts.in_order[position]
-        more: dict[str, Any] = {"depth": part.depth}
+        more: dict[str, Any] = {"depth": part.depth, "own_files": part.is_loose}
         if not part.is_folder:
             said = descriptions.of_file(survey, survey.files[part.path])
             more |= {"kind": "file", "file": None}
@@ -120,7 +122,7 @@ class Sections:
             shown = used[: (2, 4, 8)[self._detail]]
             text += f" → {', '.join(map(self._short_label, shown))}"
             text += f" +{len(used) - len(shown)}" if len(used) > len(shown) else ""
-            more["depends_on"] = [other.path or "." for other in used]
+            more["depends_on"] = [(other.path or ".") + "/*" * other.is_loose for other in used]
         return self._folder("parts", part.path, part.files, text, **more)
 
     def _tests(self) -> list[OverviewEntry]:

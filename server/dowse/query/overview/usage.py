@@ -31,7 +31,7 @@ class Usage:
         # A script that is imported as a whole counts as a definition.
         self.users: dict[Definition | File, set[File]] = defaultdict(set)
         self.used: dict[File, set[File]] = defaultdict(set)
-        self._packages = {file.folder: file for file in survey.sources if file.dialect.shares_folder}
+        self._packages = {file.folder: file for file in survey.sources if file.place.language == "go"}
         code = [file for file in survey.sources if file.place.is_code]
         self._names = {name.rpartition(".")[2] for file in code for name in _defined_names(file)}
         self._by_file_name: dict[str, list[File]] = defaultdict(list)
@@ -51,7 +51,8 @@ class Usage:
         least = _LEAST_SHARE * max(map(len, self.users.values()), default=0)
         for each in sorted(self.users, key=lambda each: (-len(self.users[each]), _home(each).path)):
             file, users = _home(each), self.users[each]
-            is_private = file.place.language == "go" and all(it.folder == file.folder for it in users)
+            names = each.name.split(".") if isinstance(each, Definition) and file.place.language == "go" else []
+            is_private = any(name[:1].islower() for name in names)
             if len(users) >= least and listed[file] < _MOST_OF_A_FILE and not (is_private and len(self._packages) > 1):
                 found.append(each)
                 listed[file] += 1
