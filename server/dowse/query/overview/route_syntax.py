@@ -28,7 +28,9 @@ _MADE = re.compile(
 )
 _APPLICATIONS = frozenset("express Fastify fastify Koa FastAPI Flask Sanic Quart Default New NewServeMux".split())
 _ROUTER_NAME = re.compile(r"(?i)^(?:app|server|srv|fastify)$|(?:router|mux|routes?)$")
-_ROUTER_TYPE = r"\s+\*?(?:chi|gin|echo|fiber|mux)\.(?:Router|Mux|RouterGroup|Engine|Echo|Group|App)\b"
+_TYPED_ROUTER = re.compile(
+    r"\b(\w++) +\*?(?:chi|gin|echo|fiber|mux)\.(?:Router|Mux|RouterGroup|Engine|Echo|Group|App)\b"
+)
 _ROUTER_FIRST = ("include_router", "register_blueprint", "register")
 _MOUNTS = ("use", "mount", "nest", "merge", *_ROUTER_FIRST)
 _HANDLER = re.compile(r"[\w$][\w$.:#@/]*")
@@ -107,6 +109,7 @@ class RouteFile:
         self.file, self.text = file, without_comments(file.path, text)
         self._lines = self.text.split("\n")
         self._starts = [0, *(found.end() for found in re.finditer("\n", self.text))]
+        self._typed = set(_TYPED_ROUTER.findall(self.text)) if file.place.language == "go" else set()
         self.made: dict[str, list[Made]] = {}
         for found in _MADE.finditer(self.text):
             self._make(found)
@@ -145,9 +148,7 @@ class RouteFile:
 
     def _is_router(self, name: str) -> bool:
         """Whether a receiver serves requests. One that sends them has methods of the same names."""
-        if name in self.made or _ROUTER_NAME.search(name):
-            return True
-        return self.file.place.language == "go" and bool(re.search(rf"\b{re.escape(name)}{_ROUTER_TYPE}", self.text))
+        return name in self.made or name in self._typed or bool(_ROUTER_NAME.search(name))
 
     def _decorated(self) -> Iterator[Declared]:
         file = self.file
