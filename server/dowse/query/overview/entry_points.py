@@ -17,6 +17,7 @@ _COMMANDS = {
     "Cargo.toml": ("bin",),
 }
 _RUNNING_SCRIPTS = ("start", "dev", "serve")
+_BUILD_SCRIPTS = ("gradlew", "mvnw", "configure")
 _MAIN_FILES = ("__main__.py", "manage.py", "wsgi.py", "asgi.py", "config.ru", "Program.cs", "main.swift")
 _MAIN_GUARD = re.compile(r"""^if __name__ == ["']__main__["']""", re.MULTILINE)
 _LONGEST = 100
@@ -33,7 +34,7 @@ def entry_points(survey: Survey) -> list[OverviewEntry]:
             found += _declared(survey, path)
     for file in survey.files.values():
         is_exposed = survey.within(file.folder) in ("", "bin", "exe") and "." not in name_of(file.path)
-        if is_exposed and survey.text(file).startswith("#!"):
+        if is_exposed and name_of(file.path) not in _BUILD_SCRIPTS and survey.text(file).startswith("#!"):
             found.append((_COMMAND, _entry(file.path, 1, f"command {name_of(file.path)}")))
     naming = set(survey.graph.files.with_term("file_words", "main"))
     for file in survey.sources:

@@ -51,7 +51,8 @@ class Sections:
         usage = self._usage
         if usage.with_names < usage.total:
             imports = f", and imports in {usage.with_imports:,}" if usage.with_imports < usage.total else ""
-            self.notes.append(f"A sample: uses were read in {usage.with_names:,} of {usage.total:,} files{imports}.")
+            read = f"{usage.with_names:,} of {usage.total:,} files{imports}"
+            self.notes.append(f"A sample, so arrows may be missing: uses were read in {read}.")
         if usage.total < len(survey.sources) / 2:
             self.notes.append("Uses, and so dependencies, are not read in the language of most of these files.")
         positions = {part: position for position, part in enumerate(self._parts.in_order)}

@@ -106,9 +106,12 @@ class Usage:
         locator = resolver.locators.get(file.dialect.locator)
         for written in file.facts.opened if file.dialect.headers else ():
             yield from self._included(file, written.rpartition(":")[2])
-        for each in (each for imports in file.facts.imports.values() for each in imports if each.module):
+        for local, each in ((local, it) for local, imports in file.facts.imports.items() for it in imports):
+            if not each.module:
+                continue
             if not locator:
-                yield from self._by_namespace(file, each.module)
+                # A whole namespace is in no one file.
+                yield from self._by_namespace(file, each.module) if local != EVERY_NAME else ()
                 continue
             module, members = locator.find(file, each.module) or (None, [])
             if not module:
@@ -132,7 +135,8 @@ class Usage:
     def _by_namespace(self, file: File, module: str) -> list[File]:
         if (key := (module, file.dialect.family)) not in self._by_import:
             found = self._survey.graph.resolver.namespaces.imported(file, module)
-            self._by_import[key] = [each.file for each in found if isinstance(each, Definition)][:1]
+            files = {each.file for each in found if isinstance(each, Definition)}
+            self._by_import[key] = list(files) if len(files) == 1 else []
         return self._by_import[key]
 
 
