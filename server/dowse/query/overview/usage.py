@@ -81,7 +81,12 @@ class Usage:
         reached: set[Definition | File] = set()
         for name, occurrence in self._occurrences(file):
             site = self._survey.graph.resolve(file, name, occurrence)
-            if site.is_confident and site.confidence >= _LEAST_CONFIDENCE and site.targets:
+            if (
+                site.is_confident
+                and site.confidence >= _LEAST_CONFIDENCE
+                and site.targets
+                and _is_in_sight(site.targets[-1], file)
+            ):
                 # The call of a type reaches its constructors, and then the type.
                 reached.add(site.targets[-1])
         named = {_home(each) for each in reached if isinstance(each, Definition) and not each.owner}
@@ -142,6 +147,15 @@ class Usage:
 
 def _home(used: Definition | File) -> File:
     return used if isinstance(used, File) else used.file
+
+
+def _is_in_sight(target: Definition, file: File) -> bool:
+    """False for an extension whose package the file does not see: a library's type then has that member itself."""
+    home, facts = target.file.facts if target.file.dialect.extensions else None, file.facts
+    if not home or target.name_line not in home.extensions or not home.namespaces or target.short in facts.imports:
+        return True
+    seen = (*facts.namespaces, *facts.opened, *(each.module for each in facts.imports.get(EVERY_NAME, ())))
+    return home.namespaces[-1] in seen
 
 
 def _folders_in_turn(files: list[File]) -> list[File]:
