@@ -15,8 +15,9 @@ from dowse.index.snapshot import Snapshot
 from dowse.query.search.ranking import ScoredChunk
 from dowse.query.search.symbols import Symbol
 from dowse.sources.contents import GENERATED, content_refusal
+from dowse.sources.gate import Gate
 from dowse.sources.names import JSON, LOCK_FILE, MINIFIED
-from dowse.sources.reading import Refusal, Source, admit_any_kind, read_any_kind, read_unchanged
+from dowse.sources.reading import Refusal, Source, admit_any_kind, read_any_kind, read_source, read_unchanged
 from dowse.sources.scope import EVERYTHING, Scope
 from dowse.sources.secrets import secret_lines
 
@@ -27,6 +28,7 @@ _LONGEST_NAME = 300
 _LONGEST_SIGNATURE = 200
 _MOST_SIGNATURE_LINES = 8
 _LONGEST_LINE = 200
+_JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
 _REMEMBERED_FILES = 20_000
 _VISIBLE = re.compile(r"\S")
 
@@ -102,6 +104,17 @@ class Reader:
             if self._texts[place] is None:
                 self.stale.add(place.path)
         return self._texts.get(place)
+
+    def manifest(self, path: str, gate: Gate) -> str | None:
+        """A file that is left out only for being JSON, with stars for the strings on the lines that hold a secret."""
+        if not self._allowed.holds(path) or (verdict := gate.check(path)) is None or verdict.reason != JSON:
+            return None
+        if not isinstance(source := read_source(self.snapshot.root, path), Source):
+            return None
+        lines = source.text.split("\n")
+        for number in secret_lines(source.text):
+            lines[number - 1] = _JSON_STRING.sub('"***"', lines[number - 1])
+        return "\n".join(lines)
 
     def searchable(self, place: IndexedFile) -> Searchable | None:
         """An indexed file, or None if it has moved on. Unlike `text` it is not kept, since a search reads them all."""
@@ -192,6 +205,9 @@ class Reader:
                 finding.text, finding.first_line, last = self.text(place) or "", 1, above_secrets
         _keep_lines(finding, result.start_line, last)
         return finding
+
+    def signature(self, symbol: Symbol) -> str | None:
+        return _signature(symbol, text) if (text := self.text(symbol.place)) else None
 
     def line(self, place: IndexedFile, line: int, above: int = 0, below: int = 0) -> Finding[Hit] | None:
         """One line, shown with as many of its neighbours as are asked for and lie in its chunk."""
