@@ -7,7 +7,7 @@ import pytest
 from cli.replies import index_status
 from dowse.index.vectors import QueryVector
 from dowse.query.search.match import WEIGHTS, fits_well, match_of
-from dowse.query.search.query import read_query
+from dowse.query.search.query import asks_for_overview, read_query
 from dowse.query.search.retrieval import Retrieval
 from dowse.sources.scope import EVERYTHING
 from indexing import model, snapshot_of
@@ -67,6 +67,19 @@ def test_a_weak_reply_has_a_note_and_keeps_its_hits(keyword_host, tmp_path):
     assert weak["match"] == "weak" and WEAK in str(weak["notes"]) and weak["results"]
     filtered = keyword_host.search(root, "overdue fee", extensionFilter=[".ts"])
     assert (filtered["match"], filtered["results"]) == ("weak", [])
+
+
+@pytest.mark.parametrize(
+    ("text", "is_general"),
+    [
+        ("What are the main parts of this project?", True),
+        ("how is the code organised", True),
+        ("the main parts of a URL", False),
+        ("layout", False),
+    ],
+)
+def test_a_question_about_the_whole_repository_is_told_from_others(text, is_general):
+    assert asks_for_overview(read_query(text)) == is_general
 
 
 @pytest.mark.parametrize("changes", [{"keyword": "building"}, {"pending_files": 2}, {"state": "indexing"}])

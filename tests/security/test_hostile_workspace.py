@@ -78,6 +78,7 @@ def calls():
         yield "find_symbol", {"name": words, "limit": 50}
     yield from (("search_text", {"pattern": pattern, "limit": 200}) for pattern in (".", ORDER))
     yield "trace_calls", {"symbol": "helper"}
+    yield from (("get_overview", {"path": path, "maxTokens": 20_000}) for path in ("", "scanned.py", "typed.py"))
     for route in ("scanned", "watched", "typed", "named"):
         for symbol in (f"{route}_leak", f"{route}_helper"):
             yield from ((tool, {"symbol": symbol}) for tool in ("trace_calls", "analyze_impact", "get_context"))

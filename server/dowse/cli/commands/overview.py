@@ -70,7 +70,7 @@ def draw_parts(out: Output, reply: OverviewReply) -> None:
     if is_cut:
         lines.append(f"  %% Only the {_MOST_ARROWS} parts that each uses most have arrows.")
     for line in lines:
-        out.line(line)
+        out.record(line)
 
 
 def _escaped(text: str) -> str:

@@ -20,7 +20,7 @@ from dowse.query.reports.retrieval import ReportRetrieval
 from dowse.query.search import similar
 from dowse.query.search.literals.finding import LiteralSearch
 from dowse.query.search.match import fits_well, match_of
-from dowse.query.search.query import read_query
+from dowse.query.search.query import asks_for_overview, read_query
 from dowse.query.search.ranking import ScoredChunk, rank
 from dowse.query.search.retrieval import Retrieval
 from dowse.query.search.symbols import find_symbols, is_approximate
@@ -68,6 +68,8 @@ def search_code(context: QueryContext, arguments: Search) -> SearchReply:
     is_strong = bool(findings) and not lacks_route and (any(fits) or findings[0].is_literal)
     if not is_strong or endings or all(literal.is_missing for literal in literals.values()):
         context.notes += unsearched_notes(scopes)
+    if asks_for_overview(query):
+        context.notes.append("For a repository's parts and entry points, use get_overview or `dowse map`.")
     match = match_of(context, is_strong)
     return SearchReply(results=context.results(findings, needles(query.words), arguments.max_tokens), match=match)
 

@@ -15,6 +15,11 @@ STOP_WORDS = frozenset(
 _NAME = re.compile(r"[\w$]+(?:(?:\.|::|->|#|:|\\)[\w$]+)*[?!]?")
 _QUALIFIER = re.compile(r"::|->|#|:|\\")
 _LOOKS_LIKE_CODE = re.compile(r"\w[._]\w|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|^_")
+_OF_THE_WHOLE = re.compile(
+    r"(?:(?:show|explain|describe|give|overall|high|level|project|repo|repository|codebase|code|app|application) )*"
+    r"(?:architecture(?: overview)?|overview|structure|layout|organi[sz]ed|structured|(?:main|major|key) "
+    r"(?:parts|components|modules|packages))(?: (?:project|repo|repository|codebase|code|app|application))?"
+)
 _MOST_WORDS = 64
 _ABBREVIATION_LENGTHS = range(3, 7)
 
@@ -77,3 +82,9 @@ def read_query(text: str) -> Query:
     return Query(
         text, words, word_terms, phrase_terms, spelt_terms, abbreviation_terms, names, is_identifier, len(every_word)
     )
+
+
+def asks_for_overview(query: Query) -> bool:
+    """Whether it asks about the repository as a whole, which no single hit can answer."""
+    words = [word for word in re.findall(r"\w+", query.text.lower()) if word not in STOP_WORDS]
+    return not query.is_identifier and bool(_OF_THE_WHOLE.fullmatch(" ".join(words)))
