@@ -9,7 +9,10 @@ export function registerMcpServer(server: Server, version: string): Disposable {
   const definitions = () => {
     const roots = localFolders().flatMap((folder) => ["--root", folder.uri.fsPath]);
     if (!server.executable || roots.length === 0) return [];
-    return [new McpStdioServerDefinition("Dowse", server.executable, ["mcp", ...roots], {}, version)];
+    // The editor would show its model a reply's JSON in place of the text, whatever name its maker has given it.
+    // A server from before text search would refuse the flag, and leave the agent with no tools.
+    const replies = server.commands.includes("dowse.grep") ? ["--replies", "text"] : [];
+    return [new McpStdioServerDefinition("Dowse", server.executable, ["mcp", ...replies, ...roots], {}, version)];
   };
   const changed = new EventEmitter<void>();
   let offered = definitions();

@@ -9,8 +9,10 @@ import { messageOf, plain } from "./text";
 import { showCallers, showImpact, showReferences } from "./ui/calls";
 import { searchLibraryDocs } from "./ui/docs";
 import { showMenu } from "./ui/menu";
+import { showOverview } from "./ui/overview";
 import { findSimilar, searchByMeaning } from "./ui/search";
 import { showStatus } from "./ui/status";
+import { searchText } from "./ui/textSearch";
 import { clearIndex, explainActiveFile, reindex } from "./ui/upkeep";
 
 const READ_AT_START = [PATH_SETTING, NAVIGATION_SETTING, ENVIRONMENTS_SETTING];
@@ -24,8 +26,11 @@ export function activate(context: vscode.ExtensionContext): void {
   active = server;
 
   // The language client registers the server's own `dowse.*` commands, so these take another prefix.
-  const commands: Record<string, () => unknown> = {
+  const commands: Record<string, (resource?: unknown) => unknown> = {
     "dowse.ui.search": () => searchByMeaning(server, sideView),
+    "dowse.ui.grep": () => searchText(server, sideView),
+    "dowse.ui.overview": () => showOverview(server, sideView),
+    "dowse.ui.overviewOf": (resource) => showOverview(server, sideView, resource),
     "dowse.ui.similar": () => findSimilar(server, sideView),
     "dowse.ui.references": () => showReferences(server, sideView),
     "dowse.ui.callers": () => showCallers(server, sideView),
@@ -48,7 +53,9 @@ export function activate(context: vscode.ExtensionContext): void {
     sideView,
     showStatus(server),
     registerMcpServer(server, context.extension.packageJSON.version),
-    ...Object.entries(commands).map(([id, run]) => vscode.commands.registerCommand(id, () => reportingErrors(run))),
+    ...Object.entries(commands).map(([id, run]) =>
+      vscode.commands.registerCommand(id, (resource) => reportingErrors(() => run(resource))),
+    ),
     vscode.workspace.onDidChangeWorkspaceFolders(() => server.foldersChanged()),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (READ_AT_START.some((name) => change.affectsConfiguration(name))) void server.restart();

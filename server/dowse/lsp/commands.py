@@ -8,8 +8,9 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
 from dowse.api import limits, operations
-from dowse.api.arguments import AtPosition, Json
+from dowse.api.arguments import AtPosition, Json, SearchText
 from dowse.api.operations import Answer, Operation
+from dowse.api.replies import TextReply, next_page_note
 from dowse.client.connection import Client
 from dowse.client.protocol import Identity, Options
 from dowse.core.errors import DowseError
@@ -41,7 +42,7 @@ COMMANDS = {
     "dowse.grep": Command(
         operations.SEARCH_TEXT,
         {name: name for name in ("pattern", "literal", "ignoreCase", "wholeWord", "limit", "offset")}
-        | {"extensions": "extensionFilter"},
+        | {"extensions": "extensionFilter", "uri": "path"},
         ("pattern",),
     ),
     "dowse.overview": Command(operations.GET_OVERVIEW, {"uri": "path", "maxTokens": "maxTokens"}),
@@ -89,17 +90,19 @@ async def execute(session: Session, params: types.ExecuteCommandParams) -> Json:
     operation = (given.keys().isdisjoint(command.arguments) and command.when_bare) or command.operation
     arguments = dict(command.defaults) | {own: given[name] for name, own in command.arguments.items() if name in given}
     folders = session.folders
-    if "uri" in given:
+    # For some commands, `uri` narrows the question to a file or a folder, as `folder` does.
+    scope = "uri" if "uri" in given and command.arguments["uri"] == "path" else "folder"
+    if "uri" in given and scope != "uri":
         file = _file(given["uri"])
         arguments[command.arguments["uri"]] = str(file)
         folders.sort(key=lambda folder: not file.is_relative_to(folder.real))
     if "path" in operation.arguments.__struct_fields__:
         if not folders:
             raise JsonRpcInvalidParams(f"{params.command} needs an open workspace folder.")
-        if "folder" in given:
-            path = _path(given["folder"], "folder")
+        if scope in given:
+            path = _path(given[scope], scope)
             folders.sort(key=lambda folder: not path.is_relative_to(folder.path))
-            arguments["path"] = str(_within(folders, path))
+            arguments["path"] = str(_within(folders, path, scope))
         elif operation.writes and len(folders) > 1:
             raise JsonRpcInvalidParams(f"{params.command} needs `folder`, since several are open.")
         elif operation.writes or "uri" in given:
@@ -117,6 +120,10 @@ async def execute(session: Session, params: types.ExecuteCommandParams) -> Json:
             reply = await ask(owner, operation, arguments, Options())
     else:
         reply = await ask(session.client, operation, arguments, Options())
+    if isinstance(reply, TextReply) and isinstance(checked, SearchText):
+        # An editor's user has no offset to give: the editor says in its own way that the list is cut.
+        paging = next_page_note(len(reply.results), reply.total, checked.offset)
+        reply.notes = [note for note in reply.notes if note != paging]
     return Locator(reply, folders, session.documents).located_reply()
 
 
@@ -148,10 +155,10 @@ def _file(uri: object) -> Path:
     return resolved(path.parent) / path.name
 
 
-def _within(folders: list[Folder], path: Path) -> Path:
+def _within(folders: list[Folder], path: Path, argument: str) -> Path:
     real = resolved(path)
     if not any(real.is_relative_to(folder.real) for folder in folders):
-        raise JsonRpcInvalidParams("Bad folder: it is not in an open workspace folder.")
+        raise JsonRpcInvalidParams(f"Bad {argument}: it is not in an open workspace folder.")
     return real
 
 

@@ -8,8 +8,9 @@ import msgspec
 from lsprotocol.types import SymbolKind
 
 from dowse.api.arguments import Json
+from dowse.api.overview import TITLES, OverviewEntry
 from dowse.api.replies import CallsAtReply, GraphReply, Reply
-from dowse.api.results import CallHit, FileStatus, Hit, Location
+from dowse.api.results import CallHit, FileStatus, Hit, Location, TextHit
 from dowse.client.wording import index_of
 from dowse.lsp import positions
 from dowse.lsp.documents import Documents
@@ -51,7 +52,9 @@ class Locator:
             pairs += [(reply.subject, data.get("subject"))]
             pairs += zip(reply.candidates or (), data.get("candidates", ()), strict=True)
         for place, entry in pairs:
-            if isinstance(place, Location | FileStatus):
+            if isinstance(place, OverviewEntry):
+                entry |= self._row(place)
+            elif isinstance(place, Location | FileStatus):
                 entry |= {"uri": self.uri(place), "range": as_json(self.whole(place))}
             if isinstance(place, Hit) and (name := self._name(place)):
                 entry["selectionRange"] = as_json(name)
@@ -62,7 +65,7 @@ class Locator:
 
     def whole(self, place: Location | FileStatus) -> Range:
         # A notebook's lines count within a cell, which LSP cannot address.
-        if isinstance(place, FileStatus) or (isinstance(place, Hit) and place.cell):
+        if isinstance(place, FileStatus) or (isinstance(place, Hit | OverviewEntry) and place.cell):
             return TOP_OF_FILE
         first, last = place.start_line - 1, place.end_line - 1
         return (first, 0, last, self._width(self._line(place, last))) if self._tight else (first, 0, last + 1, 0)
@@ -86,10 +89,20 @@ class Locator:
         both = min(whole[:2], selection[:2]) + max(whole[2:], selection[2:])
         return {"name": name, "kind": _kind(hit), "range": as_json(both), "selectionRange": as_json(selection)}
 
+    def _row(self, row: OverviewEntry) -> Json:
+        """What an overview's row gains. A folder's `uri` is the file that stands for it, since editors open files."""
+        opened = msgspec.structs.replace(row, path=row.file or row.path)
+        keys = {"uri": self.uri(opened), "range": as_json(self.whole(row)), "sectionTitle": TITLES[row.section]}
+        return keys | {"folderUri": self.uri(row).removesuffix("/.")} if row.kind == "folder" else keys
+
     def _name(self, hit: Hit) -> Range | None:
-        """The range of the name that a site uses, or of a definition's own."""
+        """The range of a line's first match, of the name that a site uses, or of a definition's own."""
         if hit.cell:
             return None
+        if isinstance(hit, TextHit):
+            line, column = hit.start_line - 1, hit.name_column or 0
+            text = self._line(hit, line)
+            return line, self._width(text[:column]), line, self._width(text[: column + hit.match_length])
         if isinstance(hit, CallHit):
             line, column, name = hit.start_line - 1, hit.column, hit.name
         elif hit.symbol and hit.name_line and hit.name_column is not None:

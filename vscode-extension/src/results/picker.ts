@@ -1,9 +1,10 @@
 import * as vscode from "vscode";
 import { messageOf, plain } from "../text";
-import { lineOf, type Place, type PlaceList, pathOf } from "./place";
+import { extent, inOneDefinition, lineOf, type Place, type PlaceList, pathOf } from "./place";
 import { Preview } from "./preview";
 import { open } from "./reveal";
 import type { SideView } from "./sideView";
+import { buttonOf, type Toggle, type ToggleButton, ToggleKeys } from "./toggles";
 
 /** Where a picker's rows come from. */
 export interface PlaceSource {
@@ -11,13 +12,18 @@ export interface PlaceSource {
   placeholder: string;
   /** If given, `find` runs again as the text changes from this value. If not, typing filters its one list. */
   query?: string;
+  /** Whether spaces around the query are part of it. */
+  keepsSpaces?: boolean;
+  /** Options that `find` reads. The picker changes them in place. */
+  toggles?: Toggle[];
   /** Fires when `find` may have a better answer to the same query. */
   onDidImprove?: vscode.Event<void>;
   find(query: string, token: vscode.CancellationToken): Promise<PlaceList>;
 }
 
 interface Row extends vscode.QuickPickItem {
-  place: Place;
+  place?: Place;
+  more?: PlaceList["more"];
 }
 
 // Most answers come sooner, and a progress bar for each would flicker.
@@ -36,6 +42,7 @@ class Picker {
   private list: PlaceList | undefined;
   private request: vscode.CancellationTokenSource | undefined;
   private loading: Promise<void> | undefined;
+  private isExtending = false;
 
   constructor(
     private readonly source: PlaceSource,
@@ -45,7 +52,7 @@ class Picker {
     this.input.title = source.title;
     this.input.placeholder = source.placeholder;
     this.input.value = source.query ?? "";
-    this.input.buttons = [KEEP_BUTTON];
+    this.showButtons();
     this.input.matchOnDescription = this.input.matchOnDetail = !this.followsTyping;
     // VS Code honours this untyped property; without it, rows whose label matches the text move to the top.
     Object.assign(this.input, { sortByLabel: false });
@@ -56,6 +63,7 @@ class Picker {
     const improvements = this.source.onDidImprove?.(() => {
       if (input.activeItems[0] === input.items[0]) this.refresh();
     });
+    const keys = new ToggleKeys(this.source.toggles ?? [], (toggle) => this.flip(toggle));
     input.onDidChangeValue(() => this.followsTyping && this.refresh());
     input.onDidChangeActive(([row]) => preview.show(row?.place));
     const outcome = new Promise<{ chosen?: Place; kept?: PlaceList }>((resolve) => {
@@ -64,7 +72,8 @@ class Picker {
         const chosen = await this.choice();
         if (chosen) resolve({ chosen });
       });
-      input.onDidTriggerButton(async () => {
+      input.onDidTriggerButton(async (button) => {
+        if (button !== KEEP_BUTTON) return this.flip((button as ToggleButton).switches);
         await this.settled();
         if (this.list?.places.length) resolve({ kept: this.list });
       });
@@ -75,6 +84,7 @@ class Picker {
     const { chosen, kept } = await outcome;
     this.request?.cancel();
     improvements?.dispose();
+    keys.dispose();
     input.dispose();
     if (chosen) {
       await preview.end(chosen);
@@ -87,34 +97,54 @@ class Picker {
 
   /** Enter straight after typing means the best answer to the whole query, not a row left from a part of it. */
   private async choice(): Promise<Place | undefined> {
-    if (!this.loading) return (this.input.selectedItems[0] ?? this.input.activeItems[0])?.place;
-    await this.settled();
-    return this.list?.places[0];
+    if (this.loading) {
+      const wasExtending = this.isExtending;
+      await this.settled();
+      return wasExtending ? undefined : this.list?.places[0];
+    }
+    const row = this.input.selectedItems[0] ?? this.input.activeItems[0];
+    if (row?.more) this.refresh(row.more);
+    return row?.place;
+  }
+
+  private flip(toggle: Toggle): void {
+    toggle.isOn = !toggle.isOn;
+    this.showButtons();
+    this.refresh();
+  }
+
+  private showButtons(): void {
+    this.input.buttons = [...(this.source.toggles ?? []).map(buttonOf), KEEP_BUTTON];
   }
 
   private async settled(): Promise<void> {
     while (this.loading) await this.loading;
   }
 
-  private refresh(): void {
+  /** Asks afresh or, with `more`, for the rest of the present list. */
+  private refresh(more?: PlaceList["more"]): void {
+    this.isExtending = more !== undefined;
     this.request?.cancel();
     this.request = new vscode.CancellationTokenSource();
     this.preview.show(undefined);
-    const loading = this.load(this.request.token).finally(() => {
+    const loading = this.load(this.request.token, more).finally(() => {
       if (this.loading === loading) this.loading = undefined;
     });
     this.loading = loading;
   }
 
-  private async load(token: vscode.CancellationToken): Promise<void> {
-    const query = this.input.value.trim();
+  private async load(token: vscode.CancellationToken, more: PlaceList["more"]): Promise<void> {
+    const query = this.source.keepsSpaces ? this.input.value : this.input.value.trim();
     if (this.followsTyping && !query) return this.display(undefined);
     const slow = setTimeout(() => {
       if (!token.isCancellationRequested) this.input.busy = true;
     }, BUSY_AFTER_MS);
     try {
-      const list = await this.source.find(query, token);
-      if (!token.isCancellationRequested) this.display(list, list.notes[0] ?? (list.places[0] ? "" : "No results"));
+      const firstNew = this.list?.places.length ?? 0;
+      const list = await (more ? more(token) : this.source.find(query, token));
+      if (token.isCancellationRequested) return;
+      this.display(list);
+      if (more) this.input.activeItems = this.input.items.filter(({ place }) => place).slice(firstNew, firstNew + 1);
     } catch (error) {
       if (!token.isCancellationRequested) this.display(undefined, plain(messageOf(error)));
     } finally {
@@ -122,17 +152,41 @@ class Picker {
     }
   }
 
-  private display(list: PlaceList | undefined, remark = ""): void {
+  private display(list: PlaceList | undefined, problem?: string): void {
     this.list = list;
     this.input.busy = false;
-    this.input.title = remark ? `${this.source.title} · ${remark}` : this.source.title;
-    this.input.items = (list?.places ?? []).map((place) => ({
-      place,
-      label: place.name,
-      description: `${pathOf(place)}:${lineOf(place)}`,
-      detail: place.code,
-      iconPath: place.icon,
-      alwaysShow: this.followsTyping,
-    }));
+    const options = this.source.toggles?.filter(({ isOn }) => isOn).map(({ label }) => label) ?? [];
+    const title = this.source.title + (options.length > 0 ? ` (${options.join(", ")})` : "");
+    this.input.title = [title, ...(list ? remarksOn(list) : [problem])].filter(Boolean).join(" · ");
+    this.input.items = list ? rowsOf(list).map((row) => ({ ...row, alwaysShow: this.followsTyping })) : [];
   }
+}
+
+function remarksOn(list: PlaceList): (string | undefined)[] {
+  if (list.places.length === 0) return [list.notes[0] ?? "No results"];
+  return [list.ofLines ? extent(list) : undefined, list.notes[0]];
+}
+
+function rowsOf(list: PlaceList): Row[] {
+  const rows = list.ofLines ? lineRows(list.places) : list.places.map(rowOf);
+  if (!list.more) return rows;
+  const more = { label: "Show More", description: extent(list), iconPath: new vscode.ThemeIcon("ellipsis") };
+  return [...rows, separator(""), { ...more, more: list.more }];
+}
+
+function rowOf(place: Place): Row {
+  const description = `${pathOf(place)}:${lineOf(place)}`;
+  return { place, label: place.name, description, detail: place.code, iconPath: place.icon };
+}
+
+/** One row a line, under a rule that names the definition around it. */
+function lineRows(places: Place[]): Row[] {
+  return places.flatMap((place, index) => {
+    const row = { place, label: place.code, description: `${pathOf(place)}:${lineOf(place)}` };
+    return inOneDefinition(places[index - 1], place) ? [row] : [separator(place.name), row];
+  });
+}
+
+function separator(label: string): Row {
+  return { label, kind: vscode.QuickPickItemKind.Separator };
 }

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
-import { Position, Range, ThemeIcon, Uri, workspace } from "vscode";
+import { type CancellationToken, Position, Range, ThemeIcon, Uri, workspace } from "vscode";
 import type { Hit, Reply } from "../server/protocol";
-import { plain } from "../text";
+import { counted, plain } from "../text";
 import { bestLine, tellingWords } from "./bestLine";
 
 /** A location in a list. Its texts are safe to show. */
@@ -12,6 +12,8 @@ export interface Place {
   range: Range;
   cursor: Position;
   name: string;
+  /** Where the definition around a line starts, which tells apart two of one name. */
+  nameLine: number | undefined;
   code: string;
   /** The line of `code`, from 0. */
   codeLine: number;
@@ -27,6 +29,10 @@ export interface PlaceList {
   /** How many there are, which is more than `places` holds if the list is cut. */
   total: number;
   notes: string[];
+  /** Whether the places are lines of text, in the order of their files, to be grouped by the definition around them. */
+  ofLines?: boolean;
+  /** Gives a longer list, if this one is cut. */
+  more?: (token?: CancellationToken) => Promise<PlaceList>;
 }
 
 interface Presentation {
@@ -36,6 +42,9 @@ interface Presentation {
   marksCalls?: boolean;
 }
 
+// Of a long line, this much is shown before the match, so that a narrow list still shows the match.
+const LEAD_CHARACTERS = 30;
+
 const ICONS: Record<string, string> = {
   class: "symbol-class",
   constant: "symbol-constant",
@@ -43,6 +52,7 @@ const ICONS: Record<string, string> = {
   enum: "symbol-enum",
   enum_member: "symbol-enum-member",
   field: "symbol-field",
+  folder: "symbol-folder",
   function: "symbol-function",
   heading: "symbol-string",
   interface: "symbol-interface",
@@ -51,6 +61,8 @@ const ICONS: Record<string, string> = {
   module: "symbol-module",
   namespace: "symbol-namespace",
   property: "symbol-property",
+  route: "globe",
+  script: "terminal",
   struct: "symbol-struct",
   trait: "symbol-interface",
   type: "symbol-class",
@@ -71,6 +83,17 @@ export function placesOf(
   };
 }
 
+/** How long a list is, such as "200 of 1,234 lines". */
+export function extent({ places, total, ofLines }: PlaceList): string {
+  const part = total > places.length ? `${places.length.toLocaleString("en")} of ` : "";
+  return part + counted(total, ofLines ? "line" : "result");
+}
+
+export function inOneDefinition(one: Place | undefined, other: Place): boolean {
+  const isSameText = one?.uri.toString() === other.uri.toString() && one.cell === other.cell;
+  return isSameText && one.name === other.name && one.nameLine === other.nameLine;
+}
+
 export function pathOf({ uri }: Place): string {
   return plain(workspace.asRelativePath(uri));
 }
@@ -79,11 +102,13 @@ export function lineOf({ cell, range }: Place, line = range.start.line): string 
   return `${cell ? `cell ${cell}:` : ""}${line + 1}`;
 }
 
-function placeOf(hit: Hit, words: string[], marksCalls: boolean): Place {
+export function placeOf(hit: Hit, words: string[] = [], marksCalls = false): Place {
   const uri = Uri.parse(hit.uri);
   const range = new Range((hit.call_line ?? hit.start_line) - 1, 0, (hit.call_line ?? hit.end_line) - 1, 0);
   const name = hit.selectionRange?.start;
-  const cursor = name ? new Position(name.line, name.character) : range.start;
+  const cursor = name
+    ? new Position(name.line, name.character)
+    : new Position((hit.name_line ?? hit.start_line) - 1, 0);
   const lines = (hit.snippet ?? "").split("\n");
   const firstLine = hit.snippet_line ?? hit.start_line;
   const codeLine = hit.call_line ?? firstLine + bestLine(lines, words);
@@ -97,11 +122,24 @@ function placeOf(hit: Hit, words: string[], marksCalls: boolean): Place {
     range,
     cursor: range.contains(cursor.with({ character: 0 })) ? cursor : range.start,
     name: plain(hit.import_name || hit.symbol || posix.basename(uri.path)) + (marks && ` (${marks})`),
-    code: hit.excluded_reason ? "Not shown: it may hold a secret" : plain(lines[codeLine - firstLine] ?? ""),
+    nameLine: hit.symbol_line ?? undefined,
+    code: hit.excluded_reason
+      ? "Not shown: it may hold a secret"
+      : plain(fromMatch(hit, lines[codeLine - firstLine] ?? "")),
     codeLine: codeLine - 1,
     remark: [relationOf(hit), role, reasonOf(hit) || (isDoubtful && "ambiguous")].filter(Boolean).join(", "),
     icon: new ThemeIcon(isDoubtful ? "question" : hit.relation === "test" ? "beaker" : icon),
   };
+}
+
+/** A line of a text search, without its start if the match lies far to the right. */
+function fromMatch({ match_length, name_column = 0, snippet_column = 0 }: Hit, line: string): string {
+  if (match_length === undefined) return line;
+  // The server counts code points.
+  const characters = [...line];
+  const start = name_column - snippet_column - LEAD_CHARACTERS;
+  const isCut = snippet_column > 0 || start > line.search(/\S|$/) + LEAD_CHARACTERS / 2;
+  return isCut ? `…${characters.slice(Math.max(start, 0)).join("")}` : line;
 }
 
 /** Why a test was picked, if no chain of uses leads to it. */

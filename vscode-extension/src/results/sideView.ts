@@ -1,61 +1,75 @@
 import * as vscode from "vscode";
 import { counted, messageOf, plain } from "../text";
-import { lineOf, type Place, type PlaceList, pathOf } from "./place";
+import { extent, inOneDefinition, lineOf, type Place, type PlaceList, pathOf } from "./place";
 import { open } from "./reveal";
 
 const VIEW_ID = "dowse.results";
-const OPEN_COMMAND = "dowse.ui.openPlace";
+const RUN_COMMAND = "dowse.ui.runRow";
 // Past this, the files alone are easier to survey, and VS Code need not fetch every row.
 const MOST_EXPANDED = 1000;
 
-class FileItem extends vscode.TreeItem {
+/** A row that may hold others. */
+export class Branch extends vscode.TreeItem {
   readonly children: vscode.TreeItem[] = [];
 
-  constructor(place: Place, isExpanded: boolean) {
-    super(place.uri, vscode.TreeItemCollapsibleState[isExpanded ? "Expanded" : "Collapsed"]);
-    const path = pathOf(place);
-    const slash = path.lastIndexOf("/");
-    this.label = path.slice(slash + 1);
-    this.description = path.slice(0, Math.max(slash, 0));
-    this.tooltip = path;
-    this.iconPath = vscode.ThemeIcon.File;
+  constructor(
+    label: string,
+    private readonly isExpanded = true,
+  ) {
+    super(label);
+  }
+
+  add(child: vscode.TreeItem): void {
+    this.children.push(child);
+    this.collapsibleState = vscode.TreeItemCollapsibleState[this.isExpanded ? "Expanded" : "Collapsed"];
   }
 }
 
-/** Keeps a list of places beside the editor, grouped by file; the file with the best place comes first. */
+/** Keeps an overview or a list of places beside the editor. */
 export class SideView implements vscode.TreeDataProvider<vscode.TreeItem>, vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChangeTreeData = this.changed.event;
-  private files: FileItem[] = [];
+  private items: vscode.TreeItem[] = [];
   private readonly view = vscode.window.createTreeView(VIEW_ID, { treeDataProvider: this, showCollapseAll: true });
-  private readonly opener = vscode.commands.registerCommand(OPEN_COMMAND, (place: Place) =>
-    open(place, { preview: true, preserveFocus: true }).catch((error) =>
-      vscode.window.showErrorMessage(plain(messageOf(error))),
-    ),
+  private readonly runner = vscode.commands.registerCommand(RUN_COMMAND, (action: () => Promise<void>) =>
+    action().catch((error) => vscode.window.showErrorMessage(plain(messageOf(error)))),
   );
 
-  async show({ title, places, total, notes }: PlaceList): Promise<void> {
-    const files = new Map<string, FileItem>();
-    for (const place of places) {
+  /** Groups the places by file; the file with the first place comes first. */
+  async show(list: PlaceList): Promise<void> {
+    const { title, places, notes, more } = list;
+    const files = new Map<string, Branch>();
+    for (const [index, place] of places.entries()) {
       const file =
-        files.get(place.uri.toString()) ?? new FileItem(place, files.size === 0 || places.length <= MOST_EXPANDED);
+        files.get(place.uri.toString()) ?? fileItem(place, files.size === 0 || places.length <= MOST_EXPANDED);
       files.set(place.uri.toString(), file);
-      file.children.push(itemOf(place));
+      if (list.ofLines) addLine(file, place, places[index - 1]);
+      else file.add(placeItem(place));
     }
-    const part = total > places.length ? `${places.length.toLocaleString("en")} of ` : "";
-    const summary = `${title}: ${part}${counted(total, "result")} in ${counted(files.size, "file")}.`;
-    this.view.message = [summary, ...notes].join(" ");
-    await this.setFiles([...files.values()]);
+    const items: vscode.TreeItem[] = [...files.values()];
+    // The files of a cut list are only those that it reaches.
+    const where = list.ofLines && list.total > places.length ? "" : ` in ${counted(files.size, "file")}`;
+    const extend = async () => {
+      const longer = await more?.();
+      if (longer && this.items === items) await this.show(longer);
+    };
+    if (more) items.push(moreItem(extend));
+    await this.showTree([`${title}: ${extent(list)}${where}.`, ...notes].join(" "), items);
+  }
+
+  async showTree(message: string, items: vscode.TreeItem[]): Promise<void> {
+    this.view.message = message;
+    await this.setItems(items);
     await vscode.commands.executeCommand(`${VIEW_ID}.focus`);
   }
 
   close(): Promise<void> {
-    return this.setFiles([]);
+    return this.setItems([]);
   }
 
   getChildren(item?: vscode.TreeItem): vscode.TreeItem[] {
-    if (!item) return this.files;
-    return item instanceof FileItem ? item.children : [];
+    if (!item) return this.items;
+    return item instanceof Branch ? item.children : [];
   }
 
   getTreeItem(item: vscode.TreeItem): vscode.TreeItem {
@@ -63,18 +77,45 @@ export class SideView implements vscode.TreeDataProvider<vscode.TreeItem>, vscod
   }
 
   dispose(): void {
-    vscode.Disposable.from(this.view, this.opener, this.changed).dispose();
+    vscode.Disposable.from(this.view, this.runner, this.changed).dispose();
   }
 
-  private async setFiles(files: FileItem[]): Promise<void> {
-    this.files = files;
+  private async setItems(items: vscode.TreeItem[]): Promise<void> {
+    this.items = items;
     this.changed.fire();
-    await vscode.commands.executeCommand("setContext", "dowse.hasResults", files.length > 0);
+    await vscode.commands.executeCommand("setContext", "dowse.hasResults", items.length > 0);
   }
 }
 
+/** What a click on a place's row does. */
+export function opening(place: Place): vscode.Command {
+  return running("Open", () => open(place, { preview: true, preserveFocus: true }));
+}
+
+export function moreItem(extend: () => Promise<void>): vscode.TreeItem {
+  const item = new vscode.TreeItem("Show More");
+  item.iconPath = new vscode.ThemeIcon("ellipsis");
+  item.command = running("Show More", extend);
+  return item;
+}
+
+function running(title: string, action: () => Promise<void>): vscode.Command {
+  return { command: RUN_COMMAND, title, arguments: [action] };
+}
+
+function fileItem(place: Place, isExpanded: boolean): Branch {
+  const path = pathOf(place);
+  const slash = path.lastIndexOf("/");
+  const item = new Branch(path.slice(slash + 1), isExpanded);
+  item.resourceUri = place.uri;
+  item.description = path.slice(0, Math.max(slash, 0));
+  item.tooltip = path;
+  item.iconPath = vscode.ThemeIcon.File;
+  return item;
+}
+
 /** A row numbers, and opens, the line that it shows. */
-function itemOf(place: Place): vscode.TreeItem {
+function placeItem(place: Place): vscode.TreeItem {
   const item = new vscode.TreeItem(place.name);
   const line = lineOf(place, place.codeLine);
   const remark = place.remark && `(${place.remark}) `;
@@ -82,6 +123,18 @@ function itemOf(place: Place): vscode.TreeItem {
   item.description = `${remark}${line}: ${place.code}`;
   item.tooltip = `${remark}${pathOf(place)}:${line}\n${place.code}`;
   item.iconPath = place.icon;
-  item.command = { command: OPEN_COMMAND, title: "Open", arguments: [{ ...place, cursor }] };
+  item.command = opening({ ...place, cursor });
   return item;
+}
+
+/** Puts a line under the definition around it or, if there is none, straight under its file. */
+function addLine(file: Branch, place: Place, previous: Place | undefined): void {
+  const item = new vscode.TreeItem(`${lineOf(place)}: ${place.code}`);
+  item.tooltip = `${pathOf(place)}:${lineOf(place)}\n${place.code}`;
+  item.command = opening(place);
+  if (place.nameLine !== undefined && !inOneDefinition(previous, place)) {
+    file.add(Object.assign(new Branch(place.name), { iconPath: place.icon }));
+  }
+  const definition = file.children.at(-1);
+  (place.nameLine !== undefined && definition instanceof Branch ? definition : file).add(item);
 }

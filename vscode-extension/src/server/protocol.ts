@@ -35,6 +35,19 @@ export interface Hit {
   import_name?: string;
   deprecated?: boolean;
   public?: boolean;
+  name_line?: number;
+  symbol_line?: number | null;
+  name_column?: number;
+  match_length?: number;
+  snippet_column?: number;
+}
+
+export interface OverviewRow extends Hit {
+  section: string;
+  sectionTitle: string;
+  text: string;
+  depth?: number;
+  folderUri?: string;
 }
 
 export interface Library {
@@ -58,6 +71,8 @@ export interface Reply<Result = Hit> {
   subject?: Hit | null;
   candidates?: Hit[];
   total?: number;
+  truncated?: boolean;
+  summary?: string;
   notes: string[];
 }
 
@@ -70,3 +85,5 @@ export interface FolderStatus {
 
 /** For a question about a library. A search takes a whole report. */
 export const MAX_QUERY_LENGTH = 2000;
+export const MAX_TEXT_LINES = 50_000;
+export const MAX_REPLY_TOKENS = 20_000;

@@ -25,6 +25,8 @@ export function localFolders() {
 export class Server {
   state: ServerState = { is: "idle" };
   executable: string | undefined;
+  /** The commands that the executable has. One on `PATH` may be older than the extension. */
+  commands: string[] = [];
   /** The server's latest complaint, until an index makes progress. */
   warning: string | undefined;
 
@@ -53,6 +55,7 @@ export class Server {
   /** Runs one of the server's commands, starting the server first if need be. */
   async ask<Result = Hit>(command: string, argument: object = {}, token?: CancellationToken): Promise<Reply<Result>> {
     const client = await this.ready();
+    if (!this.commands.includes(command)) throw new Error(`${this.executable} is too old for this. Update it.`);
     return client.sendRequest(ExecuteCommandRequest.type, { command, arguments: [argument] }, token);
   }
 
@@ -99,6 +102,7 @@ export class Server {
     const report = (step: string) => this.enter({ is: "starting", step });
     report("starting");
     this.executable = undefined;
+    this.commands = [];
     this.executable = await locateServer(this.environment, this.log, report);
     if (this.isDisposed) return;
     report("starting");
@@ -118,6 +122,7 @@ export class Server {
     });
     await client.start();
     if (!client.isRunning()) throw new Error("It exited at once.");
+    this.commands = client.initializeResult?.capabilities.executeCommandProvider?.commands ?? [];
     this.log.info("The server is running.");
     this.enter({ is: "running", client });
   }

@@ -1,7 +1,6 @@
 import * as vscode from "vscode";
 import { type PlaceList, placesOf } from "../results/place";
 import type { SideView } from "../results/sideView";
-import type { Reply } from "../server/protocol";
 import type { Server } from "../server/server";
 import { plain } from "../text";
 
@@ -49,6 +48,6 @@ async function show(sideView: SideView, list: PlaceList, ifEmpty: string): Promi
   void vscode.window.showInformationMessage(["Dowse:", plain(ifEmpty), ...list.notes].filter(Boolean).join(" "));
 }
 
-function withProgress(doing: string, ask: () => Promise<Reply>): Thenable<Reply> {
+export function withProgress<Answer>(doing: string, ask: () => Promise<Answer>): Thenable<Answer> {
   return vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: `Dowse: ${doing}` }, ask);
 }

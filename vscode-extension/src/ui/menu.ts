@@ -5,6 +5,8 @@ import { statusLines } from "./status";
 export async function showMenu(server: Server): Promise<void> {
   const entries = [
     { label: "$(search) Search by Meaning", command: "dowse.ui.search" },
+    { label: "$(regex) Search Text", command: "dowse.ui.grep" },
+    { label: "$(map) Show Overview", command: "dowse.ui.overview" },
     { label: "$(refresh) Reindex", command: "dowse.ui.reindex" },
     server.isPaused
       ? { label: "$(debug-continue) Resume Indexing", command: "dowse.ui.resume" }

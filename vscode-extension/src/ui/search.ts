@@ -8,7 +8,7 @@ import type { Server } from "../server/server";
 const LIMIT = 25;
 const TITLE_LENGTH = 200;
 
-function selection(): string {
+export function selection(): string {
   const editor = vscode.window.activeTextEditor;
   return editor?.document.getText(editor.selection) ?? "";
 }

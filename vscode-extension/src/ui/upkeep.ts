@@ -37,7 +37,7 @@ async function verdictOn(uri: vscode.Uri, server: Server): Promise<string> {
   return `${name} is not indexed: ${file?.reason ?? notes.join(" ")}`;
 }
 
-async function chooseFolder(placeHolder: string): Promise<vscode.WorkspaceFolder | undefined> {
+export async function chooseFolder(placeHolder: string): Promise<vscode.WorkspaceFolder | undefined> {
   const folders = localFolders();
   if (folders.length === 0) throw new Error("Open a folder first.");
   return folders.length === 1 ? folders[0] : vscode.window.showWorkspaceFolderPick({ placeHolder });

@@ -12,6 +12,10 @@ local M = {}
 
 local QUERY_CHARACTERS = 2000
 local COMPLETION_WAIT_MS = 500
+-- A picker gets the start of a long answer, and the quickfix list as much as the server gives.
+local PICKER_LINES, MOST_LINES = 200, 50000
+local MOST_TOKENS = 20000
+local GREP_FLAGS = { F = "literal", i = "ignoreCase", w = "wholeWord" }
 local ROLES = { "call", "value", "type", "read", "write", "import", "implementation" }
 
 local cancel_latest = function() end
@@ -91,13 +95,71 @@ local function question(call, use)
   libraries.pick(ask_of)
 end
 
+--- Takes flags off the front of `words` into `opts`. Gives the rest, or nil for a flag that does not exist.
+local function after_flags(words, opts)
+  local flag, rest = words:match("^(%-%S+)%s*(.*)$")
+  if not flag or flag == "--" then
+    return rest or words
+  elseif flag == "--ext" and rest ~= "" then
+    local ending
+    ending, rest = rest:match("^(%S+)%s*(.*)$")
+    opts.extensions = vim.list_extend(opts.extensions or {}, { ending })
+  elseif flag:find("^%-[Fiw]+$") then
+    for letter in flag:gmatch("%a") do
+      opts[GREP_FLAGS[letter]] = true
+    end
+  else
+    return nil
+  end
+  return after_flags(rest, opts)
+end
+
+local function pattern(call, use)
+  local opts = { limit = call.bang and MOST_LINES or PICKER_LINES }
+  local given = after_flags(call.words, opts)
+  if not given then
+    local usage = "The flags are -F, -i, -w and --ext ENDING. Put -- before a pattern that starts with a dash."
+    return text.say(usage, vim.log.levels.ERROR)
+  elseif given ~= "" then
+    return use(given, given, opts)
+  end
+  -- A match lies within one line.
+  local selected = vim.iter(selection(call)):find(function(each)
+    return each:find("%S")
+  end)
+  local taken = selected or vim.fn.expand("<cword>")
+  if taken ~= "" then
+    return use(taken, taken, vim.tbl_extend("keep", opts, { literal = true, wholeWord = not selected }))
+  end
+  query(vim.tbl_extend("force", call, { words = "", range = 0 }), function(typed)
+    use(typed, typed, opts)
+  end)
+end
+
+local function path(call, use)
+  -- Completion escapes a name as for `:edit`. Vim's own expansion is not used, since it would run backticks.
+  local named = call.words:gsub(vim.fn.has("win32") == 1 and "\\([ %%#])" or "\\(.)", "%1")
+  local own, modifiers = call.words:match("^(%%)([:hp]*)$")
+  if own and not projects.file_of(vim.api.nvim_get_current_buf()) then
+    return text.say("This buffer is not a file.", vim.log.levels.ERROR)
+  end
+  named = own and vim.fn.expand("%:p" .. modifiers) or named
+  local is_whole = call.bang or vim.fn.filereadable(vim.fs.abspath(named)) == 1
+  local label = vim.fn.fnamemodify(named ~= "" and named or servers.current_root(), ":~:.")
+  use(named ~= "" and named or nil, label, { maxTokens = is_whole and MOST_TOKENS or nil })
+end
+
 local function edits(_, use)
   use(nil, "unsaved changes")
 end
 
-local function say_notes(reply)
-  if #reply.notes > 0 then
-    text.say(table.concat(reply.notes, " "))
+local function say_notes(reply, call)
+  local notes = vim.list_extend({ reply.summary }, reply.notes)
+  if reply.truncated and not call.bang and vim.list_contains({ "grep", "map" }, call.subcommand) then
+    table.insert(notes, ("`:Dowse! %s` lists more."):format(call.subcommand))
+  end
+  if #notes > 0 then
+    text.say(table.concat(notes, " "))
   end
 end
 
@@ -127,9 +189,9 @@ local function listing(subject_of, find)
         if call.bang then
           results.to_quickfix(title, items)
           vim.cmd.redraw()
-          say_notes(reply)
+          say_notes(reply, call)
         else
-          say_notes(reply)
+          say_notes(reply, call)
           results.pick(title, items)
         end
       end)
@@ -230,9 +292,28 @@ local function role_names(word)
   return starting_with(word, ROLES)
 end
 
+local function flags_or_names(word)
+  if word:find("^%-") then
+    return starting_with(word, { "-F", "-i", "-w", "--ext" })
+  end
+  -- A qualified name is seldom spelled out in the text.
+  local names = {}
+  for _, symbol in ipairs(symbol_names(word)) do
+    names[symbol:match("[^.]*$")] = true
+  end
+  return vim.fn.sort(starting_with(word, vim.tbl_keys(names)))
+end
+
+local function file_names(word)
+  -- Vim's completion would run what stands between backticks.
+  return word:find("`") and {} or vim.tbl_map(vim.fn.fnameescape, vim.fn.getcompletion(word, "file"))
+end
+
 local SUBCOMMANDS = {
   { "search", listing(query, dowse.search), takes_words = true },
   { "symbol", listing(name, dowse.symbol), takes_words = true, complete = symbol_names },
+  { "grep", listing(pattern, dowse.grep), takes_words = true, complete = flags_or_names },
+  { "map", listing(path, dowse.map), takes_words = true, complete = file_names },
   { "similar", listing(line, dowse.similar) },
   { "refs", listing(cursor_and_roles, dowse.refs), takes_words = true, complete = role_names },
   { "callers", listing(cursor, dowse.callers) },

@@ -51,6 +51,23 @@ function M.symbol(name, opts, callback)
   return find("dowse.symbol", { name = name }, opts, callback)
 end
 
+--- Every line that matches a regular expression, in the order of the files.
+---@param opts? {literal?: boolean, ignoreCase?: boolean, wholeWord?: boolean, extensions?: string[], uri?: string, limit?: integer, offset?: integer}
+---@param callback dowse.Callback
+---@return function cancel
+function M.grep(pattern, opts, callback)
+  return ask("dowse.grep", { pattern = pattern }, opts, callback)
+end
+
+--- The overview of a folder, or the outline of a file.
+---@param path string? By default, the current project.
+---@param opts? {maxTokens?: integer}
+---@param callback dowse.Callback
+---@return function cancel
+function M.map(path, opts, callback)
+  return ask("dowse.overview", { uri = path and vim.uri_from_fname(vim.fs.abspath(path)) }, opts, callback)
+end
+
 --- Code like that at a line of the current buffer.
 ---@param opts? {limit?: integer}
 ---@param callback dowse.Callback

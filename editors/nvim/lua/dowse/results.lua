@@ -4,6 +4,8 @@ local text = require("dowse.text")
 local M = {}
 
 local PREVIEW_WIDTH = 200
+-- Of a long line, this much is shown before the match, so that a narrow list still shows the match.
+local LEAD_CHARACTERS = 30
 
 ---@class dowse.Item
 ---@field filename string
@@ -18,6 +20,9 @@ local function snippet_line(hit, number)
 end
 
 local function column(hit, line)
+  if hit.snippet_column and hit.selectionRange then -- The snippet lacks the line's start, so its bytes cannot be counted.
+    return vim.lsp.util.locations_to_items({ { uri = hit.uri, range = hit.selectionRange } }, "utf-16")[1].col
+  end
   local code_points = not hit.call_line and (hit.column or hit.name_column)
   if line and code_points then
     return vim.str_byteindex(line, "utf-32", code_points, false) + 1
@@ -26,6 +31,9 @@ local function column(hit, line)
 end
 
 local function label(hit, marks_calls)
+  if hit.section then
+    return hit.sectionTitle
+  end
   local parts = {}
   parts[#parts + 1] = hit.cell and ("cell %d, line %d"):format(hit.cell, hit.start_line)
   parts[#parts + 1] = hit.import_name or hit.symbol
@@ -43,13 +51,25 @@ local function label(hit, marks_calls)
   return text.visible(table.concat(parts, "  "))
 end
 
---- The call, or else the first line that says something: not a decorator, a lone bracket or `try:`.
+--- A line of a text search, without its start if the match lies far to the right.
+local function from_match(hit)
+  local start = hit.name_column - (hit.snippet_column or 0) - LEAD_CHARACTERS
+  local is_cut = hit.snippet_column or start > #hit.snippet:match("^%s*") + LEAD_CHARACTERS / 2
+  return is_cut and "…" .. vim.fn.strcharpart(hit.snippet, math.max(start, 0)) or hit.snippet
+end
+
+--- An overview's row, the match, the call, or else the first line that says something: not a decorator, a lone
+--- bracket or `try:`.
 local function preview(hit)
   if hit.excluded_reason then
     return "[holds a secret]"
+  elseif hit.section then
+    local cell = hit.cell and ("cell %d, line %d  "):format(hit.cell, hit.start_line) or ""
+    return ("  "):rep(hit.depth or 0) .. cell .. text.visible(hit.text)
   end
   local lines = vim.tbl_map(vim.trim, vim.split(hit.snippet or "", "\n"))
-  local telling = hit.call_line and snippet_line(hit, hit.call_line)
+  local telling = hit.match_length and hit.snippet and from_match(hit)
+    or hit.call_line and snippet_line(hit, hit.call_line)
     or vim.iter(lines):find(function(line)
       return line:find("%w%W+%w") and not line:find("^@")
     end)
@@ -116,7 +136,11 @@ function M.pick(title, items)
   end)
   local function format_item(item)
     -- Neovim's own list numbers the rows, and a wrapped row is hard to scan.
-    return text.fit(place_cell(item) .. label_cell(item) .. preview(item.hit), vim.o.columns - 5)
+    -- An overview's rows name their own subjects, and need the room of the place.
+    return text.fit(
+      (item.hit.section and "" or place_cell(item)) .. label_cell(item) .. preview(item.hit),
+      vim.o.columns - 5
+    )
   end
   vim.ui.select(items, { prompt = title, kind = "dowse", format_item = format_item }, function(item)
     if item then
