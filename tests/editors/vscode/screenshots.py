@@ -28,7 +28,7 @@ def take(window, output):
     window.keep_button.click()
     expect(window.side_view).to_contain_text(QUERY)
     window.widen_side_view(130)
-    window.side_rows.and_(window.page.locator("[aria-level='2']")).first.click()
+    window.side_level(2).first.click()
     save("vscode-side-view.png")
 
 

@@ -46,7 +46,7 @@ def test_the_side_view_keeps_results_by_file(window):
     window.expect_first_row("notify_member")
     window.keep_button.click()
     expect(window.side_view).to_contain_text(EMAIL)
-    expect(window.side_rows.and_(window.page.locator("[aria-level='1']")).first).to_contain_text("mail.py")
+    expect(window.side_level(1).first).to_contain_text("mail.py")
     window.side_rows.filter(has_text="notify_member").click()
     window.expect_place("mail.py", 4)
 

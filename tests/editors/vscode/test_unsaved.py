@@ -48,6 +48,9 @@ def test_the_editors_own_agent_sees_unsaved_text(window, dowse, project):
     window.press("Enter")
     expect(window.text).to_contain_text("dowse_search_code")
     expect(window.text).to_contain_text("shrink_archive")
+    # Given the reply's JSON too, the editor would pass on that in place of the fenced text.
+    expect(window.text).to_contain_text("Untrusted repository text")
+    expect(window.text).not_to_contain_text("dowse.v1")
 
 
 def test_a_killed_server_comes_back_with_the_unsaved_text(window, editor, dowse, project):

@@ -26,6 +26,8 @@ class Window:
         self.page = page
         self.press = page.keyboard.press
         self.input = page.locator(INPUT)
+        self.picker = page.locator(".quick-input-widget")
+        self.title = self.picker.locator(".quick-input-title")
         self.status = page.locator(".statusbar-item[id$='dowse.status']")
         self.tabs = page.locator(".tabs-container .tab")
         self.tab = page.locator(".tabs-container .tab.active .label-name")
@@ -90,7 +92,11 @@ class Window:
 
     @property
     def keep_button(self):
-        return self.page.locator(".quick-input-widget").get_by_label("Keep Results in Side View").first
+        return self.picker.get_by_label("Keep Results in Side View").first
+
+    def side_level(self, level):
+        """The side view's rows at a depth, from 1."""
+        return self.side_rows.and_(self.page.locator(f"[aria-level='{level}']"))
 
     def expect_place(self, name, line):
         if name:
