@@ -81,7 +81,8 @@ def test_a_cut_list_says_so_and_gives_more(window):
     expect(window.picker.locator(".monaco-list-row.focused")).to_contain_text("entry 201")
     window.keep_button.click()
     expect(window.side_view).to_contain_text("1,000 of 1,100 lines")
-    window.press("End")
+    expect(window.side_level(2).first).to_contain_text("entry")
+    window.side_level(1).filter(has_text="ledger.md").first.click()
     window.side_rows.filter(has_text="Show More").click()
     expect(window.side_view).to_contain_text(": 1,100 lines in 1 file")
 
@@ -95,6 +96,8 @@ def test_the_overview_opens_its_places_and_its_parts(window):
     part.hover()
     part.get_by_label("Show Overview with Dowse").click()
     expect(window.side_view).to_contain_text("lending: ")
+    expect(window.side_rows.filter(has_text="web/")).to_have_count(0)
+    expect(window.side_level(2).filter(has_text="mail.py")).to_be_visible()
 
 
 def test_the_explorer_outlines_a_file(window):

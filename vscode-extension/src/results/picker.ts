@@ -162,9 +162,10 @@ class Picker {
   }
 }
 
-function remarksOn(list: PlaceList): (string | undefined)[] {
-  if (list.places.length === 0) return [list.notes[0] ?? "No results"];
-  return [list.ofLines ? extent(list) : undefined, list.notes[0]];
+function remarksOn(list: PlaceList): string[] {
+  // A list of lines is taken to be complete, so each thing that was not searched is named.
+  if (list.ofLines) return [extent(list), list.notes.join(" ")];
+  return [list.notes[0] ?? (list.places[0] ? "" : "No results")];
 }
 
 function rowsOf(list: PlaceList): Row[] {

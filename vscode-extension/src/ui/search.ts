@@ -61,7 +61,7 @@ export function findSimilar(server: Server, sideView: SideView): Promise<void> {
 }
 
 /** Calls back when names and words, or vectors, become searchable. */
-function onLayerReady(server: Server, listener: () => void): vscode.Disposable {
+export function onLayerReady(server: Server, listener: () => void): vscode.Disposable {
   const readyLayers = () =>
     server.folders.flatMap(({ index }) => [index?.keyword, index?.semantic]).filter((layer) => layer === "ready")
       .length;

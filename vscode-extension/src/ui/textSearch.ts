@@ -5,7 +5,7 @@ import type { SideView } from "../results/sideView";
 import type { Toggle } from "../results/toggles";
 import { MAX_TEXT_LINES } from "../server/protocol";
 import type { Server } from "../server/server";
-import { selection } from "./search";
+import { onLayerReady, selection } from "./search";
 
 const FIRST_LINES = 200;
 const GROWTH = 5;
@@ -25,6 +25,7 @@ export function searchText(server: Server, sideView: SideView): Promise<void> {
       query: isPattern.isOn ? selected.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&") : selected,
       keepsSpaces: true,
       toggles: [matchesCase, wholeWord, isPattern],
+      onDidImprove: (listener) => onLayerReady(server, listener),
       find: (pattern, token) => {
         const search = { pattern, literal: !isPattern.isOn, ignoreCase: !matchesCase.isOn, wholeWord: wholeWord.isOn };
         return findLines(server, search, FIRST_LINES, token);
