@@ -29,13 +29,14 @@ def render(operation: Operation[Given, Answer], reply: Answer, budget: int, argu
         return text_pages.render(reply, arguments, budget)
     if isinstance(reply, OverviewReply):
         return overview_pages.render(reply, budget)
-    return lay_out(_PAGES[operation.name](reply), reply.notes, budget)
+    page = _PAGES[operation.name](reply)._replace(is_adjustable=hasattr(arguments, "max_tokens"))
+    return lay_out(page, reply.notes, budget)
 
 
 def _hits(reply: Reply[Hit], by_meaning: bool = True) -> Page:
     if not (hits := reply.results):
         return Page(none_found(reply, "results", "No results.", by_meaning), looked_at(reply))
-    return Page(f"{counted(len(hits), 'result')}, best first.", [code_entry(hit) for hit in hits], caption(reply))
+    return Page(f"{counted(len(hits), 'result')}, best first.", [*map(code_entry, hits)], caption(reply), leaders=3)
 
 
 def _status(reply: Reply[Result]) -> Page:
