@@ -21,7 +21,9 @@ async def test_text_search_and_overviews_in_two_folders(dowse, tmp_path):
     async with start(dowse, library, annex, capabilities=in_bytes) as editor:
 
         async def files(**scope):
-            return {hit["uri"] for hit in (await editor.command("dowse.grep", pattern="overdue_fee", **scope))["results"]}
+            return {
+                hit["uri"] for hit in (await editor.command("dowse.grep", pattern="overdue_fee", **scope))["results"]
+            }
 
         lenders = {f"{lending}/fines.py", f"{lending}/loans.py"}
         assert await files() == lenders | {stacks}
@@ -45,6 +47,8 @@ async def test_text_search_and_overviews_in_two_folders(dowse, tmp_path):
         [part] = [row for row in rows if row["section"] == "parts" and row["path"] == "lending"]
         assert (part["folderUri"], part["uri"]) == (lending, f"{library.as_uri()}/{part['file']}")
         assert all(path.startswith("lending") for path in paths(await editor.command("dowse.overview", uri=lending)))
+        cut = await editor.command("dowse.overview", uri=lending, maxTokens=60)
+        assert cut["truncated"] and "Left out" in cut["notes"][-1] and "budget" not in cut["notes"][-1]
 
         with pytest.raises(JsonRpcException, match="Bad pattern"):
             await editor.command("dowse.grep", pattern="fee(")

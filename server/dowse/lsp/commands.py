@@ -8,9 +8,10 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
 from dowse.api import limits, operations
-from dowse.api.arguments import AtPosition, Json, SearchText
+from dowse.api.arguments import Arguments, AtPosition, Json, SearchText
 from dowse.api.operations import Answer, Operation
-from dowse.api.replies import TextReply, next_page_note
+from dowse.api.overview import OverviewReply, left_out_note
+from dowse.api.replies import Reply, TextReply, next_page_note
 from dowse.client.connection import Client
 from dowse.client.protocol import Identity, Options
 from dowse.core.errors import DowseError
@@ -120,11 +121,19 @@ async def execute(session: Session, params: types.ExecuteCommandParams) -> Json:
             reply = await ask(owner, operation, arguments, Options())
     else:
         reply = await ask(session.client, operation, arguments, Options())
-    if isinstance(reply, TextReply) and isinstance(checked, SearchText):
-        # An editor's user has no offset to give: the editor says in its own way that the list is cut.
-        paging = next_page_note(len(reply.results), reply.total, checked.offset)
-        reply.notes = [note for note in reply.notes if note != paging]
+    reply.notes = _notes_for_people(reply, checked)
     return Locator(reply, folders, session.documents).located_reply()
+
+
+def _notes_for_people(reply: Reply[Any], arguments: Arguments) -> list[str]:
+    """The notes, less advice about offsets and token budgets. An editor has its own way to lengthen a cut list."""
+    if isinstance(reply, TextReply) and isinstance(arguments, SearchText):
+        paging = next_page_note(len(reply.results), reply.total, arguments.offset)
+        return [note for note in reply.notes if note != paging]
+    if isinstance(reply, OverviewReply) and reply.left_out:
+        cut = left_out_note(reply.left_out)
+        return [note.partition(". ")[0] + "." if note == cut else note for note in reply.notes]
+    return reply.notes
 
 
 def _given(params: types.ExecuteCommandParams, command: Command) -> Json:

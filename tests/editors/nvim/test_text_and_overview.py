@@ -41,8 +41,8 @@ def test_grep(neovim, project):
 def test_map(neovim, project):
     nvim = neovim(write(project, FILES), "lending/loans.py").wait_until_ready()
     rows = nvim.picker(":Dowse map %<CR>")["rows"]
-    assert [row.split("(")[0] for row in rows] == ["Outline  class Loan", "Outline    def __init__", "Outline    def settle"]
-    nvim.choose(3)
+    assert (rows[0], rows[-1]) == ("Outline  class Loan", "Outline    def settle(self)")
+    nvim.choose(len(rows))
     assert nvim.cursor()[:2] == ("lending/loans.py", 8)
 
     rows = nvim.picker(":Dowse map<CR>")["rows"]

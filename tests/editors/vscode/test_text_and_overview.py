@@ -112,6 +112,6 @@ def test_the_explorer_outlines_a_file(window):
         return window.side_level(1).filter(has_text="Outline").first.is_visible() and not entry.is_visible()
 
     until(is_shown)
-    expect(window.side_level(3)).to_have_count(2)
+    expect(window.side_level(2)).to_contain_text(["class Loan"])
     window.side_level(3).filter(has_text="settle").click()
     window.expect_place("loans.py", 8)

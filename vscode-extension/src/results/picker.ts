@@ -61,7 +61,7 @@ class Picker {
   async run(): Promise<void> {
     const { input, preview } = this;
     const improvements = this.source.onDidImprove?.(() => {
-      if (input.activeItems[0] === input.items[0]) this.refresh();
+      if (input.activeItems[0]?.place === this.list?.places[0]) this.refresh();
     });
     const keys = new ToggleKeys(this.source.toggles ?? [], (toggle) => this.flip(toggle));
     input.onDidChangeValue(() => this.followsTyping && this.refresh());

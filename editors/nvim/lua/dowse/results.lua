@@ -32,7 +32,7 @@ end
 
 local function label(hit, marks_calls)
   if hit.section then
-    return hit.sectionTitle
+    return (hit.sectionTitle:gsub(" %(.*", "")) -- A title's legend would be repeated on every row.
   end
   local parts = {}
   parts[#parts + 1] = hit.cell and ("cell %d, line %d"):format(hit.cell, hit.start_line)
