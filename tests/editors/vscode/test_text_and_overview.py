@@ -48,9 +48,9 @@ def test_lines_are_grouped_and_open_at_the_match(window):
     search_text(window, "days_late")
     expect(window.title).to_contain_text("3 lines")
     window.keep_button.click()
-    expect(window.side_level(2)).to_have_text(["Loan.__init__", "Loan.settle"])
-    expect(window.side_level(3)).to_have_count(3)
-    window.side_level(3).last.click()
+    expect(window.side_level(1).locator(".label-name")).to_have_text(["Loan.__init__", "Loan.settle"])
+    expect(window.side_level(2)).to_have_count(3)
+    window.side_level(2).filter(has_text="9: return").click()
     window.expect_place("loans.py", 9)
 
 
@@ -97,7 +97,7 @@ def test_the_overview_opens_its_places_and_its_parts(window):
     part.get_by_label("Show Overview with Dowse").click()
     expect(window.side_view).to_contain_text("lending: ")
     expect(window.side_rows.filter(has_text="web/")).to_have_count(0)
-    expect(window.side_level(2).filter(has_text="mail.py")).to_be_visible()
+    expect(window.side_level(1).filter(has_text="Parts")).to_be_visible()
 
 
 def test_the_explorer_outlines_a_file(window):
@@ -109,9 +109,8 @@ def test_the_explorer_outlines_a_file(window):
         # A menu ignores a click that comes just after it opens.
         if (entry := window.page.get_by_role("menuitem", name="Show Overview with Dowse")).is_visible():
             entry.click()
-        return window.side_level(1).filter(has_text="Outline").first.is_visible() and not entry.is_visible()
+        return window.side_level(1).filter(has_text="class Loan").is_visible()
 
     until(is_shown)
-    expect(window.side_level(2)).to_contain_text(["class Loan"])
-    window.side_level(3).filter(has_text="settle").click()
+    window.side_level(2).filter(has_text="settle").click()
     window.expect_place("loans.py", 8)

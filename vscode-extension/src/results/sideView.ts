@@ -8,13 +8,16 @@ const RUN_COMMAND = "dowse.ui.runRow";
 // Past this, the files alone are easier to survey, and VS Code need not fetch every row.
 const MOST_EXPANDED = 1000;
 
-/** A row that may hold others. */
+/**
+ * A row that may hold others. Only those at the top may start expanded: when VS Code fetches the children of two
+ * levels at once, it can put one row's children under another.
+ */
 export class Branch extends vscode.TreeItem {
   readonly children: vscode.TreeItem[] = [];
 
   constructor(
     label: string,
-    private readonly isExpanded = true,
+    private readonly isExpanded: boolean,
   ) {
     super(label);
   }
@@ -35,18 +38,10 @@ export class SideView implements vscode.TreeDataProvider<vscode.TreeItem>, vscod
     action().catch((error) => vscode.window.showErrorMessage(plain(messageOf(error)))),
   );
 
-  /** Groups the places by file; the file with the first place comes first. */
   async show(list: PlaceList): Promise<void> {
     const { title, places, notes, more } = list;
-    const files = new Map<string, Branch>();
-    for (const [index, place] of places.entries()) {
-      const file =
-        files.get(place.uri.toString()) ?? fileItem(place, files.size === 0 || places.length <= MOST_EXPANDED);
-      files.set(place.uri.toString(), file);
-      if (list.ofLines) addLine(file, place, places[index - 1]);
-      else file.add(placeItem(place));
-    }
-    const items: vscode.TreeItem[] = [...files.values()];
+    const items: vscode.TreeItem[] = list.ofLines ? byDefinition(places) : byFile(places);
+    const files = new Set(places.map(({ uri }) => uri.toString()));
     // The files of a cut list are only those that it reaches.
     const where = list.ofLines && list.total > places.length ? "" : ` in ${counted(files.size, "file")}`;
     const extend = async () => {
@@ -103,6 +98,30 @@ function running(title: string, action: () => Promise<void>): vscode.Command {
   return { command: RUN_COMMAND, title, arguments: [action] };
 }
 
+/** The file with the best place comes first. */
+function byFile(places: Place[]): Branch[] {
+  const files = new Map<string, Branch>();
+  for (const place of places) {
+    const file = files.get(place.uri.toString()) ?? fileItem(place, files.size === 0 || places.length <= MOST_EXPANDED);
+    files.set(place.uri.toString(), file);
+    file.add(placeItem(place));
+  }
+  return [...files.values()];
+}
+
+/** Lines outside any definition stand under their file's name. */
+function byDefinition(places: Place[]): Branch[] {
+  const groups: Branch[] = [];
+  for (const [index, place] of places.entries()) {
+    if (!inOneDefinition(places[index - 1], place)) {
+      const group = new Branch(place.name, index === 0 || places.length <= MOST_EXPANDED);
+      groups.push(Object.assign(group, { description: pathOf(place), iconPath: place.icon }));
+    }
+    groups.at(-1)?.add(lineItem(place));
+  }
+  return groups;
+}
+
 function fileItem(place: Place, isExpanded: boolean): Branch {
   const path = pathOf(place);
   const slash = path.lastIndexOf("/");
@@ -127,14 +146,9 @@ function placeItem(place: Place): vscode.TreeItem {
   return item;
 }
 
-/** Puts a line under the definition around it or, if there is none, straight under its file. */
-function addLine(file: Branch, place: Place, previous: Place | undefined): void {
+function lineItem(place: Place): vscode.TreeItem {
   const item = new vscode.TreeItem(`${lineOf(place)}: ${place.code}`);
   item.tooltip = `${pathOf(place)}:${lineOf(place)}\n${place.code}`;
   item.command = opening(place);
-  if (place.nameLine !== undefined && !inOneDefinition(previous, place)) {
-    file.add(Object.assign(new Branch(place.name), { iconPath: place.icon }));
-  }
-  const definition = file.children.at(-1);
-  (place.nameLine !== undefined && definition instanceof Branch ? definition : file).add(item);
+  return item;
 }

@@ -27,41 +27,44 @@ async function show(server: Server, sideView: SideView, uri: vscode.Uri, maxToke
   const name = folder?.uri.toString() === uri.toString() ? folder.name : vscode.workspace.asRelativePath(uri);
   const message = [`${name}:`, summary ?? "", ...notes].map((part) => plain(part)).join(" ");
   if (results.length === 0) return void vscode.window.showInformationMessage(`Dowse: ${message}`);
-  const items: vscode.TreeItem[] = sectionsOf(results);
+  const items: vscode.TreeItem[] = treeOf(results);
   if (truncated && maxTokens < MAX_REPLY_TOKENS) {
     items.push(moreItem(() => show(server, sideView, uri, MAX_REPLY_TOKENS)));
   }
   await sideView.showTree(message, items);
 }
 
-function sectionsOf(rows: OverviewRow[]): Branch[] {
-  const sections: Branch[] = [];
+function treeOf(rows: OverviewRow[]): Branch[] {
+  const tops: Branch[] = [];
   // The present section, and then the latest row at each depth.
   let holders: Branch[] = [];
   for (const row of rows) {
-    if (holders[0]?.label !== row.sectionTitle) {
-      holders = [new Branch(row.sectionTitle)];
-      sections.push(...holders);
+    // An outline needs no heading, and without one its classes can start expanded.
+    const headings = row.section === "outline" ? 0 : 1;
+    if (headings && holders[0]?.label !== row.sectionTitle) {
+      holders = [new Branch(row.sectionTitle, true)];
+      tops.push(...holders);
     }
-    const item = itemOf(row);
-    holders = holders.slice(0, (row.depth ?? 0) + 1);
+    holders = holders.slice(0, (row.depth ?? 0) + headings);
+    const item = itemOf(row, holders.length === 0);
+    if (holders.length === 0) tops.push(item);
     holders.at(-1)?.add(item);
     holders.push(item);
   }
-  return sections;
+  return tops;
 }
 
-function itemOf(row: OverviewRow): Branch {
+function itemOf(row: OverviewRow, isExpanded: boolean): Branch {
   const place = placeOf(row);
   const text = plain(row.text, 1000);
   const where = `${pathOf(place)}:${lineOf(place, place.cursor.line)}`;
-  const item = new Branch(text);
+  const item = new Branch(text, isExpanded);
   item.tooltip = `${text}\n${where}`;
-  item.iconPath = place.icon;
+  item.iconPath = row.section === "about" ? new vscode.ThemeIcon("info") : place.icon;
   item.command = opening(place);
   if (row.section === "outline") item.description = lineOf(place, place.cursor.line);
   else if (row.kind !== "folder" && row.kind !== "file") item.description = where;
-  if (row.folderUri) {
+  if (row.folderUri && row.section !== "about") {
     item.resourceUri = vscode.Uri.parse(row.folderUri);
     item.contextValue = "folder";
   }
