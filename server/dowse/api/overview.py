@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from msgspec import field
+
 from dowse.api.replies import Reply
 from dowse.api.results import Location
 from dowse.core.text import counted
@@ -43,7 +45,9 @@ class OverviewEntry(Location, kw_only=True):
     signature: str | None = None
     files: int | None = None
     lines: int | None = None
-    # The paths of the parts of its own level that this one uses, most used first.
+    # The part is only the files that lie directly in its folder.
+    own_files: bool = False
+    # The parts of its own level that this one uses, most used first: each a path, with `/*` for a folder's own files.
     depends_on: list[str] | None = None
     method: str | None = None
     # It starts with `…` if what comes before it is not known.
@@ -56,7 +60,9 @@ class OverviewEntry(Location, kw_only=True):
         """The row as plain text, with its place unless the text names that. The budget counts these."""
         indent = "  " * self.depth
         if self.section == "outline":
-            return f"{indent}{f'cell {self.cell}, ' if self.cell else ''}{self.start_line}-{self.end_line} {self.text}"
+            cell = f"cell {self.cell}, " if self.cell else ""
+            end = f"-{self.end_line}" if self.end_line > self.start_line else ""
+            return f"{indent}{cell}{self.start_line}{end} {self.text}"
         if self.kind in ("folder", "file"):
             return indent + self.text
         return f"{indent}{self.text}  {self.path}:{self.name_line or self.start_line}"
@@ -70,7 +76,7 @@ class OverviewReply(Reply[OverviewEntry], kw_only=True):
     # Its size and languages. It holds no repository text.
     summary: str = ""
     # How many rows of each section did not fit.
-    left_out: dict[Section, int] = {}
+    left_out: dict[Section, int] = field(default_factory=dict)
     truncated: bool = False
 
 

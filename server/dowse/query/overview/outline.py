@@ -39,6 +39,8 @@ def _without_body(head: str, definition: Definition) -> str:
     for found in _SIGNS.finditer(head, start):
         sign = found[0]
         is_end = sign in ("{", "=>", ";", " #", " //", " do") or (sign == ":" and is_python)
+        # An empty pair of braces is part of a field's type, as in Go's `struct{}`.
+        is_end &= not (definition.kind == "field" and head.startswith("{}", found.start()))
         if depth <= 0 and (is_end or (sign == "=" and is_past_parameters)):
             return head[: found.start()].rstrip()
         depth += (sign in "([{<") - (sign in ")]}>")
@@ -54,13 +56,19 @@ def outline(reader: Reader, file: File) -> Rows:
     around: list[Definition] = []
     for each in sorted(file.definitions, key=lambda each: (each.start_line, -each.end_line, each.row)):
         around = [it for it in around if it.end_line >= each.end_line and each.name.startswith(f"{it.name}.")]
+        # A field that a method assigns is a line of that method's body.
+        if each.kind in VALUE_KINDS and any(it.kind in ("function", "method") for it in file.around(each.name_line)):
+            continue
         depths[each] = len(around)
         around.append(each)
     ordered = list(depths)
 
     def row(position: int) -> OverviewEntry | None:
         if entry := definition_entry(reader, ordered[position]):
-            entry.depth = depths[ordered[position]]
+            entry.depth, owner = depths[ordered[position]], ordered[position].owner
+            # A method that stands apart from its type, as in Rust, says whose it is.
+            if owner and not entry.depth and owner not in entry.text and entry.kind != "heading":
+                entry.text = f"{owner}: {entry.text}"
         return entry
 
     def rank(position: int) -> tuple[bool, int, bool]:

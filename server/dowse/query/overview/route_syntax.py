@@ -15,7 +15,7 @@ UNKNOWN = "…"
 
 _CALL = re.compile(
     rf"(?i)(?<![\w@$])((?:add_|map)?(?:{VERBS})|all|any|(?:re_)?path|handle(?:func)?|add_url_rule|\w*route|resources?"
-    r"|use|mount|nest|merge|include_router|register_blueprint|group|scope|namespace|prefix)(\(| (?=[\"':]))"
+    r"|use|mount|nest|merge|include_router|register(?:_blueprint)?|group|scope|namespace|prefix)(\(| (?=[\"':{]))"
 )
 _RECEIVER = re.compile(r"(?:([\w$]+)|\))\s*(?:\.|::|->)\s*$")
 _TOKEN = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`|[(\[{]|[)\]}]|,|\n""")
@@ -28,14 +28,17 @@ _MADE = re.compile(
 )
 _APPLICATIONS = frozenset("express Fastify fastify Koa FastAPI Flask Sanic Quart Default New NewServeMux".split())
 _ROUTER_NAME = re.compile(r"(?i)^(?:app|server|srv|fastify)$|(?:router|mux|routes?)$")
-_ROUTER_TYPE = r"\s+\*?(?:chi|gin|echo|fiber|mux)\.(?:Router|Mux|RouterGroup|Engine|Echo|Group|App)\b"
-_MOUNTS = ("use", "mount", "nest", "merge", "include_router", "register_blueprint")
+_TYPED_ROUTER = re.compile(
+    r"\b(\w++) +\*?(?:chi|gin|echo|fiber|mux)\.(?:Router|Mux|RouterGroup|Engine|Echo|Group|App)\b"
+)
+_ROUTER_FIRST = ("include_router", "register_blueprint", "register")
+_MOUNTS = ("use", "mount", "nest", "merge", *_ROUTER_FIRST)
 _HANDLER = re.compile(r"[\w$][\w$.:#@/]*")
 _INLINE = re.compile(r"(?:async\b|func\b|function\b|lambda\b|fn\b|move\b|\(|\||[\w$]+\s*=>)")
 # The method of a route that a helper registers, where its call names none.
 _UNTOLD = "?"
 _LONGEST_CALL = 1_500
-_LONGEST_HANDLER = 80
+_LONGEST_HANDLER = 60
 
 
 class Declared(NamedTuple):
@@ -88,9 +91,11 @@ def _keyword(arguments: list[str], name: str) -> str | None:
 def handler_in(argument: str) -> str:
     if _INLINE.match(argument) or not (found := _HANDLER.search(argument.replace("::class, '", "@"))):
         return ""
-    # A wrapper's last argument is the handler.
-    wrapped = re.fullmatch(r"[\w.]+\((?:[\w.]+\()*(\w+\.[\w.]+)\)+", argument)
-    return (wrapped[1] if wrapped else found[0])[:_LONGEST_HANDLER]
+    # Which part of a call is the handler cannot be told, so a short one is given whole.
+    is_call = argument[found.end() :].startswith("(") and not found.start()
+    if is_call and len(argument) <= _LONGEST_HANDLER and "\n" not in argument:
+        return argument
+    return found[0][:_LONGEST_HANDLER] + "(…)" * is_call
 
 
 def _methods(text: str) -> str:
@@ -104,6 +109,7 @@ class RouteFile:
         self.file, self.text = file, without_comments(file.path, text)
         self._lines = self.text.split("\n")
         self._starts = [0, *(found.end() for found in re.finditer("\n", self.text))]
+        self._typed = set(_TYPED_ROUTER.findall(self.text)) if file.place.language == "go" else set()
         self.made: dict[str, list[Made]] = {}
         for found in _MADE.finditer(self.text):
             self._make(found)
@@ -142,9 +148,7 @@ class RouteFile:
 
     def _is_router(self, name: str) -> bool:
         """Whether a receiver serves requests. One that sends them has methods of the same names."""
-        if name in self.made or _ROUTER_NAME.search(name):
-            return True
-        return self.file.place.language == "go" and bool(re.search(rf"\b{re.escape(name)}{_ROUTER_TYPE}", self.text))
+        return name in self.made or name in self._typed or bool(_ROUTER_NAME.search(name))
 
     def _decorated(self) -> Iterator[Declared]:
         file = self.file
@@ -175,7 +179,8 @@ class RouteFile:
             if self.file.place.language == "python" and not (path.startswith("/") or self._is_router(router or "?")):
                 continue
             methods = " ".join(each for each in arguments if each.startswith("method"))
-            yield Declared(first, router.rpartition(".")[2], path, _methods(f"{verb} {methods}"), "")
+            default = "get" if verb == "route" and not methods else ""
+            yield Declared(first, router.rpartition(".")[2], path, _methods(f"{verb} {methods} {default}"), "")
 
     def _called(self, call: re.Match[str]) -> Iterator[Declared]:
         name, line, language = call[1].lower(), self._line_at(call.start()), self.file.place.language
@@ -195,9 +200,11 @@ class RouteFile:
             return
         arguments, end = self._arguments(call.end(), call[2] == "(")
         opens_block = self._lines[line - 1].rstrip().endswith((" do", "{"))
-        if arguments and call[2] == " ":
+        if language == "kotlin" and call[2] == " ":
+            arguments = ['""']
+        elif arguments and call[2] == " ":
             arguments[-1] = arguments[-1].removesuffix(" do")
-        if not receiver and not is_bare or name.removesuffix("route") not in (name, "", "add_"):
+        if (not receiver and not is_bare) or name.removesuffix("route") not in (name, "", "add_"):
             # A helper takes the router, and maybe the method, before the path.
             if not (arguments and arguments[0].isidentifier() and self._is_router(arguments[0])):
                 return
@@ -221,7 +228,7 @@ class RouteFile:
             return "server.routing" in self.text
         if language == "ruby":
             return path.endswith("routes.rb") or "sinatra" in self.text.lower()
-        return language == "elixir" and path.endswith("router.ex")
+        return language == "elixir" and bool(re.search(r"\buse [\w., ]*(?::router|\.Router)\b", self.text))
 
     def _meanings(
         self, name: str, arguments: list[str], end: int, line: int, router: str, is_bare: bool, opens_block: bool
@@ -231,7 +238,7 @@ class RouteFile:
         path = _path(first)
         if name in _MOUNTS:
             prefix = _keyword(rest, "(?:url_)?prefix")
-            is_named = name in ("include_router", "register_blueprint")
+            is_named = name in _ROUTER_FIRST
             targets = [first] if is_named else [it for it in arguments[-1:] if not _INLINE.match(it)]
             yield from (((prefix or "") if is_named or not rest else path, "", target) for target in targets)
         elif name in ("route", "group", "scope", "namespace", "prefix", "resources", "resource") and (
@@ -252,7 +259,9 @@ class RouteFile:
         elif name not in ("group", "scope", "namespace", "prefix"):
             yield from self._routes(name, path, rest, end, is_bare and opens_block)
 
-    def _routes(self, name: str, path: str, rest: list[str], end: int, is_block: bool) -> Iterator[tuple[str, str, str]]:
+    def _routes(
+        self, name: str, path: str, rest: list[str], end: int, is_block: bool
+    ) -> Iterator[tuple[str, str, str]]:
         # Go's patterns may start with a method.
         verb, _, path = path.rpartition(" ")
         language, after = self.file.place.language, self.text[end : end + _LONGEST_CALL]

@@ -31,7 +31,7 @@ class Usage:
         # A script that is imported as a whole counts as a definition.
         self.users: dict[Definition | File, set[File]] = defaultdict(set)
         self.used: dict[File, set[File]] = defaultdict(set)
-        self._packages = {file.folder: file for file in survey.sources if file.dialect.shares_folder}
+        self._packages = {file.folder: file for file in survey.sources if file.place.language == "go"}
         code = [file for file in survey.sources if file.place.is_code]
         self._names = {name.rpartition(".")[2] for file in code for name in _defined_names(file)}
         self._by_file_name: dict[str, list[File]] = defaultdict(list)
@@ -51,7 +51,8 @@ class Usage:
         least = _LEAST_SHARE * max(map(len, self.users.values()), default=0)
         for each in sorted(self.users, key=lambda each: (-len(self.users[each]), _home(each).path)):
             file, users = _home(each), self.users[each]
-            is_private = file.place.language == "go" and all(it.folder == file.folder for it in users)
+            names = each.name.split(".") if isinstance(each, Definition) and file.place.language == "go" else []
+            is_private = any(name[:1].islower() for name in names)
             if len(users) >= least and listed[file] < _MOST_OF_A_FILE and not (is_private and len(self._packages) > 1):
                 found.append(each)
                 listed[file] += 1
@@ -80,7 +81,12 @@ class Usage:
         reached: set[Definition | File] = set()
         for name, occurrence in self._occurrences(file):
             site = self._survey.graph.resolve(file, name, occurrence)
-            if site.is_confident and site.confidence >= _LEAST_CONFIDENCE and site.targets:
+            if (
+                site.is_confident
+                and site.confidence >= _LEAST_CONFIDENCE
+                and site.targets
+                and _is_in_sight(site.targets[-1], file)
+            ):
                 # The call of a type reaches its constructors, and then the type.
                 reached.add(site.targets[-1])
         named = {_home(each) for each in reached if isinstance(each, Definition) and not each.owner}
@@ -105,9 +111,12 @@ class Usage:
         locator = resolver.locators.get(file.dialect.locator)
         for written in file.facts.opened if file.dialect.headers else ():
             yield from self._included(file, written.rpartition(":")[2])
-        for each in (each for imports in file.facts.imports.values() for each in imports if each.module):
+        for local, each in ((local, it) for local, imports in file.facts.imports.items() for it in imports):
+            if not each.module:
+                continue
             if not locator:
-                yield from self._by_namespace(file, each.module)
+                # A whole namespace is in no one file.
+                yield from self._by_namespace(file, each.module) if local != EVERY_NAME else ()
                 continue
             module, members = locator.find(file, each.module) or (None, [])
             if not module:
@@ -117,6 +126,9 @@ class Usage:
             if module.file and not each.name and file.dialect.family == "javascript":
                 self._required[file].append(module.file)
             named = self._survey.files.get(f"{module.folder}/{members[0]}.java") if members else None
+            # A name that is imported through a package's front file is found later, in the file that defines it.
+            if each.name and module.file and name_of(module.file.path) == "__init__.py" and not module.file.definitions:
+                continue
             if target := module.file or named or self._packages.get(module.folder):
                 yield target
 
@@ -128,12 +140,22 @@ class Usage:
     def _by_namespace(self, file: File, module: str) -> list[File]:
         if (key := (module, file.dialect.family)) not in self._by_import:
             found = self._survey.graph.resolver.namespaces.imported(file, module)
-            self._by_import[key] = [each.file for each in found if isinstance(each, Definition)][:1]
+            files = {each.file for each in found if isinstance(each, Definition)}
+            self._by_import[key] = list(files) if len(files) == 1 else []
         return self._by_import[key]
 
 
 def _home(used: Definition | File) -> File:
     return used if isinstance(used, File) else used.file
+
+
+def _is_in_sight(target: Definition, file: File) -> bool:
+    """False for an extension whose package the file does not see: a library's type then has that member itself."""
+    home, facts = target.file.facts if target.file.dialect.extensions else None, file.facts
+    if not home or target.name_line not in home.extensions or not home.namespaces or target.short in facts.imports:
+        return True
+    seen = (*facts.namespaces, *facts.opened, *(each.module for each in facts.imports.get(EVERY_NAME, ())))
+    return home.namespaces[-1] in seen
 
 
 def _folders_in_turn(files: list[File]) -> list[File]:
