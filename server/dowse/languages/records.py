@@ -1,6 +1,10 @@
-"""The record that describes a language. `table` has one for each."""
+"""The record that describes a language. `families` has one for each."""
 
 from typing import NamedTuple
+
+HASH_COMMENTS = ("#",)
+DASH_COMMENTS = ("--",)
+ALL_MEMBERS = ("method", "field", "variable", "constant")
 
 
 class Dialect(NamedTuple):

@@ -1,0 +1,1 @@
+"""The records of the languages, a family to a module."""

@@ -1,0 +1,64 @@
+"""Scripting languages."""
+
+from dowse.languages.records import ALL_MEMBERS, DASH_COMMENTS, HASH_COMMENTS, Dialect, Language
+
+LANGUAGES = (
+    Language(
+        "python",
+        ".py .pyi .pyw sconstruct sconscript",
+        line_comments=HASH_COMMENTS,
+        block_comment=None,
+        calls="python",
+        dialect=Dialect(
+            self_names=("self", "cls"),
+            constructors=("__init__", "__new__"),
+            class_scopes=True,
+            local_imports=True,
+            overriding=ALL_MEMBERS,
+            locator="python",
+            stubs=(".pyi",),
+            has_literals=True,
+        ),
+    ),
+    Language(
+        "ruby",
+        ".rb .rake .gemspec .ru rakefile gemfile guardfile vagrantfile podfile brewfile",
+        line_comments=HASH_COMMENTS,
+        block_comment=("=begin", "=end"),
+        calls="ruby",
+        dialect=Dialect(
+            constructors=("initialize",), accessors=True, implicit_self=True, open_types=True, partial_types=True
+        ),
+    ),
+    Language(
+        "php",
+        ".php .phtml",
+        line_comments=("//", "#"),
+        depth=10,
+        prologue=b"<?php",
+        calls="php",
+        dialect=Dialect(
+            self_names=("$this", "self", "static"),
+            super_names=("parent",),
+            constructors=("__construct",),
+            closed_namespaces=True,
+            fields_apart=True,
+        ),
+    ),
+    Language(
+        "lua",
+        ".lua",
+        line_comments=DASH_COMMENTS,
+        block_comment=("--[[", "]]"),
+        depth=12,
+        calls="lua",
+        dialect=Dialect(self_names=("self",), super_names=(), shares_folder=True, locator="paths"),
+    ),
+    Language(
+        "bash",
+        ".sh .bash .bats .zsh .bashrc .bash_profile .zshrc",
+        line_comments=HASH_COMMENTS,
+        block_comment=None,
+        calls="bash",
+    ),
+)
