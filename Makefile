@@ -3,14 +3,15 @@ BIN := .venv/bin
 READY := .venv/.ready
 EDITORS := .tools/code-server/.ready .tools/nvim/.ready
 NODE_READY := vscode-extension/node_modules/.ready
+AGENTS := tests/agents/node_modules/.ready
 
-.PHONY: demo test test-offline soak test-services test-editors lint lint-editors extension screenshots chromium lock
+.PHONY: demo test test-offline soak test-services test-editors test-agents lint lint-editors extension screenshots chromium lock
 
 demo: $(READY)
 	$(BIN)/dowse search "stop credentials from leaking" server --wait --limit 3
 
 test: $(READY)
-	$(BIN)/pytest -q -n 2 --dist worksteal --ignore tests/editors --ignore tests/services
+	$(BIN)/pytest -q -n 2 --dist worksteal --ignore tests/editors --ignore tests/services --ignore tests/agents
 
 # Needs the model in its cache, as after one `make test`, and on Linux the right to make a namespace.
 test-offline: $(READY)
@@ -24,6 +25,10 @@ test-services: $(READY) .tools/weed/.ready
 
 test-editors: $(READY) $(EDITORS) chromium extension
 	$(BIN)/pytest -q tests/editors
+
+# Needs Linux, and the right to make a namespace.
+test-agents: $(READY) $(AGENTS)
+	$(BIN)/pytest -q tests/agents
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -58,6 +63,10 @@ $(READY): $(BIN)/uv pyproject.toml requirements.lock
 
 $(NODE_READY): vscode-extension/package-lock.json
 	cd vscode-extension && npm ci --no-audit --no-fund
+	touch $@
+
+$(AGENTS): tests/agents/package-lock.json
+	cd tests/agents && npm ci --ignore-scripts --no-audit --no-fund
 	touch $@
 
 .tools/code-server/.ready: PACKAGE := code-server=4.114

@@ -28,6 +28,7 @@ FILES = {
     f"{APPS}/Code/User/mcp.json": COMMENTED.replace("mcpServers", "servers"),
     WINDSURF: PLAIN,
 }
+OPENCODE = {".config/opencode/opencode.jsonc": COMMENTED.replace("mcpServers", "mcp")}
 
 
 class User:
@@ -60,20 +61,22 @@ def user(dowse, tmp_path):
 
 
 def test_every_agent_is_found_registered_once_and_restored(user, library):
-    write(user.home, FILES)
+    write(user.home, FILES | OPENCODE)
     done = user.run("setup", "--yes", "--rule", "--root", library)
     assert done.returncode == 0, done.stderr
     assert DOWSE in done.stdout and "hunter2" not in done.stdout
     for name in FILES:
         roots = ["--root", str(library)] if name in (DESKTOP, WINDSURF) else []
         assert (user.entry(name)["command"], user.entry(name)["args"]) == (DOWSE, ["mcp", *roots])
+    assert user.entry(*OPENCODE)["command"] == [DOWSE, "mcp"]
+    assert "mcp__dowse" in done.stderr and '"trust": true' in done.stderr
     registered = user.files()
     assert "search_code" in registered[".codex/AGENTS.md"]
 
     again = json.loads(user.run("setup", "--rule", "--json").stdout)
     assert {step["action"] for step in again["results"]} == {"none"} and user.files() == registered
     assert user.run("setup", "--remove", "--yes").returncode == 0
-    assert user.files() == FILES
+    assert user.files() == FILES | OPENCODE
 
 
 async def test_the_registered_command_answers_under_a_bare_path(user, dowse, library):
@@ -132,12 +135,13 @@ def test_the_doctor_checks_each_registration(user, tmp_path):
         ".cursor/mcp.json": settings(str(tmp_path / "gone"), "--read-only"),
         ".gemini/settings.json": '{"dowse"',
         ".codex/config.toml": "[broken, and none of our business",
+        ".config/opencode/opencode.json": json.dumps({"mcp": {"dowse": {"type": "local", "command": [DOWSE, "mcp"]}}}),
         DESKTOP: settings(DOWSE),
         WINDSURF: settings(DOWSE, "--root", str(tmp_path / "gone")),
     }
     write(user.home, files)
     checks = {result["check"]: result for result in json.loads(user.run("doctor", "--json").stdout)["results"]}
-    assert checks["Claude Code"]["ok"] and "Codex" not in checks
+    assert checks["Claude Code"]["ok"] and checks["opencode"]["ok"] and "Codex" not in checks
     assert not any(checks[name]["ok"] for name in ("Cursor", "Gemini CLI", "Claude Desktop", "Windsurf"))
     assert checks["Cursor"]["cure"] == "Run `dowse setup cursor`."
     user.run("setup", "cursor", "--yes")

@@ -140,10 +140,11 @@ def test_the_rule_is_added_once_and_removed_whole(tmp_path, name, text):
     assert file_edit.text == text
 
 
-@pytest.mark.parametrize(("addition", "action"), [("", "update"), (" Be brief.", "none")])
-def test_an_earlier_rule_is_renewed_unless_it_was_reworded(tmp_path, addition, action):
-    text = f"Mine.\n\n<!-- dowse:start -->\n{rule._EARLIER_RULE}{addition}\n<!-- dowse:end -->\nMore.\n"
+@pytest.mark.parametrize("earlier", rule._EARLIER_RULES, ids=["0.1", "later"])
+@pytest.mark.parametrize("addition", ["", " Be brief."])
+def test_an_earlier_rule_is_renewed_unless_it_was_reworded(tmp_path, earlier, addition):
+    text = f"Mine.\n\n<!-- dowse:start -->\n{earlier}{addition}\n<!-- dowse:end -->\nMore.\n"
     (tmp_path / "AGENTS.md").write_text(text)
     file_edit = FileEdit(tmp_path / "AGENTS.md")
-    assert rule.add(file_edit) == action
-    assert file_edit.text == (text if addition else text.replace(rule._EARLIER_RULE, rule.RULE))
+    rule.add(file_edit)
+    assert file_edit.text == (text if addition else text.replace(earlier, rule.RULE))

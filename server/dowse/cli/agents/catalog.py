@@ -6,12 +6,25 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
+from dowse.cli.agents.file_edit import mentions_dowse
 from dowse.core.errors import DowseError
 
 
 class Files(NamedTuple):
     settings: Path
     rule: Path | None = None
+    # Instructions that take the rule in place of `rule` if the user has them. They are never created.
+    hosts: tuple[Path, ...] = ()
+    # A file that release 0.1 created for the rule, and that hides other instructions by existing.
+    former_rule: Path | None = None
+
+    def under(self, folder: Path) -> "Files":
+        return Files(
+            folder / self.settings,
+            self.rule and folder / self.rule,
+            tuple(folder / host for host in self.hosts),
+            self.former_rule and folder / self.former_rule,
+        )
 
 
 class Agent(NamedTuple):
@@ -22,7 +35,11 @@ class Agent(NamedTuple):
     user: Files
     project: Files | None = None  # Relative to the project's folder.
     servers_key: str = "mcpServers"
-    names_transport: bool = False
+    transport: str | None = None  # The entry's `type`, where the agent wants one.
+    lists_command: bool = False  # The program and its arguments are one list, and `env` is `environment`.
+    reads_jsonc: bool = False  # Its settings may end in `.jsonc` instead.
+    strips_environment: bool = False  # It passes on only the variables that `env_vars` names.
+    approval: str | None = None  # How to have the tools run without a prompt, if they do not already.
     needs_root: bool = False  # It gives no roots and starts in no project.
 
     def is_installed(self) -> bool:
@@ -31,11 +48,12 @@ class Agent(NamedTuple):
         return bool(self.program and shutil.which(self.program))
 
     def files(self, project: Path | None) -> Files | None:
-        if project is None:
-            return self.user
-        return self.project and Files(
-            project / self.project.settings, self.project.rule and project / self.project.rule
-        )
+        files = self.user if project is None else self.project and self.project.under(project)
+        if files and self.reads_jsonc:
+            spellings = (files.settings, files.settings.with_suffix(".jsonc"))
+            in_use = max(spellings, key=lambda file: (mentions_dowse(file), os.path.exists(file)))
+            return files._replace(settings=in_use)
+        return files
 
 
 def known_agents() -> list[Agent]:
@@ -44,6 +62,7 @@ def known_agents() -> list[Agent]:
     desktop = _claude_desktop_folder()
     codex = _override("CODEX_HOME") or home / ".codex"
     gemini = (_override("GEMINI_CLI_HOME") or home) / ".gemini"
+    opencode = (_override("XDG_CONFIG_HOME") or home / ".config") / "opencode"
     vscode = _vscode_folder()
     windsurf = home / ".codeium/windsurf"
     return [
@@ -53,8 +72,15 @@ def known_agents() -> list[Agent]:
             folder=claude,
             program="claude",
             user=Files((_override("CLAUDE_CONFIG_DIR") or home) / ".claude.json", claude / "CLAUDE.md"),
-            project=Files(Path(".mcp.json"), Path("CLAUDE.md")),
-            names_transport=True,
+            # Claude Code reads AGENTS.md only where there is no CLAUDE.md, and reads its rules folder beside either.
+            project=Files(
+                Path(".mcp.json"),
+                Path(".claude/rules/dowse.md"),
+                hosts=(Path("CLAUDE.md"),),
+                former_rule=Path("CLAUDE.md"),
+            ),
+            transport="stdio",
+            approval=f'add "mcp__dowse" to permissions.allow in {claude / "settings.json"}',
         ),
         Agent(
             "claude-desktop",
@@ -72,6 +98,8 @@ def known_agents() -> list[Agent]:
             user=Files(codex / "config.toml", codex / "AGENTS.md"),
             project=Files(Path(".codex/config.toml"), Path("AGENTS.md")),
             servers_key="mcp_servers",
+            strips_environment=True,
+            approval='add default_tools_approval_mode = "approve" to the entry; those that only read need nothing',
         ),
         Agent(
             "cursor",
@@ -80,7 +108,7 @@ def known_agents() -> list[Agent]:
             program="cursor",
             user=Files(home / ".cursor/mcp.json"),
             project=Files(Path(".cursor/mcp.json"), Path(".cursor/rules/dowse.mdc")),
-            names_transport=True,
+            transport="stdio",
         ),
         Agent(
             "gemini",
@@ -89,6 +117,28 @@ def known_agents() -> list[Agent]:
             program="gemini",
             user=Files(gemini / "settings.json", gemini / "GEMINI.md"),
             project=Files(Path(".gemini/settings.json"), Path("GEMINI.md")),
+            approval='add "trust": true to the entry, and trust the folder; `gemini -p` hides them otherwise',
+        ),
+        Agent(
+            "opencode",
+            "opencode",
+            folder=opencode,
+            program="opencode",
+            # It reads only the first of the hosts that exists, so a new AGENTS.md would hide the others.
+            user=Files(
+                opencode / "opencode.json",
+                opencode / "AGENTS.md",
+                hosts=(opencode / "AGENTS.md", home / ".claude/CLAUDE.md"),
+            ),
+            project=Files(
+                Path("opencode.json"),
+                Path("AGENTS.md"),
+                hosts=(Path("AGENTS.md"), Path("CLAUDE.md"), Path("CONTEXT.md")),
+            ),
+            servers_key="mcp",
+            transport="local",
+            lists_command=True,
+            reads_jsonc=True,
         ),
         Agent(
             "vscode",
@@ -98,7 +148,7 @@ def known_agents() -> list[Agent]:
             user=Files(vscode / "User/mcp.json"),
             project=Files(Path(".vscode/mcp.json"), Path(".github/copilot-instructions.md")),
             servers_key="servers",
-            names_transport=True,
+            transport="stdio",
         ),
         Agent(
             "windsurf",

@@ -8,7 +8,7 @@ from dowse.api.arguments import Json
 from dowse.api.results import Check
 from dowse.cli.agents.catalog import Agent, current_project, known_agents
 from dowse.cli.agents.file_edit import FileEdit, mentions_dowse
-from dowse.cli.agents.launcher import server_options
+from dowse.cli.agents.launcher import in_usual_form, server_options
 from dowse.cli.agents.registration import Registration
 from dowse.core.errors import DowseError
 
@@ -31,12 +31,13 @@ def _examine(agent: Agent, project: Path | None) -> Check | None:
             return None
     except DowseError as error:
         return Check(check=check, ok=False, detail=str(error), cure=f"Correct the file, then run `{setup}`.")
+    entry = in_usual_form(agent, entry)
     if fault := _command_fault(entry):
         detail, cure = f"{fault}.", f"Run `{setup}`."
     elif fault := _root_fault(agent, entry):
         detail, cure = f"{fault}.", f"Run `{setup} --root DIR`."
     else:
-        detail, cure = f"starts {entry['command']}.{_remarks(entry)}", None
+        detail, cure = f"starts {entry['command']}.{_remarks(agent, entry)}", None
     return Check(check=check, ok=not fault, detail=f"{files.settings} {detail}", cure=cure)
 
 
@@ -57,7 +58,7 @@ def _root_fault(agent: Agent, entry: Json) -> str | None:
     return next((f"gives the root {root}, which is not a folder" for root in fixed if not os.path.isdir(root)), None)
 
 
-def _remarks(entry: Json) -> str:
+def _remarks(agent: Agent, entry: Json) -> str:
     """Sentences on what is unusual but may be meant, and so is no fault."""
     environment = entry.get("env")
     home = environment.get("DOWSE_HOME") if isinstance(environment, dict) else None
@@ -65,6 +66,9 @@ def _remarks(entry: Json) -> str:
         " It is switched off there.": entry.get("disabled") is True or entry.get("enabled") is False,
         " That is not an absolute path, so it depends on the agent's PATH.": not (
             os.path.isabs(entry["command"]) or _has_variable(entry["command"])
+        ),
+        " It passes on none of your variables, such as a proxy; `dowse setup` adds their names.": (
+            agent.strips_environment and "env_vars" not in entry
         ),
         " Its DOWSE_HOME is not this command's, so it has an index of its own.": (
             _folder(home) != _folder(os.environ.get("DOWSE_HOME"))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from dowse.api.arguments import Json
 from dowse.cli.agents.catalog import Agent
+from dowse.client import environments
 
 _STATE_VARIABLES = ("XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME")
 _MODEL_VARIABLES = ("HF_HOME", "HF_HUB_CACHE")
@@ -15,13 +16,24 @@ _MODEL_VARIABLES = ("HF_HOME", "HF_HUB_CACHE")
 def entry_for(agent: Agent, existing: Json, roots: list[str]) -> Json:
     """The keys that Dowse sets. Earlier roots stay unless there are new ones, and other options always do."""
     program, *start = _command_line()
-    earlier_roots, options = server_options(existing)
+    earlier_roots, options = server_options(in_usual_form(agent, existing))
     arguments = [*start, "mcp", *(word for root in roots or earlier_roots for word in ("--root", root)), *options]
-    entry: Json = {"type": "stdio"} if agent.names_transport else {}
-    entry |= {"command": program, "args": arguments}
+    entry: Json = {"type": agent.transport} if agent.transport else {}
+    entry |= {"command": [program, *arguments]} if agent.lists_command else {"command": program, "args": arguments}
     if environment := _folder_variables():
-        entry["env"] = environment
+        entry["environment" if agent.lists_command else "env"] = environment
+    if agent.strips_environment:
+        named = earlier if isinstance(earlier := existing.get("env_vars"), list) else []
+        entry["env_vars"] = [*named, *(name for name in environments.VARIABLES if name not in named)]
     return entry
+
+
+def in_usual_form(agent: Agent, entry: Json) -> Json:
+    """The entry with `command`, `args` and `env` as most agents spell them."""
+    if not agent.lists_command:
+        return entry
+    program, *arguments = words if isinstance(words := entry.get("command"), list) and words else [None]
+    return entry | {"command": program, "args": arguments, "env": entry.get("environment")}
 
 
 def server_options(entry: Json) -> tuple[list[str], list[str]]:

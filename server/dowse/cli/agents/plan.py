@@ -37,6 +37,7 @@ class Step(NamedTuple):
     agent: Agent
     outcome: Outcome
     edit: FileEdit | None
+    needs: Outcome | None
 
     def carry_out(self) -> None:
         try:
@@ -54,11 +55,20 @@ class Plan:
         self._project = project
         self.steps: list[Step] = []
 
-    def add(self, agent: Agent, kind: Kind, file: Path, change: Callable[[FileEdit], Action]) -> None:
+    def carry_out(self) -> None:
+        for step in self.steps:
+            # A rule that moves leaves its old file only once it is in the new one.
+            if not (step.needs and step.needs.error):
+                step.carry_out()
+
+    def add(
+        self, agent: Agent, kind: Kind, file: Path, change: Callable[[FileEdit], Action], needs: Outcome | None = None
+    ) -> Outcome | None:
+        """Plans a change, to be made unless that of `needs` fails. None if the file is left out."""
         real = Path(os.path.realpath(file))
         # CLAUDE.md is often a link to AGENTS.md.
         if kind == "rule" and any(os.path.realpath(step.outcome.file) == str(real) for step in self.steps):
-            return
+            return None
         outcome = Outcome(
             agent=agent.name, file=str(file), kind=kind, action="none", diff=[], written=False, error=None
         )
@@ -69,7 +79,8 @@ class Plan:
             if edit.text != edit.original:
                 outcome.action, outcome.diff = action, [*changed_lines(edit.original, edit.text)]
         except SkippedError:
-            return
+            return None
         except DowseError as error:
             outcome.error = str(error)
-        self.steps.append(Step(agent, outcome, None if outcome.action == "none" else edit))
+        self.steps.append(Step(agent, outcome, None if outcome.action == "none" else edit, needs))
+        return outcome

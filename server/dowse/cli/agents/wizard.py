@@ -49,8 +49,7 @@ class SetupWizard:
                 self._show(step)
         pending = [step for step in steps if step.edit]
         if pending and self._is_approved(len(pending)):
-            for step in pending:
-                step.carry_out()
+            self._plan.carry_out()
         self._report(pending)
         if errors := [step.outcome.error for step in steps if step.outcome.error]:
             raise DowseError(" ".join(errors))
@@ -80,10 +79,18 @@ class SetupWizard:
         return agent.is_installed() or bool(files and os.path.exists(files.settings))
 
     def _plan_removal(self, chosen: dict[Agent, Files]) -> None:
+        staying = {
+            rule.file_for(files): agent
+            for agent in known_agents()
+            if agent not in chosen and (files := agent.files(self._project)) and _is_registered(agent, files)
+        }
         for agent, files in chosen.items():
             self._plan.add(agent, "server", files.settings, partial(_unregister, agent))
-            if files.rule and mentions_dowse(files.rule):
-                self._plan.add(agent, "rule", files.rule, rule.remove)
+            for file in rule.files_with_rule(files):
+                if file in staying:
+                    self._notes.append(f"The rule stays in {file}, since {staying[file].title} reads it too.")
+                else:
+                    self._plan.add(agent, "rule", file, rule.remove)
 
     def _plan_registration(self, chosen: dict[Agent, Files]) -> None:
         for agent, files in chosen.items():
@@ -92,16 +99,33 @@ class SetupWizard:
             self._notes.append("No agent found here needs --root. To tie one to that folder, name the agent.")
         sound = [step for step in self._plan.steps if not step.outcome.error]
         is_new = any(step.outcome.action == "add" for step in sound)
-        if self._arguments.rule or (is_new and self._offer_rule()):
-            for agent in [step.agent for step in sound]:
-                if file := chosen[agent].rule:
-                    self._plan.add(agent, "rule", file, rule.add)
-                else:
-                    self._notes.append(
-                        f"Paste the rule into {agent.title}'s own instructions: {' '.join(rule.RULE.split())}"
-                    )
+        wants_rule = self._arguments.rule or (is_new and self._offer_rule())
+        for agent in [step.agent for step in sound]:
+            if wants_rule or rule.is_outdated(chosen[agent]):
+                self._plan_rule(agent, chosen[agent])
+        for agent in [step.agent for step in sound if step.edit and step.agent.approval]:
+            self._notes.append(f"For {agent.title} to run every tool without asking, {agent.approval}.")
         if is_new and self._project:
             self._notes.append("The entry holds this machine's paths, so it will not work in other people's clones.")
+
+    def _plan_rule(self, agent: Agent, files: Files) -> None:
+        if not (file := rule.file_for(files)):
+            self._notes.append(f"Paste the rule into {agent.title}'s own instructions: {' '.join(rule.RULE.split())}")
+            return
+        moved = rule.stranded(files)
+        added = self._plan.add(agent, "rule", file, partial(rule.add, moved=moved))
+        if moved and files.former_rule and added and not added.error:
+            self._plan.add(agent, "rule", files.former_rule, rule.remove, needs=added)
+            self._notes.append(f"The rule moves, since {files.former_rule} keeps {agent.title} from reading AGENTS.md.")
+        if added and not os.path.exists(file):
+            self._warn_of_hiding(file)
+
+    def _warn_of_hiding(self, new: Path) -> None:
+        """Codex reads only AGENTS.md, so it needs one even where that hides other instructions from opencode."""
+        for agent in filter(self._is_in_use, known_agents()):
+            files = agent.files(self._project)
+            if files and files.rule == new and (hidden := rule.file_for(files)) != new:
+                self._notes.append(f"With {new} there, {agent.title} no longer reads {hidden}.")
 
     def _register(self, agent: Agent, edit: FileEdit) -> Action:
         registration = Registration(agent, edit)
@@ -164,6 +188,13 @@ class SetupWizard:
             self._out.line("Nothing was written.")
         for note in self._notes:
             remark(f"note: {note}")
+
+
+def _is_registered(agent: Agent, files: Files) -> bool:
+    try:
+        return mentions_dowse(files.settings) and Registration(agent, FileEdit(files.settings)).entry() is not None
+    except DowseError:
+        return False
 
 
 def _unregister(agent: Agent, edit: FileEdit) -> Action:

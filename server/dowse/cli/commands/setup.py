@@ -10,7 +10,7 @@ from dowse.cli.command import argument, command, flag, repeatable
     "register Dowse with your coding agents",
     argument(
         "agents",
-        "claude-code, claude-desktop, codex, cursor, gemini, vscode or windsurf (default: those installed)",
+        "claude-code, claude-desktop, codex, cursor, gemini, opencode, vscode or windsurf (default: those installed)",
         nargs="*",
         metavar="AGENT",
     ),
