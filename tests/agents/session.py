@@ -22,7 +22,7 @@ class Conversation:
     """What the model was sent."""
 
     def __init__(self, wire, requests):
-        self.first_request = json.dumps(requests[0], ensure_ascii=False)
+        self.first_request = json.dumps(requests[0], ensure_ascii=False, separators=(",", ":"))
         self.first_tools = wire.tools(requests[0])
         self.results = wire.results(requests[-1])
         self.last_tools = wire.tools(requests[-1])
