@@ -4,6 +4,7 @@
 """
 
 import json
+import re
 
 _DOWSE_CALL = "dowse_call_"
 # In place of a tool's name, it has Codex's model print the declarations, which are in none of its requests.
@@ -33,7 +34,9 @@ class Messages:
     path = "/messages"
 
     def tools(self, request):
-        return {tool["name"]: tool for tool in request.get("tools", []) if not tool.get("defer_loading")}
+        looked_up = re.findall(r'"tool_name": "([^"]+)"', json.dumps(request["messages"]))
+        tools = request.get("tools", [])
+        return {tool["name"]: tool for tool in tools if not tool.get("defer_loading") or tool["name"] in looked_up}
 
     def results(self, request):
         contents = [message["content"] for message in request["messages"] if isinstance(message["content"], list)]
@@ -42,8 +45,7 @@ class Messages:
 
     def call(self, request, number, name, arguments):
         declared, call_id = f"mcp__dowse__{name}", f"{_DOWSE_CALL}{number}"
-        is_loaded = any(tool["name"] == declared for tool in request["tools"])
-        if not is_loaded and f"look_up_{number}_" not in json.dumps(request["messages"]):
+        if declared not in self.tools(request) and f"look_up_{number}_" not in json.dumps(request["messages"]):
             declared, call_id, arguments = "ToolSearch", f"look_up_{number}_", {"query": f"select:{declared}"}
         block = {"type": "tool_use", "id": call_id, "name": declared, "input": {}}
         return self._turn(block, {"type": "input_json_delta", "partial_json": json.dumps(arguments)}, "tool_use")

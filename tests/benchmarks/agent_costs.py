@@ -28,8 +28,8 @@ def listed_characters(agent, user):
     """The size of every tool's declaration, once the model has looked them all up."""
     if agent == "codex":
         return len(*user.converse([(LIST_TOOLS, {})]).results)
-    # Calling a tool loads it. Most of these calls lack arguments and fail, which makes no difference.
-    calls = [(name, {}) for name in TOOLS if name != "clear_index"] + [("clear_index", {})]
+    # Calling a tool loads it. Most of these calls lack arguments and fail, and clear_index clears the scratch copy.
+    calls = [(name, {}) for name in TOOLS]
     declared = user.converse(calls if agent == "claude-code" else []).last_tools
     ours = [tool for name, tool in declared.items() if "dowse" in name]
     assert len(ours) == len(TOOLS)
