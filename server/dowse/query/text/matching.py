@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any, Literal, NamedTuple
 
-import re2
+import re2  # type: ignore[import-untyped]
 
 from dowse.query.text.classes import is_word, spelled_out
 from dowse.query.text.syntax import Token, bad_pattern, in_re2_spelling, tokens_of
@@ -35,7 +35,7 @@ class Pattern:
 
     def __init__(self, pattern: str, literal: bool = False, ignore_case: bool = False, whole_word: bool = False):
         pattern = pattern if literal else in_re2_spelling(pattern)
-        self.tokens, self._ignore_case, self._whole_word = tokens_of(pattern, literal), ignore_case, whole_word
+        self.tokens, self.ignore_case, self._whole_word = tokens_of(pattern, literal), ignore_case, whole_word
         if not literal:
             # As it was typed, so that an error quotes the user's own text.
             _compile(pattern, ignore_case)
@@ -80,7 +80,7 @@ class Pattern:
         elif form == "marked":
             source = f"({source})"
         # Whole threes are skipped, so that no mark is taken for a character.
-        return _compile(f"(?:...)*?{source}" if form == "marked" else source, self._ignore_case)
+        return _compile(f"(?:...)*?{source}" if form == "marked" else source, self.ignore_case)
 
 
 def _line_end(data: bytes, position: int, last_end: int) -> int:
