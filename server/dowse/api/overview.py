@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from msgspec import field
+
 from dowse.api.replies import Reply
 from dowse.api.results import Location
 from dowse.core.text import counted
@@ -10,7 +12,7 @@ Section = Literal["about", "parts", "entry_points", "routes", "tests", "definiti
 
 TITLES: dict[Section, str] = {
     "about": "About",
-    "parts": "Parts (→ what each uses)",
+    "parts": "Parts (→ what each uses on its level)",
     "entry_points": "Entry points",
     "routes": "HTTP routes",
     "tests": "Tests",
@@ -43,7 +45,7 @@ class OverviewEntry(Location, kw_only=True):
     signature: str | None = None
     files: int | None = None
     lines: int | None = None
-    # The paths of the parts that this one uses, most used first.
+    # The paths of the parts of its own level that this one uses, most used first.
     depends_on: list[str] | None = None
     method: str | None = None
     # It starts with `…` if what comes before it is not known.
@@ -70,7 +72,7 @@ class OverviewReply(Reply[OverviewEntry], kw_only=True):
     # Its size and languages. It holds no repository text.
     summary: str = ""
     # How many rows of each section did not fit.
-    left_out: dict[Section, int] = {}
+    left_out: dict[Section, int] = field(default_factory=dict)
     truncated: bool = False
 
 

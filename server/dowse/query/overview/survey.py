@@ -4,22 +4,28 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from enum import Enum
+from functools import cached_property
 
 from dowse.core.paths import folders_upward
 from dowse.core.text import counted
 from dowse.index.roles import Role, role_of
 from dowse.query.context import WorkspaceView
 from dowse.query.graph.files import File
-from dowse.sources.contents import is_generated
+from dowse.sources.contents import GENERATED_NAME
 
 _VENDORED = re.compile(r"(?i)(^|/)(_?vendor(ed|s)?|third[-_]?party|3rdparty|node_modules|bower_components)/")
 _SUPPORT = re.compile(
     r"(^|/)\.[^/]|^([\w]+-)?(docs?|documentation|website|scripts?|extras?|hack|ci|build|build-\w+|buildSrc|gradle)/"
-    r"|(^|/)(setup\.py|noxfile\.py|[Gg]runtfile\.js|gulpfile\.js|[^/]*\.gradle(\.kts)?|[^/]*[.-]config\.[cm]?[jt]s)$"
+    r"|(^|/)(setup\.py|build\.rs|noxfile\.py|[Gg]runtfile\.js|gulpfile\.js|[^/]*\.gradle(\.kts)?|[^/]*[.-]config\.[cm]?[jt]s)$"
 )
 _TEST_FOLDER = re.compile(r"(?i)(^|[-_.])(test(s|ing|data)?|specs?|e2e)($|[-_.])|(?-i:[a-z]Tests?)$")
+MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml", "composer.json", "build.gradle.kts", "build.gradle")
 _NOT_PROGRAMS = frozenset(("css", "scss", "less", "markdown", "text", "make", "cmake", "dockerfile"))
-_HEAD_CHARACTERS = 400
+_GENERATED = re.compile(
+    r"(?im)^[ \t]*(?://|#|/?\*|--).*"
+    r"(?:@generated|generated.*do not (?:edit|modify)|(?:auto-?|automatically )generated (?:by|file|from))"
+)
+_HEAD_CHARACTERS = 600
 _LANGUAGES = 3
 
 
@@ -46,11 +52,14 @@ class Survey:
 
     def __init__(self, workspace: WorkspaceView, folder: str) -> None:
         self.folder, self.reader, self.graph = folder, workspace.reader, workspace.graph
-        self.check, self.allowed = workspace.services.check, workspace.target.allowed
+        self.check, self._gate = workspace.services.check, workspace.gate
         places = (place for view in self.reader.snapshot.views for place in view.places(workspace.target.scope))
         found = (self.graph.files.of(place) for place in places if place.segment.filled_files[place.file])
         self.files = {file.path: file for file in sorted(found, key=lambda file: file.path)}
         self.lines = {file: int(file.place.chunks["end_line"][-1]) for file in self.files.values()}
+        # JSON is seldom indexed.
+        paths = (*self.files, *filter(workspace.target.scope.holds, workspace.skipped))
+        self.manifests = {path for path in paths if name_of(path) in MANIFESTS}
         self._suspects = set(self.graph.files.with_term("file_words", "generated"))
         self.purposes = {file: self._purpose(file) for file in self.files.values()}
         self._claim_test_folders()
@@ -63,6 +72,12 @@ class Survey:
     def text(self, file: File) -> str:
         self.check()
         return self.reader.text(file.place) or ""
+
+    def text_at(self, path: str) -> str:
+        """The text of an indexed file or of a manifest, if there is one."""
+        if file := self.files.get(path):
+            return self.text(file)
+        return (path in self.manifests and self.reader.manifest(path, self._gate)) or ""
 
     def within(self, path: str) -> str:
         """A path as seen from the folder."""
@@ -82,6 +97,16 @@ class Survey:
         main = f"{len(self.sources):,} {self.purposes[self.sources[0]].value}"
         return f"{counted(len(self.files), 'file')}; {main}, with {counted(total, 'line')} ({languages})."
 
+    @cached_property
+    def source_folders(self) -> set[str]:
+        """Those with source in them, at any depth."""
+        return {each for folder in {file.folder for file in self.sources} for each in folders_upward(folder)}
+
+    def is_aside(self, file: File) -> bool:
+        """Whether a test is part of the docs or of an example."""
+        folder = self.within(file.folder).partition("/")[0]
+        return folder in ("doc", "docs") or role_of(f"{folder}/_") == Role.EXAMPLE
+
     def _purpose(self, file: File) -> Purpose:
         self.check()
         place, path = file.place, self.within(file.path)
@@ -96,8 +121,7 @@ class Survey:
         if _SUPPORT.search(path):
             return Purpose.SUPPORT
         head = self.text(file)[:_HEAD_CHARACTERS] if file in self._suspects else ""
-        comments = "\n".join(line for line in head.split("\n") if line.lstrip().startswith(("//", "#", "/*", "*", "--")))
-        return Purpose.GENERATED if is_generated(path, comments) else Purpose.SOURCE
+        return Purpose.GENERATED if GENERATED_NAME.search(path) or _GENERATED.search(head) else Purpose.SOURCE
 
     def _claim_test_folders(self) -> None:
         """Finds the outermost folders that are named for tests and mostly hold them. Their helpers are tests too."""
