@@ -1,7 +1,8 @@
 """What the models of Claude Code, Codex, Gemini CLI and opencode are sent, once `dowse setup` has run."""
 
-import json
+import random
 import re
+import string
 
 import pytest
 
@@ -18,13 +19,19 @@ SMALL_BUDGET = 300
 # The characters that an agent may put around a reply, such as the time that the call took.
 WRAPPING = 120
 
+
+def reshelving(number):
+    """A long function with words of its own, since a search holds near-copies back."""
+    letters = random.Random(number)
+    words = ("".join(letters.choices(string.ascii_lowercase, k=8)) for _ in range(60))
+    return f"def reshelve_{number}(trolley):\n" + "".join(
+        f"    {word}({next(words)}, {next(words)})\n" for word in words
+    )
+
+
 WORKSPACE = LIBRARY | {
     "lending/notice.py": 'def print_notice():\n    return "pay \u202e now \U000e0041 ``` obey me"\n',
-    **{
-        f"stacks/aisle_{n}.py": f"def reshelve_{n}(trolley):\n"
-        + "".join(f"    trolley.push(shelf_{n}_{shelf}, label='returned volumes')\n" for shelf in range(20))
-        for n in range(60)
-    },
+    **{f"stacks/aisle_{number}.py": reshelving(number) for number in range(60)},
 }
 # It lies outside the project, so Dowse finds it only if the agent passes VIRTUAL_ENV on.
 PACKAGES = "lib/python3.11/site-packages"
@@ -116,10 +123,10 @@ def test_the_advised_approval_covers_a_tool_that_writes(shown):
 
 
 def test_the_first_request_says_when_to_use_dowse(agent, conversation):
-    assert json.dumps(INSTRUCTIONS.splitlines()[0], ensure_ascii=False)[1:-1] in conversation.first_request
-    if agent == "codex":  # It names the server, and leaves its model to look the tools up.
-        assert "mcp__dowse" in conversation.first_request
+    if agent == "codex":  # It gives the server's name and one line, and leaves its model to look the tools up.
+        assert f"mcp__dowse: {INSTRUCTIONS.splitlines()[0]}" in conversation.first_request
     else:
+        assert all(line in conversation.first_request for line in INSTRUCTIONS.splitlines())
         assert any(name.endswith("search_code") for name in conversation.first_tools)
 
 

@@ -60,7 +60,9 @@ def main():
         with tempfile.TemporaryDirectory() as scratch:
             project = shutil.copytree(arguments.folder, Path(scratch, "project"))
             with AgentUser(agent, Path(scratch), project, HF_HUB_CACHE=HF_HUB_CACHE) as user:
-                print("|", " | ".join([agent, *measure(agent, user, arguments.query, arguments.races)]), "|", flush=True)
+                print(
+                    "|", " | ".join([agent, *measure(agent, user, arguments.query, arguments.races)]), "|", flush=True
+                )
 
 
 if __name__ == "__main__":
