@@ -111,7 +111,7 @@ def test_replies_keep_to_their_budget(shown):
     for kind, result in shown.items():
         tokens = SMALL_BUDGET if kind == "small" else limits.DEFAULT_REPLY_TOKENS
         assert len(result) <= tokens * limits.CHARACTERS_PER_TOKEN + WRAPPING, kind
-    assert "token budget" in shown["long"] and "token budget" in shown["small"]
+    assert all(re.search("^Note: .* to fit", shown[kind], re.MULTILINE) for kind in ("long", "small"))
 
 
 def test_an_error_reaches_the_model_in_words(shown):
