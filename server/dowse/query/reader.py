@@ -28,8 +28,8 @@ _LONGEST_NAME = 300
 _LONGEST_SIGNATURE = 200
 _MOST_SIGNATURE_LINES = 8
 _LONGEST_LINE = 200
-_REMEMBERED_FILES = 20_000
 _JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
+_REMEMBERED_FILES = 20_000
 _VISIBLE = re.compile(r"\S")
 
 Shown = TypeVar("Shown", bound=Hit, covariant=True)
@@ -105,6 +105,17 @@ class Reader:
                 self.stale.add(place.path)
         return self._texts.get(place)
 
+    def manifest(self, path: str, gate: Gate) -> str | None:
+        """A file that is left out only for being JSON, with stars for the strings on the lines that hold a secret."""
+        if not self._allowed.holds(path) or (verdict := gate.check(path)) is None or verdict.reason != JSON:
+            return None
+        if not isinstance(source := read_source(self.snapshot.root, path), Source):
+            return None
+        lines = source.text.split("\n")
+        for number in secret_lines(source.text):
+            lines[number - 1] = _JSON_STRING.sub('"***"', lines[number - 1])
+        return "\n".join(lines)
+
     def searchable(self, place: IndexedFile) -> Searchable | None:
         """An indexed file, or None if it has moved on. Unlike `text` it is not kept, since a search reads them all."""
         if not self._allowed.holds(place.path):
@@ -139,17 +150,6 @@ class Reader:
             withheld = chunks[chunks["secret"] & view.files_in(scope)[view.segment.chunk_files]]
             count += int((withheld["end_line"] - withheld["start_line"] + 1).sum())
         return count
-
-    def manifest(self, path: str, gate: Gate) -> str | None:
-        """A file that is left out only for being JSON, with stars for the strings on the lines that hold a secret."""
-        if not self._allowed.holds(path) or (verdict := gate.check(path)) is None or verdict.reason != JSON:
-            return None
-        if not isinstance(source := read_source(self.snapshot.root, path), Source):
-            return None
-        lines = source.text.split("\n")
-        for number in secret_lines(source.text):
-            lines[number - 1] = _JSON_STRING.sub('"***"', lines[number - 1])
-        return "\n".join(lines)
 
     def hits(self, hits: list[ScoredChunk]) -> list[Finding[Hit]]:
         return [found for hit in hits if (found := self.hit(hit))]

@@ -81,7 +81,12 @@ class Usage:
         reached: set[Definition | File] = set()
         for name, occurrence in self._occurrences(file):
             site = self._survey.graph.resolve(file, name, occurrence)
-            if site.is_confident and site.confidence >= _LEAST_CONFIDENCE and site.targets:
+            if (
+                site.is_confident
+                and site.confidence >= _LEAST_CONFIDENCE
+                and site.targets
+                and _is_in_sight(site.targets[-1], file)
+            ):
                 # The call of a type reaches its constructors, and then the type.
                 reached.add(site.targets[-1])
         named = {_home(each) for each in reached if isinstance(each, Definition) and not each.owner}
@@ -106,9 +111,12 @@ class Usage:
         locator = resolver.locators.get(file.dialect.locator)
         for written in file.facts.opened if file.dialect.headers else ():
             yield from self._included(file, written.rpartition(":")[2])
-        for each in (each for imports in file.facts.imports.values() for each in imports if each.module):
+        for local, each in ((local, it) for local, imports in file.facts.imports.items() for it in imports):
+            if not each.module:
+                continue
             if not locator:
-                yield from self._by_namespace(file, each.module)
+                # A whole namespace is in no one file.
+                yield from self._by_namespace(file, each.module) if local != EVERY_NAME else ()
                 continue
             module, members = locator.find(file, each.module) or (None, [])
             if not module:
@@ -132,12 +140,22 @@ class Usage:
     def _by_namespace(self, file: File, module: str) -> list[File]:
         if (key := (module, file.dialect.family)) not in self._by_import:
             found = self._survey.graph.resolver.namespaces.imported(file, module)
-            self._by_import[key] = [each.file for each in found if isinstance(each, Definition)][:1]
+            files = {each.file for each in found if isinstance(each, Definition)}
+            self._by_import[key] = list(files) if len(files) == 1 else []
         return self._by_import[key]
 
 
 def _home(used: Definition | File) -> File:
     return used if isinstance(used, File) else used.file
+
+
+def _is_in_sight(target: Definition, file: File) -> bool:
+    """False for an extension whose package the file does not see: a library's type then has that member itself."""
+    home, facts = target.file.facts if target.file.dialect.extensions else None, file.facts
+    if not home or target.name_line not in home.extensions or not home.namespaces or target.short in facts.imports:
+        return True
+    seen = (*facts.namespaces, *facts.opened, *(each.module for each in facts.imports.get(EVERY_NAME, ())))
+    return home.namespaces[-1] in seen
 
 
 def _folders_in_turn(files: list[File]) -> list[File]:
