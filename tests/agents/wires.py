@@ -83,8 +83,9 @@ class Responses:
         if name == LIST_TOOLS:
             script = 'text(ALL_TOOLS.filter((tool) => tool.name.startsWith("mcp__dowse")));'
         else:
+            tool = f"mcp__dowse__{name.replace('-', '_')}"
             script = f"""
-                const {{content, isError, ...rest}} = await tools.mcp__dowse__{name.replace("-", "_")}({json.dumps(arguments)});
+                const {{content, isError, ...rest}} = await tools.{tool}({json.dumps(arguments)});
                 for (const part of content) text(part.text ?? part);
                 if (Object.keys(rest).length) text(rest);
             """
