@@ -32,6 +32,11 @@ FILES = {
     "vault/db.py": f'def login():\n    return "{TOKEN}"\n\n\ndef logout():\n    pass\n',
     "vault/db.json": f'{{\n"value": "{TOKEN}"\n}}\n',
     "vault/key.json": f"PuTTY-User-Key-File-3: ssh-rsa\n{SECRET}\n",
+    "keys/shop-12ab.json": f'{{\n"private_key_id": "wharf",\n"private_key": "{SECRET}"\n}}',
+    "keys/auth.json": '{"example.org": "wharf"}',
+    "keys/serviceAccountKey.json": '{"id": "wharf"}',
+    "keys/docker.json": '{"auths": {"example.org": {"auth": "wharf"}}}',
+    "keys/en.json": '{"refresh_token": "Renew the token for the wharf"}',
     "many.txt": "".join(f"pebble {number} {'.' * 80}\n" for number in range(1, 301)),
 }
 
@@ -78,6 +83,12 @@ def test_text_that_the_index_skips_is_searched_and_the_rest_is_counted(grep):
     long = reply["results"][0]
     assert (long["name_column"], long["line_length"], len(long["snippet"])) == (4_000, 8_005, 300)
     assert long["snippet"][long["name_column"] - long["snippet_column"] :].startswith("ferry")
+
+
+def test_no_line_of_a_credentials_file_is_searched(grep):
+    reply = grep("wharf", "keys")
+    assert rows(reply, "path") == [("keys/en.json",)]
+    assert reply["notes"] == ["Not searched: 4 files (likely credentials: 4). See `dowse files`."]
 
 
 def test_a_right_guess_at_a_secret_gets_the_same_reply_as_a_wrong_one(grep):
@@ -127,6 +138,10 @@ def test_white_space_is_a_pattern(grep):
 def test_a_miss_says_what_may_have_caused_it(grep):
     assert "Nothing was searched, since the workspace leaves out that path" in grep("levy", "scratch.py")["notes"][-1]
     assert "Write a|b" in grep(r"levy\|quay")["notes"][-1]
+    assert "It does occur as plain text" in grep("levy(1)")["notes"][-1]
+    assert "plain text" not in grep("levy(2)")["notes"][-1]
+    assert "No file there has such an ending" in grep("levy", extensionFilter=["py,txt"])["notes"][0]
+    assert "such an ending" not in str(grep("absent", extensionFilter=["lock"])["notes"])
 
 
 def test_pages_have_a_true_total(grep):
@@ -145,6 +160,16 @@ def test_a_page_that_the_budget_cuts_names_the_first_line_left_out(grep):
         f"11-{shown[-1]} of 300 matching lines. For the next page, ask again with offset {shown[-1]}."
     )
     assert text.count("offset") == 1
+
+
+def test_a_pipe_is_shown_where_a_long_line_is_cut(dowse, root):
+    assert re.fullmatch(
+        r"bundle.js:1:\d+: …(é;)+ferry[;b]+…\n", dowse.run("grep", "ferry", "bundle.js", cwd=root / "data").stdout
+    )
+
+
+def test_a_pattern_that_looks_like_an_option_gets_the_cure(dowse, root):
+    assert "put -- before" in dowse.run("grep", "->x", cwd=root).stderr
 
 
 def test_a_pipe_gets_every_line_and_the_statuses_of_grep(dowse, root, grep):

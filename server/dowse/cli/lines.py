@@ -2,10 +2,11 @@
 
 from argparse import Namespace
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
 from dowse.api.replies import Reply
-from dowse.api.results import Hit, Location
+from dowse.api.results import Hit, Location, TextHit
 from dowse.cli import paths
 from dowse.cli.command import Argument, argument
 from dowse.cli.output import Output
@@ -36,8 +37,10 @@ def or_lines(
     """`render`, unless `--format lines` asks for the reply's `places` instead."""
 
     def render_lines(out: Output, reply: Listed) -> None:
+        # Spelling a path takes longer than all the rest of a line.
+        from_here = cache(paths.from_here)
         for place in places(reply):
-            out.record(_spelled(place, place.result.root or index_of(reply).root))
+            out.record(_spelled(place, from_here(place.result.root or index_of(reply).root, place.result.path)))
 
     return render_lines if arguments.format == "lines" else render
 
@@ -50,11 +53,15 @@ def code_at(result: Location, line: int) -> str:
     return lines[offset] if 0 <= offset < len(lines) else ""
 
 
-def _spelled(place: Place, root: str) -> str:
+def _spelled(place: Place, path: str) -> str:
     result, line, column, label = place
     code = code_at(result, line)
+    before = code[:column]
+    if isinstance(result, TextHit) and result.line_length:
+        start = result.snippet_column
+        before, code = code[: column - start], "…" * bool(start) + code + "…" * (start + len(code) < result.line_length)
     # Vim counts a column in bytes from 1, and so do ripgrep and git grep.
-    column += len(code[:column].encode(errors="replace")) - len(code[:column]) + 1
+    column += len(before.encode(errors="replace")) - len(before) + 1
     facts = [label]
     if isinstance(result, Hit):
         facts += ["unsaved" if result.source == "buffer" else "", "withheld" if result.excluded_reason else ""]
@@ -63,4 +70,4 @@ def _spelled(place: Place, root: str) -> str:
             facts, line, column = [f"cell {result.cell}, line {line}", *facts], 1, 1
     text = f"[{', '.join(filter(None, facts))}] " if any(facts) else ""
     text += code.strip().replace("\t", " ")
-    return f"{paths.from_here(root, result.path)}:{line}:{column}: {text.rstrip()}"
+    return f"{path}:{line}:{column}: {text.rstrip()}"

@@ -39,6 +39,8 @@ class _Parser(ArgumentParser):
             out.line(line)
 
     def error(self, message: str) -> NoReturn:
+        if message.endswith("required: PATTERN"):
+            message += "; put -- before one that starts with -"
         raise DowseError(f"{message[:1].upper()}{message[1:]}. See `{self.prog} --help`.")
 
 

@@ -14,6 +14,7 @@ from dowse.index.segment import Form, IndexedFile
 from dowse.index.snapshot import Snapshot
 from dowse.query.search.ranking import ScoredChunk
 from dowse.query.search.symbols import Symbol
+from dowse.query.text.credentials import CREDENTIALS, holds_credentials
 from dowse.sources.contents import GENERATED, content_refusal
 from dowse.sources.gate import Gate
 from dowse.sources.names import JSON, LOCK_FILE, MINIFIED
@@ -140,7 +141,9 @@ class Reader:
             return source.reason if isinstance(source, Refusal) else None
         if (reason := content_refusal(path, source.text, 0)) and reason not in SEARCHABLE_SKIPS:
             return reason
-        return Searchable.without(source.text.encode(), _secret_lines_of(source))
+        if (withheld := _withheld_lines_of(path, source)) is None:
+            return CREDENTIALS
+        return Searchable.without(source.text.encode(), withheld)
 
     def count_withheld(self, scope: Scope) -> int:
         """How many lines `searchable` withholds of all the indexed files in a scope."""
@@ -224,10 +227,10 @@ class Reader:
         return finding
 
 
-@cached(LRUCache(_REMEMBERED_FILES), key=lambda source: source.content_hash, lock=threading.Lock())
-def _secret_lines_of(source: Source) -> frozenset[int]:
-    """Finding them takes far longer than a search, and the index has none for a file that it skips."""
-    return frozenset(secret_lines(source.text))
+@cached(LRUCache(_REMEMBERED_FILES), key=lambda path, source: (path, source.content_hash), lock=threading.Lock())
+def _withheld_lines_of(path: str, source: Source) -> frozenset[int] | None:
+    """None stands for all. Finding them takes far longer than a search, and the index has none for a skipped file."""
+    return None if holds_credentials(path, source.text) else frozenset(secret_lines(source.text))
 
 
 def _keep_lines(finding: Finding[Hit], first: int, last: int) -> None:

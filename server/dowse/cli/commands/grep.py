@@ -17,6 +17,7 @@ from dowse.cli.output import Output, Span, output_to
 from dowse.cli.requests import KEYWORDS, ask, present
 from dowse.client.text_lines import definition_of, lines_shown, none_matched, shown_parts
 from dowse.client.wording import TOP_LEVEL, grouped, index_of
+from dowse.core.errors import DowseError
 
 
 def _switch(short: str, long: str, description: str) -> Argument:
@@ -48,8 +49,12 @@ def grep(arguments: Namespace) -> int:
     arguments.format = arguments.format or ("lines" if is_piped else "text")
     # A program that reads the lines would not see the note that more follow.
     wants_all = not (arguments.limit or arguments.json) and (is_piped or arguments.full or arguments.format == "lines")
+    total = None
     while True:
         reply = _page(arguments, offset, limits.EDITOR_REFERENCES if wants_all else arguments.limit)
+        if total not in (None, reply.total):
+            raise DowseError("Files changed while the lines were listed, so the list is incomplete. Search again.")
+        total = reply.total
         groups = partial(_render_groups, offset=offset, full=arguments.full, each=bool(arguments.limit))
         render = or_lines(arguments, groups, _places)
         if not (wants_all and reply.truncated):

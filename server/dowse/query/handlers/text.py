@@ -1,5 +1,6 @@
 """Every line that matches a pattern."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -13,6 +14,8 @@ from dowse.query.handlers.searching import ending_of
 from dowse.query.text.hits import FileHits
 from dowse.query.text.matching import Pattern
 from dowse.query.text.scanning import Scan
+
+_SPECIAL = re.compile(r"[][()*+?{^$]")
 
 
 @answers(operations.SEARCH_TEXT)
@@ -39,11 +42,13 @@ def search_text(context: QueryContext, arguments: SearchText) -> TextReply:
         context.notes.append(f"The offset is past the last of {counted(reply.total, 'line')}.")
     context.notes += scan.notes()
     if not reply.total:
-        context.notes += _hints_for_a_miss(context, arguments)
+        if endings and not scan.has_files:
+            context.notes.append("No file there has such an ending. Give each ending by itself, such as .py.")
+        context.notes += _hints_for_a_miss(context, arguments, endings)
     return reply
 
 
-def _hints_for_a_miss(context: QueryContext, arguments: SearchText) -> Iterator[str]:
+def _hints_for_a_miss(context: QueryContext, arguments: SearchText, endings: tuple[str, ...]) -> Iterator[str]:
     workspace = context.workspaces[0]
     path = workspace.target.scope.within[0]
     # A confined client has been told already.
@@ -53,3 +58,15 @@ def _hints_for_a_miss(context: QueryContext, arguments: SearchText) -> Iterator[
         yield "Hidden and ignored files, and dependency folders, are not searched."
     if not arguments.literal and r"\|" in arguments.pattern:
         yield r"In a pattern, \| stands for a plain |. Write a|b for either of two."
+    elif not arguments.literal and _SPECIAL.search(arguments.pattern) and _is_plain_text(context, arguments, endings):
+        yield "The pattern was read as a regular expression. It does occur as plain text: search with literal (-F)."
+
+
+def _is_plain_text(context: QueryContext, arguments: SearchText, endings: tuple[str, ...]) -> bool:
+    """Whether the pattern stands in some file as it was typed, as `items[0]` or `$total` may."""
+    scan = Scan(Pattern(arguments.pattern, True, arguments.ignore_case, arguments.whole_word))
+    return any(
+        any(scan.lines(file))
+        for workspace in context.workspaces
+        for file in scan.files(workspace, replace(workspace.target.scope, endings=endings))
+    )

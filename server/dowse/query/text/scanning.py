@@ -32,12 +32,15 @@ class Scan:
         self._pattern = pattern
         self._unsearched: Counter[str] = Counter()
         self._withheld_lines = 0
+        # Whether the scope holds any file at all, searchable or not.
+        self.has_files = False
 
     def files(self, workspace: WorkspaceView, scope: Scope) -> Iterator[SearchedFile]:
         reader, drafts = workspace.reader, workspace.services.drafts()
         self._withheld_lines += reader.count_withheld(scope)
         # A buffer that the index skips may have no file yet.
         new = [path for path in drafts if scope.holds(path) and not reader.snapshot.find(path)]
+        self.has_files |= bool(new)
         for path, place in sorted((dict.fromkeys(new) | self._candidates(workspace, scope)).items()):
             workspace.services.check()
             text = reader.searchable(place) if place else reader.searchable_skipped(path, drafts.get(path))
@@ -70,9 +73,11 @@ class Scan:
         skipped = {path: reason for path, reason in workspace.skipped.items() if scope.holds(path)}
         for view in workspace.reader.snapshot.views:
             segment, held = view.segment, view.files_in(scope)
+            self.has_files |= bool(held.any())
             for file in np.flatnonzero(held & segment.admitted & may_match(self._pattern, segment.sketches)).tolist():
                 candidates[segment.paths[file]] = IndexedFile(segment, file)
             for file in np.flatnonzero(held & ~segment.admitted).tolist():
                 skipped[segment.paths[file]] = segment.reasons[file]
+        self.has_files |= bool(skipped)
         self._unsearched.update(reason for reason in skipped.values() if reason not in SEARCHABLE_SKIPS)
         return {path: None for path, reason in skipped.items() if reason in SEARCHABLE_SKIPS} | candidates
