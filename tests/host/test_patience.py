@@ -8,6 +8,7 @@ from dowse.api import limits
 from dowse.client.protocol import Options
 from dowse.core.errors import DowseError
 from dowse.host import embedder, request
+from dowse.host.patience import Layer
 from holding import held
 from support import paths, until
 
@@ -39,8 +40,16 @@ def test_the_first_answer_has_every_layer_and_a_picker_does_not_wait(host, libra
 
 
 def test_a_stuck_build_is_waited_for_once_and_even_an_error_says_to_ask_again(keyword_host, library, monkeypatch):
-    with held(monkeypatch, keyword_host.shared.parser, "files"):
+    # A real estimate depends on the machine's load, and so does whether a short patience lasts until the wait begins.
+    monkeypatch.setattr("dowse.host.patience.KEYWORDS", Layer(lambda it: None if it.keywords_in is None else 0))
+
+    def has_waited_in_vain():
         assert asks_again(search(keyword_host, library, patience=0.2))
+        keyword_host.core.sync()
+        return keyword_host.core.published.loaded[library].vain_waits
+
+    with held(monkeypatch, keyword_host.shared.parser, "files"):
+        until(has_waited_in_vain)
         with pytest.raises(DowseError, match="Ask again"):
             keyword_host.call("trace_calls", {"path": str(library), "symbol": "overdue_fee"}, Options(patience=600))
     keyword_host.index(library)

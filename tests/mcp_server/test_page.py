@@ -33,6 +33,11 @@ def test_snippets_shrink_then_go_before_results_do(budget, remark, headings):
     assert text.count("## file_") == headings
 
 
+def test_a_cut_of_snippets_is_told_once():
+    text = lay_out(PAGE, ["Snippets were shortened or left out to fit the token budget."], 1000)
+    assert "…" in text and text.count("Note:") == 1
+
+
 def test_the_best_results_keep_their_snippets_when_not_all_can():
     page = Page("30 results.", [Entry(f"## file_{number}.py", CODE) for number in range(30)])
     text = lay_out(page, [], 1100)

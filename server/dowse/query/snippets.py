@@ -45,7 +45,7 @@ def add_snippets(findings: Sequence[Finding[Hit]], wanted: Sequence[str], max_to
         room = max(room // 4, room - sum(_heading_cost(finding.result) for finding in findings))
         if sum(lengths) > room:
             _add_within(room, findings, wanted, lengths)
-            return ["Snippets were shortened or left out to fit maxTokens."]
+            return ["Snippets were shortened or left out to fit the token budget."]
     for finding, length in zip(findings, lengths, strict=True):
         add_snippet(finding, wanted, length)
     is_cut = any(len(finding.text) > limits.SNIPPET_CHARACTERS for finding in findings)
