@@ -103,6 +103,53 @@ SERVERS = {
         },
         ["RESOURCE /admin/posts", "GET /admin/stats → stats#show"],
     ),
+    "rails_forms": (
+        {
+            "config/routes.rb": 'Rails.application.routes.draw do\n  root to: "home#index"\n'
+            '  get "/a" => "home#a", :as => "a"\n  post "/b", format: "json"\n'
+            '  match "/c" => "home#c",\n    :via => [:get, :post]\n'
+            "  resources :hats, only: %i[index edit] do\n    member do\n      post :doff\n    end\n"
+            '    collection do\n      get :all\n    end\n    get "new", on: :collection\n    post "delete"\n  end\nend\n'
+        },
+        [
+            "GET / → home#index",
+            "GET /a → home#a",
+            "POST /b",
+            "GET|POST /c → home#c",
+            "RESOURCE(index,edit) /hats",
+            "POST /hats/…/doff",
+            "GET /hats/all",
+            "GET /hats/new",
+            "POST /hats/…/delete",
+        ],
+    ),
+    "django_lists": (
+        {
+            "settings.py": "DEBUG = False\n",
+            "urls.py": "api = [\n    path('checks/', checks),\n]\nurlpatterns = [\n    path('v1/', include(api)),\n"
+            "    path('a/', include([\n        path('b/', b),\n    ])),\n    path('c/', c),\n]\n",
+        },
+        ["ANY /v1/checks/ → checks", "ANY /a/b/ → b", "ANY /c/ → c"],
+    ),
+    "aspnet_forms": (
+        {
+            "Cars.cs": '[Route("[controller]/[action]")]\nclass CarsController {\n  [HttpGet]\n'
+            '  public Car OneAsync() { return null; }\n  [HttpGet("/top")]\n  public Car Top() { return null; }\n}\n',
+            "Program.cs": 'app.MapPut("items", [Authorize(Roles = "a")] async () => 1);\napp.MapRazorPages();\n',
+        },
+        ["GET /Cars/One → CarsController.OneAsync", "GET /top → CarsController.Top", "PUT /items"],
+    ),
+    "next": (
+        {
+            "package.json": '{"dependencies": {"next": "13"}}',
+            "app/(shop)/cart/[id]/page.tsx": "export default function Page() {}\n",
+            "app/_old/page.tsx": "export default function Page() {}\n",
+            "app/api/route.ts": "export async function POST() {}\n",
+            "pages/index.tsx": "export default function Page() {}\n",
+        },
+        ["GET /cart/[id]", "POST /api", "GET /"],
+    ),
+    "unread": ({"src/routes/+server.ts": "export function GET() {}\n"}, []),
     "laravel": (
         {
             "routes/web.php": "<?php\nRoute::prefix('admin')->group(function () {\n"
@@ -129,3 +176,5 @@ def test_served_routes_have_their_prefixes_and_handlers(keyword_host, tmp_path):
         for name in SERVERS
     }
     assert found == {name: routes for name, (_, routes) in SERVERS.items()}
+    assert "not every framework's are read" in str(keyword_host.do("get_overview", root / "unread")["notes"])
+    assert "Razor Pages are not listed" in str(keyword_host.do("get_overview", root / "aspnet_forms")["notes"])

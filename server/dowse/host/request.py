@@ -69,9 +69,12 @@ class Request:
     notes: list[str] = field(default_factory=list)
 
     def resolve(self, path: str) -> list[Target]:
-        self.targets = self.access.targets(path)
+        self.targets = self.access.targets(path, self._is_open)
         self.notes += [note for target in self.targets for note in target.notes]
         return self.targets
+
+    def _is_open(self, file: Path) -> bool:
+        return file.name in self.host.ask(lambda state: state.buffers.open_paths(file.parent))
 
     def resolve_one(self, path: str) -> Target:
         if len(self.resolve(path)) > 1:

@@ -76,10 +76,10 @@ class Access:
             raise DowseError(f"The path {path} is outside the allowed roots.")
         return located
 
-    def targets(self, path: str) -> list[Target]:
-        """The workspace that a path names or, with no path, that of each root."""
+    def targets(self, path: str, is_open: Callable[[Path], bool] = lambda _: False) -> list[Target]:
+        """The workspace that a path names or, with no path, that of each root. An open file need not be on disk."""
         if path or self._roots is None:
-            return [self.target(self._existing(path))]
+            return [self.target(self._existing(path, is_open))]
         if not self._roots:
             raise DowseError("No folder is open, so there is no path to search.")
         merged: dict[Path, Target] = {}
@@ -98,13 +98,15 @@ class Access:
         first, *others = merged.values()
         return [first._replace(notes=tuple(notes)), *others]
 
-    def _existing(self, path: str) -> Path:
-        located = self.locate(path)
-        if not os.path.exists(located) and self._roots and not os.path.isabs(path):
-            # Results are relative to the workspace, which may lie above the root.
-            from_workspace = _real(os.path.join(self._root_of(self._roots[0]), path))
-            if self.holds(from_workspace) and os.path.exists(from_workspace):
-                return from_workspace
+    def _existing(self, path: str, is_open: Callable[[Path], bool]) -> Path:
+        spellings = [located := self.locate(path)]
+        if not os.path.exists(located):
+            if self._roots and not os.path.isabs(path):
+                # Results are relative to the workspace, which may lie above the root.
+                spellings.append(_real(os.path.join(self._root_of(self._roots[0]), path)))
+            for each in filter(self.holds, spellings):
+                if os.path.exists(each) or is_open(each):
+                    return each
         return resolve(str(located))
 
     def target(self, path: Path) -> Target:

@@ -15,6 +15,7 @@ _HEAD_CHARACTERS = 8_000
 _LEAST_WORDS = 3
 
 _GRADLE_DESCRIPTION = re.compile(r"""^description\s*=\s*["'](.*)["']""", re.MULTILINE)
+_MAVEN_DESCRIPTION = re.compile(r"<description>([^<]*)</description>")
 _DOCSTRING = re.compile(r"""(?:#.*\n|[ \t]*\n)*+[ru]?(\"\"\"|''')((?s:.*?))\1""")
 _COMMENT = re.compile(r"\s*+(/\*(?s:.*?)\*/|(?:[ \t]*(?://|--|#(?=[ \n!#])).*\n)+)")
 _COMMENT_MARKS = re.compile(r"^[ \t]*(?:/\*+!?|\*+/|\*+|//[/!]?|--+ ?\|?|#+) ?|\*+/\s*$", re.MULTILINE)
@@ -72,6 +73,8 @@ def of_folder(survey: Survey, folder: str, own_files: list[File]) -> Description
 def _of_manifest(survey: Survey, path: str) -> str:
     if name_of(path).startswith("build.gradle"):
         return " ".join(_GRADLE_DESCRIPTION.findall(survey.text_at(path))[:1])
+    if name_of(path) == "pom.xml":
+        return " ".join(found[1].split()) if (found := _MAVEN_DESCRIPTION.search(survey.text_at(path))) else ""
     data = manifest_of(survey, path)
     said = (value_at(data, f"{table}description") for table in ("", "project.", "package.", "tool.poetry."))
     return next((" ".join(each.split()) for each in said if isinstance(each, str)), "")

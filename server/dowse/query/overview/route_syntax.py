@@ -15,7 +15,8 @@ UNKNOWN = "…"
 
 _CALL = re.compile(
     rf"(?i)(?<![\w@$])((?:add_|map)?(?:{VERBS})|all|any|(?:re_)?path|handle(?:func)?|add_url_rule|\w*route|resources?"
-    r"|use|mount|nest|merge|include_router|register(?:_blueprint)?|group|scope|namespace|prefix)(\(| (?=[\"':{]))"
+    r"|use|mount|nest|merge|include_router|register(?:_blueprint)?|group|scope|namespace|prefix|match|root|collection)"
+    r"(\(| (?=[\"':{]|to:|do\b))"
 )
 _RECEIVER = re.compile(r"(?:([\w$]+)|\))\s*(?:\.|::|->)\s*$")
 _TOKEN = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`|[(\[{]|[)\]}]|,|\n""")
@@ -34,9 +35,12 @@ _TYPED_ROUTER = re.compile(
 _ROUTER_FIRST = ("include_router", "register_blueprint", "register")
 _MOUNTS = ("use", "mount", "nest", "merge", *_ROUTER_FIRST)
 _HANDLER = re.compile(r"[\w$][\w$.:#@/]*")
-_INLINE = re.compile(r"(?:async\b|func\b|function\b|lambda\b|fn\b|move\b|\(|\||[\w$]+\s*=>)")
+_INLINE = re.compile(r"(?:async\b|func\b|function\b|lambda\b|fn\b|move\b|\(|\[\w+[(\]].*|\||[\w$]+\s*=>)")
 # The method of a route that a helper registers, where its call names none.
 _UNTOLD = "?"
+_RAILS_ONLY = ("match", "root", "collection")
+_RAILS_ACTIONS = ("index", "show", "new", "create", "edit", "update", "destroy")
+_URL_LIST = re.compile(r"(?m)^(?!urlpatterns\b)(\w+) = \[")
 _LONGEST_CALL = 1_500
 _LONGEST_HANDLER = 60
 
@@ -102,6 +106,15 @@ def _methods(text: str) -> str:
     return "|".join(sorted(verbs_in(text))).upper() or "ANY"
 
 
+def _resource_method(options: list[str]) -> str:
+    """With the actions that are left, if Rails is told to leave some out."""
+    for option in options:
+        if found := re.match(r":?(only|except)\b(.*)", option, re.DOTALL):
+            named = re.findall(r"\w+", found[2])
+            return f"RESOURCE({','.join(it for it in _RAILS_ACTIONS if (it in named) == (found[1] == 'only'))})"
+    return "RESOURCE"
+
+
 class RouteFile:
     """One file, read without its comments."""
 
@@ -115,6 +128,11 @@ class RouteFile:
             self._make(found)
         # The lines of each block that gives a prefix to the routes within it.
         self._blocks: list[tuple[range, str, str]] = []
+        for found in (
+            _URL_LIST.finditer(self.text) if self._has_bare_routes("path") and file.path.endswith(".py") else ()
+        ):
+            self.made[found[1]] = [Made(line := self._line_at(found.start()), "Router", "", "")]
+            self._blocks.append((range(line, self._line_at(self._arguments_end(found.end())) + 1), "", found[1]))
         self.declared = [*self._decorated(), *(it for call in _CALL.finditer(self.text) for it in self._called(call))]
 
     def maker_of(self, name: str, line: int) -> Made | None:
@@ -129,13 +147,23 @@ class RouteFile:
         arguments, depth, end = [], 0, min(start + _LONGEST_CALL, len(self.text))
         for token in _TOKEN.finditer(self.text, start, end):
             depth += (token[0] in "([{") - (token[0] in ")]}")
-            if depth < 0 or (token[0] == "\n" and not has_brackets):
+            if depth < 0 or (
+                token[0] == "\n" and not has_brackets and not depth and self.text[start : token.start()].strip()
+            ):
                 end = token.start()
                 break
             if token[0] == "," and not depth:
                 arguments.append(self.text[start : token.start()].strip())
                 start = token.end()
         return [*filter(None, [*arguments, self.text[start:end].strip()])], end + 1
+
+    def _arguments_end(self, start: int) -> int:
+        """Where the bracket before an offset closes."""
+        depth = 0
+        for token in _TOKEN.finditer(self.text, start):
+            if (depth := depth + (token[0] in "([{") - (token[0] in ")]}")) < 0:
+                return token.start()
+        return start
 
     def _make(self, found: re.Match[str]) -> None:
         name, owner, maker = found[1], found[2] or "", found[3]
@@ -164,7 +192,9 @@ class RouteFile:
             for each in [each for each in own if each.path] or own[:1]:
                 if each.router or owners or each.path.startswith("/"):
                     method = verbs[0] if each.method == "ANY" and verbs else each.method
-                    path = joined(prefix, each.path.replace("[action]", function.short))
+                    is_absolute = file.place.language == "csharp" and each.path.startswith(("/", "~/"))
+                    path = each.path.lstrip("~") if is_absolute else joined(prefix, each.path)
+                    path = path.replace("[action]", function.short.removesuffix("Async"))
                     yield Declared(function.name_line, each.router, path, method, function.name)
 
     def _decorators(self, first: int, last: int) -> Iterator[Declared]:
@@ -184,7 +214,7 @@ class RouteFile:
 
     def _called(self, call: re.Match[str]) -> Iterator[Declared]:
         name, line, language = call[1].lower(), self._line_at(call.start()), self.file.place.language
-        if self._lines[line - 1].lstrip().startswith(("@", "#[", "[")):
+        if self._lines[line - 1].lstrip().startswith(("@", "#[", "[")) or (name in _RAILS_ONLY and language != "ruby"):
             return
         receiver = _RECEIVER.search(self.text, max(0, call.start() - 80), call.start())
         router = (receiver[1] or "") if receiver else ""
@@ -214,10 +244,18 @@ class RouteFile:
             name, *arguments = _path(arguments[0]).lower(), *arguments[1:]
         if not arguments:
             return
+        if language == "ruby":
+            # `get "/a" => "b#c"` is `get "/a", to: "b#c"`.
+            arguments[:1] = re.split(r"""(?<=["'])\s*=>\s*""", arguments[0], maxsplit=1)
+            arguments = ['"/"', *arguments] if name == "root" else arguments
         outer = [(prefix, owner) for lines, prefix, owner in self._blocks if line in lines]
         router = outer[0][1] if outer else router
         for path, method, target in self._meanings(name, arguments, end, line, router, is_bare, opens_block):
-            yield Declared(line, router, joined(*(prefix for prefix, _ in outer), path), method, target)
+            whole = joined(*(prefix for prefix, _ in outer), path)
+            # What Rails declares on a collection comes before the member's id.
+            if language == "ruby" and re.search(r"\bon(:| =>) :collection", " ".join(arguments)):
+                whole = joined(*(prefix for prefix, _ in outer), "..", path)
+            yield Declared(line, router, whole.replace(f"/{UNKNOWN}/..", ""), method, target)
 
     def _has_bare_routes(self, name: str) -> bool:
         """Whether this is a file in which such a call needs no receiver to declare a route."""
@@ -236,7 +274,11 @@ class RouteFile:
         """The path, method and target of each thing that one call declares."""
         first, *rest = arguments
         path = _path(first)
-        if name in _MOUNTS:
+        if name == "collection":
+            self._blocks.append(
+                (range(line + 1, block_end(self._lines, line, line, len(self._lines)) + 1), "..", router)
+            )
+        elif name in _MOUNTS:
             prefix = _keyword(rest, "(?:url_)?prefix")
             is_named = name in _ROUTER_FIRST
             targets = [first] if is_named else [it for it in arguments[-1:] if not _INLINE.match(it)]
@@ -245,8 +287,8 @@ class RouteFile:
             opens_block and (is_bare or name != "route" or self.file.place.language == "go")
         ):
             if name.startswith("resource"):
-                yield path, "RESOURCE", ""
-                path = joined(path, UNKNOWN)
+                yield path, _resource_method(rest), ""
+                path = joined(path, UNKNOWN) if name == "resources" else path
             elif _literal(first) is None and not (self.file.place.language == "go" and rest):
                 found = re.search(r"""(?:prefix|path)['"]?\s*(?:=>|:)\s*(['"][^'"]*['"])""", ", ".join(arguments))
                 path = _path(found[1]) if found else UNKNOWN if name in ("route", "prefix") else ""
@@ -254,6 +296,11 @@ class RouteFile:
             self._blocks.append((range(line + 1, last + 1), path, router))
         elif name in ("path", "re_path"):
             if is_bare and rest:
+                if re.match(r"include\(\s*\[", rest[0]):
+                    inner = self.text.index("[", self.text.index("include(", self._starts[line - 1])) + 1
+                    lines = range(self._line_at(inner), self._line_at(self._arguments_end(inner)) + 1)
+                    self._blocks.append((lines, path.strip("^$"), router))
+                    return
                 is_mount = rest[0].startswith("include(")
                 yield path.strip("^$"), "" if is_mount else "ANY", rest[0] if is_mount else handler_in(rest[0])
         elif name not in ("group", "scope", "namespace", "prefix"):
@@ -265,17 +312,22 @@ class RouteFile:
         # Go's patterns may start with a method.
         verb, _, path = path.rpartition(" ")
         language, after = self.file.place.language, self.text[end : end + _LONGEST_CALL]
-        if "/" not in path and (language not in ("ruby", "php", "kotlin", "go") or path == UNKNOWN):
+        if "/" not in path and (language not in ("ruby", "php", "kotlin", "go", "csharp") or path == UNKNOWN):
             return
         if name.startswith("resource"):
-            yield path, "RESOURCE", handler_in(rest[0]) if rest and language != "ruby" else ""
+            yield path, _resource_method(rest), handler_in(rest[0]) if rest and language != "ruby" else ""
         elif name == "route" and (chain := rest[0] if rest else after.partition(";")[0]):
             for found in re.finditer(rf"(?m)(?:^\s*\.?|\)\s*\.|::)({VERBS})\(([\w$.:]*(?=\)))?", chain):
                 yield path, found[1].upper(), found[2] or ""
-        elif is_block or (language == "ruby" and not rest):
+        elif is_block:
             yield path, _methods(name), ""
-        elif language in ("ruby", "elixir") and rest:
-            target = handler_in(rest[0].removeprefix("to:").strip())
+        elif language == "ruby":
+            targets = (re.match(r"""(?:to:|:to\s*=>)\s*(.+)|(["'].*|redirect\(.*)""", each) for each in rest)
+            via = " ".join(each for each in rest if re.match(r":?via\b", each))
+            target = next((handler_in(each[1] or each[2]) for each in targets if each), "")
+            yield path, _methods("get" if name == "root" else f"{name} {via}"), target
+        elif language == "elixir" and rest:
+            target = handler_in(rest[0])
             yield path, _methods(name), target + "".join(f".{it[1:]}" for it in rest[1:2] if it.startswith(":"))
         elif rest and not rest[-1].startswith("{") and (language == "php" or _literal(rest[-1]) is None):
             listed = " ".join([*(it for it in rest if it.startswith("methods")), *re.findall(r"^\.Methods\(.*", after)])

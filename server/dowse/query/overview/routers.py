@@ -15,12 +15,19 @@ from dowse.query.overview.survey import Survey
 _MAY_ROUTE = re.compile(
     r"""(?:\(\s*|, |get |post |put |delete )[fr]?["'`](?:[A-Z]+ )?(?:/|\$\{\w+\}/)"""
     r"""|Mapping\b|\[Http|@(?:Get|Post|Path)\b|urlpatterns|include_router|register_blueprint"""
-    r"""|Route::|routes\.draw|Router\(|setGlobalPrefix|\bprefix: |server\.routing"""
+    r"""|Route::|routes\.draw|Router\(|setGlobalPrefix|\bprefix: |server\.routing|\.Map[A-Z]"""
 )
 _MODULE = re.compile(r"""(?:require|include|import)\(\s*\(?["']([^"']+)["']""")
 _NAME = re.compile(r"(?:include\()?([\w$]+(?:(?:\.|::)[\w$]+)*)")
 # Routers that serve nothing until they are mounted.
 _MOUNTED_MAKERS = ("Router", "APIRouter", "Blueprint")
+# The signs of routes that are not read, which must not pass for absent beside those that are.
+_UNREAD = {
+    "Razor Pages": re.compile(r"\.MapRazorPages\("),
+    "conventional controllers": re.compile(r"\.Map\w*ControllerRoute\("),
+    "Django REST framework's routers": re.compile(r"\b(?:Default|Simple)Router\("),
+    "mounted Rails engines": re.compile(r"(?m)^[ \t]*(?:mount [A-Z]|devise_for )"),
+}
 _DEEPEST = 8
 _MOST_PREFIXES = 4
 
@@ -71,6 +78,9 @@ class Routers:
                     path = joined("/", prefix, route.path if route.path != "/" else "")
                     path = re.sub(rf"^(?:/{UNKNOWN})+", UNKNOWN, path)
                     yield ServedRoute(source.file, route.line, route.method, path, route.target)
+
+    def unread_forms(self) -> list[str]:
+        return [name for name, sign in _UNREAD.items() if any(sign.search(source.text) for source in self._files)]
 
     def _mounted(self, source: RouteFile, mount: Declared) -> Iterator[tuple[File, str]]:
         file, resolver = source.file, self._survey.graph.resolver

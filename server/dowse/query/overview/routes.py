@@ -5,6 +5,7 @@ from collections import Counter
 
 from dowse.api.overview import OverviewEntry
 from dowse.query.overview.budget import Rows
+from dowse.query.overview.file_routes import next_routes
 from dowse.query.overview.route_syntax import UNKNOWN
 from dowse.query.overview.routers import Routers, ServedRoute
 from dowse.query.overview.survey import Survey
@@ -29,10 +30,15 @@ def served_routes(survey: Survey) -> tuple[Rows, list[str]]:
     for file in files:
         if (room := room - file.place.size) >= 0:
             read.append(file)
-    routes = sorted(Routers(survey, read).routes(), key=lambda route: (route.file.path, route.line))
+    routers = Routers(survey, read)
+    routes = sorted([*routers.routes(), *next_routes(survey)], key=lambda route: (route.file.path, route.line))
     notes = [f"Routes were looked for in {len(read):,} of {len(files):,} likely files."] if room < 0 else []
     if any(route.path.startswith(UNKNOWN) for route in routes):
         notes.append(f"A route that starts with {UNKNOWN} has a prefix that could not be told.")
+    if unread := routers.unread_forms():
+        notes.append(f"The routes of {', '.join(unread)} are not listed.")
+    elif not routes:
+        notes.append("No HTTP routes were found, but not every framework's are read.")
     return Rows(_varied(routes), lambda position: _entry(routes[position])), notes
 
 

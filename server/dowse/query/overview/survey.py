@@ -16,10 +16,21 @@ from dowse.sources.contents import GENERATED_NAME
 _VENDORED = re.compile(r"(?i)(^|/)(_?vendor(ed|s)?|third[-_]?party|3rdparty|node_modules|bower_components)/")
 _SUPPORT = re.compile(
     r"(^|/)\.[^/]|^([\w]+-)?(docs?|documentation|website|scripts?|extras?|hack|ci|build|build-\w+|buildSrc|gradle)/"
-    r"|(^|/)(setup\.py|build\.rs|noxfile\.py|[Gg]runtfile\.js|gulpfile\.js|[^/]*\.gradle(\.kts)?|[^/]*[.-]config\.[cm]?[jt]s)$"
+    r"|(?i:migrat\w*)/\d|(^|/)(setup\.py|build\.rs|noxfile\.py|[Gg]runtfile\.js|gulpfile\.js"
+    r"|[^/]*\.gradle(\.kts)?|[^/]*[.-]config\.[cm]?[jt]s)$"
 )
+# The folders below this spell a package's name, such as `com.example.demo`, and say nothing of a file's purpose.
+_PACKAGE_ROOT = re.compile(r"(^|/)(java|kotlin|scala)/(?=(com|org|net|io|dev)/)")
 _TEST_FOLDER = re.compile(r"(?i)(^|[-_.])(test(s|ing|data)?|specs?|e2e)($|[-_.])|(?-i:[a-z]Tests?)$")
-MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml", "composer.json", "build.gradle.kts", "build.gradle")
+MANIFESTS = (
+    "package.json",
+    "pyproject.toml",
+    "Cargo.toml",
+    "composer.json",
+    "build.gradle.kts",
+    "build.gradle",
+    "pom.xml",
+)
 _NOT_PROGRAMS = frozenset(("css", "scss", "less", "markdown", "text", "make", "cmake", "dockerfile"))
 _GENERATED = re.compile(
     r"(?im)^[ \t]*(?://|#|/?\*|--).*"
@@ -112,6 +123,8 @@ class Survey:
         place, path = file.place, self.within(file.path)
         # The stored role is of the whole path, but nothing is an example merely for lying where the user looks.
         role = role_of(path) if self.folder else Role(place.segment.files["role"][place.file])
+        if role is Role.EXAMPLE and (root := _PACKAGE_ROOT.search(file.path)):
+            role = role_of(self.within(file.path[: root.end()]) + name_of(path))
         if _VENDORED.search(path):
             return Purpose.VENDORED
         if role in _BY_ROLE:

@@ -1,9 +1,9 @@
 """Which files use which definitions and other files, by the imports and the names in a folder's source."""
 
-import time
+import re
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from dowse.extract.facts import EVERY_NAME, Call, Use, Way
 from dowse.query.graph.files import Definition, File
@@ -12,12 +12,11 @@ from dowse.query.overview.survey import Survey, name_of
 
 # Below this, a use was matched by its name alone.
 _LEAST_CONFIDENCE = 0.8
-# So many files are always read. More are until this thread has worked so long, which other load does not shorten.
-_LEAST_FILES = 100
-_SECONDS = 0.7
-# Of the files whose facts are not stored yet, and must wait for a worker.
-_MOST_PARSED = 300
+# The work is bounded by counts, so that the same question always gets the same answer.
+_MOST_FILES = 600
+_MOST_NAMES = 10_000
 _BATCH_FILES = 20
+_GLOBAL_USING = re.compile(r"global using ([\w.]+);")
 _MOST_OF_A_FILE = 3
 # A definition is listed if it has this share of the users that the most used one has.
 _LEAST_SHARE = 0.1
@@ -39,11 +38,13 @@ class Usage:
             self._by_file_name[name_of(file.path)].append(file)
         self._by_import: dict[tuple[str, str], list[File]] = {}
         self._required: dict[File, list[File]] = defaultdict(list)
-        self.total, self._loaded = len(code), set[File]()
-        self._parsed = 0
+        worded = self._sources.intersection(survey.graph.files.with_term("file_words", "global"))
+        texts = (survey.text(file) for file in worded if file.place.language == "csharp")
+        self._global_usings = {name for text in texts for name in _GLOBAL_USING.findall(text)}
         code.sort(key=lambda file: zlib.crc32(file.path.encode(errors="replace")))
-        self.with_imports = self._sample(_folders_in_turn(code), self._read_imports)
-        self.with_names = self._sample([file for file in code if file in self._loaded], self._read_names)
+        sample = _folders_in_turn(code)[:_MOST_FILES]
+        self.total, self.with_imports, self.with_names = len(code), len(sample), 0
+        self._read(sample)
 
     def most_used(self) -> list[Definition | File]:
         """A few of each file, without what is private to one package among several."""
@@ -58,34 +59,31 @@ class Usage:
                 listed[file] += 1
         return found
 
-    def _sample(self, files: list[File], read: Callable[[File], None]) -> int:
-        """Reads as many of the files as there is time for, and gives their number."""
-        deadline, count, snapshot = time.thread_time() + _SECONDS, 0, self._survey.reader.snapshot
-        while batch := files[count : count + _BATCH_FILES]:
-            self._parsed += sum(not (it in self._loaded or snapshot.occurrences_of(it.place)) for it in batch)
-            is_waiting = self._parsed > _MOST_PARSED and not self._loaded.issuperset(batch)
-            if count >= _LEAST_FILES and (time.thread_time() > deadline or is_waiting):
-                break
-            self._survey.graph.files.load_facts(batch)
-            self._loaded.update(batch)
-            for file in batch:
-                self._survey.check()
-                read(file)
-            count += len(batch)
-        return count
+    def _read(self, sample: list[File]) -> None:
+        names = 0
+        for position, file in enumerate(sample):
+            self._survey.check()
+            if not position % _BATCH_FILES:
+                self._survey.graph.files.load_facts(sample[position : position + _BATCH_FILES])
+            self._read_imports(file)
+            if names < _MOST_NAMES:
+                self._read_names(file, occurrences := list(self._occurrences(file)))
+                names += len(occurrences)
+                self.with_names += 1
 
     def _read_imports(self, file: File) -> None:
         self.used[file].update(each for each in self._imported(file) if each in self._sources and each is not file)
 
-    def _read_names(self, file: File) -> None:
+    def _read_names(self, file: File, occurrences: list[tuple[str, Call | Use]]) -> None:
         reached: set[Definition | File] = set()
-        for name, occurrence in self._occurrences(file):
+        for name, occurrence in occurrences:
             site = self._survey.graph.resolve(file, name, occurrence)
             if (
                 site.is_confident
                 and site.confidence >= _LEAST_CONFIDENCE
                 and site.targets
                 and _is_in_sight(site.targets[-1], file)
+                and (occurrence.receiver or self._is_opened(site.targets[-1], file))
             ):
                 # The call of a type reaches its constructors, and then the type.
                 reached.add(site.targets[-1])
@@ -96,6 +94,15 @@ class Usage:
                 self.used[file].add(home)
                 if isinstance(target, File) or target.kind not in ("field", "enum_member", "module"):
                     self.users[target].add(file)
+
+    def _is_opened(self, target: Definition, file: File) -> bool:
+        """False for a C# type whose namespace the file does not see: its bare name, such as `List`, is a library's."""
+        if file.place.language != "csharp" or target.owner or target.short in file.facts.imports:
+            return True
+        facts, homes = file.facts, target.file.facts.namespaces
+        opened = {*facts.opened, *(each.module for each in facts.imports.get(EVERY_NAME, ())), *self._global_usings}
+        is_around = any(f"{own}.".startswith(f"{home}.") for own in facts.namespaces for home in homes)
+        return not homes or is_around or not opened.isdisjoint(homes)
 
     def _occurrences(self, file: File) -> Iterator[tuple[str, Call | Use]]:
         """One of each name that the folder defines. An import alone, as in a re-export, is no use."""
