@@ -6,12 +6,15 @@ import json
 import msgspec
 import pytest
 
+from dowse.api import limits
 from dowse.api.overview import OverviewReply
 from dowse.cli.commands.overview import draw_parts
 from dowse.cli.output import Output
+from dowse.client.protocol import Options
 from dowse.core.errors import DowseError
 from dowse.mcp.overview_pages import render
 from dowse.query.overview import usage
+from holding import held
 from support import write
 
 TOKEN = "ghp_" + "u8Kq2ZxT7vLm4NcR9bWd3YfH6sJa1PeG5oXi"
@@ -131,6 +134,16 @@ def test_a_sample_is_the_same_each_time_and_can_be_cancelled(keyword_host, shop,
     assert len(read) == 1
 
 
+def test_a_partial_index_is_not_mapped_as_an_empty_folder(keyword_host, tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "KEYWORD_WAIT_SECONDS", 0)
+    root = write(tmp_path / "w", {"a.py": "def a():\n    return 1\n"})
+    with held(monkeypatch, keyword_host.shared.parser, "files"):
+        reply = keyword_host.call("get_overview", {"path": str(root)}, Options())
+        with pytest.raises(DowseError, match="not indexed yet"):
+            keyword_host.call("get_overview", {"path": str(root / "a.py")}, Options())
+    assert "The index is partial" in render(msgspec.convert(reply, OverviewReply), 8_000)
+
+
 def test_conventions_of_applications_do_not_mislead(keyword_host, tmp_path):
     files = {
         "api/pom.xml": "<project>\n<description>Serves the pets.</description>\n</project>\n",
@@ -144,7 +157,7 @@ def test_conventions_of_applications_do_not_mislead(keyword_host, tmp_path):
     }
     keyword_host.index(root := write(tmp_path / "w", files))
     reply = keyword_host.do("get_overview", root)
-    assert sorted(texts(reply, "parts")) == [
+    assert sorted(row["text"] for row in reply["results"] if row["section"] == "parts" and not row.get("depth")) == [
         "admin/ (2 lines)",
         "api/ (3 lines) Serves the pets.",
         "core/ (2 lines)",

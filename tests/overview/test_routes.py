@@ -109,7 +109,8 @@ SERVERS = {
             '  get "/a" => "home#a", :as => "a"\n  post "/b", format: "json"\n'
             '  match "/c" => "home#c",\n    :via => [:get, :post]\n'
             "  resources :hats, only: %i[index edit] do\n    member do\n      post :doff\n    end\n"
-            '    collection do\n      get :all\n    end\n    get "new", on: :collection\n    post "delete"\n  end\nend\n'
+            '    collection do\n      get :all\n    end\n    get "new", on: :collection\n'
+            '    post "delete"\n  end\nend\n'
         },
         [
             "GET / → home#index",
@@ -178,3 +179,15 @@ def test_served_routes_have_their_prefixes_and_handlers(keyword_host, tmp_path):
     assert found == {name: routes for name, (_, routes) in SERVERS.items()}
     assert "not every framework's are read" in str(keyword_host.do("get_overview", root / "unread")["notes"])
     assert "Razor Pages are not listed" in str(keyword_host.do("get_overview", root / "aspnet_forms")["notes"])
+
+
+def test_a_route_below_withheld_lines_does_not_lose_its_prefix_unmarked(keyword_host, tmp_path):
+    token = "ghp_" + "u8Kq2ZxT7vLm4NcR9bWd3YfH6sJa1PeG5oXi"
+    inner = "".join(f'    get "/page{number}" => "pages#show"\n' for number in range(150))
+    text = f'  namespace :admin, key: "{token}" do\n{inner}  end\n'
+    outer = inner.replace("    ", "  ").replace("/page", "/top")
+    text = f"Rails.application.routes.draw do\n{outer}{text}end\n"
+    keyword_host.index(root := write(tmp_path / "w", {"config/routes.rb": text}))
+    reply = keyword_host.do("get_overview", root, maxTokens=20_000)
+    routes = {row["route"] for row in reply["results"] if "route" in row}
+    assert {"/top0", "…/page149"} <= routes and "Not read for routes" in str(reply["notes"])

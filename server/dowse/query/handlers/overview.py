@@ -45,6 +45,8 @@ def get_overview(context: QueryContext, arguments: GetOverview) -> OverviewReply
 
 def _of_file(workspace: WorkspaceView, survey: Survey, path: str) -> tuple[str, dict[Section, Rows]]:
     place = workspace.reader.snapshot.find(path)
+    if place is None and (workspace.index.keyword == "building" or workspace.index.pending_files):
+        raise DowseError(f"The file {path} is not indexed yet: the index is still being built.")
     if place is None or place.segment.reasons[place.file]:
         raise DowseError(f"The file {path} is not indexed: `dowse files --why` gives the reason.")
     if (file := survey.files.get(path)) is None:

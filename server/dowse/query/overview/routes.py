@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from dowse.api.overview import OverviewEntry
+from dowse.core.text import counted
 from dowse.query.overview.budget import Rows
 from dowse.query.overview.file_routes import next_routes
 from dowse.query.overview.route_syntax import UNKNOWN
@@ -16,7 +17,7 @@ _LIKELY_PATH = re.compile(r"(?i)rout|url|controller|handler|api|server|view|app|
 # A file that declares or mounts a route has one of these words.
 _WORDS = (
     "route router routing mux mapping controller app server urlpatterns blueprint sinatra HandleFunc gin echo fiber "
-    "fastify actix rocket ws"
+    "fastify actix rocket ws HttpGet HttpPost HttpPut HttpPatch HttpDelete"
 ).split()
 
 
@@ -35,8 +36,10 @@ def served_routes(survey: Survey) -> tuple[Rows, list[str]]:
     notes = [f"Routes were looked for in {len(read):,} of {len(files):,} likely files."] if room < 0 else []
     if any(route.path.startswith(UNKNOWN) for route in routes):
         notes.append(f"A route that starts with {UNKNOWN} has a prefix that could not be told.")
+    if withheld := routers.count_withheld_lines():
+        notes.append(f"Not read for routes: {counted(withheld, 'line')} at or around likely secrets.")
     if unread := routers.unread_forms():
-        notes.append(f"The routes of {', '.join(unread)} are not listed.")
+        notes.append(f"The routes of {' and '.join(unread)} are not listed.")
     elif not routes:
         notes.append("No HTTP routes were found, but not every framework's are read.")
     return Rows(_varied(routes), lambda position: _entry(routes[position])), notes
