@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from mcp import MCPError, types
@@ -92,10 +93,8 @@ def test_the_tool_list_is_true_plain_and_short():
     assert "grep" in tools["search_code"].description
     seen_by_model = json.dumps([[name, tool.description, tool.input_schema] for name, tool in tools.items()])
     assert len(seen_by_model) <= 10_000 and len(INSTRUCTIONS) <= 1_000
-    assert {name for name in tools if name not in INSTRUCTIONS} == WRITERS | {
-        "get_indexing_status",
-        "resolve-library-id",
-    }
+    assert "search_code" in INSTRUCTIONS.splitlines()[0]
+    assert set(re.findall(r"[a-z]+[_-][a-z]+", INSTRUCTIONS)) <= set(tools)
     assert {name: tool.meta for name, tool in tools.items() if tool.meta} == {
         "search_code": {"anthropic/alwaysLoad": True}
     }
