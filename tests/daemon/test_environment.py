@@ -7,7 +7,7 @@ import pytest
 
 from dowse.client import environments
 from dowse.core.errors import DowseError
-from dowse.daemon.environment import SharedEnvironment
+from dowse.daemon.environment import SharedEnvironment, moved_folders
 from support import Installation, write
 
 KEYS = {"AWS_ACCESS_KEY_ID": "old", "AWS_SESSION_TOKEN": "expired"}
@@ -41,6 +41,16 @@ def test_the_offline_switch_holds_until_its_own_client_drops_it(shared):
     assert environments.is_offline(os.environ)
     shared.leave(first)
     assert not environments.is_offline(os.environ)
+
+
+def test_a_client_is_told_when_another_has_moved_the_added_docs(shared, tmp_path):
+    home = {"HOME": str(tmp_path), "USERPROFILE": str(tmp_path)}
+    visit(shared, "agent", elsewhere := {"XDG_DATA_HOME": str(tmp_path / "data")})
+    [told] = moved_folders(home)
+    assert "XDG_DATA_HOME" in told and "added docs" in told
+    assert moved_folders(home | elsewhere) == []
+    visit(shared, "agent", {"XDG_DATA_HOME": str(tmp_path / ".local/share")})
+    assert moved_folders(home) == []
 
 
 def test_only_known_variables_are_taken_and_an_older_client_gets_the_starters(shared):

@@ -4,10 +4,12 @@ import importlib
 import pkgutil
 from typing import Any
 
+from dowse.api import operations
 from dowse.api.arguments import Json
-from dowse.api.operations import OPERATIONS
+from dowse.api.operations import OPERATIONS, Operation
 from dowse.api.replies import Contract, Reply
 from dowse.core.errors import DowseError
+from dowse.daemon.environment import moved_folders
 from dowse.host import commands
 from dowse.host.querying import run_query
 from dowse.host.request import Request
@@ -18,6 +20,16 @@ from dowse.query import handlers
 for _package in (handlers, commands):
     for _module in pkgutil.iter_modules(_package.__path__):
         importlib.import_module(f"{_package.__name__}.{_module.name}")
+
+# What these find depends on the added docs and the settings, so a miss would mislead if another client had moved them.
+_USE_STATE_FOLDERS: tuple[Operation[Any, Any], ...] = (
+    operations.LIBRARIES,
+    operations.RESOLVE_LIBRARY_ID,
+    operations.QUERY_DOCS,
+    operations.ADD_LIBRARY,
+    operations.REMOVE_LIBRARY,
+    operations.DIAGNOSE,
+)
 
 
 class Dispatcher:
@@ -43,7 +55,13 @@ class Dispatcher:
                 request, opened, lambda context: query.handler(context, arguments), query.uses_meaning
             )
         else:
-            reply = commands.COMMANDS[name](request, arguments)
+            moved = moved_folders(request.variables) if operation in _USE_STATE_FOLDERS else []
+            try:
+                reply = commands.COMMANDS[name](request, arguments)
+            except DowseError as error:
+                error.args = (" ".join([str(error), *moved]),)
+                raise
+            reply.notes += moved
         settings = request.host.shared.settings
         reply.contract = Contract(local_only=not settings.current().embedding.sends_text)
         notes = [settings.problem, *reply.notes, *self._news(request, reply), *request.notes]

@@ -1,9 +1,12 @@
 """The daemon's own environment, which follows its clients and not whoever started it."""
 
+import os
 import threading
 from collections.abc import Callable, Hashable, Mapping
 
 from dowse.client import environments
+
+_FOLDERS = {"XDG_CONFIG_HOME": (".config", "settings"), "XDG_DATA_HOME": (".local/share", "added docs")}
 
 
 class SharedEnvironment:
@@ -46,3 +49,15 @@ def _merged(clients: list[Mapping[str, str]]) -> dict[str, str]:
         given = ({name: client[name] for name in group if name in client} for client in reversed(clients))
         merged |= next(filter(None, given), {})
     return merged
+
+
+def moved_folders(variables: Mapping[str, str]) -> list[str]:
+    """A sentence for each state folder that is not where a client with these variables would look for it."""
+    if os.environ.get("DOWSE_HOME"):
+        return []
+    return [
+        f"Another client has set {name}, so the {contents} in use are those of its folder."
+        for name, (usual, contents) in _FOLDERS.items()
+        if (in_force := os.environ.get(name))
+        and os.path.realpath(in_force) != os.path.realpath(variables.get(name) or environments.home(variables) / usual)
+    ]
