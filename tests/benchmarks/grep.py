@@ -3,7 +3,7 @@
     python tests/benchmarks/grep.py FOLDER [--runs N]
 
 It needs `rg` on the path. Both are timed as whole commands that print every line. Lines are compared in the files
-that both search; those that Dowse withholds, or that lie in other files, are counted apart. It fails on any difference.
+that both search; those that Dowse masks, or that lie in other files, are counted apart. It fails on any difference.
 """
 
 import argparse
@@ -98,28 +98,25 @@ def main():
                 *dowse.json("grep", "absent_from_every_file", folder)["notes"],
                 sep="\n",
             )
-            print(f"{'':32}   lines  differ  withheld  elsewhere  daemon s  dowse s   rg s")
+            print(f"{'':32}   lines  differ    masked  elsewhere  daemon s  dowse s   rg s")
             for words in SEARCHES:
                 ours, theirs = lines_of_dowse(client, folder, words), lines_of_ripgrep(folder, words, "--hidden")
                 odd = {line for line in ours ^ theirs if line[0] in compared}
-                withheld = {line for line in odd - ours if _is_withheld(client, folder, *line)}
+                masked = {line for line in odd if _is_masked(client, folder, *line)}
                 elsewhere = sum(path not in compared for path, _ in lines_of_ripgrep(folder, words))
-                differences += len(odd - withheld)
+                differences += len(odd - masked)
                 times = [seconds(action, arguments.runs) for action in _actions(dowse, client, folder, words)]
-                counts = f"{len(ours):8,}{len(odd - withheld):8,}{len(withheld):10,}{elsewhere:11,}"
+                counts = f"{len(ours):8,}{len(odd - masked):8,}{len(masked):10,}{elsewhere:11,}"
                 print(f"{' '.join(words):32}{counts}{times[0]:10.2f}{times[1]:9.2f}{times[2]:7.2f}", flush=True)
-                for path, line in sorted(odd - withheld)[:3]:
+                for path, line in sorted(odd - masked)[:3]:
                     print(f"    only {'Dowse' if (path, line) in ours else 'ripgrep'}: {path}:{line}")
         finally:
             dowse.stop()
     return int(differences > 0)
 
 
-def _is_withheld(client, folder, path, line):
-    """Whether the file has withheld lines, and not even a pattern that matches every line gives this one."""
-    reply = client.do("search_text", folder / path, pattern="^", limit=limits.EDITOR_REFERENCES)
-    is_said = any("likely secrets" in note for note in reply["notes"])
-    return is_said and all(hit["start_line"] != line for hit in reply["results"])
+def _is_masked(client, folder, path, line):
+    return line in client.do("files", folder, why=str(folder / path))["results"][0].get("masked_lines", ())
 
 
 def _actions(dowse, client, folder, words):

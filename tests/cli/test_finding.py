@@ -83,9 +83,9 @@ def test_similar_takes_a_path_with_a_colon_from_anywhere(dowse, project, tmp_pat
         assert paths(dowse.json("similar", *arguments, "--wait", cwd=here))[0] == "post/crates.py"
 
 
-def test_a_secret_is_withheld(dowse, project):
+def test_a_secret_is_masked(dowse, project):
     printed = dowse.run("symbol", "courier_login", project, "--limit", 1).stdout
-    assert "withheld" in printed and "ghp_" not in printed
+    assert "MASKED_SECRET" in printed and "ghp_" not in printed
 
 
 def test_text_shows_control_characters_and_json_keeps_them(dowse, project):

@@ -18,7 +18,7 @@ def test_each_line_opens_the_code_that_it_shows(dowse, project, command):
     assert lines
     for line in lines:
         path, number, code = re.fullmatch(r"(.+?):(\d+):\d+: (?:\[.*?\] ?)?(.*)", line).groups()
-        if "<U+" not in line and "withheld" not in line:
+        if "<U+" not in line and "[masked]" not in line:
             assert (project / path).read_text(encoding="utf-8").split("\n")[int(number) - 1].strip() == code
 
 
@@ -28,7 +28,7 @@ def test_each_line_opens_the_code_that_it_shows(dowse, project, command):
         ({"snippet": '\t"é" + f(\x1b)'}, 'a.py:1:9: "é" + f(<U+001B>)'),
         ({"snippet": "x = 1; f()", "source": "buffer"}, "a.py:1:8: [unsaved] x = 1; f()"),
         ({"snippet": "x = 1; f()", "cell": 3}, "a.py:1:1: [cell 3, line 1] x = 1; f()"),
-        ({"excluded_reason": "secret"}, "a.py:1:8: [withheld]"),
+        ({"snippet": "MASKED f()", "masked": 1}, "a.py:1:8: [masked] MASKED f()"),
     ],
 )
 def test_a_column_counts_bytes_and_what_the_file_does_not_hold_is_marked(tmp_path, monkeypatch, changes, expected):

@@ -92,7 +92,7 @@ def test_buffers_pass_the_gate(editor, library):
     token = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
     editor.edit(library / "new.py", f'def log_in():\n    return "{token}"\n')
     reply = editor.do("find_symbol", library, name="log_in")
-    assert reply["results"][0]["excluded_reason"] == "secret"
+    assert reply["results"][0]["masked"] == 1
     assert token not in str(reply)
 
 

@@ -69,7 +69,7 @@ def test_nothing_outside_the_roots(dowse, root):
     agent.close()
 
 
-def test_a_secret_late_in_a_definition_is_withheld(client, tmp_path):
+def test_a_secret_late_in_a_definition_is_masked(client, tmp_path):
     token = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
     write(tmp_path, {"audit.py": f'{LONG}    return send("{token}")\n\n\ndef send(key): ...\n'})
     for symbol in ("audit", "send"):

@@ -171,7 +171,7 @@ def test_a_test_that_requests_a_route_comes_first(tmp_path, kind):
     assert [hit for hit in tests if "route" in hit["reasons"][0]] == tests[:1]
 
 
-def test_a_title_that_holds_a_secret_is_withheld(tmp_path):
+def test_a_title_that_holds_a_secret_is_masked(tmp_path):
     token = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
     files = JS | {"tax.test.ts": IMPORT + f'it("sends {token}", () => {{\n  levy();\n}});\n'}
     reply = answer(tmp_path, files, "analyze_impact", symbol="levy")

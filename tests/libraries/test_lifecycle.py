@@ -73,7 +73,7 @@ def test_one_version_is_shared_and_pruned_with_its_last_user(machine, client, pr
     assert shelves(machine) == before and answer(client, kept, "gem") == ("1.0.0", "melt_1")
 
 
-def test_a_secret_is_withheld_and_nothing_is_run(machine, client, project, tmp_path):
+def test_a_secret_is_masked_and_nothing_is_run(machine, client, project, tmp_path):
     token, ran = "ghp_" + "x7Kq2mV9pL4nR8sT1wY6zB3cD5fG0hJaEuIo", tmp_path / "ran"
     files = {
         "src/keys.rs": f'/// Melts a coin remotely.\npub fn remote() {{ login("{token}"); }}\n',

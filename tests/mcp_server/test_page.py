@@ -68,10 +68,10 @@ def test_a_flood_of_backticks_costs_only_its_own_snippet():
     assert "kept()" in text and len(text) <= 8000
 
 
-def test_a_hit_says_why_it_has_no_text():
-    withheld = hit(path="db.ipynb", end_line=3, symbol="connect", cell=2, source="buffer", excluded_reason="secret")
-    text = render(FIND_SYMBOL, Reply(index=index_status(), results=[withheld]), 8000)
-    assert "## db.ipynb:1-3 connect (function, cell 2, unsaved in an editor, text withheld: secret)" in text
+def test_a_hit_says_that_a_marker_is_not_the_files_text():
+    masked = hit(path="db.ipynb", end_line=3, symbol="connect", cell=2, source="buffer", masked=1)
+    text = render(FIND_SYMBOL, Reply(index=index_status(), results=[masked]), 8000)
+    assert "## db.ipynb:1-3 connect (function, cell 2, unsaved in an editor, 1 value MASKED as secret;" in text
 
 
 def test_an_empty_reply_says_where_it_looked():

@@ -181,7 +181,7 @@ def test_served_routes_have_their_prefixes_and_handlers(keyword_host, tmp_path):
     assert "Razor Pages are not listed" in str(keyword_host.do("get_overview", root / "aspnet_forms")["notes"])
 
 
-def test_a_route_below_withheld_lines_does_not_lose_its_prefix_unmarked(keyword_host, tmp_path):
+def test_a_route_below_a_secret_keeps_its_prefix(keyword_host, tmp_path):
     token = "ghp_" + "u8Kq2ZxT7vLm4NcR9bWd3YfH6sJa1PeG5oXi"
     inner = "".join(f'    get "/page{number}" => "pages#show"\n' for number in range(150))
     text = f'  namespace :admin, key: "{token}" do\n{inner}  end\n'
@@ -190,4 +190,4 @@ def test_a_route_below_withheld_lines_does_not_lose_its_prefix_unmarked(keyword_
     keyword_host.index(root := write(tmp_path / "w", {"config/routes.rb": text}))
     reply = keyword_host.do("get_overview", root, maxTokens=20_000)
     routes = {row["route"] for row in reply["results"] if "route" in row}
-    assert {"/top0", "…/page149"} <= routes and "Not read for routes" in str(reply["notes"])
+    assert {"/top0", "/admin/page149"} <= routes and token not in str(reply)

@@ -113,9 +113,11 @@ def test_code_that_handles_passwords_is_found_but_a_secret_is_not():
     text = f'def login(password):\n    return check(password)\n\n\ndef push():\n    send("{token}", walrus)\n'
     files = {"a.py": text, "notes.md": f"# Use {token}\n"}
     assert "check(password)" in search(files, "password")[0]["snippet"]
-    assert search(files, "walrus") == search(files, token) == []
-    (withheld,) = search(files, "push")
-    assert withheld["excluded_reason"] == "secret" and not {"snippet", "signature"} & set(withheld)
+    assert search(files, token[4:]) == []
+    (found,) = search(files, "walrus")
+    assert (
+        found["masked"] == 1 and found["snippet"].index("walrus") == text.partition("def push")[2].index("walrus") + 8
+    )
 
 
 @pytest.mark.parametrize(

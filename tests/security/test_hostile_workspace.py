@@ -107,7 +107,7 @@ def answers(scene):
 
 
 def test_no_secret_reaches_a_reply_a_log_or_a_store(scene, answers):
-    assert sum('"excluded_reason": "secret"' in data for *_, data in answers) > 20
+    assert sum('"masked": ' in data for *_, data in answers) > 20
     assert {tool for tool, text, data in answers if MARK.lower() in (text + data).lower()} == set()
     scene[0].json("index", scene[1])
     holders = [file for file in scene[0].home.rglob("*") if file.is_file() and MARK.encode() in file.read_bytes()]

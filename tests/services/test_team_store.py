@@ -83,15 +83,15 @@ def test_a_push_that_is_killed_half_way_is_finished_by_the_next(machine, seaweed
     assert machine("laptop", READER).json("index", root)["index"]["embedded"] == 0
 
 
-def test_the_store_holds_no_text_name_or_path_and_nothing_unsaved_or_withheld(machine, seaweed, library, tmp_path):
+def test_the_store_holds_no_text_name_or_path_and_nothing_unsaved_or_masked(machine, seaweed, library, tmp_path):
     dowse = machine("ci")
     saved = team(dowse, "push", library)["vectors"]
     editor = dowse.client("editor")
     editor.edit(library / "lending/draft.py", "def unsaved_idea():\n    return 1\n")
     write(library, {"keys.py": 'def connect():\n    return login(password="Tr0ub' + '4dor&3x")\n'})
 
-    # Only the new file's own vector is added, which is made from its path and names.
-    assert team(dowse, "push", library)["vectors"] == team(dowse, "compact", library)["stored"] == saved + 1
+    # Only the vectors of the saved file and of its masked function are added.
+    assert team(dowse, "push", library)["vectors"] == team(dowse, "compact", library)["stored"] == saved + 2
 
     objects = seaweed.objects(tmp_path.name)
     assert sum(map(len, objects.values())) > saved * 384

@@ -44,7 +44,7 @@ def test_lines_count_within_a_cell(tmp_path, parse, code):
     assert places == [(1, 1, 2), *code, (4, 1, 1), (5, 1, 1)]
     assert [hit["language"] for hit in hits[:2]] == ["markdown", "python"]
     assert hits[1]["snippet"].startswith("%%time\n!pip")
-    assert hits[-1]["excluded_reason"] == "secret" and "snippet" not in hits[-1]
+    assert hits[-1]["masked"] == 1 and "MASKED" in hits[-1]["snippet"]
 
 
 def test_magics_do_not_spoil_a_definition(tmp_path):

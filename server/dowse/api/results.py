@@ -41,9 +41,12 @@ class Hit(Location, kw_only=True):
     name_column: int | None = None
     signature: str | None = None
     explain: dict[str, float] | None = None
+    # Why a hit's text is kept back whole. Nothing sets it today, but programs may read it.
     excluded_reason: str | None = None
     snippet: str | None = None
     snippet_line: int | None = None
+    # How many values in the snippet were replaced by a marker, as likely secrets.
+    masked: int | None = None
     # In a search by name: this is not the name that was asked for, but one like it.
     approximate: bool = False
     # In a search: how many near-copies of this hit were held back.
@@ -144,6 +147,8 @@ class FileStatus(Result, kw_only=True):
     path: str
     status: Literal["indexed", "skipped"]
     reason: str | None
+    # Only when one file is asked about: the lines on which a likely secret is masked.
+    masked_lines: list[int] | None = None
 
 
 class WorkspaceRoot(Result, kw_only=True):

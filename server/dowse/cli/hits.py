@@ -146,8 +146,6 @@ def _standing(hit: Hit) -> list[str | None]:
 
 
 def _render_code(out: Output, hit: Hit, shown: Sequence[int]) -> None:
-    if reason := hit.excluded_reason:
-        out.line(Span(f"{_INDENT}withheld: {'it holds a likely secret' if reason == 'secret' else reason}", "yellow"))
-    elif hit.snippet and shown:
+    if hit.snippet and shown:
         marked = hit.start_line if isinstance(hit, FrameHit) else 0
         out.snippet(hit.snippet, hit.snippet_line or hit.start_line, shown, hit.language, hit.path, marked)

@@ -64,7 +64,7 @@ def _spelled(place: Place, path: str) -> str:
     column += len(before.encode(errors="replace")) - len(before) + 1
     facts = [label]
     if isinstance(result, Hit):
-        facts += ["unsaved" if result.source == "buffer" else "", "withheld" if result.excluded_reason else ""]
+        facts += ["unsaved" if result.source == "buffer" else "", "masked" if result.masked else ""]
         if result.cell:
             # A cell's lines are not those of the notebook's file.
             facts, line, column = [f"cell {result.cell}, line {line}", *facts], 1, 1

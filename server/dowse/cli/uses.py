@@ -66,8 +66,6 @@ def reference_places(reply: ReferencesReply) -> list[Place]:
 
 def _reference(site: CallHit, root: str) -> Parts:
     code = Span(" ".join((site.snippet or "").split()), is_detail=True)
-    if site.excluded_reason:
-        code = Span("withheld: it holds a likely secret", "yellow")
     return ["", _line(site, site.start_line, root), site.role, Span(site.symbol or TOP_LEVEL, "bold"), code]
 
 

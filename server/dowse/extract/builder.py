@@ -23,11 +23,10 @@ from dowse.index.roles import Role, role_of
 from dowse.index.segment import CHUNK, DEFINITION, FIELDS, FILE, SEGMENT_VERSION, Form
 from dowse.index.shapes import mark_counts
 from dowse.languages.table import language_of
+from dowse.sources.masking import mask
 from dowse.sources.reading import Refusal, Source, Stamp, read_source
-from dowse.sources.secrets import secret_lines
 from dowse.sources.translations import is_translation
 
-_WITHHELD_NAME = "(withheld)"
 _FUNCTIONS = {"function", "method", "macro"}
 _KIND_NUMBERS = {kind: number for number, kind in enumerate(KINDS)}
 _SHORTEST_LOOSE_CODE = 160
@@ -122,15 +121,16 @@ class _Builder:
     def add(self, path: str, source: Source | Refusal, parse: bool) -> None:
         first_chunk, first_definition = len(self._chunks), len(self._definitions)
         content_hash = vector_key = 0
+        text, masks = mask(path, source.text if isinstance(source, Source) else "")
         is_unparsed = False
         stem, role = stem_of(path), role_of(path)
         if isinstance(source, Source):
             content_hash = source.content_hash
-            found = outline(path, source.text, self._parse) if parse else outline_by_lines(source.text)
+            found = outline(path, text, self._parse) if parse else outline_by_lines(text)
             is_unparsed = not (parse and found.is_whole)
             if self._paragraphs:
-                found = by_paragraph(found, source.text, role == Role.PROSE)
-            vector_key = self._add_outline(path, stem, role, source.text, found)
+                found = by_paragraph(found, text, role == Role.PROSE)
+            vector_key = self._add_outline(path, stem, role, text, found)
 
         words = b"".join(self._terms["chunk_words"][first_chunk:])
         self._terms["file_words"].append(words)
@@ -140,7 +140,7 @@ class _Builder:
         self._sketches.append(trigrams.sketch(b"".join(self._chunk_texts[first_chunk:])))
         self._texts["paths"].append(path)
         self._texts["reasons"].append(source.reason if isinstance(source, Refusal) else "")
-        self._texts["languages"].append(language_of(path, source.text if isinstance(source, Source) else ""))
+        self._texts["languages"].append(language_of(path, text))
         self._files.append(
             (
                 content_hash,
@@ -154,6 +154,7 @@ class _Builder:
                 min(path.count("/"), 255),
                 role,
                 is_unparsed,
+                len(masks),
             )
         )
 
@@ -165,10 +166,7 @@ class _Builder:
         """Returns the key of the file's own vector."""
         if not found.chunks:
             return 0
-        secrets = secret_lines(text)
         names = [definition.name for definition in found.definitions]
-        if secrets:
-            names = [_WITHHELD_NAME if secret_lines(name) else name for name in names]
         chunk_ends = [chunk.end_line for chunk in found.chunks]
         for definition, name in zip(found.definitions, names, strict=True):
             home = min(bisect_left(chunk_ends, definition.name_line), len(chunk_ends) - 1)
@@ -187,8 +185,7 @@ class _Builder:
                 offsets[chunk.start_line - 1] + chunk.start_line - 1,
                 offsets[chunk.end_line] + chunk.end_line - 1,
             )
-            is_secret = bisect_left(secrets, chunk.start_line) < bisect_left(secrets, chunk.end_line + 1)
-            body = "" if is_secret else text[start:end]
+            body = text[start:end]
             owner = found.definitions[chunk.definition] if chunk.definition >= 0 else None
             name = names[chunk.definition] if owner else ""
             form = _form(chunk, owner, is_first := chunk is found.chunks[0])
@@ -204,10 +201,8 @@ class _Builder:
             self._chunk_texts.append(encoded)
             self._terms["chunk_words"].append(words)
             self._terms["chunk_name"].append(name_words)
-            length, vector_key = len(words) // 8, key if has_vectors and not is_secret else 0
-            self._chunks.append(
-                (*chunk[:2], start, end, chunk.definition, length, vector_key, name_length, form, is_secret, 0)
-            )
+            length, vector_key = len(words) // 8, key if has_vectors else 0
+            self._chunks.append((*chunk[:2], start, end, chunk.definition, length, vector_key, name_length, form, 0))
         return file_passage(path, head, main_names).key() if has_vectors else 0
 
     def finish(self) -> bytes:

@@ -32,8 +32,8 @@ _NOWHERE = (0, 0)
 class Held:
     """Reduces one file's expressions to chains, and adds the entries of the literals among them to its facts."""
 
-    def __init__(self, nodes: Nodes, facts: Facts, secret: set[int]) -> None:
-        self._nodes, self._facts, self._secret = nodes, facts, secret
+    def __init__(self, nodes: Nodes, facts: Facts) -> None:
+        self._nodes, self._facts = nodes, facts
 
     def chain(self, node: Node, depth: int = 0, is_exported: bool = False) -> str:
         kind = node.type
@@ -61,7 +61,7 @@ class Held:
 
     def enter(self, holder: str, key: str, node: Node, value: str) -> None:
         """Notes that the literal or the name `holder` has a member."""
-        if value != UNKNOWN and node.start_point[0] + 1 not in self._secret:
+        if value != UNKNOWN:
             self._facts.entries.setdefault(holder, {})[key] = Binding(self._nodes.start(node), _NOWHERE, "", value)
 
     def _holder(self, node: Node) -> str:

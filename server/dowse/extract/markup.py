@@ -61,11 +61,9 @@ class Markup:
         for name, binding in self._bindings:
             facts.bindings.setdefault(name, []).append(binding)
 
-    def add_occurrences(self, facts: Facts, defined: set[str], secret: set[int]) -> None:
+    def add_occurrences(self, facts: Facts, defined: set[str]) -> None:
         """Completes facts that have the occurrences of the script and of `code`."""
         for name, each in self._named:
-            if line_of(each.at) in secret:
-                continue
             if isinstance(each, Call):
                 facts.calls.setdefault(name, []).append(each)
             else:

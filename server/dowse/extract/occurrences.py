@@ -81,8 +81,8 @@ from dowse.extract.uses import read_uses
 from dowse.index import occurrences
 from dowse.languages.records import Dialect
 from dowse.languages.table import parsed_language
+from dowse.sources.masking import mask
 from dowse.sources.reading import read_text
-from dowse.sources.secrets import secret_lines
 
 _SECONDS = 10
 _DEEPEST = 300
@@ -113,6 +113,7 @@ def read_facts(path: str, text: str) -> Facts:
     language = parsed_language(path, text)
     if language is None or not language.calls:
         return Facts()
+    text = mask(path, text).text
     source, deadline = source_to_parse(language, text), time.thread_time() + _SECONDS
     queries = " ".join(f"occurrences/{stem}" for stem in language.calls.split())
     root = grammars.parse(language, source, deadline)
@@ -124,17 +125,15 @@ def read_facts(path: str, text: str) -> Facts:
         matches += grammars.matches(language._replace(depth=_DEEPEST), queries, code, deadline)
     matches.sort(key=lambda match: match[0])
     readable, captures = with_fragments(language, text, source, [captures for _, captures in matches])
-    nodes, secret = Nodes(readable), set(secret_lines(text))
+    nodes = Nodes(readable)
     # Most matches are of a bare name, which says nothing else.
-    facts = _Reader(
-        nodes, language.dialect, secret, [each for each in captures if len(each) > 1 or "use" not in each]
-    ).facts
+    facts = _Reader(nodes, language.dialect, [each for each in captures if len(each) > 1 or "use" not in each]).facts
     if markup:
         markup.add_bindings(facts)
-    for name, uses in read_uses(nodes, captures, facts, marks, secret).items():
+    for name, uses in read_uses(nodes, captures, facts, marks).items():
         facts.uses.setdefault(name, []).extend(uses)
     if markup:
-        markup.add_occurrences(facts, {mark.name for mark in marks}, secret)
+        markup.add_occurrences(facts, {mark.name for mark in marks})
     read_signatures(nodes, captures, facts)
     return facts
 
@@ -142,8 +141,8 @@ def read_facts(path: str, text: str) -> Facts:
 class _Reader:
     """Reads all facts but `uses`."""
 
-    def __init__(self, nodes: Nodes, dialect: Dialect, secret: set[int], matches: list[Captures]) -> None:
-        self._nodes, self._dialect, self._secret = nodes, dialect, secret
+    def __init__(self, nodes: Nodes, dialect: Dialect, matches: list[Captures]) -> None:
+        self._nodes, self._dialect = nodes, dialect
         scopes = {
             (self._nodes.span(node)[0], self._nodes.span(captures.get("scope.end", [node])[0])[1])
             for captures in matches
@@ -152,7 +151,7 @@ class _Reader:
         self.facts = Facts(scopes=sorted(scopes, key=lambda scope: (scope[0], -scope[1])))
         self._starts = [start for start, _ in self.facts.scopes]
         self._parents = _parents(self.facts.scopes)
-        self._held = Held(nodes, self.facts, secret) if dialect.has_literals else None
+        self._held = Held(nodes, self.facts) if dialect.has_literals else None
         self._functions = {nodes.span(node) for captures in matches for node in captures.get("scope.function", ())}
         self._vars, self._lets = ({nodes.start(it[role][0]) for it in matches if role in it} for role in ("var", "let"))
         self._unpacked = {at: chain for it in matches if "unpacked" in it for at, chain in self._results(it)}
@@ -188,7 +187,7 @@ class _Reader:
                     node.start_byte,
                     role == "module" and self._nodes.optional(captures, "alias", "imported"),
                 )
-                if identity not in seen and node.start_point[0] + 1 not in secret:
+                if identity not in seen:
                     seen.add(identity)
                     readers[role](node, captures)
         self._drop_false_calls(matches)
@@ -289,8 +288,7 @@ class _Reader:
 
     def _keyed(self, node: Node, _: Captures) -> None:
         for name, use in Keys(self._nodes).of(node):
-            if line_of(use.at) not in self._secret:
-                self.facts.uses.setdefault(name, []).append(use)
+            self.facts.uses.setdefault(name, []).append(use)
 
     def _generic(self, node: Node, captures: Captures) -> None:
         self.facts.bindings.setdefault(f"<{self._nodes.text(node, NAME_BYTES)}>", []).append(

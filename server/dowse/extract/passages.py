@@ -82,7 +82,7 @@ def passage_at(segment: Segment, row: int, text: str) -> Passage:
     main = np.flatnonzero(segment.definitions["kind"][rows.start : rows.stop] < FIRST_MEMBER_KIND) + rows.start
     if row >= len(segment.chunks):
         first = segment.chunks[segment.chunk_starts[file]]
-        head = "" if first["secret"] else text[first["start"] : first["end"]]
+        head = text[first["start"] : first["end"]]
         return file_passage(path, head, [segment.names[number] for number in main.tolist()])
     chunk, number = segment.chunks[row], segment.definition_of(row)
     name, doc = "", (0, 0)

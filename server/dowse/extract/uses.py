@@ -20,7 +20,7 @@ from itertools import accumulate
 
 from tree_sitter import Node
 
-from dowse.extract.facts import WHOLE_FILE, Facts, Use, Way, line_of
+from dowse.extract.facts import WHOLE_FILE, Facts, Use, Way
 from dowse.extract.marks import Mark
 from dowse.extract.nodes import Captures, Nodes
 from dowse.extract.records import MEMBER_KINDS, NAME_BYTES
@@ -35,9 +35,7 @@ _WAYS = {
 }
 
 
-def read_uses(
-    nodes: Nodes, matches: list[Captures], facts: Facts, definitions: Iterable[Mark], secret: set[int]
-) -> dict[str, list[Use]]:
+def read_uses(nodes: Nodes, matches: list[Captures], facts: Facts, definitions: Iterable[Mark]) -> dict[str, list[Use]]:
     """The uses by name, each list in source order. `facts` has the file's calls and bindings."""
     found: dict[int, Node] = {}
     ways: dict[int, Way] = {}
@@ -67,13 +65,7 @@ def read_uses(
     uses: dict[str, list[Use]] = {}
     for byte, node in sorted(found.items()):
         name, at, way = nodes.text(node, NAME_BYTES), nodes.start(node), ways.get(byte, Way.READ)
-        if (
-            (at in taken and way != Way.BASE)
-            or byte in refused
-            or node.start_point in declared
-            or line_of(at) in secret
-            or not name
-        ):
+        if (at in taken and way != Way.BASE) or byte in refused or node.start_point in declared or not name:
             continue
         if bisect_right(imports, byte) % 2:
             uses.setdefault(name, []).append(Use(at, Way.IMPORT))

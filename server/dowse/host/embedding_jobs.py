@@ -63,7 +63,8 @@ def embed_rows(
 ) -> Embedded:
     """The vectors of those of a segment's rows whose text can still be read."""
     files = segment.vector_files[rows].tolist()
-    texts = {file: snapshot.unmasked_text(IndexedFile(segment, file)) for file in set(files)}
+    masked = {file: snapshot.masked_text(IndexedFile(segment, file)) for file in set(files)}
+    texts = {file: it.text if it else None for file, it in masked.items()}
     readable = {row: text for row, file in zip(rows.tolist(), files, strict=True) if (text := texts[file])}
     passages = [passage_at(segment, row, text) for row, text in readable.items()]
     stale = frozenset(segment.paths[file] for file, text in texts.items() if not text)

@@ -32,20 +32,20 @@ FILE = np.dtype(
         ("depth", "u1"),
         ("role", "u1"),
         ("unparsed", "?"),  # Its language has a grammar, but parsing failed, so it has no definitions.
+        ("masked", "<i4"),  # How many values.
     ]
 )
 CHUNK = np.dtype(
     [
         ("start_line", "<i4"),
         ("end_line", "<i4"),
-        ("start", "<i4"),  # Offsets into the file's text, in characters.
+        ("start", "<i4"),  # Offsets into the file's masked text, in characters.
         ("end", "<i4"),
         ("definition", "<i4"),  # Counted within the file; -1 for none.
         ("length", "<i4"),
         ("vector_key", "<u8"),
         ("name_length", "u1"),
         ("form", "u1"),
-        ("secret", "?"),
         ("shape", "u1", SHAPE_WIDTH),
     ]
 )
@@ -261,6 +261,10 @@ class IndexedFile(NamedTuple):
     @property
     def size(self) -> int:
         return int(self.segment.files["size"][self.file])
+
+    @property
+    def mask_count(self) -> int:
+        return int(self.segment.files["masked"][self.file])
 
     @property
     def content_hash(self) -> int:

@@ -11,6 +11,7 @@ from dowse.index.container import Array
 from dowse.index.occurrences import Occurrences, Packed
 from dowse.index.segment import IndexedFile, Segment
 from dowse.index.vectors import Vectors
+from dowse.sources.masking import Masked, mask
 from dowse.sources.reading import Stamp, read_text
 from dowse.sources.scope import EVERYTHING, Scope
 
@@ -194,8 +195,14 @@ class Snapshot:
     def unparsed(self) -> list[str]:
         return [path for view in self.views for path in view.unparsed]
 
+    def masked_text(self, place: IndexedFile) -> Masked | None:
+        """The text that was indexed, or None if the file has moved on. Handlers use a `Reader`."""
+        if (text := self.unmasked_text(place)) is None:
+            return None
+        return mask(place.path, text) if place.mask_count else Masked(text)
+
     def unmasked_text(self, place: IndexedFile) -> str | None:
-        """The text that was indexed, secrets included, or None if the file has moved on. Handlers use a `Reader`."""
+        """The same with its secrets, only for comparing with other text."""
         if place.segment in self.buffers:
             return self.buffers[place.segment]
         # What was indexed of a log stays readable while lines are added to it.

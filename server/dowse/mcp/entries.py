@@ -5,6 +5,7 @@ from typing import Any
 from dowse.api.replies import GraphReply, Reply
 from dowse.api.results import Hit, Location
 from dowse.client.wording import index_of
+from dowse.core.text import counted
 from dowse.mcp.page import Entry
 
 
@@ -54,8 +55,14 @@ def _usual_facts(hit: Hit) -> list[object]:
     return [
         hit.cell and f"cell {hit.cell}",
         hit.source == "buffer" and "unsaved in an editor",
-        hit.excluded_reason and f"text withheld: {hit.excluded_reason}",
+        masking_of(hit),
     ]
+
+
+def masking_of(*hits: Hit) -> str | None:
+    """Keeps a model from taking a marker for the file's own text."""
+    count = sum(hit.masked or 0 for hit in hits)
+    return f"{counted(count, 'value')} MASKED as secret; the file differs, so never write the marker" if count else None
 
 
 def code_entry(hit: Hit, *facts: object) -> Entry:

@@ -6,7 +6,7 @@ from dowse.api.replies import DocsReply, Reply
 from dowse.api.results import DocHit, LibraryInfo
 from dowse.client.wording import dependency_kind, index_of, lacks_signature, none_found
 from dowse.core.text import counted
-from dowse.mcp.entries import heading, lines_of
+from dowse.mcp.entries import heading, lines_of, masking_of
 from dowse.mcp.page import Entry, Page
 
 _MOST_USERS = 5
@@ -41,6 +41,6 @@ def docs(reply: DocsReply) -> Page:
 def _passage(hit: DocHit) -> Entry:
     # The caption has the whole id, and a Go module's host would be repeated in every heading.
     name = hit.library_name.split("/", 2)[-1] if hit.library.startswith("/go/") else hit.library_name
-    marks = hit.deprecated and "deprecated", hit.public is False and "internal"
+    marks = hit.deprecated and "deprecated", hit.public is False and "internal", masking_of(hit)
     title = heading(f"{name}@{hit.version} {lines_of(hit)}", hit.import_name or hit.symbol, *marks)
     return Entry(f"{title}: {hit.signature}" if lacks_signature(hit) else title, dedent(hit.snippet or ""))

@@ -127,6 +127,6 @@ def _keep_snippets_within(budget: int, reply: ReferencesReply) -> None:
     for site in reply.results:
         budget -= len(site.snippet or "")
         if budget < 0:
-            site.snippet = site.snippet_line = None
+            site.snippet = site.snippet_line = site.masked = None
     if budget < 0:
         reply.notes.append("Snippets were left out to fit the token budget.")

@@ -7,7 +7,7 @@ from dowse.api.replies import TextReply, next_page_note
 from dowse.api.results import TextHit
 from dowse.client.text_lines import definition_of, lines_shown, none_matched, shown_parts
 from dowse.client.wording import TOP_LEVEL
-from dowse.mcp.entries import caption
+from dowse.mcp.entries import caption, masking_of
 from dowse.mcp.page import Entry, Page, lay_out
 
 
@@ -23,6 +23,7 @@ def render(reply: TextReply, arguments: SearchText, budget: int) -> str:
     # The budget may cut the page, which makes the daemon's offset wrong.
     replaced = next_page_note(len(reply.results), reply.total, arguments.offset)
     notes = [note for note in reply.notes if note != replaced]
+    notes += [f"{masking}."] if (masking := masking_of(*reply.results)) else []
     return lay_out(Page("", _rows(reply.results), caption(reply), paging), notes, budget)
 
 

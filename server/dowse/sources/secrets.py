@@ -1,7 +1,7 @@
-"""Finds the lines that hold a likely secret.
+"""Finds likely secrets: by an issuer's shape, by being random near a telling name, or by standing where passwords do.
 
 This runs on every file before the first answer. So each search starts from a literal or from a long run of word
-characters, which are cheap to find, and every repetition is bounded.
+characters, which are cheap to find, and looks only a bounded way from there.
 """
 
 import re
@@ -10,156 +10,250 @@ from collections.abc import Iterator
 from itertools import chain
 
 from dowse.sources import key_formats
+from dowse.sources.secret_values import is_made_up, is_password, is_placeholder, is_random, wordiness
 
-_Span = tuple[int, int]
+Span = tuple[int, int]
 
-_WORD_MASK = bytes(ord("w" if chr(byte) in string.ascii_letters + string.digits + "_-" else " ") for byte in range(256))
-_LONG_RUN = b"w" * key_formats.SHORTEST_RUN
+_RUN_MASK = bytes(ord("w" if chr(it) in string.ascii_letters + string.digits + "_-+/" else " ") for it in range(256))
+_LONG_RUN = b"w" * 16
+# Most long runs are names of plain words, and are passed over for lacking this.
+_NOISE = re.compile(rb"\d|[a-z][A-Z][A-Z]|[A-Z][a-z][A-Z]")
+_WORD_RUN = re.compile(rb"(?<![\w-])[\w-]{%d,}" % key_formats.SHORTEST_RUN)
 # A run can start a little before its token: after `:-` in a shell, or an escape in a string or a URL.
-_LEAD_IN = r"(?:-|(?<=\\)[nrt]|(?<=%)\w\w|)"
-_PLAIN_TOKEN = re.compile(f"{_LEAD_IN}(?:{'|'.join(key_formats.PLAIN_FORMATS.values())})".encode())
+_LEAD_IN = r"(?:-|(?<=\\)[nrt]|(?<=%)\w\w|(?<=/)bot|)"
+_PLAIN_TOKEN = re.compile(f"{_LEAD_IN}({'|'.join(key_formats.PLAIN_FORMATS.values())})".encode())
 _SEPARATED_TOKEN = re.compile("|".join(key_formats.SEPARATED_FORMATS.values()).encode())
-_LABELLED_TOKEN = re.compile(f"{_LEAD_IN}{key_formats.LABELLED_FORMAT}".encode())
+_LABELLED_TOKEN = re.compile(f"{_LEAD_IN}({key_formats.LABELLED_FORMAT})".encode())
 _LONGEST_PREFIX = 18
+_TOKEN_TAIL = re.compile(rb"(?:[\w+/~-]|%[0-9A-F]{2}|[.!#*^$|](?=[\w+/~!#*^-])){0,8000}+={0,2}")
+_TOKEN_HEAD = re.compile(rb"[\w.~!#*^%+/-]{0,100}")
+
 _WEBHOOK = re.compile("|".join(key_formats.WEBHOOK_FORMATS.values()).encode())
-_URL = re.compile(rb"://(?:[^\s/:@\"'<>]{0,100}:(?P<password>[^\s/@\"'`]{3,200})@|hooks\.|discord)")
-_URL_VARIABLE = re.compile(rb"[{}]|^\$|^[a-z_-]*(?:pass|pwd|secret|token|key)[a-z_-]*$")
+_URL = re.compile(
+    rb"://(?:(?P<user>[^\s/:@\"'<>]{0,100})(?::(?P<password>[^\s/\"'`]{3,200}))?@(?=[\w\[$%{])|hooks\.|discord)"
+)
+_URL_VARIABLE = re.compile(rb"[{}]|^\$|^%\w$|^[a-z_-]*(?:pass|pwd|secret|token|key)[a-z_-]*$")
 
 _KEY_BEGIN = re.compile(rb"BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}")
-_KEY_END = re.compile(rb"END [A-Z0-9 ]{0,30}PRIVATE KEY")
+_KEY_END = re.compile(rb"-* ?END [A-Z0-9 ]{0,30}PRIVATE KEY")
 _KEY_MATERIAL = re.compile(rb"[A-Za-z0-9+/]{20,64}")
 _KEY_LINES = re.compile(rb"[^\n]*(?:\n[^\n]{0,200}?(?:[A-Za-z0-9+/]{40}|[A-Za-z0-9+/]=)[^\n]*){0,400}")
+_KEY_PIECE = re.compile(rb"\\[nr]|(?<![\w+/])/{2,3} |([A-Za-z0-9+/]{4,}=*|[A-Za-z0-9+/]{2,3}=+)")
 _LONGEST_KEY = 20_000
 
-# What follows a credential's name: a closing quote, a type, the sign of an assignment or an argument, the value.
-_ASSIGNED = rb"""
-    (?:_?(?:base|value|hex|b64|str|prod|live|\d))?
-    (?: ["']?\]?[ \t]{0,40} (?::[ ]?[&\w.'\[\]<>? ]{1,24}(?==)|string[ ]|\[\d{0,3}\][ ]?)? (?::=|=>|={1,3}|:|<-)
-      | ["'],(?=[ ]?["']) | [ (][ \t]{0,40}(?=["']) | >(?=[^\s<]{6,200}</) | "[ ]value= )
-    (?: \s{0,40}(?:[bru@]?)(?P<quote>["'`])(?P<quoted>[^\s"'`]{6,2000}+)(?P=quote)
-      | [ \t]{0,40}(?P<bare>[^\s"'`;,&<()\[\]{}]{6,2000}+)(?![(\[{]|<[^/]) )
+# These two read the words before a random value. The last one that matches either decides.
+_TELLING = re.compile(
+    rb"\b(?:\w*(?:passw(?:or)?d|passphrase|secret|token|apikey|accesskey|authkey|requirepass)s?|(?:db)?pass|pwd?|psk|keys?"
+    rb"|creds?|credentials?|(?:master)?auth|authorization|authenticate|bearer|basic|login|salt|pepper|hmac|sig|jwt|pat"
+    rb"|cookie|identified|connection|connect)\b"
+)
+_HARMLESS = re.compile(
+    rb"\b(?:(?:public|pub|publishable|site|cache|primary|foreign|sort|partition|idempotency|object|row|host|socket|gpg"
+    rb"|recv|page|next|continuation|cancellation|project) ?(?:key ?token|keys?|token)"
+    rb"|(?:key|token|secret) (?:name|ref|type|file|path)|sha\d*|md5|hash|digest|checksum|integrity|commit|revision|rev"
+    rb"|ref|fingerprint|thumbprint|[gu]?u?id|etag|nonce|version|address|ssh (?:rsa|ed\d+)|image|href|src|cert\w*)\b"
+)
+_WORDS = re.compile(rb"[A-Z]?[a-z]+\d*|[A-Z]+\d*(?![a-z])")
+# A line that names nothing of its own, so that its value belongs to a name above it.
+_CONTINUATION = re.compile(
+    rb"(?:\W|_|\b(?:value|default|string|val|data|text|cdata|return|[bru]|td|dd|code|sh|bash)\b)*+"
+    rb"|\s*(?:type|description|sensitive|nullable|required)\b.*",
+    re.IGNORECASE,
+)
+# A line that ends a statement, or is a whole entry of a list.
+_FINISHED = re.compile(rb".*[;})],?|[^:=(,]*[:=(,].*,")
+_SECOND_OF_PAIR = re.compile(rb"(?i)value|default|string|data")
+_LONG_WORD = re.compile(rb"[\w+/-]{16,}")
+# What stands before a part of an address, a pinned revision or a number.
+_NOT_A_VALUE = re.compile(rb"(?://|www\.)[^\s?=&\"'`;,]*$|\w@..$")
+_NUMBER = re.compile(rb"0[xX][0-9a-fA-F_]{,20}[uUlL]*")
+_REACH = 160
+_LINES_ABOVE = 6
+
+_QUOTED = rb"""[bru@nN]?\\?(?P<quote>["'`])(?P<quoted>(?:(?!\\?(?P=quote))\S){6,200}+)\\?(?P=quote)"""
+_BARE = rb"""(?P<bare>[^\s"'`;,<>()\[\]{}\\]{6,200}+)(?=[\s"'`;,>)\]}\\]|</|$)"""
+_VALUE = rb"(?:" + _QUOTED + rb"|" + _BARE + rb")"
+# What lies between a password's name and its value.
+_LINK = rb"""
+    (?:_?(?:value|str|prod|live|\d))?(?![a-z])
+    (?: \\?["']?\s{0,40}(?:,\s{0,40}["']?|</\w{1,9}>\s{0,40}<)?(?:value|string)["']?[ ]?[:=>]  # The second of a pair.
+      | "[ ]\{[^{}]{0,200}?default[ ]{0,20}=                                                # A variable's block.
+      | ["']?[\])]{0,2}[ ]?(?:\|\||\?\?|\?:|or[ ]|:-|\|[ ]?default\(|,[ ]?default[ ]?=|\.unwrap_or\()  # A default.
+      | :[ ][|>][-+]?\n[ ]{1,40}                                                            # A block scalar.
+      | \\?["'*`]{0,2}\]?[ \t]{0,40} (?::[ ]?[&\w.'\[\]<>? ]{1,24}(?==)|string[ ]|\[\d{0,3}\][ ]?)?
+        (?::=|\?=|=>|={1,3}|:\*{0,2}|<-) (?:[ ]?\(?\s{1,40}(?=["']))?
+      | ["'],\s{0,40}(?=["']) | \( (?=["']) | (?:"?>)(?=[^\s<]{6,200}</) | (?P<space>[ \t])
+    ) [ \t]{0,40}
 """
-_PASS = rb"pass(?<!bypass)(?<!compass)(?:word|wd|phrase)?"
-_PASSWORD_NAMES = [re.compile(name + _ASSIGNED, re.X) for name in (_PASS, rb"pwd", rb"secret")]
-_KEY_NAMES = [re.compile(name + _ASSIGNED, re.X) for name in (rb"key", rb"token", rb"credentials?")]
-_AUTHORIZATION = re.compile(rb"authorization[\"'\]:=>, ]{1,8}(?:bearer|basic|token) ([\w+/=.~-]{20,2000})")
-_SECRET_KEY_KIND = re.compile(
-    rb"(?:api|access|secret|private|priv|auth|account|app|application|client|consumer|crypt|encryption|hmac|jwt|license"
-    rb"|master|service|session|shared|signing|subscription|admin|aws|openai|stripe|aes)[_. -]?$"
-)
-_PLACEHOLDER = re.compile(
-    rb"example|sample|dummy|fake|placeholder|change[_-]?(?:me|this|it)|your|redacted|replace|insert|todo"
-    rb"|x{4}|\*{3}|\.{3}|0{8}|[$#%]\{|\{\{|\$\(|%\(|^[$%@:][a-z_]+%?$|^[<{\[].*[>}\]]$|^\$\w\w?\$|^\$argon"
-)
-_STOCK_PASSWORD = re.compile(
-    rb"(?:my|the|some|db|new|old|bad|wrong|top|super|user|test|url|proxy|[_.:-])*+"
-    rb"(?:p[a@]ss(?:w[o0]rd|wd)?|pwd|s[e3]cr[e3]t|test|foo|bar|baz|abc|admin|root|guest|postgres|mysql|user)?[\d_-]{0,6}"
-)
-_CODE = re.compile(rb"[*&!@$:]?[A-Za-z_]\w*(?:(?:\??\.|->|::)[A-Za-z_]\w*)+[?!]?|[./~].*/.*|\w+://.*|.*\\.*")
-_IDENTIFIER = re.compile(rb"[A-Z]\w?[A-Z0-9]*(?:__?[A-Z0-9]{1,12}){2,}|\w*(?:Key|Token|Secret|Password)s?")
-_VARIABLE_OR_TYPE = re.compile(rb"[a-z_:*]*(?:pass|pwd|secret|8|16|32|64)[a-z_?]*\d?", re.IGNORECASE)
-_WORD = re.compile(rb"[A-Z]?[a-z]{3,}|[A-Z]{4,}")
-_UNPRONOUNCEABLE = re.compile(rb"[^aeiouy]{5}|^[^aeiouy]{4}|[jqvx][^aeiouyclpst]|[^aeiouy][jqxz]", re.IGNORECASE)
+_PASSWORD_NAMES = [
+    re.compile(name + _LINK + _VALUE, re.VERBOSE)
+    for name in (rb"pass(?<!bypass)(?<!compass)(?<!render.pass)(?<!renderpass)(?:word|wd|phrase)?", b"pwd", b"secret")
+]
+# Where a space alone parts a name from its value: a flag, a directive, or a line that holds nothing else.
+_SPACED_NAME = re.compile(rb"(?:(?:^|\s)--?|^\s*(?:env |arg |set |setenv |\w+ \S+ login \S+ )?)[\w.-]*$")
+_IN_TEXT = re.compile(rb"""["'`#]|//|^\s*/?\*""")
+# Passwords that their place alone gives away.
+_PLACES = [
+    re.compile(pattern)
+    for pattern in (
+        rb"identified (?:with \w{1,40} )?by " + _QUOTED,
+        rb"mysql\w{0,8} [^\n]{0,160}?(?<= )-p" + _VALUE,
+        rb"mariadb [^\n]{0,160}?(?<= )-p" + _VALUE,
+        rb"sshpass -p ?" + _VALUE,
+        rb"login [^\n]{0,160}?(?<= )-p " + _VALUE,
+        rb"sqlcmd [^\n]{0,160}?(?<= )-p " + _VALUE,
+        rb"redis-cli [^\n]{0,160}?(?<= )-a " + _VALUE,
+        rb" -(?:u|-user) [\"']?[\w.@${}-]{1,60}:" + _VALUE,
+        *(
+            call + rb"""\w{0,12}[ =:]{0,3}[(\[](?:[^()\n]{1,120}, ?)?["'][\w.@-]{1,60}["'], ?""" + _QUOTED + rb"[,)\]]"
+            for call in (b"auth", b"login", b"connect", b"credential")
+        ),
+    )
+]
+_GO_ADDRESS = re.compile(rb"@(?:tcp|unix)\(")
+_GO_PASSWORD = re.compile(rb"\w:([^\s\"'`:]{3,100})$")
 
 
-def secret_lines(text: str) -> list[int]:
-    """The lines, from 1 and in order, that hold a likely secret or a part of one."""
-    data = text.encode(errors="replace")
+def find_secrets(text: str, *, is_code: bool = False) -> list[Span]:
+    """The offsets of likely secrets, in order and apart, each within one line. In code, a bare word is a variable."""
+    # One byte a character, so that offsets hold.
+    data = text.encode("ascii", "replace")
     lowered = data.lower()
-    spans = chain(_private_keys(data), _tokens(data), _urls(lowered), _literals(data, lowered))
-    lines: set[int] = set()
-    line, position = 1, 0
-    for start, end in sorted(spans):
-        line += data.count(b"\n", position, start)
-        position = start
-        lines.update(range(line, line + data.count(b"\n", start, end) + 1))
-    return sorted(lines)
+    passwords = (span for span in _passwords(data, lowered, is_code) if _is_one_word(text[slice(*span)]))
+    spans: list[Span] = []
+    for start, end in sorted(chain(_private_keys(data), _long_runs(data, is_code), _urls(data, lowered), passwords)):
+        if spans and start <= spans[-1][1]:
+            spans[-1] = spans[-1][0], max(end, spans[-1][1])
+        else:
+            spans.append((start, end))
+    return spans
 
 
-def _private_keys(data: bytes) -> Iterator[_Span]:
+def _is_one_word(value: str) -> bool:
+    """Some scripts put no spaces in a sentence. A password may still hold an accent or two."""
+    return value.isascii() or (max(value) < "\u0250" and any(map(str.isdigit, value)))
+
+
+def _private_keys(data: bytes) -> Iterator[Span]:
     headers = list(_KEY_BEGIN.finditer(data))
     starts = [*(header.start() for header in headers), len(data)]
     for header, next_start in zip(headers, starts[1:], strict=True):
         limit = min(header.end() + _LONGEST_KEY, next_start)
         # Code that only names the header, to parse or write keys, has no key material after it.
         runs = _KEY_MATERIAL.finditer(data, header.end(), min(header.end() + 400, limit))
-        material = next((run for run in runs if _wordiness(run[0]) < 0.7 or b"AAAA" in run[0]), None)
-        if not material:
-            continue
-        end = _KEY_END.search(data, material.end(), limit) or _KEY_LINES.match(data, material.end(), limit)
-        yield header.start(), end.end() if end else material.end()
+        if material := next((run for run in runs if wordiness(run[0]) < 0.7 or b"AAAA" in run[0]), None):
+            footer = _KEY_END.search(data, material.end(), limit)
+            lines = _KEY_LINES.match(data, material.end(), limit)
+            end = footer.start() if footer else lines.end() if lines else material.end()
+            start = material.start() - (data[material.start() - 1] == ord("\\"))
+            yield from (piece.span(1) for piece in _KEY_PIECE.finditer(data, start, end) if piece[1])
 
 
-def _tokens(data: bytes) -> Iterator[_Span]:
-    find = (data.translate(_WORD_MASK) + b" ").find
+def _long_runs(data: bytes, is_code: bool) -> Iterator[Span]:
+    find = (data.translate(_RUN_MASK) + b" ").find
     start = find(_LONG_RUN)
     while start >= 0:
         end = find(b" ", start)
+        if _NOISE.search(data, start, end) or data[start:end].isupper():
+            spans = list(_issued_tokens(data, start, end)) or list(_named_value(data, start, end, is_code))
+            yield from spans
+            end = max([end, *(span[1] for span in spans)])
+        start = find(_LONG_RUN, end)
+
+
+def _issued_tokens(data: bytes, first: int, last: int) -> Iterator[Span]:
+    reached = 0
+    for run in _WORD_RUN.finditer(data, first, last):
+        start, end = run.span()
+        if start < reached:
+            continue
         token = _PLAIN_TOKEN.match(data, start)
         if not token and end - start > 21 and data[start - 1] in b".:~":
             token = _SEPARATED_TOKEN.search(data, max(start - _LONGEST_PREFIX, 0), min(end + 60, start + 200))
         if not token and end - start > 34 and (labelled := _LABELLED_TOKEN.match(data, start)):
-            token = labelled if _wordiness(labelled[1]) < 0.5 and not labelled[1].isupper() else None
-        if token and not _is_made_up(token[0]):
-            yield token.span()
-        start = find(_LONG_RUN, end)
+            token = labelled if wordiness(labelled[2]) < 0.5 and not labelled[2].isupper() else None
+        if token and not is_made_up(token[0]):
+            reached = _token_end(data, max(token.end(), end))
+            yield token.start(1 if token.re.groups else 0), reached
 
 
-def _urls(lowered: bytes) -> Iterator[_Span]:
+def _token_end(data: bytes, position: int) -> int:
+    tail = _TOKEN_TAIL.match(data, position)
+    return tail.end() if tail else position
+
+
+def _named_value(data: bytes, start: int, end: int, is_code: bool) -> Iterator[Span]:
+    """A random run, with what clings to it, if a name before it says that it is a secret."""
+    start += data[start - 1] == ord("\\") or data[start - 1 : start + 1] == b":-"
+    value = data[start : min(end, start + 200)]
+    if data[end : end + 1] == b"(" or not is_random(value) or _NUMBER.fullmatch(value):
+        return
+    *above, lead = data[max(start - 3 * _REACH, 0) : start].split(b"\n")
+    lead = lead[-_REACH:]
+    # It may yet lie in a string of several lines, so only what could be a name counts as one.
+    is_variable = is_code and not _IN_TEXT.search(lead) and (len(value) < 20 or wordiness(value) > 0.4)
+    if is_variable or _NOT_A_VALUE.search(lead + value[:2]):
+        return
+    head = _TOKEN_HEAD.match(lead[::-1])
+    clinging = len(head[0].rstrip(b"*#-")) if head else 0
+    if _names_a_secret(lead[: len(lead) - clinging], above):
+        yield start - clinging, _token_end(data, end)
+
+
+def _names_a_secret(lead: bytes, above: list[bytes]) -> bool:
+    """Reads back from a value to the nearest word that says what it is."""
+    is_paired = _SECOND_OF_PAIR.search(lead)
+    for written in [lead, *above[: -_LINES_ABOVE - 1 : -1]]:
+        # Another random value spells short words by chance.
+        line = _LONG_WORD.sub(lambda it: b"" if is_random(it[0]) else it[0], written)
+        if written is not lead and not is_paired and _FINISHED.fullmatch(line.rstrip()):
+            return False
+        words = b" ".join(_WORDS.findall(line)).lower()
+        telling, harmless = (max(map(re.Match.end, it.finditer(words)), default=0) for it in (_TELLING, _HARMLESS))
+        if telling or harmless or not _CONTINUATION.fullmatch(line):
+            return telling > harmless
+    return False
+
+
+def _urls(data: bytes, lowered: bytes) -> Iterator[Span]:
     for url in _URL.finditer(lowered):
         if password := url["password"]:
-            if not _is_placeholder(password) and not _URL_VARIABLE.search(password):
-                yield url.span()
-        elif (webhook := _WEBHOOK.match(lowered, url.start() + 3)) and not _is_made_up(webhook[webhook.lastindex or 0]):
-            yield url.span()
-
-
-def _literals(data: bytes, lowered: bytes) -> Iterator[_Span]:
-    for pattern in _PASSWORD_NAMES:
-        for found in pattern.finditer(lowered):
-            start, end = found.span("quoted" if found["quote"] else "bare")
-            if _is_password(data[start:end], quoted=bool(found["quote"])):
-                yield start, end
-    for pattern in _KEY_NAMES:
-        for found in pattern.finditer(lowered):
-            start, end = found.span("quoted" if found["quote"] else "bare")
-            if end - start < 16:
-                continue
-            qualifier = lowered[max(found.start() - 14, 0) : found.start()]
-            is_secret_kind = not found[0].startswith(b"key") or _SECRET_KEY_KIND.search(qualifier)
-            if is_secret_kind and b"public" not in qualifier and _is_random(data[start:end]):
-                yield start, end
-    for found in _AUTHORIZATION.finditer(lowered):
-        if _is_random(data[found.start(1) : found.end(1)]):
+            if password != url["user"] and not is_placeholder(password) and not _URL_VARIABLE.search(password):
+                yield url.span("password")
+        elif url["user"] is not None:
+            if len(url["user"]) >= 20 and is_random(data[slice(*url.span("user"))]):
+                yield url.span("user")
+        elif (webhook := _WEBHOOK.match(lowered, url.start() + 3)) and not is_made_up(webhook[webhook.lastindex or 0]):
+            yield webhook.start(webhook.lastindex or 0), _token_end(data, webhook.end())
+    for address in _GO_ADDRESS.finditer(lowered):
+        found = _GO_PASSWORD.search(lowered, max(address.start() - 102, 0), address.start())
+        if found and not is_placeholder(found[1]) and not _URL_VARIABLE.search(found[1]):
             yield found.span(1)
 
 
-def _is_password(value: bytes, *, quoted: bool) -> bool:
-    if _is_random(value):
-        return True
-    if _is_placeholder(value.lower()) or _CODE.fullmatch(value) or not re.search(rb"[A-Za-z]", value):
-        return False
-    if quoted:
-        return re.search(rb"\d|\w[!@#$%^&*]", value) is not None
-    return bool(re.search(rb"\d", value)) and not (_IDENTIFIER.fullmatch(value) or _VARIABLE_OR_TYPE.fullmatch(value))
+def _passwords(data: bytes, lowered: bytes, is_code: bool) -> Iterator[Span]:
+    for pattern in _PASSWORD_NAMES:
+        position = 0
+        while found := pattern.search(lowered, position):
+            # What seemed a value may hold the next name, as in `password = env.PASSWORD || "..."`.
+            position = found.start() + 1
+            start, end = _value_span(found)
+            if not is_password(data[start:end], may_be_a_name=not found["quote"] or found[0].startswith(b"secret")):
+                continue
+            lead = lowered[max(found.start() - _REACH, 0) : found.start()].rpartition(b"\n")[2]
+            is_variable = is_code and not _IN_TEXT.search(lead.rstrip(b"\"'") if found["bare"] else b"'")
+            is_prose = found["space"] and not _SPACED_NAME.search(lead)
+            if found["quote"] or not (is_variable or is_prose or (found[0].startswith(b"pass ") and lead[-1:] == b"_")):
+                position = end
+                yield start, end
+    for pattern in _PLACES:
+        for found in pattern.finditer(lowered):
+            if is_password(data[slice(*(span := _value_span(found)))]):
+                yield span
 
 
-def _is_random(value: bytes) -> bool:
-    if len(value) < 16 or _is_made_up(value) or _IDENTIFIER.fullmatch(value) or not re.search(rb"[A-Za-z]", value):
-        return False
-    if _CODE.fullmatch(value):
-        return len(value) >= 40 and _wordiness(value) < 0.45 and b"://" not in value and b"\\" not in value
-    return _wordiness(value) < (0.7 if re.search(rb"\d", value) else 0.5)
-
-
-def _wordiness(value: bytes) -> float:
-    """The share of it that reads as words."""
-    return sum(len(word) for word in _WORD.findall(value) if not _UNPRONOUNCEABLE.search(word)) / len(value)
-
-
-def _is_made_up(value: bytes) -> bool:
-    return len(set(value)) < 8 or _PLACEHOLDER.search(value.lower()) is not None
-
-
-def _is_placeholder(lowered: bytes) -> bool:
-    return bool(_PLACEHOLDER.search(lowered) or _STOCK_PASSWORD.fullmatch(lowered))
+def _value_span(found: re.Match[bytes]) -> Span:
+    if found["quote"]:
+        return found.span("quoted")
+    # In a URL, the next parameter ends it.
+    return found.start("bare"), found.start("bare") + len(re.split(rb"&\w+=", found["bare"])[0])

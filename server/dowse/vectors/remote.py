@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from dowse.core.settings import Embedding
 from dowse.extract.digests import Passage
-from dowse.sources.secrets import secret_lines
+from dowse.sources.secrets import find_secrets
 from dowse.vectors.conventions import fingerprint_of, known_for
 from dowse.vectors.endpoint import Endpoint
 from dowse.vectors.endpoint_answers import EndpointError
@@ -30,7 +30,7 @@ class RemoteModel:
 
     def holds_secret(self, text: str) -> bool:
         """Give it text as written: split into words, a secret no longer looks like one."""
-        return bool(secret_lines(text) or (self._key and self._key in text))
+        return bool(find_secrets(text) or (self._key and self._key in text))
 
     def embed_query(self, query: str) -> NDArray[np.float32]:
         """Someone is waiting, so there is one short try."""
@@ -42,7 +42,7 @@ class RemoteModel:
         return self._checked(self.endpoint.embed(texts))
 
     def _screened(self, passage: Passage) -> Passage:
-        """Withheld chunks never come here, but a file's name, or the key in any form, might."""
+        """The text is masked already, but a file's name is not, and the key might stand anywhere."""
         place, name, doc, body = ("" if self.holds_secret(part) else part for part in passage[:4])
         return Passage(place, name, doc, body, passage.size)
 

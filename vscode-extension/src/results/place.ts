@@ -123,9 +123,7 @@ export function placeOf(hit: Hit, words: string[] = [], marksCalls = false): Pla
     cursor: range.contains(cursor.with({ character: 0 })) ? cursor : range.start,
     name: plain(hit.import_name || hit.symbol || posix.basename(uri.path)) + (marks && ` (${marks})`),
     nameLine: hit.symbol_line ?? undefined,
-    code: hit.excluded_reason
-      ? "Not shown: it may hold a secret"
-      : plain(fromMatch(hit, lines[codeLine - firstLine] ?? "")),
+    code: plain(fromMatch(hit, lines[codeLine - firstLine] ?? "")),
     codeLine: codeLine - 1,
     remark: [relationOf(hit), role, reasonOf(hit) || (isDoubtful && "ambiguous")].filter(Boolean).join(", "),
     icon: new ThemeIcon(isDoubtful ? "question" : hit.relation === "test" ? "beaker" : icon),

@@ -24,7 +24,6 @@ export interface Hit {
   kind?: string | null;
   snippet?: string | null;
   snippet_line?: number;
-  excluded_reason?: string;
   resolution?: "exact" | "likely" | "ambiguous" | "unresolved" | null;
   reasons?: string[];
   role?: "call" | "value" | "type" | "read" | "write" | "import" | "implementation";

@@ -61,9 +61,7 @@ end
 --- An overview's row, the match, the call, or else the first line that says something: not a decorator, a lone
 --- bracket or `try:`.
 local function preview(hit)
-  if hit.excluded_reason then
-    return "[holds a secret]"
-  elseif hit.section then
+  if hit.section then
     local cell = hit.cell and ("cell %d, line %d  "):format(hit.cell, hit.start_line) or ""
     return ("  "):rep(hit.depth or 0) .. cell .. text.visible(hit.text)
   end

@@ -83,6 +83,8 @@ def _render_files(out: Output, reply: Reply[FileStatus]) -> None:
         verdict = Span(file.status, "green" if file.status == "indexed" else "yellow")
         reason = Span(f"  ({file.reason})" if file.reason else "", "dim")
         out.line(verdict, "  ", paths.from_here(index_of(reply).root, file.path), reason)
+        if file.masked_lines:
+            out.line(Span(f"Lines with a likely secret masked: {', '.join(map(str, file.masked_lines))}", "yellow"))
 
 
 @command("clear", "delete a workspace's index; its files are untouched", PATH)

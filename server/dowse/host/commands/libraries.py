@@ -24,8 +24,8 @@ from dowse.sources.access import Target
 from dowse.sources.libraries import added, naming
 from dowse.sources.libraries.inventory import installed
 from dowse.sources.libraries.library import Library, Project
+from dowse.sources.masking import mask
 from dowse.sources.scope import EVERYTHING
-from dowse.sources.secrets import secret_lines
 
 _MOST_LISTED = 2_000
 
@@ -112,7 +112,7 @@ def _info(library: Library, files: int | None = None) -> LibraryInfo:
         name=library.name,
         version=library.version,
         ecosystem=library.ecosystem,
-        summary="" if secret_lines(library.summary) else library.summary,
+        summary=mask("", library.summary).text,
         direct=library.is_direct,
         used_by=list(library.users),
         files=files,

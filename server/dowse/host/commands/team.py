@@ -1,4 +1,4 @@
-"""Filling, measuring and tidying the team store. Only saved files are read, and a withheld chunk has no key."""
+"""Filling, measuring and tidying the team store. Only saved files are read."""
 
 import time
 

@@ -151,7 +151,7 @@ class Suite:
         return self._text().split("\n")
 
     def _text(self) -> str:
-        return self._reader.text_to_compare(self._file.place) or ""
+        return self._reader.text(self._file.place) or ""
 
 
 def _numbered(text: str) -> Iterator[tuple[re.Match[str], int, int]]:

@@ -104,9 +104,7 @@ def _callees(graph: CallGraph, subject: Definition) -> list[tuple[Definition, Ca
 
 def _similar(reader: Reader, subject: Definition) -> list[Related]:
     place, own = subject.file.place, range(subject.start_line, subject.end_line + 1)
-    if (chunk := place.segment.chunk_at(place.file, subject.name_line)) is None or place.segment.chunks["secret"][
-        chunk
-    ]:
+    if (chunk := place.segment.chunk_at(place.file, subject.name_line)) is None:
         return []
     hits = find_similar(reader, EVERYTHING, place, chunk, 2 * _MOST_SIMILAR)
     findings = reader.hits([hit for hit in hits if hit.score >= _LEAST_SIMILARITY])

@@ -11,7 +11,7 @@ from dowse.extract.records import FIRST_MEMBER_KIND, KINDS, MEMBER_KINDS, NAME_B
 from dowse.index import occurrences, postings
 from dowse.index.container import Array
 from dowse.index.roles import Role
-from dowse.index.segment import IndexedFile, Segment
+from dowse.index.segment import IndexedFile
 from dowse.index.snapshot import Snapshot, View
 from dowse.index.terms import name_term, text_terms
 from dowse.languages.table import dialect_of
@@ -207,8 +207,6 @@ class Files:
             # Any text may hold a name that has no words, such as `$` or `+++`, but a path hardly does.
             wanted = len(terms) if field == "file_words" else max(len(terms), 1)
             holds = np.bincount(rows, minlength=len(view.live)) == wanted
-            if field == "file_words":
-                holds |= self._with_secrets[segment]
             yield from (self.of(IndexedFile(segment, row)) for row in np.flatnonzero(holds & view.live).tolist())
 
     def _views_with(self, field: str, bounds: Array) -> tuple[View, ...]:
@@ -217,8 +215,7 @@ class Files:
         if len(views) <= _FEW_VIEWS or not len(bounds):
             return views
         if field not in self._small_views:
-            # A file with secrets may hold any word.
-            is_small = np.array([len(it.live) == 1 and not self._with_secrets[it.segment].any() for it in views])
+            is_small = np.array([len(it.live) == 1 for it in views])
             parts = [
                 (entries := views[place].segment.fields[field], np.full(postings.row_count(entries), place))
                 for place in np.flatnonzero(is_small).tolist()
@@ -227,14 +224,6 @@ class Files:
         is_small, merged = self._small_views[field]
         may_hold = np.bincount(postings.find(merged, bounds).rows, minlength=len(views)) >= len(bounds)
         return tuple(views[place] for place in np.flatnonzero(may_hold | ~is_small).tolist())
-
-    @cached_property
-    def _with_secrets(self) -> dict[Segment, Array]:
-        """For each segment, which files have a chunk whose words the index withholds."""
-        return {
-            segment: np.bincount(segment.chunk_files[segment.chunks["secret"] != 0], minlength=len(segment.files)) > 0
-            for segment in (view.segment for view in self.snapshot.views)
-        }
 
     def load_facts(self, files: list[File]) -> None:
         """Reads the facts of many files in one go, so that those not yet parsed are parsed side by side."""

@@ -138,5 +138,6 @@ class Fixtures:
 
     def _text(self, file: File) -> list[str]:
         if file not in self._lines:
-            self._lines[file] = (self._files.snapshot.unmasked_text(file.place) or "").split("\n")
+            masked = self._files.snapshot.masked_text(file.place)
+            self._lines[file] = (masked.text if masked else "").split("\n")
         return self._lines[file]

@@ -165,7 +165,7 @@ class Routes:
         return found
 
     def _text(self, file: File) -> str:
-        return self._reader.text_to_compare(file.place) or ""
+        return self._reader.text(file.place) or ""
 
 
 def _paths_in(line: str, file: File) -> Iterator[tuple[int, str]]:

@@ -45,7 +45,9 @@ def _explain(context: QueryContext, file: str) -> FileStatus:
     if not workspace.target.allowed.holds(path):
         raise DowseError(f"The file {file} is outside the allowed roots.")
     if place := workspace.reader.snapshot.find(path):
-        return _indexed(place)
+        status = _indexed(place)
+        status.masked_lines = workspace.reader.masked_lines(place) or None
+        return status
     if not os.path.lexists(location := workspace.target.root / path):
         raise DowseError(f"The file {file} does not exist.")
     if verdict := workspace.gate.check(path):

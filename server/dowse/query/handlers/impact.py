@@ -119,7 +119,7 @@ def get_context(context: QueryContext, arguments: GetContext) -> RelatedReply:
         subject = find_definition(context, workspace, arguments.symbol)
         results, notes, gaps = gather(workspace.graph, workspace.reader, subject, max_tokens)
         for result in results if context.options.snippets == "none" else ():
-            result.snippet = result.snippet_line = None
+            result.snippet = result.snippet_line = result.masked = None
         context.notes += notes + gaps
         note_callers_outside(context, workspace)
         return RelatedReply(subject=location_of(subject), results=results, truncated=bool(gaps))

@@ -105,8 +105,6 @@ def find_similar(context: QueryContext, arguments: FindSimilar) -> Reply[Hit]:
         return Reply()
     if arguments.line > text.count("\n") + 1:
         raise DowseError(f"The file {arguments.file} has no line {arguments.line}.")
-    if place.segment.chunks["secret"][chunk]:
-        raise DowseError("The code at that line is withheld, since it holds a likely secret.")
     hits = similar.find_similar(reader, workspace.target.scope, place, chunk, limit)
     return Reply(results=context.results(reader.hits(hits)))
 

@@ -43,7 +43,7 @@ class Description(NamedTuple):
 
 
 def manifest_of(survey: Survey, path: str) -> dict[str, Any]:
-    """A manifest's data, or none if it is broken or withheld."""
+    """A manifest's data, or none if it is broken."""
     try:
         found = (json.loads if path.endswith(".json") else tomllib.loads)(survey.text_at(path))
     except (ValueError, RecursionError):

@@ -133,13 +133,6 @@ class RouteFile:
         ):
             self.made[found[1]] = [Made(line := self._line_at(found.start()), "Router", "", "")]
             self._blocks.append((range(line, self._line_at(self._arguments_end(found.end())) + 1), "", found[1]))
-        chunks = file.place.chunks
-        self.withheld = chunks[["start_line", "end_line"]][chunks["secret"]].tolist()
-        for first, last in self.withheld:
-            # A withheld line keeps its indentation, and may open a block that gives a prefix.
-            opening = (line for line in range(first, last + 1) if self._lines[line - 1].strip())
-            end = max((block_end(self._lines, line, line, len(self._lines)) for line in opening), default=last)
-            self._blocks.append((range(last + 1, end + 1), UNKNOWN, ""))
         self.declared = [*self._decorated(), *(it for call in _CALL.finditer(self.text) for it in self._called(call))]
 
     def maker_of(self, name: str, line: int) -> Made | None:

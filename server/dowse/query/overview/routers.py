@@ -79,9 +79,6 @@ class Routers:
                     path = re.sub(rf"^(?:/{UNKNOWN})+", UNKNOWN, path)
                     yield ServedRoute(source.file, route.line, route.method, path, route.target)
 
-    def count_withheld_lines(self) -> int:
-        return sum(last - first + 1 for source in self._files for first, last in source.withheld)
-
     def unread_forms(self) -> list[str]:
         return [name for name, sign in _UNREAD.items() if any(sign.search(source.text) for source in self._files)]
 

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 
 from dowse.api.overview import OverviewEntry
-from dowse.core.text import counted
 from dowse.query.overview.budget import Rows
 from dowse.query.overview.file_routes import next_routes
 from dowse.query.overview.route_syntax import UNKNOWN
@@ -36,8 +35,6 @@ def served_routes(survey: Survey) -> tuple[Rows, list[str]]:
     notes = [f"Routes were looked for in {len(read):,} of {len(files):,} likely files."] if room < 0 else []
     if any(route.path.startswith(UNKNOWN) for route in routes):
         notes.append(f"A route that starts with {UNKNOWN} has a prefix that could not be told.")
-    if withheld := routers.count_withheld_lines():
-        notes.append(f"Not read for routes: {counted(withheld, 'line')} at or around likely secrets.")
     if unread := routers.unread_forms():
         notes.append(f"The routes of {' and '.join(unread)} are not listed.")
     elif not routes:

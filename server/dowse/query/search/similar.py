@@ -43,7 +43,7 @@ def find_similar(reader: Reader, scope: Scope, origin: IndexedFile, chunk: int, 
         if query_vector and (vectors := view.vectors_for(query_vector.fingerprint)):
             rows, similarities = vectors.nearest(query_vector, view.vector_rows_in(scope))
             meaning[rows] = similarities
-        allowed = view.files_in(scope)[segment.chunk_files] & ~segment.chunks["secret"]
+        allowed = view.files_in(scope)[segment.chunk_files]
         if segment is origin.segment:
             allowed[chunk] = False
         measures.append(np.array([outline, words, meaning[: len(words)]]) * allowed)

@@ -13,6 +13,7 @@ from dowse.languages.table import language_of
 from dowse.query.search.symbols import Symbol
 from dowse.query.text.matching import LineMatch
 from dowse.query.text.scanning import SearchedFile
+from dowse.sources.masking import count_masks
 
 _LONGEST_SNIPPET = 300
 _SHOWN_BEFORE_MATCH = 80
@@ -29,6 +30,8 @@ class FileHits:
         cell = bisect_left(self._cells, line.number, key=lambda each: each[0])
         above, language = self._cells[cell - 1] if cell else (0, self._language)
         first = max(0, min(line.start - _SHOWN_BEFORE_MATCH, len(line.text) - _LONGEST_SNIPPET))
+        snippet = line.text[first : first + _LONGEST_SNIPPET]
+        _, masks = file.text.masked.get(line.number, ("", 0))
         return TextHit(
             path=file.path,
             root=self._root,
@@ -42,7 +45,8 @@ class FileHits:
             cell=cell or None,
             name_column=line.start,
             match_length=line.end - line.start,
-            snippet=line.text[first : first + _LONGEST_SNIPPET],
+            snippet=snippet,
+            masked=count_masks(snippet, masks),
             snippet_column=first,
             line_length=len(line.text) if len(line.text) > _LONGEST_SNIPPET else None,
         )

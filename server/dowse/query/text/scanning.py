@@ -31,13 +31,13 @@ class Scan:
     def __init__(self, pattern: Pattern) -> None:
         self._pattern = pattern
         self._unsearched: Counter[str] = Counter()
-        self._withheld_lines = 0
+        self._masked = 0
         # Whether the scope holds any file at all, searchable or not.
         self.has_files = False
 
     def files(self, workspace: WorkspaceView, scope: Scope) -> Iterator[SearchedFile]:
         reader, drafts = workspace.reader, workspace.services.drafts()
-        self._withheld_lines += reader.count_withheld(scope)
+        self._masked += reader.count_masked(scope)
         # A buffer that the index skips may have no file yet.
         new = [path for path in drafts if scope.holds(path) and not reader.snapshot.find(path)]
         self.has_files |= bool(new)
@@ -47,7 +47,7 @@ class Scan:
             if isinstance(text, str):
                 self._unsearched[text] += 1
             elif text:
-                self._withheld_lines += 0 if place else len(text.withheld)
+                self._masked += 0 if place else sum(count for _, count in text.masked.values())
                 is_unsaved = place.segment in reader.snapshot.buffers if place else path in drafts
                 yield SearchedFile(workspace, path, place, text, is_unsaved)
 
@@ -55,16 +55,16 @@ class Scan:
         is_notebook = cells.is_notebook(file.path)
         for line in self._pattern.lines(file.text.data, file.workspace.services.check):
             # The line that marks the start of a cell is Dowse's own.
-            if line.number not in file.text.withheld and not (is_notebook and cells.has_cells(line.text)):
-                yield line
+            if not (is_notebook and cells.has_cells(line.text)):
+                yield line._replace(text=masked[0]) if (masked := file.text.masked.get(line.number)) else line
 
     def notes(self) -> list[str]:
         notes = []
         if self._unsearched:
             reasons = "; ".join(f"{reason}: {count:,}" for reason, count in self._unsearched.most_common())
             notes.append(f"Not searched: {counted(self._unsearched.total(), 'file')} ({reasons}). See `dowse files`.")
-        if self._withheld_lines:
-            notes.append(f"Not searched: {counted(self._withheld_lines, 'line')} at or around likely secrets.")
+        if self._masked:
+            notes.append(f"Not searched: {counted(self._masked, 'value')} masked as likely secrets.")
         return notes
 
     def _candidates(self, workspace: WorkspaceView, scope: Scope) -> dict[str, IndexedFile | None]:

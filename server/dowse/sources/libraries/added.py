@@ -20,13 +20,12 @@ from dowse.core.text import counted, visible_line
 from dowse.sources.gate import Gate
 from dowse.sources.libraries import locked
 from dowse.sources.libraries.library import Inventory, Library, Project
+from dowse.sources.masking import mask
 from dowse.sources.reading import Source, read_source
-from dowse.sources.secrets import secret_lines
 
 _FORMAT = 1
 _RECORD = "docs.json"
 _UNVERSIONED = "latest"
-_WITHHELD = "(a likely secret was left out here)"
 _LABEL = re.compile(r"[^\W_][\w.+-]{0,99}")
 _DOCS = re.compile(r"(?i:\.(?:md|mdx|markdown|rst))$|(?:^|/)llms[\w-]*\.txt$")
 _writing = threading.Lock()
@@ -119,10 +118,7 @@ def _copy(folder: Path, path: str, destination: Path) -> bool:
     if not isinstance(source := read_source(folder, path), Source):
         return False
     (destination / path).parent.mkdir(parents=True, exist_ok=True)
-    lines = source.text.split("\n")
-    for number in secret_lines(source.text):
-        lines[number - 1] = _WITHHELD
-    (destination / path).write_bytes("\n".join(lines).encode())
+    (destination / path).write_bytes(mask(path, source.text).text.encode())
     return True
 
 
