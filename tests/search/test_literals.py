@@ -91,11 +91,10 @@ def test_a_short_snippet_shows_the_literal_among_its_likes():
     assert shown(findings, ["feed", "icon"], max_tokens=160)[0]["snippet"].startswith('get("/feeds/{id}/icon")')
 
 
-def test_a_literal_beside_a_secret_stays_hidden():
+def test_a_literal_beside_a_secret_is_found():
     token = "gh" + "p_" + "Xk29LmQ8vB4n" + "Rt7Yw3Zc6Hd1" + "Js5Fa0GpUe8N"
-    assert (
-        literals({"a.py": f'def push():\n    send("{token}", "push was not allowed")\n'}, "push was not allowed") == []
-    )
+    files = {"a.py": f'def push():\n    send("{token}", "push was not allowed")\n'}
+    assert literals(files, "push was not allowed") == [("a.py", 2)]
 
 
 @pytest.mark.parametrize(

@@ -115,9 +115,7 @@ def test_code_that_handles_passwords_is_found_but_a_secret_is_not():
     assert "check(password)" in search(files, "password")[0]["snippet"]
     assert search(files, token[4:]) == []
     (found,) = search(files, "walrus")
-    assert (
-        found["masked"] == 1 and found["snippet"].index("walrus") == text.partition("def push")[2].index("walrus") + 8
-    )
+    assert found["masked"] == 1 and "MASKED_SECRET".ljust(len(token), "_") + '", walrus)' in found["snippet"]
 
 
 @pytest.mark.parametrize(

@@ -96,11 +96,18 @@ def test_a_right_guess_at_a_secret_gets_the_same_reply_as_a_wrong_one(grep):
         reply = grep(pattern, "vault")
         return reply["results"], reply["total"], reply["notes"]
 
-    for right in (SECRET[:6], r'"\S{40}"', r"\*"):
+    for right in (SECRET[:6], r'"\S{40}"', "MASKED"):
         assert answer(right) == answer("Zz9Qq1")
     everything = grep("^", "vault")
-    assert [text for (text,) in rows(everything, "snippet")] == ["{", "}", "", "", "def logout():", "    pass"]
-    assert "Not searched: 3 lines at or around likely secrets." in everything["notes"]
+    assert [(hit["snippet"], hit["masked"]) for hit in everything["results"] if "masked" in hit] == [
+        ('"value": "MASKED_SECRET"', 1),
+        ('    return "MASKED_SECRET"', 1),
+    ]
+    assert "Not searched: 2 values masked as likely secrets." in everything["notes"]
+
+
+def test_the_reason_for_a_file_lists_its_masked_lines(dowse, root, grep):
+    assert "likely secret masked: 2\n" in dowse.run("files", "--why", "vault/db.py", cwd=root).stdout
 
 
 def test_a_confined_client_learns_nothing_of_other_folders(dowse, root, grep):

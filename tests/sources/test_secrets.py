@@ -1,6 +1,7 @@
 """Every credential here is invented, and assembled at run time so that no scanner takes it for a leak."""
 
 import random
+import re
 import string
 import time
 
@@ -8,6 +9,7 @@ import pytest
 
 from dowse.sources.masking import mask
 from invented_secrets import FORMATS, samples
+from secret_forms import ORDINARY_FORMS, SECRET_FORMS
 
 
 def secret_lines(text, path="notes.txt"):
@@ -110,6 +112,22 @@ def test_a_credential_is_found(line):
 @pytest.mark.parametrize("line", HARMLESS, ids=range(len(HARMLESS)))
 def test_code_and_placeholders_are_not_secrets(line):
     assert secret_lines(line) == []
+
+
+def test_the_whole_value_and_nothing_else_is_masked_in_awkward_forms():
+    values = {"@@": noise(32), "##": hexadecimal(32), "&&": f"{noise(20)}/{noise(22)}=", "%%": WEAK + "!x"}
+    for path, form in SECRET_FORMS:
+        (hole,) = (each for each in values if each in form)
+        assert re.sub(r"MASKED(_SECRET)?_*", hole, mask(path, form.replace(hole, values[hole])).text) == form
+
+
+def test_lines_that_only_look_like_secrets_stay_as_written():
+    assert [line for path, line in ORDINARY_FORMS if mask(path, line).text != line] == []
+
+
+def test_words_keep_their_columns_and_a_length_shows_only_for_their_sake():
+    text = f'é = f(password="{WEAK}", user=name)\ntoken = "{noise(50)}";\n'
+    assert mask("a.py", text).text == 'é = f(password="MASKED___", user=name)\ntoken = "MASKED_SECRET";\n'
 
 
 @pytest.mark.parametrize("ending", [[END], []], ids=["whole", "cut short"])

@@ -22,6 +22,7 @@ _CODE = re.compile(
     | \^.* | .*(?:\\[\ddwsux]|::|\[\w-\w|\(\?|\.[*+]).*                          # A regular expression.
     | [a-z_]+(?::[\w,]+)?(?:\|[a-z_]+(?::[^|]+)?)+ | [a-z_]+:[\d,]+         # Validation rules.
     | \#[0-9a-fA-F]{3,8} | [~^<>=v]*\d[\d.]*(?:[a-z%]{0,4}|-\w+)            # A colour, a version or a measure.
+    | [\#.][a-z]+(?:[-_][a-z\d]+)+ | \w*\[[\w-]+=.*\]                       # A selector.
     | [A-Z][A-Z0-9]*(?:[_-]+[A-Z0-9]+)+ | [A-Z]{1,4}\d{2,5}                 # A constant, or an error's code.
     | (?i:n?varchar|char|text|string|binary|u?int)\d*\(?\d*\)? | --?[a-z][a-z\d-]*
     """,
@@ -32,6 +33,8 @@ _SLUG = re.compile(rb"[a-z][a-z\d]*(?:[-_.:/][a-z\d]+)+")
 _WORD = re.compile(rb"[A-Z]?[a-z]{3,}|[A-Z]{4,}")
 _UNPRONOUNCEABLE = re.compile(rb"[^aeiouy]{5}|^[^aeiouy]{4}|[jqvx][^aeiouyclpst]|[^aeiouy][jqxz]", re.IGNORECASE)
 _PIECE = re.compile(rb"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+# Types, algorithms and alphabets, which are as hard to pronounce as keys.
+_TERM = re.compile(rb"(?:Key|Token|Secret|Password|Padding)$|(?:AES|SHA)[-_]?(?:128|256|384|512)|(?i:efghijk)")
 _CAPITAL = re.compile(rb"[A-Z]")
 _SEPARATOR = re.compile(rb"[-_./+]")
 _HEXADECIMAL = re.compile(rb"[0-9a-f-]{16,}|[0-9A-F-]{16,}")
@@ -39,7 +42,7 @@ _HEXADECIMAL = re.compile(rb"[0-9a-f-]{16,}|[0-9A-F-]{16,}")
 
 def is_random(value: bytes) -> bool:
     """Whether a machine seems to have drawn it."""
-    if value.isdigit() or is_made_up(value) or value.endswith((b"Key", b"Token", b"Secret", b"Password")):
+    if value.isdigit() or is_made_up(value) or _TERM.search(value):
         return False
     if _HEXADECIMAL.fullmatch(value):
         return not value.replace(b"-", b"").isdigit()
@@ -58,7 +61,7 @@ def is_password(value: bytes, *, may_be_a_name: bool = False) -> bool:
     """Whether a person or a machine may have chosen it as one. Where it may be a name, words and numbers are none."""
     if len(value) >= 16 and b":" not in value and not _TEMPLATE.search(value.lower()) and is_random(value):
         return True
-    if is_placeholder(value) or _CODE.fullmatch(value):
+    if is_placeholder(value) or _CODE.fullmatch(value) or _TERM.search(value):
         return False
     if _SLUG.fullmatch(value):
         is_phrase = value.count(b"-") > 2 or re.search(rb"\d", value) is not None

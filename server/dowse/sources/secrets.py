@@ -16,8 +16,10 @@ Span = tuple[int, int]
 
 _RUN_MASK = bytes(ord("w" if chr(it) in string.ascii_letters + string.digits + "_-+/" else " ") for it in range(256))
 _LONG_RUN = b"w" * 16
-# Most long runs are names of plain words, and are passed over for lacking this.
-_NOISE = re.compile(rb"\d|[a-z][A-Z][A-Z]|[A-Z][a-z][A-Z]")
+# Most long runs are names made of words and numbers, and are passed over at once.
+_PLAIN_NAME = re.compile(
+    rb"[_/-]*+(?:(?:[A-Z]{1,15}+|[A-Z]?[a-z]{2,15}+(?:[A-Z][a-z]{2,15}+)*+|[a-z])?+(?:\d{1,4}+[A-Za-z]?)?+(?:[_/-]++|$))++"
+)
 _WORD_RUN = re.compile(rb"(?<![\w-])[\w-]{%d,}" % key_formats.SHORTEST_RUN)
 # A run can start a little before its token: after `:-` in a shell, or an escape in a string or a URL.
 _LEAD_IN = r"(?:-|(?<=\\)[nrt]|(?<=%)\w\w|(?<=/)bot|)"
@@ -44,29 +46,33 @@ _LONGEST_KEY = 20_000
 # These two read the words before a random value. The last one that matches either decides.
 _TELLING = re.compile(
     rb"\b(?:\w*(?:passw(?:or)?d|passphrase|secret|token|apikey|accesskey|authkey|requirepass)s?|(?:db)?pass|pwd?|psk|keys?"
-    rb"|creds?|credentials?|(?:master)?auth|authorization|authenticate|bearer|basic|login|salt|pepper|hmac|sig|jwt|pat"
-    rb"|cookie|identified|connection|connect)\b"
+    rb"|creds?|credentials?|(?:master)?auth|authorization|authenticate|bearer|basic|login|salt|pepper|hmac(?: sha\d+)?"
+    rb"|sig|jwt|pat|fernet|cookie|identified|connection|connect)\b"
 )
 _HARMLESS = re.compile(
     rb"\b(?:(?:public|pub|publishable|site|cache|primary|foreign|sort|partition|idempotency|object|row|host|socket|gpg"
     rb"|recv|page|next|continuation|cancellation|project) ?(?:key ?token|keys?|token)"
     rb"|(?:key|token|secret) (?:name|ref|type|file|path)|sha\d*|md5|hash|digest|checksum|integrity|commit|revision|rev"
-    rb"|ref|fingerprint|thumbprint|[gu]?u?id|etag|nonce|version|address|ssh (?:rsa|ed\d+)|image|href|src|cert\w*)\b"
+    rb"|ref|tenant|fingerprint|thumbprint|[gu]?u?id|etag|nonce|version|address|ssh (?:rsa|ed\d+)|image"
+    rb"|href|src|cert\w*)\b"
 )
 _WORDS = re.compile(rb"[A-Z]?[a-z]+\d*|[A-Z]+\d*(?![a-z])")
 # A line that names nothing of its own, so that its value belongs to a name above it.
 _CONTINUATION = re.compile(
-    rb"(?:\W|_|\b(?:value|default|string|val|data|text|cdata|return|[bru]|td|dd|code|sh|bash)\b)*+"
-    rb"|\s*(?:type|description|sensitive|nullable|required)\b.*",
+    rb"(?:\W|_|\b(?:value|default|string|val|data|text|cdata|return|[bru]|td|dd|code|sh|bash|android)\b)*+"
+    rb"|\s*(?:type|description|sensitive|nullable|required|noecho)\b.*|\|.*",
     re.IGNORECASE,
 )
 # A line that ends a statement, or is a whole entry of a list.
 _FINISHED = re.compile(rb".*[;})],?|[^:=(,]*[:=(,].*,")
 _SECOND_OF_PAIR = re.compile(rb"(?i)value|default|string|data")
+_BLOCK_NAME = re.compile(rb"""\s*(?:\w+ )?["']?[\w.-]+["']?(?::|:? ?=? ?[{\[])\s*""")
 _LONG_WORD = re.compile(rb"[\w+/-]{16,}")
 # What stands before a part of an address, a pinned revision or a number.
-_NOT_A_VALUE = re.compile(rb"(?://|www\.)[^\s?=&\"'`;,]*$|\w@..$")
+_NOT_A_VALUE = re.compile(rb"(?://|www\.|arn:)[^\s?=&\"'`;,]*$|\w@..$|\w \([0-9a-f]{2}$")
 _NUMBER = re.compile(rb"0[xX][0-9a-fA-F_]{,20}[uUlL]*")
+# A name after its value: in the next argument, or on the next line of a pair.
+_NAME_AFTER = re.compile(rb"""["']?(?:, \w{1,30}: ?["']|\s{1,40}(?:name|key)[:=] ?["']?)([\w.-]{1,80})""")
 _REACH = 160
 _LINES_ABOVE = 6
 
@@ -77,39 +83,53 @@ _VALUE = rb"(?:" + _QUOTED + rb"|" + _BARE + rb")"
 _LINK = rb"""
     (?:_?(?:value|str|prod|live|\d))?(?![a-z])
     (?: \\?["']?\s{0,40}(?:,\s{0,40}["']?|</\w{1,9}>\s{0,40}<)?(?:value|string)["']?[ ]?[:=>]  # The second of a pair.
-      | "[ ]\{[^{}]{0,200}?default[ ]{0,20}=                                                # A variable's block.
-      | ["']?[\])]{0,2}[ ]?(?:\|\||\?\?|\?:|or[ ]|:-|\|[ ]?default\(|,[ ]?default[ ]?=|\.unwrap_or\()  # A default.
+      | (?:"[ ]\{[^{}]{0,200}?|["'],[^()]{0,100}?|:(?:\n[ ].{0,80}){0,4}?\n[ ]{1,40})       # An option's default.
+        default[ ]{0,20}[=:]
+      | :[ ]&\w{1,30}[ ] | [ ]is[ ](?=["'`])                                                # An anchor, or a sentence.
+      | ["']?[\])]{0,2}[ ]?(?:\|\||\?\?|\?:|or[ ]|:-|\|[ ]?default\(|,[ ]?default[ ]?=|\.unwrap_or\w{0,5}\((?:\|_?\|)?)
       | :[ ][|>][-+]?\n[ ]{1,40}                                                            # A block scalar.
       | \\?["'*`]{0,2}\]?[ \t]{0,40} (?::[ ]?[&\w.'\[\]<>? ]{1,24}(?==)|string[ ]|\[\d{0,3}\][ ]?)?
-        (?::=|\?=|=>|={1,3}|:\*{0,2}|<-) (?:[ ]?\(?\s{1,40}(?=["']))?
-      | ["'],\s{0,40}(?=["']) | \( (?=["']) | (?:"?>)(?=[^\s<]{6,200}</) | (?P<space>[ \t])
+        (?::=|\?=|=>|={1,3}|:\*{0,2}|<-)
+        (?:[ ]?\(?\s{1,40}(?=["'])|[ ]?(?:\[\]byte|b?string|secretstr|buffer\.from)\((?=["']))?
+      | ["']?,\s{0,40}(?=["']) | \( (?=["']) | (?:"?>)(?=[^\s<]{6,200}</) | ><!\[cdata\[
+      | (?P<space>[ \t])
     ) [ \t]{0,40}
 """
 _PASSWORD_NAMES = [
     re.compile(name + _LINK + _VALUE, re.VERBOSE)
-    for name in (rb"pass(?<!bypass)(?<!compass)(?<!render.pass)(?<!renderpass)(?:word|wd|phrase)?", b"pwd", b"secret")
+    for name in (
+        rb"pass(?<!bypass)(?<!compass)(?<!render.pass)(?<!renderpass)(?:word|wd|phrase)?",
+        rb"key(?:(?<=jwtkey)|(?<=jwt.key)|(?<=secretkey)|(?<=secret.key)|(?<=signingkey)|(?<=signing.key))",
+        *(b"pwd", b"psk", b"secret", b"credentials"),
+    )
 ]
 # Where a space alone parts a name from its value: a flag, a directive, or a line that holds nothing else.
 _SPACED_NAME = re.compile(rb"(?:(?:^|\s)--?|^\s*(?:env |arg |set |setenv |\w+ \S+ login \S+ )?)[\w.-]*$")
+_LISTED = re.compile(rb"""["'], ?["']\w*$""")
+_NEXT_IN_LIST = re.compile(rb"""\w+["'],\s*["'][a-z_]+\d?["']""")
 _IN_TEXT = re.compile(rb"""["'`#]|//|^\s*/?\*""")
-# Passwords that their place alone gives away.
+_USER = rb"""(?:["'][\w.@-]{1,60}["']|\w{0,20}(?:user|sender|mail)\w{0,9})"""
+_AFTER_USER = rb"\w{0,12}[ =:]{0,3}[(\[](?:[^()\n]{1,120}, ?)?" + _USER + rb", ?" + _QUOTED + rb"[,)\]]"
+_FLAGS = rb"(?:[^\n]|(?<=\\)\n){0,160}?(?<= )"
+# Passwords that their place alone gives away, each after a word that most files lack.
 _PLACES = [
-    re.compile(pattern)
-    for pattern in (
-        rb"identified (?:with \w{1,40} )?by " + _QUOTED,
-        rb"mysql\w{0,8} [^\n]{0,160}?(?<= )-p" + _VALUE,
-        rb"mariadb [^\n]{0,160}?(?<= )-p" + _VALUE,
-        rb"sshpass -p ?" + _VALUE,
-        rb"login [^\n]{0,160}?(?<= )-p " + _VALUE,
-        rb"sqlcmd [^\n]{0,160}?(?<= )-p " + _VALUE,
-        rb"redis-cli [^\n]{0,160}?(?<= )-a " + _VALUE,
-        rb" -(?:u|-user) [\"']?[\w.@${}-]{1,60}:" + _VALUE,
-        *(
-            call + rb"""\w{0,12}[ =:]{0,3}[(\[](?:[^()\n]{1,120}, ?)?["'][\w.@-]{1,60}["'], ?""" + _QUOTED + rb"[,)\]]"
-            for call in (b"auth", b"login", b"connect", b"credential")
-        ),
+    (word, re.compile(word + rest))
+    for word, rest in (
+        (b"identified ", rb"(?:with \w{1,40} )?by " + _VALUE),
+        (b"securestring ", rb"(?:-string )?" + _QUOTED),
+        (b"jdbc:oracle:", rb"\w{1,9}:\w{1,40}/(?P<quote>)(?P<quoted>[^\s@]{6,100})@"),
+        (b"echo ", rb"[\"'](?:\w{1,30}:)?(?P<quote>)(?P<quoted>[^\s\"']{6,200})[\"'] ?\|[^\n]{0,100}passw"),
+        (b"value: ", _VALUE + rb"\n {1,40}name: \w{0,60}(?:pass|pwd|secret)"),
+        (b"curl ", _FLAGS + rb"-(?:u|-user) [\"']?[\w.@${}-]{1,60}:" + _VALUE),
+        (b"redis-cli ", _FLAGS + b"-a " + _VALUE),
+        *((command, _FLAGS + b"-p" + _VALUE) for command in (b"mysql", b"mariadb")),
+        *((command, _FLAGS + b"-p ?" + _VALUE) for command in (b"sshpass ", b"login ", b"sqlcmd ")),
+        *((call, _AFTER_USER) for call in (b"auth", b"login", b"connect", b"credential")),
     )
 ]
+_SECRET_KIND = re.compile(rb"^kind: Secret$", re.MULTILINE)
+_SECRET_DATA = re.compile(rb"^(?:data|stringData):((?:\n .*)+)", re.MULTILINE)
+_ENTRY = re.compile(rb"""^ ++[\w.-]++: ["']?([^\s"']{6,}+)["']?$""", re.MULTILINE)
 _GO_ADDRESS = re.compile(rb"@(?:tcp|unix)\(")
 _GO_PASSWORD = re.compile(rb"\w:([^\s\"'`:]{3,100})$")
 
@@ -121,7 +141,8 @@ def find_secrets(text: str, *, is_code: bool = False) -> list[Span]:
     lowered = data.lower()
     passwords = (span for span in _passwords(data, lowered, is_code) if _is_one_word(text[slice(*span)]))
     spans: list[Span] = []
-    for start, end in sorted(chain(_private_keys(data), _long_runs(data, is_code), _urls(data, lowered), passwords)):
+    found = _private_keys(data), _kubernetes_secrets(data), _long_runs(data, is_code), _urls(data, lowered), passwords
+    for start, end in sorted(chain(*found)):
         if spans and start <= spans[-1][1]:
             spans[-1] = spans[-1][0], max(end, spans[-1][1])
         else:
@@ -154,7 +175,7 @@ def _long_runs(data: bytes, is_code: bool) -> Iterator[Span]:
     start = find(_LONG_RUN)
     while start >= 0:
         end = find(b" ", start)
-        if _NOISE.search(data, start, end) or data[start:end].isupper():
+        if not _PLAIN_NAME.fullmatch(data, start, end):
             spans = list(_issued_tokens(data, start, end)) or list(_named_value(data, start, end, is_code))
             yield from spans
             end = max([end, *(span[1] for span in spans)])
@@ -196,23 +217,50 @@ def _named_value(data: bytes, start: int, end: int, is_code: bool) -> Iterator[S
         return
     head = _TOKEN_HEAD.match(lead[::-1])
     clinging = len(head[0].rstrip(b"*#-")) if head else 0
-    if _names_a_secret(lead[: len(lead) - clinging], above):
+    lead = lead[: len(lead) - clinging]
+    after = _NAME_AFTER.match(data, end) if _SECOND_OF_PAIR.search(lead) else None
+    if _names_a_secret(lead, above) or (after and _verdict(after[1])):
         yield start - clinging, _token_end(data, end)
 
 
 def _names_a_secret(lead: bytes, above: list[bytes]) -> bool:
-    """Reads back from a value to the nearest word that says what it is."""
+    """Reads back from a value to the nearest word that says what it is: in its statement, or else over its block."""
     is_paired = _SECOND_OF_PAIR.search(lead)
-    for written in [lead, *above[: -_LINES_ABOVE - 1 : -1]]:
+    for place, written in enumerate([lead, *above[: -_LINES_ABOVE - 1 : -1]]):
         # Another random value spells short words by chance.
         line = _LONG_WORD.sub(lambda it: b"" if is_random(it[0]) else it[0], written)
-        if written is not lead and not is_paired and _FINISHED.fullmatch(line.rstrip()):
-            return False
-        words = b" ".join(_WORDS.findall(line)).lower()
-        telling, harmless = (max(map(re.Match.end, it.finditer(words)), default=0) for it in (_TELLING, _HARMLESS))
-        if telling or harmless or not _CONTINUATION.fullmatch(line):
-            return telling > harmless
-    return False
+        if place and not is_paired and _FINISHED.fullmatch(line.rstrip()):
+            break
+        if (verdict := _verdict(line)) is not None:
+            return verdict
+        if not _CONTINUATION.fullmatch(line):
+            break
+    opening = next((line for line in reversed(above) if line.strip() and _indent(line) < _indent(lead)), b"")
+    return bool(_BLOCK_NAME.fullmatch(opening) and _verdict(opening))
+
+
+def _verdict(line: bytes) -> bool | None:
+    """Whether its last word that says anything names a secret."""
+    words = b" ".join(_WORDS.findall(line)).lower()
+    telling, harmless = (max(map(re.Match.end, it.finditer(words)), default=0) for it in (_TELLING, _HARMLESS))
+    return telling > harmless if telling or harmless else None
+
+
+def _indent(line: bytes) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _kubernetes_secrets(data: bytes) -> Iterator[Span]:
+    """Every value of such an object is one, whatever its name."""
+    if b"kind: Secret" not in data:
+        return
+    start = 0
+    for document in data.split(b"\n---"):
+        for block in _SECRET_DATA.finditer(document) if _SECRET_KIND.search(document) else ():
+            for entry in _ENTRY.finditer(data, start + block.start(1), start + block.end(1)):
+                if not is_placeholder(entry[1]):
+                    yield entry.span(1)
+        start += len(document) + len(b"\n---")
 
 
 def _urls(data: bytes, lowered: bytes) -> Iterator[Span]:
@@ -238,22 +286,32 @@ def _passwords(data: bytes, lowered: bytes, is_code: bool) -> Iterator[Span]:
             # What seemed a value may hold the next name, as in `password = env.PASSWORD || "..."`.
             position = found.start() + 1
             start, end = _value_span(found)
-            if not is_password(data[start:end], may_be_a_name=not found["quote"] or found[0].startswith(b"secret")):
+            if not is_password(
+                data[start:end], may_be_a_name=not found["quote"] or found[0].startswith((b"secret", b"cred", b"key"))
+            ):
                 continue
             lead = lowered[max(found.start() - _REACH, 0) : found.start()].rpartition(b"\n")[2]
-            is_variable = is_code and not _IN_TEXT.search(lead.rstrip(b"\"'") if found["bare"] else b"'")
-            is_prose = found["space"] and not _SPACED_NAME.search(lead)
-            if found["quote"] or not (is_variable or is_prose or (found[0].startswith(b"pass ") and lead[-1:] == b"_")):
+            if _is_literal(found, lead, is_code):
                 position = end
                 yield start, end
-    for pattern in _PLACES:
-        for found in pattern.finditer(lowered):
+    for word, pattern in _PLACES:
+        for found in pattern.finditer(lowered) if word in lowered else ():
             if is_password(data[slice(*(span := _value_span(found)))]):
                 yield span
 
 
-def _value_span(found: re.Match[bytes]) -> Span:
+def _is_literal(found: re.Match[bytes], lead: bytes, is_code: bool) -> bool:
+    """Whether what follows a password's name is its value, and not a variable, the next word or the next field."""
     if found["quote"]:
+        return not (_LISTED.search(lead) and _NEXT_IN_LIST.match(found[0]))
+    if is_code and not _IN_TEXT.search(lead.rstrip(b"\"'")):
+        return False
+    is_directive = found[0].startswith(b"pass ") and lead.endswith(b"_")
+    return not found["space"] or (_SPACED_NAME.search(lead) is not None and not is_directive)
+
+
+def _value_span(found: re.Match[bytes]) -> Span:
+    if found["quoted"]:
         return found.span("quoted")
     # In a URL, the next parameter ends it.
     return found.start("bare"), found.start("bare") + len(re.split(rb"&\w+=", found["bare"])[0])
