@@ -1,4 +1,4 @@
-"""The one way from a handler to source text. Roots and secrets are applied here, and nowhere else."""
+"""The one way from a handler to source text. It applies the roots, and gives text with its secrets masked."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
