@@ -1,13 +1,19 @@
 """Every credential here is invented, and assembled at run time so that no scanner takes it for a leak."""
 
 import random
+import re
 import string
 import time
 
 import pytest
 
-from dowse.sources.secrets import secret_lines
+from dowse.sources.masking import mask
 from invented_secrets import FORMATS, samples
+from secret_forms import ORDINARY_FORMS, SECRET_FORMS
+
+
+def secret_lines(text, path="notes.txt"):
+    return sorted({each.line for each in mask(path, text).masks})
 
 
 def noise(length, alphabet=string.ascii_letters + string.digits):
@@ -108,11 +114,27 @@ def test_code_and_placeholders_are_not_secrets(line):
     assert secret_lines(line) == []
 
 
+def test_the_whole_value_and_nothing_else_is_masked_in_awkward_forms():
+    values = {"@@": noise(32), "##": hexadecimal(32), "&&": f"{noise(20)}/{noise(22)}=", "%%": WEAK + "!x"}
+    for path, form in SECRET_FORMS:
+        (hole,) = (each for each in values if each in form)
+        assert re.sub(r"MASKED(_SECRET)?_*", hole, mask(path, form.replace(hole, values[hole])).text) == form
+
+
+def test_lines_that_only_look_like_secrets_stay_as_written():
+    assert [line for path, line in ORDINARY_FORMS if mask(path, line).text != line] == []
+
+
+def test_words_keep_their_columns_and_a_length_shows_only_for_their_sake():
+    text = f'é = f(password="{WEAK}", user=name)\ntoken = "{noise(50)}";\n'
+    assert mask("a.py", text).text == 'é = f(password="MASKED___", user=name)\ntoken = "MASKED_SECRET";\n'
+
+
 @pytest.mark.parametrize("ending", [[END], []], ids=["whole", "cut short"])
 @pytest.mark.parametrize("form", ["{}", "# {}", '  "{}\\n" +'])
 def test_every_line_of_a_private_key(form, ending):
     key = [form.format(line) for line in (BEGIN, noise(64), noise(63), noise(10) + "==", *ending)]
-    assert secret_lines("\n".join(["first", *key, "", "last"])) == list(range(2, len(key) + 2))
+    assert secret_lines("\n".join(["first", *key, "", "last"])) == [3, 4, 5]
 
 
 @pytest.mark.parametrize("piece", ["a", "password=", "key ", "://a:", "eyJ" + "a" * 20 + ".", BEGIN, "token:'a.a"])
