@@ -11,7 +11,7 @@ import numpy as np
 from dowse.index import container
 
 # Raise it when the same file would give other facts: the stored ones are then read again.
-_VERSION = 2
+_VERSION = 3
 _HASH_BYTES = 4
 
 # One file's facts as they are stored: the hashes of the names that occur in it, then the compressed record.

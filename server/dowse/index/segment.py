@@ -14,7 +14,7 @@ from dowse.sources.scope import Scope
 from dowse.sources.translations import is_translation
 
 # Raise it when the layout, or the rules that fill it, change: older segments are then rebuilt.
-SEGMENT_VERSION = 12
+SEGMENT_VERSION = 13
 SHAPE_WIDTH = 32
 _CACHED_SCOPES = 8
 

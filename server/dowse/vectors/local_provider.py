@@ -1,6 +1,7 @@
 """The model on this machine, which loads in the background so that nothing else waits for it."""
 
 import logging
+import os
 import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -57,10 +58,12 @@ class LocalProvider:
             except Exception as error:
                 log.warning("The model did not load (%s).", type(error.__cause__ or error).__name__)
                 cause = error if isinstance(error, DowseError) else f"it does not run ({type(error).__name__})"
-                problem = (
-                    f"Search is by keywords only, since the model {wanted.model} is unavailable: {cause}. "
-                    "Check the network and [embedding] model in config.toml, then run `dowse index`."
+                cure = (
+                    "Unset the offline switch and run `dowse daemon stop`, or check [embedding] model in config.toml."
+                    if environments.is_offline(os.environ)
+                    else "Check the network and [embedding] model in config.toml, then run `dowse index`."
                 )
+                problem = f"Search is by keywords only, since the model {wanted.model} is unavailable: {cause}. {cure}"
         with self._lock:
             self.download = None
             if wanted == self._wanted:
