@@ -137,6 +137,8 @@ class Facts(msgspec.Struct, array_like=True, gc=False):
     # Those that the file declares, and those whose names it sees; in C and Dart, the latter are files.
     namespaces: list[str] = []
     opened: list[str] = []
+    # Those that it opens for all files of its project.
+    opened_for_all: list[str] = []
     # The lines of names, by the captures of `signatures.py`.
     private: set[int] = set()
     unshared: set[int] = set()

@@ -28,7 +28,7 @@ from dowse.extract.macros import members_among
 from dowse.extract.nodes import Captures
 from dowse.languages.records import Language
 
-_SYMBOL = re.compile(rb"[^\s:]+")
+_SYMBOL = re.compile(rb"[^\s:`$]+")
 _SELECTOR = re.compile(rb"\(\s*(\w+)")
 _NAME = re.compile(rb"[A-Za-z_]\w*")
 # Comments, literals and pasted tokens come first, so that no name is taken from them.
@@ -58,6 +58,11 @@ def symbol_name(source: bytes, node: Node) -> Node:
     """The name in a symbol or a keyword."""
     found = _SYMBOL.search(source, node.start_byte, node.end_byte)
     return _part(source, node, *found.span()) if found else node
+
+
+def unquoted(source: bytes, node: Node) -> Node:
+    """What lies between a string's quotes."""
+    return _part(source, node, node.start_byte + 1, node.end_byte - 1)
 
 
 def _part(source: bytes, holder: Node, start: int, end: int) -> Node:

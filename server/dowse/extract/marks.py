@@ -11,6 +11,7 @@ The captures that a query file may use:
     @unindented             with a definition: it counts only at the start of a line, unlike a misread function's locals
     @name                   the name, as written
     @symbol                 with @name: it is written as a symbol or a keyword (`:total`, `total:`)
+    @quoted                 with @name: it is written as a string
     @path                   a name that may be qualified (`Cart<T>::total`)
     @owner                  a qualifier written apart from the name (a receiver)
     @end                    the last node of a definition that is several siblings
@@ -29,7 +30,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from dowse.extract import grammars
-from dowse.extract.fragments import symbol_name
+from dowse.extract.fragments import symbol_name, unquoted
 from dowse.extract.records import KINDS, NAME_BYTES
 from dowse.languages.records import Language
 
@@ -99,6 +100,8 @@ def _add_named(marks: Marks, language: Language, source: bytes, role: str, captu
     name_node = captures["path" if is_path else "name"][0]
     if "symbol" in captures:
         name_node = symbol_name(source, name_node)
+    elif "quoted" in captures:
+        name_node = unquoted(source, name_node)
     name_byte = name_node.start_byte
     row, column = name_node.start_point
     if name_byte in marks.named or column > _MINIFIED_COLUMN or ("unindented" in captures and node.start_point[1]):

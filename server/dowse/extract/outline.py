@@ -91,6 +91,8 @@ def source_to_parse(language: Language, text: str) -> bytes:
     source = text.encode(errors="replace")
     if language.islands:
         source = _only_islands(language.islands, source)
+    if language.rewrite:
+        source = language.rewrite(source)
     for pattern, opening, closing in language.stand_ins:
         source = re.sub(pattern, partial(_stood_in, opening, closing), source)
     if language.noise:
@@ -118,4 +120,5 @@ def _stood_in(opening: bytes, closing: bytes, match: re.Match[bytes]) -> bytes:
 def _blanked(match: re.Match[bytes]) -> bytes:
     if match.lastindex is None:
         return match[0]
-    return match[0][: match.start(match.lastindex) - match.start()].ljust(len(match[0]))
+    start = match.start(match.lastindex) - match.start()
+    return match[0][:start] + match[0][start:].translate(SPACES)

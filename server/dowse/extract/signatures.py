@@ -7,7 +7,7 @@ The captures that `read_signatures` takes:
     @declared   a name that is defined elsewhere                 @signature (what holds its parameters)
     @defined    a name that may be declared elsewhere            @signature
     @namespace  the name of a namespace or package; @namespace.inner, if it lies in the one before
-    @opened     a namespace whose names the file sees, or a file that it includes
+    @opened     a namespace whose names the file sees, or a file that it includes; @for.all, if its whole project does
     @private    a top-level name that other files cannot use, unless it is in a header
     @unshared   a type that they can then only point to
     @fixed      a method that a subtype's namesake hides, and does not override
@@ -82,6 +82,7 @@ def read_signatures(nodes: Nodes, matches: list[Captures], facts: Facts) -> None
                 facts.namespaces.append(space)
         elif "opened" in captures:
             facts.opened.append(nodes.optional(captures, "opened").strip("\"'<>"))
+            facts.opened_for_all += facts.opened[-1:] * ("for.all" in captures)
         elif marked := lines.keys() & captures:
             for role in marked:
                 lines[role].add(captures[role][0].start_point[0] + 1)

@@ -29,9 +29,18 @@ _PATTERNS = {
     ),
     Role.HEADER: re.compile(r"\.(h|pyi|d\.ts)$"),
 }
+# The folders below a source root spell a package's name, such as `com.example.demo`, so none of them marks an example.
+_PACKAGE = re.compile(
+    r"((?:^|/)(?:src/\w+/(?:java|kotlin|scala|groovy)|(?:src|java|kotlin|scala|groovy)(?=/(?:com|org|net|io|dev)/)))/.*"
+    r"(?=/[^/]*\.(?:java|kts?|scala|groovy)$)"
+)
 
 
 def role_of(path: str) -> Role:
     if is_translation(path):
         return Role.DATA
-    return next((role for role, pattern in _PATTERNS.items() if pattern.search(path)), Role.SOURCE)
+    unpackaged = _PACKAGE.sub(r"\1", path)
+    fitting = (
+        role for role, pattern in _PATTERNS.items() if pattern.search(unpackaged if role is Role.EXAMPLE else path)
+    )
+    return next(fitting, Role.SOURCE)

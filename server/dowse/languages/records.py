@@ -1,5 +1,6 @@
 """The record that describes a language. `families` has one for each."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 HASH_COMMENTS = ("#",)
@@ -58,6 +59,8 @@ class Dialect(NamedTuple):
     library_names: tuple[str, ...] = ()
     # Without one, a file still sees only its own namespace and those that it imports.
     closed_namespaces: bool = False
+    # A file also sees the namespaces around its own, and those that its project opens for all files; but no others.
+    nested_namespaces: bool = False
     # Other ways to write a name, each a pattern and its replacement, where `{}` is the name with a capital.
     spellings: tuple[tuple[str, str], ...] = ()
     # The endings of files that declare methods which other files define.
@@ -70,6 +73,8 @@ class Dialect(NamedTuple):
     test_names: str = r"^test_\w+$|(^|\.)tests\.|(^|\.)(Test[A-Z_]\w*|\w+(Tests?|TestCase))\.test\w*$"
     # A pattern for the attributes that make a definition a test.
     test_attributes: str = ""
+    # The uses that are not followed, though others are, as a sentence for replies.
+    unfollowed: str = ""
 
 
 class Language(NamedTuple):
@@ -91,5 +96,7 @@ class Language(NamedTuple):
     has_markup: bool = False  # the file is one component, and the rest of it is Vue's or Svelte's markup
     # A pattern whose group the grammar cannot read, and the start and end of what it is given in the same room.
     stand_ins: tuple[tuple[bytes, bytes, bytes], ...] = ()
+    # For what no pattern can match: it gives the grammar other text, with every line and column in its place.
+    rewrite: Callable[[bytes], bytes] | None = None
     calls: str = ""  # stems of its query files in `queries/occurrences`, if calls are followed
     dialect: Dialect = Dialect()

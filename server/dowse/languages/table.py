@@ -17,7 +17,6 @@ _WITHOUT_GRAMMAR = {
     "dockerfile": ".dockerfile dockerfile containerfile",
     "erlang": ".erl .hrl",
     "graphql": ".graphql .gql",
-    "groovy": ".groovy .gradle jenkinsfile",
     "html": ".html .htm",
     "ini": ".ini .cfg",
     "json": ".json .jsonc .jsonl",

@@ -1,5 +1,6 @@
 """Compiled languages that stand on their own."""
 
+from dowse.languages.item_macros import unwrap_items
 from dowse.languages.records import ALL_MEMBERS, Dialect, Language
 
 LANGUAGES = (
@@ -23,6 +24,7 @@ LANGUAGES = (
         "rust",
         ".rs",
         depth=14,
+        rewrite=unwrap_items,
         calls="rust",
         dialect=Dialect(
             self_names=("self", "Self"),
@@ -65,5 +67,21 @@ LANGUAGES = (
         depth=10,
         calls="dart",
         dialect=Dialect(overriding=ALL_MEMBERS, extensions=True, implicit_self=True),
+    ),
+    Language(
+        "solidity",
+        ".sol",
+        depth=5,
+        calls="solidity",
+        dialect=Dialect(
+            self_names=("this",),
+            constructors=("constructor",),
+            implicit_self=True,
+            overloads=True,
+            extensions=True,
+            accessors=True,
+            library_names=("abi", "block", "msg", "tx"),
+            test_names=r"(^|\.)\w*Test\w*\.(test|invariant)\w*$",
+        ),
     ),
 )

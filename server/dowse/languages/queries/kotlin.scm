@@ -11,6 +11,9 @@
   (property_declaration (variable_declaration (simple_identifier) @name)) @constant
   (#match? @name "^[A-Z]"))
 
+; A line of annotations, as the language's record rewrites it.
+(source_file (prefix_expression) @attribute (#match? @attribute "^[!@]"))
+
 (class_body (property_declaration (variable_declaration (simple_identifier) @name)) @field)
 (enum_class_body (property_declaration (variable_declaration (simple_identifier) @name)) @field)
 (class_parameter (binding_pattern_kind) (simple_identifier) @name) @field

@@ -22,14 +22,18 @@ _SETUP_NAME = re.compile(r"(?i)(async)?(set_?up|tear_?down)|TestMain$|__construc
 _SETUP_MARK = re.compile(r"[@\[](Before|After|(OneTime)?(SetUp|TearDown)|(Test|Class)(Initialize|Cleanup))")
 _TITLE = r"""(?P<quote>["'`])(?P<title>(?:\\.|(?!(?P=quote))[^\\\n]){0,500})(?P=quote)"""
 _BLOCK = re.compile(
-    r"(?m)^[ \t]*(?:(?P<group>(?:RSpec\.|[fx])?describe|(?:test\.)?describe|context|suite|group|feature)"
-    r"|(?:Deno\.|@|[fx])?(?:it|test)|specify|scenario|property|prop|testWidgets|testCase|TEST_CASE|(?P<subtest>\w\.Run))"
+    r"(?m)^[ \t]*(?:(?P<group>(?:RSpec\.|[fx])?describe|(?:test\.)?describe|context|suite|group|feature|Describe|Context)"
+    r"|(?:Deno\.|@|[fx])?(?:it|test)|specify|scenario|property|prop|testWidgets|testCase|TEST_CASE"
+    r"|It|test_that|subtest|@testset|(?P<subtest>\w\.Run))"
     r"(?:\.(?:only|skip|concurrent|sequential|serial|parallel|fails|failing))*"
     # A table of inputs or a condition may come before the title.
     r"(?:\.(?:each|for|skipIf|runIf)\b(?s:.{0,5000}?)[)`]\(\s*|\(\s*|[ \t]+)"
     rf"(?:{_TITLE}|(?P<subject>[A-Z][\w:]*)(?=,| do\b)|(?=do\b|\{{))"
 )
-_NAMED_AS_TEST = re.compile(r"(^|/)test_[^/]*$|[._-](test|spec)\.\w+$|[a-z](Tests?|Spec)\.\w+$")
+_NAMED_AS_TEST = re.compile(
+    r"(^|/)test_[^/]*$|[._-](test|spec)\.\w+$|[a-z](Tests?|Spec)\.\w+$"
+    r"|\.t$|(^|/)runtests\.jl$|(^|/)test-[^/]*\.[Rr]$"
+)
 # In these every test is a function, so a file without one holds only helpers.
 _ONLY_FUNCTIONS = ("python", "java", "csharp", "rust")
 

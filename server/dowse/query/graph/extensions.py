@@ -43,6 +43,8 @@ class Extensions:
         """Those that a receiver with no such member of its own may have. A bare name has its type's."""
         dialect = file.dialect
         named = self._extensions(name, dialect.family) if dialect.extensions else []
+        if named and (unopened := self._resolver.namespaces.unopened(file, name)):
+            named = [each for each in named if each.member not in unopened]
         if not named or not (receiver or dialect.implicit_self):
             return [], Fit.DOUBTFUL
         lineage = self._lineage(self._resolver.chain(file, receiver or dialect.self_names[0], at))

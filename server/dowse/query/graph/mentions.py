@@ -37,7 +37,8 @@ def unlisted_notes(
 
 def unfollowed_notes(definitions: list[Definition]) -> list[str]:
     languages = sorted({it.file.place.language for it in definitions if not follows_calls(it.file.place.language)})
-    return [f"Uses are not followed in {' or '.join(languages)} files."] if languages else []
+    notes = [f"Uses are not followed in {' or '.join(languages)} files."] if languages else []
+    return notes + sorted({it.file.dialect.unfollowed for it in definitions} - {""})
 
 
 def _may_run_unnamed(definition: Definition) -> bool:

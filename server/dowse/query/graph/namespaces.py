@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from functools import cached_property
 from itertools import islice
 from typing import cast
 
@@ -17,6 +18,7 @@ _MOST_NAMESAKES = 8
 _MOST_WEIGHED = 200
 _HIDDEN = "-"
 _SOURCES = (".c", ".cc", ".cpp", ".cu", ".m")
+_PROJECT_FILES = (".csproj", ".props", ".targets")
 _WORD = re.compile(r"\w+")
 
 _ByQualifiers = dict[tuple[str, ...], list[Definition]]
@@ -27,6 +29,8 @@ class Namespaces:
 
     def __init__(self, files: Files, declarations: Declarations) -> None:
         self._files, self._declarations = files, declarations
+        self._guarded: dict[tuple[str, str], dict[tuple[str, ...], list[Definition]]] = {}
+        self._unopened: dict[tuple[File, str], frozenset[Definition]] = {}
         self._public: dict[tuple[str, str], dict[str, list[Definition]]] = {}
 
     def visible(self, file: File, name: str) -> list[Value]:
@@ -51,12 +55,55 @@ class Namespaces:
         found = spaces[EVERY_NAME]
         if len(found) > _MOST_WEIGHED:
             return []
+        found = [each for each in found if each not in self.unopened(file, name)]
         # Overloads may lie in any header, so only a type is chosen by where it is.
         if len(found) > 1 and (not file.dialect.overloads or all(each.kind not in FUNCTION_KINDS for each in found)):
             found = [each for each in found if _includes(file, each.file)] or found
             found = [each for each in found if set(facts.namespaces[-1:]) & set(each.file.facts.namespaces)] or found
         found = self._declarations.settled(found)
         return list(found) if len(found) <= _MOST_NAMESAKES else []
+
+    def unopened(self, file: File, name: str) -> frozenset[Definition]:
+        """The types and extensions of a name that lie in namespaces which the file does not see."""
+        dialect = file.dialect
+        if not (dialect.nested_namespaces or (dialect.closed_namespaces and dialect.extensions)):
+            return frozenset()
+        if (found := self._unopened.get((file, name))) is None:
+            groups = self._by_home(name, dialect.family)
+            seen = _seen_namespaces(file, name) if groups else set()
+            # Namespaces that are declared one within the other are listed apart.
+            unseen = (homes for homes in groups if seen.isdisjoint((*homes, ".".join(homes))))
+            unseen = (homes for homes in unseen if not (dialect.nested_namespaces and self._is_open_to_all(homes)))
+            found = self._unopened[file, name] = frozenset(each for homes in unseen for each in groups[homes])
+        return found
+
+    def _by_home(self, name: str, family: str) -> dict[tuple[str, ...], list[Definition]]:
+        """What must be imported to be named, by the namespaces of its file."""
+        if (groups := self._guarded.get((name, family))) is None:
+            named, groups = self._files.named(name, family), {}
+            self._files.load_facts([each.file for each in named])
+            for each in named:
+                if each.file.facts.namespaces and _needs_import(each):
+                    groups.setdefault(tuple(each.file.facts.namespaces), []).append(each)
+            self._guarded[name, family] = groups
+        return groups
+
+    def _is_open_to_all(self, homes: tuple[str, ...]) -> bool:
+        """Whether a `global using` opens one of them, or a project file may, since it has `Using` and their words."""
+        if not self._opened_for_all.isdisjoint(homes):
+            return True
+        projects = self._projects_with_usings
+        return bool(projects) and any(projects.intersection(self._files.with_term("file_words", it)) for it in homes)
+
+    @cached_property
+    def _opened_for_all(self) -> set[str]:
+        files = [each for each in self._files.with_term("file_words", "global") if each.dialect.nested_namespaces]
+        self._files.load_facts(files)
+        return {each for file in files for each in file.facts.opened_for_all}
+
+    @cached_property
+    def _projects_with_usings(self) -> set[File]:
+        return {each for each in self._files.with_term("file_words", "Using") if each.path.endswith(_PROJECT_FILES)}
 
     def qualified(self, file: File, written: str, is_whole: bool = False) -> list[Value]:
         """What a name stands for that is written after its namespace, its module or its outer type."""
@@ -151,6 +198,29 @@ def is_unshared(definition: Definition) -> bool:
 def is_out_of_sight(definition: Definition, file: File) -> bool:
     """Whether a bare name that `visible` did not find cannot mean this definition."""
     return is_private(definition) or (file.dialect.closed_namespaces and is_top_level(definition))
+
+
+def _needs_import(definition: Definition) -> bool:
+    """Whether it is a top-level type of C#, or an extension that is not in scope merely by being a type's member."""
+    file = definition.file
+    is_extension = definition.name_line in file.facts.extensions
+    if file.dialect.nested_namespaces:
+        return is_extension or is_top_level(definition)
+    return is_extension and file.dialect.closed_namespaces and len(file.around(definition.name_line)) == 1
+
+
+def _seen_namespaces(file: File, name: str) -> set[str]:
+    """The namespaces in which the file may find a name."""
+    facts = file.facts
+    whole = [each.module for each in facts.imports.get(EVERY_NAME, ())]
+    named = [it.module for imports in facts.imports.values() for it in imports if it.module.endswith(f".{name}")]
+    seen = {*facts.namespaces, *facts.opened, *whole, *(each.rpartition(".")[0] for each in named)}
+    if file.dialect.nested_namespaces:
+        own = _outward([*facts.namespaces, ".".join(facts.namespaces)])
+        # A `using` may start from a namespace around it, and `using static` brings a type's extensions.
+        seen.update(own, (f"{outer}.{each}" for outer in own for each in facts.opened))
+        seen.update(each.rpartition(".")[0] for each in whole)
+    return seen
 
 
 def _includes(file: File, other: File) -> bool:

@@ -256,9 +256,10 @@ class Targets:
 
     def _use_by_name(self, file: File, name: str, use: Use) -> Verdict:
         # The candidates depend on little of the use, so many uses share them.
-        key = name, file.dialect, bool(use.receiver), use.way.name, may_be_method(file, use), file.is_in_tests
+        unopened = self._unopened(file, name, use.receiver) if use.way != Way.IMPORT else frozenset()
+        key = name, file.dialect, bool(use.receiver), use.way.name, may_be_method(file, use), file.is_in_tests, unopened
         if key not in self._namesakes:
-            self._namesakes[key] = self._usable(file, name, use)
+            self._namesakes[key] = self._usable(file, name, use, unopened)
         namesakes = self._namesakes[key]
         if not namesakes.named:
             return Verdict([], "unresolved", 0, "no definition in the workspace has this name")
@@ -275,8 +276,15 @@ class Targets:
         reason = "the receiver's type is unknown" if use.receiver else "nothing in scope has this name"
         return Verdict(namesakes.named, "ambiguous", _share(len(namesakes.named) + 1), reason)
 
-    def _usable(self, file: File, name: str, use: Use) -> Namesakes:
-        named = [each for each in self.files.named(name, file.dialect.family) if each.kind != "heading"]
+    def _unopened(self, file: File, name: str, receiver: str) -> frozenset[Definition]:
+        """What a guess must not choose. A receiver that looks like a type or a namespace may lead to anything."""
+        is_qualified = receiver and _is_type_like(receiver) and _is_path(receiver) and file.dialect.nested_namespaces
+        return frozenset() if is_qualified else self.resolver.namespaces.unopened(file, name)
+
+    def _usable(self, file: File, name: str, use: Use, unopened: frozenset[Definition]) -> Namesakes:
+        named = [
+            it for it in self.files.named(name, file.dialect.family) if it.kind != "heading" and it not in unopened
+        ]
         if use.way in (Way.TYPE, Way.BASE):
             named = [each for each in named if each.kind in TYPE_KINDS]
         elif not use.receiver and not (file.dialect.implicit_self and not file.dialect.locator):
@@ -354,9 +362,10 @@ class Targets:
     def _by_name(self, file: File, name: str, call: Call) -> Verdict:
         """Guesses by the name, where nothing is known of the receiver or the language's imports are not followed."""
         # The candidates depend on little of the call, so many calls share them.
-        key = name, file.dialect, bool(call.receiver), call.arguments, file.is_in_tests
+        unopened = self._unopened(file, name, call.receiver)
+        key = name, file.dialect, bool(call.receiver), call.arguments, file.is_in_tests, unopened
         if key not in self._namesakes:
-            self._namesakes[key] = self._callable(file, name, call)
+            self._namesakes[key] = self._callable(file, name, call, unopened)
         namesakes = self._namesakes[key]
         if not (named := namesakes.named):
             return Verdict([], "unresolved", 0, "no definition in the workspace has this name")
@@ -374,8 +383,11 @@ class Targets:
             reason = "its only namesake is a member of another type"
         return Verdict(named, "ambiguous", _share(len(named) + is_common), reason)
 
-    def _callable(self, file: File, name: str, call: Call) -> Namesakes:
+    def _callable(self, file: File, name: str, call: Call, unopened: frozenset[Definition]) -> Namesakes:
+        # A type's constructors are out of sight with it.
+        hidden = {(each.file, each.name) for each in unopened}
         everything = self.files.named(name, file.dialect.family)
+        everything = [it for it in everything if it not in unopened and (it.file, it.owner) not in hidden]
         named = [each for each in everything if each.kind in FUNCTION_KINDS | TYPE_KINDS]
         if not call.receiver:
             may_be_inherited = file.dialect.implicit_self and not file.dialect.locator

@@ -119,6 +119,8 @@ class WrittenTypes(NamedTuple):
         if self.file.dialect.locator:
             return []
         named = self.resolver.files.named(name, self.file.dialect.family)
+        unopened = self.resolver.namespaces.unopened(self.file, name)
+        named = [each for each in named if each not in unopened]
         return [] if any(it.kind in TYPE_KINDS and not is_out_of_sight(it, self.file) for it in named) else OUTSIDE
 
     def named(self, name: str) -> list[Value]:

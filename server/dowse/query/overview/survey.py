@@ -19,8 +19,6 @@ _SUPPORT = re.compile(
     r"|(?i:migrat\w*)/\d|(^|/)(setup\.py|build\.rs|noxfile\.py|[Gg]runtfile\.js|gulpfile\.js"
     r"|[^/]*\.gradle(\.kts)?|[^/]*[.-]config\.[cm]?[jt]s)$"
 )
-# The folders below this spell a package's name, such as `com.example.demo`, and say nothing of a file's purpose.
-_PACKAGE_ROOT = re.compile(r"(^|/)(java|kotlin|scala)/(?=(com|org|net|io|dev)/)")
 _TEST_FOLDER = re.compile(r"(?i)(^|[-_.])(test(s|ing|data)?|specs?|e2e)($|[-_.])|(?-i:[a-z]Tests?)$")
 MANIFESTS = (
     "package.json",
@@ -123,8 +121,8 @@ class Survey:
         place, path = file.place, self.within(file.path)
         # The stored role is of the whole path, but nothing is an example merely for lying where the user looks.
         role = role_of(path) if self.folder else Role(place.segment.files["role"][place.file])
-        if role is Role.EXAMPLE and (root := _PACKAGE_ROOT.search(file.path)):
-            role = role_of(self.within(file.path[: root.end()]) + name_of(path))
+        if role is Role.EXAMPLE and role_of(file.path) is not Role.EXAMPLE:
+            role = role_of(file.path)  # Only the whole path shows that these folders are a package's name.
         if _VENDORED.search(path):
             return Purpose.VENDORED
         if role in _BY_ROLE:

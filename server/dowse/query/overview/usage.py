@@ -1,6 +1,5 @@
 """Which files use which definitions and other files, by the imports and the names in a folder's source."""
 
-import re
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -16,7 +15,6 @@ _LEAST_CONFIDENCE = 0.8
 _MOST_FILES = 600
 _MOST_NAMES = 10_000
 _BATCH_FILES = 20
-_GLOBAL_USING = re.compile(r"global using ([\w.]+);")
 _MOST_OF_A_FILE = 3
 # A definition is listed if it has this share of the users that the most used one has.
 _LEAST_SHARE = 0.1
@@ -38,9 +36,6 @@ class Usage:
             self._by_file_name[name_of(file.path)].append(file)
         self._by_import: dict[tuple[str, str], list[File]] = {}
         self._required: dict[File, list[File]] = defaultdict(list)
-        worded = self._sources.intersection(survey.graph.files.with_term("file_words", "global"))
-        texts = (survey.text(file) for file in worded if file.place.language == "csharp")
-        self._global_usings = {name for text in texts for name in _GLOBAL_USING.findall(text)}
         code.sort(key=lambda file: zlib.crc32(file.path.encode(errors="replace")))
         sample = _folders_in_turn(code)[:_MOST_FILES]
         self.total, self.with_imports, self.with_names = len(code), len(sample), 0
@@ -78,13 +73,7 @@ class Usage:
         reached: set[Definition | File] = set()
         for name, occurrence in occurrences:
             site = self._survey.graph.resolve(file, name, occurrence)
-            if (
-                site.is_confident
-                and site.confidence >= _LEAST_CONFIDENCE
-                and site.targets
-                and _is_in_sight(site.targets[-1], file)
-                and (occurrence.receiver or self._is_opened(site.targets[-1], file))
-            ):
+            if site.is_confident and site.confidence >= _LEAST_CONFIDENCE and site.targets:
                 # The call of a type reaches its constructors, and then the type.
                 reached.add(site.targets[-1])
         named = {_home(each) for each in reached if isinstance(each, Definition) and not each.owner}
@@ -94,15 +83,6 @@ class Usage:
                 self.used[file].add(home)
                 if isinstance(target, File) or target.kind not in ("field", "enum_member", "module"):
                     self.users[target].add(file)
-
-    def _is_opened(self, target: Definition, file: File) -> bool:
-        """False for a C# type whose namespace the file does not see: its bare name, such as `List`, is a library's."""
-        if file.place.language != "csharp" or target.owner or target.short in file.facts.imports:
-            return True
-        facts, homes = file.facts, target.file.facts.namespaces
-        opened = {*facts.opened, *(each.module for each in facts.imports.get(EVERY_NAME, ())), *self._global_usings}
-        is_around = any(f"{own}.".startswith(f"{home}.") for own in facts.namespaces for home in homes)
-        return not homes or is_around or not opened.isdisjoint(homes)
 
     def _occurrences(self, file: File) -> Iterator[tuple[str, Call | Use]]:
         """One of each name that the folder defines. An import alone, as in a re-export, is no use."""
@@ -154,15 +134,6 @@ class Usage:
 
 def _home(used: Definition | File) -> File:
     return used if isinstance(used, File) else used.file
-
-
-def _is_in_sight(target: Definition, file: File) -> bool:
-    """False for an extension whose package the file does not see: a library's type then has that member itself."""
-    home, facts = target.file.facts if target.file.dialect.extensions else None, file.facts
-    if not home or target.name_line not in home.extensions or not home.namespaces or target.short in facts.imports:
-        return True
-    seen = (*facts.namespaces, *facts.opened, *(each.module for each in facts.imports.get(EVERY_NAME, ())))
-    return home.namespaces[-1] in seen
 
 
 def _folders_in_turn(files: list[File]) -> list[File]:

@@ -56,7 +56,7 @@
   (#not-match? @_member "\\b(virtual|abstract|override)\\s"))
 (using_directive "static" [(identifier) (qualified_name)] @module) @import.all
 (using_directive name: (_) @alias (qualified_name) @module)
-(using_directive !name [(identifier) (qualified_name)] @opened)
+(using_directive "global"? @for.all !name [(identifier) (qualified_name)] @opened)
 ([
   (class_declaration (modifier) @_partial name: (_) @declared) (struct_declaration (modifier) @_partial name: (_) @declared)
   (record_declaration (modifier) @_partial name: (_) @declared) (interface_declaration (modifier) @_partial name: (_) @declared)

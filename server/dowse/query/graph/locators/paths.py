@@ -3,6 +3,7 @@
 import posixpath
 
 from dowse.core.paths import join
+from dowse.languages.table import language_named
 from dowse.query.graph.files import File
 from dowse.query.graph.locators.base import Located, Locator
 from dowse.query.graph.values import Module
@@ -11,6 +12,8 @@ from dowse.query.graph.values import Module
 class PathLocator(Locator):
     def locate(self, importer: File, module: str) -> Located | None:
         extension = posixpath.splitext(importer.path)[1]
+        if (language := language_named(importer.place.language)) and extension not in language.files.split():
+            extension = language.files.split()[0]  # A script that is known by its first line.
         if module.endswith(extension):
             file = self.files.at(posixpath.normpath(join(importer.folder, module)))
         else:
