@@ -100,6 +100,12 @@ def _in_order(marks: Marks, lines: list[str]) -> list[Mark]:
         if mark.role == "heading":
             following = ordered[position + 1].start_line if position + 1 < len(ordered) else len(lines) + 1
             ordered[position] = mark._replace(end_line=following - 1)
+    ends: dict[tuple[int, int], tuple[int, int]] = {}
+    for position, mark in reversed(list(enumerate(ordered))):
+        if mark.open_until:
+            end_byte, end_line = ends.get(mark.open_until, mark.open_until)
+            ordered[position] = mark._replace(end_byte=end_byte, end_line=end_line)
+            ends[mark.open_until] = mark.start_byte, mark.start_line - 1
     return ordered
 
 

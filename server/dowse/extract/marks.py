@@ -15,6 +15,7 @@ The captures that a query file may use:
     @path                   a name that may be qualified (`Cart<T>::total`)
     @owner                  a qualifier written apart from the name (a receiver)
     @end                    the last node of a definition that is several siblings
+    @open                   with a definition: it runs on to the next such, or to the end of the block that holds it
     @attribute              belongs to the definition that follows it
     @doc                    documents the definition that follows it
     @docstring              documents the definition that holds it
@@ -54,6 +55,7 @@ class Mark(NamedTuple):
     name_column: int
     broken: bool
     is_assigned: bool = False
+    open_until: tuple[int, int] | None = None  # the last byte and line that it may run on to
 
 
 @dataclass
@@ -123,6 +125,10 @@ def _add_named(marks: Marks, language: Language, source: bytes, role: str, captu
     mark = Mark(node.start_byte, node.end_byte, *_lines(source, node), role, name, row + 1, column, node.has_error)
     if "assigned" in captures:
         mark = mark._replace(is_assigned=True)
+    if "open" in captures:
+        block = node.parent if node.parent and node.parent.type == "block" else None
+        until = (block.end_byte, _lines(source, block)[1]) if block else (len(source), source.count(b"\n"))
+        mark = mark._replace(open_until=until)
     if "end" in captures:
         end = captures["end"][0]
         mark = mark._replace(

@@ -19,7 +19,8 @@ Span = tuple[int, int]  # first and last line
 _MAX_NESTING = 4
 _CLOSER = re.compile(rb"\s*(?:[})\]]|(?:end|fi|done|esac)\b)")
 _CONTINUATION = re.compile(
-    _CLOSER.pattern + rb"|\s*(?:[{#>|]|\w+:\s*$|(?:else|elif|elsif|except|finally|rescue|ensure|catch|where)\b)"
+    _CLOSER.pattern
+    + rb"|\s*(?:[{#>|]|\w+ *:\s*(?://.*)?$|(?:else|elif|elsif|except|finally|rescue|ensure|catch|where)\b)"
 )
 _STATEMENT_BREAKS = tuple(bytes([byte]) for byte in b";{}([,=:./")
 _BODY_OPENERS = (b"{", b":", b" do", b" where")

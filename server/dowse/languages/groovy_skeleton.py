@@ -1,7 +1,7 @@
 """Reduces Groovy to the heads and braces of its definitions.
 
 Its grammar knows only words and blocks, and stumbles over much real code. So it is given a skeleton, with each name in
-its place: `class Cart{`, `total{` for a method, `f count` for a field, `v limit` for a script's variable, `SMALL,` for
+its place: `class{Cart;`, `total{` for a method, `f count` for a field, `v limit` for a script's variable, `SMALL,` for
 a member of an enum, and `1` for a line of annotations.
 """
 
@@ -84,8 +84,8 @@ class _Skeleton:
             for line in re.finditer(rb"\S.*", found[0]):
                 self._put(at + line.start(), b"1")
         elif found := _TYPE_HEAD.match(code, at):
-            self._put(found.start("keyword"), found["keyword"])
-            self._open(found, found["keyword"])
+            self._put(found.start("keyword"), found["keyword"] + b"{")
+            self._open(found, found["keyword"], b";")
         elif found := None if is_member else _STEP.match(code, at):
             self._function(found)
         elif (found := _METHOD.match(code, at)) and (is_member or found["body"]):
@@ -105,7 +105,7 @@ class _Skeleton:
 
     def _function(self, head: re.Match[bytes]) -> None:
         if head["body"]:
-            self._open(head, b"def")
+            self._open(head, b"def", b"{")
         elif head.start("end") - head.end("name") >= 2:
             self._name(head)
             self._put(head.end("name"), b"{")
@@ -113,14 +113,19 @@ class _Skeleton:
         else:
             self._name(head)
 
-    def _open(self, head: re.Match[bytes], holder: bytes) -> None:
+    def _open(self, head: re.Match[bytes], holder: bytes, after_name: bytes) -> None:
         self._name(head)
-        after = head.end("name")
-        self._put(head.end() - 1 if self._code[after] == ord("\n") else after, b"{")
+        if self._code[head.end("name")] != ord("\n"):
+            self._put(head.end("name"), after_name)
+        elif after_name == b"{":
+            self._put(head.end() - 1, after_name)
         self._bodies[head.end()] = holder
 
     def _name(self, head: re.Match[bytes]) -> None:
         name = self._source[head.start("name") : head.end("name")]
+        if name.startswith(b'"') and b"$" in name:
+            # The grammar would look for code after the dollar.
+            name = name.replace(b"$", b" ") if b"'" in name else b"'%b'" % name[1:-1]
         self._put(head.start("name"), name)
 
     def _enum_members(self, at: int) -> int:

@@ -5,18 +5,18 @@ import re
 _COMMENT = rb"//.*|/\*[\s\S]*?(?:\*/|\Z)"
 _LITERAL = rb'\bb?r(?P<hashes>#*)"[\s\S]*?(?:"(?P=hashes)|\Z)|"(?:\\[\s\S]|[^"\\])*+"?|\'(?:\\.|[^\'\\\n])\''
 _HEAD = rb"^[ \t]*+(?:\w+::)*+(?P<macro>\w++)!(?P<gap> ?(?:\w+ ?)?)[{(]"
-_ATTRIBUTE = rb"#\[(?:[^\[\]]|\[[^\[\]]*+\]){0,2000}+\]"
+_ATTRIBUTE = rb"#!?\[(?:[^\[\]]|\[[^\[\]]*+\]){0,2000}+\]"
+# A branch of `cfg_if!`, of `cfg_select!`, or of a macro that labels its branches.
+_BRANCH = rb"(?:[\s,]|//.*+)*+(?:(?:else\s*)?if\s*%b|else|\w+:|[\w(), =\"-]{1,200}=>)\s*\{" % _ATTRIBUTE
 _ITEM = (
-    rb"(?:\s|//.*+|%b){0,4000}+(?:pub\b|impl\b|extern\b|macro_rules!|(?:unsafe |async )*"
-    rb"(?:fn|struct|enum|union|trait|type|mod|use|const|static|impl) +[\w:])" % _ATTRIBUTE
+    rb"(?:\s|%b|%b|[\w:]+! ?\{|%b){0,4000}+(?:pub(?:\([\w :]+\))? +)?(?:unsafe |async )*"
+    rb"(?:impl\b|extern\b|macro_rules!|(?:fn|struct|enum|union|trait|type|mod|use|const|static) +[\w:{])"
+    % (_COMMENT, _ATTRIBUTE, _BRANCH)
 )
-_BRANCH = rb"(?:\s|//.*+)*+(?:else\s*)?(?:if\s*%b\s*)?\{" % _ATTRIBUTE
 
 _HEADS = re.compile(_HEAD, re.MULTILINE)
 _TOKENS = re.compile(b"|".join((_COMMENT, _LITERAL, rb"(?P<open>[{(])|(?P<close>[})])")))
 _STARTS_ITEM, _STARTS_BRANCH = re.compile(_ITEM), re.compile(_BRANCH)
-# What these hold is a template or a text, and defines nothing where it stands.
-_TEMPLATE = re.compile(rb"macro_rules|\w*quote\w*|stringify")
 # The best known macros whose items are not quite Rust. A set of flags is read as an enum.
 _SPELLINGS = {
     b"lazy_static": ((rb"static ref\b", b"static"),),
@@ -26,23 +26,24 @@ _SPELLINGS = {
 
 def unwrap_items(source: bytes) -> bytes:
     """The source with each such macro made an empty call, `name!{}`, that its items follow."""
-    heads = list(_HEADS.finditer(source))
-    if not any(head["macro"] == b"cfg_if" or _STARTS_ITEM.match(source, head.end()) for head in heads):
+    heads = [each for each in _HEADS.finditer(source) if _is_template(each) or _STARTS_ITEM.match(source, each.end())]
+    if all(map(_is_template, heads)):
         return source
     text, closers, template_end = bytearray(source), _closers(source), 0
     for head in heads:
         macro, start = head["macro"], head.end()
         if start < template_end or (end := closers.get(start)) is None:
             continue
-        if _TEMPLATE.fullmatch(macro) or head["gap"].strip():
+        if _is_template(head):
             template_end = end
             continue
-        branches = _branches(source, start, closers) if macro == b"cfg_if" else []
-        if not any(_STARTS_ITEM.match(source, at) for at in [start, *(body for _, body in branches)]):
+        branches = _branches(source, start, closers)
+        # A macro that runs statements, such as `select!`, may have a branch that starts with an item, but more follows.
+        if branches and re.sub(_COMMENT, b"", source[closers[branches[-1][1]] + 1 : end]).strip(b", \t\n"):
             continue
         for first, body in branches:
             _blank(text, first, body)
-            _blank(text, closers[body], closers[body] + 1)
+            _blank(text, closers[body], closers[body] + 1 + source.startswith(b",", closers[body] + 1))
         for pattern, spelling in _SPELLINGS.get(macro, ()):
             for found in re.finditer(pattern, source[start:end]):
                 text[start + found.start() : start + found.end()] = spelling.ljust(len(found[0]))
@@ -52,6 +53,11 @@ def unwrap_items(source: bytes) -> bytes:
         else:
             _blank(text, head.start(), start)
     return bytes(text)
+
+
+def _is_template(head: re.Match[bytes]) -> bool:
+    """Whether the macro holds a template or a text, which defines nothing where it stands."""
+    return bool(head["gap"].strip()) or b"quote" in head["macro"] or head["macro"] == b"stringify"
 
 
 def _closers(source: bytes) -> dict[int, int]:
@@ -66,7 +72,7 @@ def _closers(source: bytes) -> dict[int, int]:
 
 
 def _branches(source: bytes, start: int, closers: dict[int, int]) -> list[tuple[int, int]]:
-    """Where each branch of a `cfg_if!` starts, and where its body does."""
+    """Where each branch of a macro starts, and where its body does."""
     found = []
     while (branch := _STARTS_BRANCH.match(source, start)) and branch.end() in closers:
         found.append(branch.span())

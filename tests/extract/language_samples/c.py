@@ -62,4 +62,68 @@ SAMPLES = {
         @end
         static int add(int a) { return a; }  « function add
     """,
+    "macros.hpp": """
+        class geo_EXPORT Meter : public Ruler {  « class Meter
+            int read() { return 1; }  « method Meter.read
+        };
+        class DLL(geo, "1") Deprecated [[nodiscard]] Gauge final  « class Gauge
+            : public Base<void(int)> {};
+        struct GeoApi Point { int x; };  « struct Point « field Point.x
+        enum class GEO_PUBLIC Unit : int { Inch };  « enum Unit « enum_member Unit.Inch
+        template <class T> class Exported Box Q_DECL_FINAL {};  « class Box
+        class Last final {};  « class Last
+        void wait() {  « function wait
+            struct timeval pause{1, 0};
+            for (struct item each : items) {}
+        }
+    """,
+    "qt.hpp": """
+        class Panel : public QWidget  « class Panel
+        {
+            Q_OBJECT
+            Q_PROPERTY(int area READ area
+                       NOTIFY finished)
+            OWN_MACRO(Panel)
+        public:
+            Q_INVOKABLE int area() const;  « method Panel.area
+        public Q_SLOTS:
+            void open(const QString& path = {});  « method Panel.open
+        private slots:
+            void redraw() { emit finished(); }  « method Panel.redraw
+        signals:
+            void finished();  « method Panel.finished
+        };
+        UCLASS(Blueprintable, meta = (Name = "Hero"))
+        class GAME_API AHero : public AActor  « class AHero
+        {
+            GENERATED_BODY()
+            UPROPERTY(EditAnywhere)
+            float Health;  « field AHero.Health
+            UFUNCTION(BlueprintCallable)
+            void Jump();  « method AHero.Jump
+        };
+    """,
+    "Branches.cs": """
+        #if NET
+        public class Clock : IAsyncDisposable  « class Clock
+        #else
+        public class Clock
+        #endif
+        {
+        #if NET
+            long Precise() => 1;  « method Clock.Precise
+        #elif MONO // old
+            long Fair() => 2;  « method Clock.Fair
+        #else
+            long Coarse() => 3;  « method Clock.Coarse
+        #endif
+        #if NET
+            public void Set(Span<byte> time) {  « method Clock.Set
+        #else
+            public void Set(byte[] time) {
+        #endif
+            }
+            void Stop() {}  « method Clock.Stop
+        }
+    """,
 }

@@ -56,4 +56,56 @@ SAMPLES = {
         mixin Priced { void pay(); }  « trait Priced « method Priced.pay
         enum Size { small }  « enum Size « enum_member Size.small
     """,
+    "macros.rs": """
+        cfg_if::cfg_if! {
+            if #[cfg(unix)] {
+                pub fn page() -> char { '}' }  « function page
+            } else if #[cfg(windows)] {
+                struct Handle;  « struct Handle
+            } else {
+                fn block() {}  « function block
+            }
+        }
+        impl Pool {
+            cfg_rt! {
+                cfg_net! {
+                    /// Opens it.
+                    pub(crate) async fn open() {}  « method Pool.open
+                }
+            }
+        }
+        thread_local!(static DEPTH: u8 = 0);  « constant DEPTH
+        lazy_static! {
+            static ref NAMES: Vec<u8> = vec![];  « constant NAMES
+        }
+        bitflags! {
+            pub struct Mode: u32 {  « enum Mode
+                const READ = 1;  « enum_member Mode.READ
+            }
+        }
+        fn expand() {  « function expand
+            quote! {
+                fn generated() {}
+            }
+        }
+        macro_rules! make {  « macro make
+            () => {
+                cfg_rt! { fn made() {} }
+            };
+        }
+    """,
+    "a.sol": """
+        uint constant LIMIT = 3;  « constant LIMIT
+        type Price is uint;  « type Price
+        interface IPayer { function pay() external; }  « interface IPayer « method IPayer.pay
+        contract Cart is IPayer {  « class Cart
+            struct Line { uint count; }  « struct Cart.Line « field Cart.Line.count
+            enum Size { Small }  « enum Cart.Size « enum_member Cart.Size.Small
+            event Paid(uint sum);  « method Cart.Paid
+            address owner;  « field Cart.owner
+            modifier onlyOwner() { _; }  « method Cart.onlyOwner
+            constructor() {}  « method Cart.constructor
+            receive() external payable {}  « method Cart.receive
+        }
+    """,
 }

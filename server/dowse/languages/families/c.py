@@ -29,6 +29,8 @@ _TYPE_MACROS = (
     b"",
 )
 _FINAL_MACRO = (rb" (?<=\w )((?:[A-Z0-9]+_)*(?:FINAL|SEALED)|sealed)(?=\s*[:{])", b"", b"")
+# The grammar knows no braces as a parameter's default.
+_BRACED_DEFAULT = (rb'= ?(\{[\d" ,]*\}|\{"[^"\n]*"\})(?=\s*[,)])', b"0", b"")
 # What Qt and Unreal add to the language, for their own code generators to read.
 _FRAMEWORK_NOISE = (
     rb"(Q(?<!\wQ)(?:_(?:OBJECT|GADGET|NAMESPACE|INVOKABLE|SCRIPTABLE|SIGNAL|SLOT|EMIT|REVISION|(?:PRIVATE_)?PROPERTY|ENUM|FLAG"
@@ -100,7 +102,7 @@ LANGUAGES = (
         depth=18,
         noise=(*_C_NOISE, *_FRAMEWORK_NOISE),
         claims=(".h", _CPP_SIGNS),
-        stand_ins=(_KERNEL_LAUNCH, _FINAL_MACRO, _TYPE_MACROS),
+        stand_ins=(_KERNEL_LAUNCH, _BRACED_DEFAULT, _FINAL_MACRO, _TYPE_MACROS),
         calls="cpp c",
         dialect=_C_DIALECT._replace(self_names=("this",), super_names=()),
     ),

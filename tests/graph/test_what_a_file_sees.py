@@ -1,0 +1,103 @@
+"""A name is not bound to a definition that its file cannot see."""
+
+import pytest
+
+from call_graph import check
+from dowse.index.roles import Role, role_of
+
+PROJECTS = {
+    "csharp": {
+        "List.cs": "namespace Admin;\npublic class List { public List() {} public void Reorder() {} }\n",
+        "Tools.cs": "namespace Admin;\nstatic class Tools { public static void AddBilling(this IServices all) {} }\n",
+        "Cart.cs": "namespace Core;\npublic class Cart {}\n",
+        "Till.cs": "namespace Stores.Tills;\npublic class Till {}\n",
+        "Rate.cs": "namespace Shop.Taxes;\npublic class Rate {}\n",
+        "Usings.cs": "global using Core;\n",
+        "Shop.csproj": '<Project><ItemGroup><Using Include="Stores.Tills" /></ItemGroup></Project>\n',
+        "Page.cs": """
+namespace Shop.Web {
+  using Taxes;
+  class Page {
+    void Show(List<int> given, IServices services) {
+      new List<int>(); // => !List
+      given.Reorder(); // => !Reorder
+      services.AddBilling(); // => !AddBilling
+      new Admin.List(); // => List
+      new Cart(); // => Cart
+      new Till(); // => Till
+      new Rate(); // => Rate
+    }
+  }
+}
+""",
+        "Panel.cs": """
+using Admin;
+class Panel {
+  void Show(IServices services) {
+    new List(); // => List
+    services.AddBilling(); // => Tools.AddBilling
+  }
+}
+""",
+    },
+    "kotlin": {
+        "Text.kt": "package text\nfun Reader.readLines(): Int = 1\n",
+        "Near.kt": "package text\nfun near(reader: Reader) {\n  reader.readLines() // => Reader.readLines\n}\n",
+        "One.kt": "package a\nimport text.readLines\nfun one(it: Reader) {\n  it.readLines() // => Reader.readLines\n}\n",
+        "All.kt": "package a\nimport text.*\nfun all(it: Reader) {\n  it.readLines() // => Reader.readLines\n}\n",
+        "Far.kt": """
+package far
+fun far(reader: Reader) {
+  reader.readLines() // => !readLines
+  unknown().readLines() // => !readLines
+}
+""",
+    },
+    "solidity": {
+        "old/Owned.sol": "contract Owned {\n  modifier onlyOwner() { _; }\n}\n",
+        "Owned.sol": """
+contract Owned {
+  event Moved(uint sum);
+  modifier onlyOwner() { _; }
+  function fee() internal virtual returns (uint) {}
+}
+""",
+        "Sums.sol": "library Sums {\n  function addUp(uint a, uint b) internal returns (uint) {}\n}\n",
+        "Token.sol": "interface IToken {\n  function burn() external;\n}\ncontract Other {\n  function burn() public {}\n}\n",
+        "Vault.sol": """
+import {Owned} from "./Owned.sol";
+contract Vault is Owned {
+  using Sums for uint;
+  IToken token;
+  function take(uint sum) public onlyOwner { // => Owned.sol:Owned.onlyOwner
+    token.burn(); // => IToken.burn
+    IToken(msg.sender).burn(); // => IToken.burn
+    sum = 1 + super.fee(); // => Owned.fee
+    sum = sum * fee(); // => Owned.fee
+    sum.addUp(1); // => Sums.addUp
+    emit Moved(sum); // => Owned.Moved
+  }
+}
+""",
+    },
+}
+
+
+@pytest.mark.parametrize("language", PROJECTS)
+def test_calls(tmp_path, language):
+    check(tmp_path, PROJECTS[language])
+
+
+@pytest.mark.parametrize(
+    ("path", "role"),
+    [
+        ("src/main/java/com/example/demo/App.java", Role.SOURCE),
+        ("api/src/commonMain/kotlin/de/x/samples/App.kt", Role.SOURCE),
+        ("src/org/x/samples/App.java", Role.SOURCE),
+        ("src/test/java/com/example/Helper.java", Role.TEST),
+        ("examples/src/main/java/com/example/App.java", Role.EXAMPLE),
+        ("java/examples/App.java", Role.EXAMPLE),
+    ],
+)
+def test_a_package_is_no_folder_of_examples(path, role):
+    assert role_of(path) is role
