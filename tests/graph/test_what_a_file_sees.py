@@ -43,7 +43,7 @@ class Panel {
     "kotlin": {
         "Text.kt": "package text\nfun Reader.readLines(): Int = 1\n",
         "Near.kt": "package text\nfun near(reader: Reader) {\n  reader.readLines() // => Reader.readLines\n}\n",
-        "One.kt": "package a\nimport text.readLines\nfun one(it: Reader) {\n  it.readLines() // => Reader.readLines\n}\n",
+        "One.kt": "package a\nimport text.readLines\nfun f(r: Reader) {\n  r.readLines() // => Reader.readLines\n}\n",
         "All.kt": "package a\nimport text.*\nfun all(it: Reader) {\n  it.readLines() // => Reader.readLines\n}\n",
         "Far.kt": """
 package far
@@ -63,7 +63,8 @@ contract Owned {
 }
 """,
         "Sums.sol": "library Sums {\n  function addUp(uint a, uint b) internal returns (uint) {}\n}\n",
-        "Token.sol": "interface IToken {\n  function burn() external;\n}\ncontract Other {\n  function burn() public {}\n}\n",
+        "Token.sol": "interface IToken {\n  function burn() external;\n}\n",
+        "Other.sol": "contract Other {\n  function burn() public {}\n}\n",
         "Vault.sol": """
 import {Owned} from "./Owned.sol";
 contract Vault is Owned {
@@ -76,6 +77,14 @@ contract Vault is Owned {
     sum = sum * fee(); // => Owned.fee
     sum.addUp(1); // => Sums.addUp
     emit Moved(sum); // => Owned.Moved
+  }
+}
+contract Taxed is Owned {
+  function fee() internal virtual override returns (uint) {}
+}
+contract Bank is Owned, Taxed, Vault {
+  function due() public {
+    uint fee = fee(); // => Taxed.fee
   }
 }
 """,

@@ -1,4 +1,4 @@
-"""Takes the wrapping off Rust's macros that hold items, such as `cfg_if!`, whose contents the grammar leaves as tokens."""
+"""Unwraps Rust's macros that hold items, such as `cfg_if!`, whose contents the grammar leaves as tokens."""
 
 import re
 
@@ -8,10 +8,11 @@ _HEAD = rb"^[ \t]*+(?:\w+::)*+(?P<macro>\w++)!(?P<gap> ?(?:\w+ ?)?)[{(]"
 _ATTRIBUTE = rb"#!?\[(?:[^\[\]]|\[[^\[\]]*+\]){0,2000}+\]"
 # A branch of `cfg_if!`, of `cfg_select!`, or of a macro that labels its branches.
 _BRANCH = rb"(?:[\s,]|//.*+)*+(?:(?:else\s*)?if\s*%b|else|\w+:|[\w(), =\"-]{1,200}=>)\s*\{" % _ATTRIBUTE
+_PREAMBLE = rb"(?:\s++|//.*+|/\*(?:[^*]++|(?<!/)\*(?!/))*+\*/|%b)*+" % _ATTRIBUTE
 _ITEM = (
-    rb"(?:\s|%b|%b|[\w:]+! ?\{|%b){0,4000}+(?:pub(?:\([\w :]+\))? +)?(?:unsafe |async )*"
+    rb"(?:%b(?:[\w:]+! ?\{|%b)){0,4}+%b(?:pub(?:\([\w :]+\))? +)?(?:unsafe |async )*"
     rb"(?:impl\b|extern\b|macro_rules!|(?:fn|struct|enum|union|trait|type|mod|use|const|static) +[\w:{])"
-    % (_COMMENT, _ATTRIBUTE, _BRANCH)
+    % (_PREAMBLE, _BRANCH, _PREAMBLE)
 )
 
 _HEADS = re.compile(_HEAD, re.MULTILINE)

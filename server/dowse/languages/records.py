@@ -29,6 +29,8 @@ class Dialect(NamedTuple):
     open_types: bool = False
     # So may what says that it implements an interface.
     late_bases: bool = False
+    # Of several bases the last comes first, and each comes before those that it inherits from.
+    last_base_first: bool = False
     # A type fits an interface without saying so.
     structural: bool = False
     # It does so in a way that is meant: a type that has an interface's methods implements it.

@@ -55,7 +55,10 @@ _OTHER_HEAD = (
 )
 # Without its configuration, the launch of a CUDA kernel is a plain call.
 _KERNEL_LAUNCH = (rb"(<< ?<[^;{}\"]{1,400}?>> ?>)(?=\s*\()", b"", b"")
-_CPP_SIGNS = r"\n[ \t]*(?:namespace\s|class\s+\w|template\s*<|using\s+\w+\s*[=:]|enum class\s|public:|GENERATED_BODY|#include <\w+>)|::~?\w+\("
+_CPP_SIGNS = (
+    r"\n[ \t]*(?:namespace\s|class\s+\w|template\s*<|using\s+\w+\s*[=:]"
+    r"|enum class\s|public:|GENERATED_BODY|#include <\w+>)|::~?\w+\("
+)
 _OBJC_SIGNS = r"\n(?:@(?:interface|implementation|protocol|import)[ \t]+\w|#import[ \t]*[<\"].*\.h)"
 _OBJC_NOISE = rb"[ )]((?:NS|UI|API|CF)_(?!ENUM|OPTIONS)[A-Z_]+(?:\((?:[^()\n]|\([^()\n]*\))*\))?)(?=[ ;\n])"
 _OBJC_ENUMS = (

@@ -7,7 +7,7 @@ _JVM_DIALECT = Dialect(
     "jvm", implicit_self=True, overriding=ALL_MEMBERS, extensions=True, open_types=True, overloads=True
 )
 # Outside a class, Kotlin's grammar may read annotations and what follows as one expression. So each line of them is
-# made an expression that ends there, `!Profile("live")`, whose names are still uses. The query takes it for an attribute.
+# made an expression that ends there, `!Profile("live")`, whose names are still uses.
 _ANNOTATION = rb'[\w.]++(?:\((?:"(?:\\.|[^"\\\n])*+"|[^()"]|\((?:[^()]|\([^()]{0,400}\)){0,2000}+\)){0,4000}+\))?+'
 _KOTLIN_ANNOTATIONS = (
     (rb"(?m)^(?:@%b +){0,8}(@)%b(?=[ \t]*(?://.*)?$)" % (_ANNOTATION, _ANNOTATION), b"!", b""),

@@ -3,7 +3,7 @@
 ((block . (unit) @_keyword . (_ (unit) @name)) @interface (#eq? @_keyword "interface"))
 ((block . (unit) @_keyword . (_ (unit) @name)) @trait (#eq? @_keyword "trait"))
 ((block . (unit) @_keyword . (_ (unit) @name)) @enum (#eq? @_keyword "enum"))
-((block . (unit) @name) @function (#not-any-of? @name "class" "record" "interface" "trait" "enum"))
+((block . (unit) @name) @function (#not-match? @name "^(class|record|interface|trait|enum)$"))
 (block . (string) @name @quoted) @function
 ((_ . (unit) @_mark . (unit) @name) @value (#eq? @_mark "v"))
 ((_ . (unit) @_mark . (unit) @name) @constant (#eq? @_mark "f") (#match? @name "^[A-Z][A-Z0-9_]+$"))

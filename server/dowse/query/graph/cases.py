@@ -22,7 +22,8 @@ _SETUP_NAME = re.compile(r"(?i)(async)?(set_?up|tear_?down)|TestMain$|__construc
 _SETUP_MARK = re.compile(r"[@\[](Before|After|(OneTime)?(SetUp|TearDown)|(Test|Class)(Initialize|Cleanup))")
 _TITLE = r"""(?P<quote>["'`])(?P<title>(?:\\.|(?!(?P=quote))[^\\\n]){0,500})(?P=quote)"""
 _BLOCK = re.compile(
-    r"(?m)^[ \t]*(?:(?P<group>(?:RSpec\.|[fx])?describe|(?:test\.)?describe|context|suite|group|feature|Describe|Context)"
+    r"(?m)^[ \t]*(?:(?P<group>(?:RSpec\.|[fx])?describe|(?:test\.)?describe|context|suite|group|feature"
+    r"|Describe|Context)"
     r"|(?:Deno\.|@|[fx])?(?:it|test)|specify|scenario|property|prop|testWidgets|testCase|TEST_CASE"
     r"|It|test_that|subtest|@testset|(?P<subtest>\w\.Run))"
     r"(?:\.(?:only|skip|concurrent|sequential|serial|parallel|fails|failing))*"

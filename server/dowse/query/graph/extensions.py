@@ -42,7 +42,11 @@ class Extensions:
     def fitting(self, file: File, name: str, receiver: str, at: int) -> tuple[list[Definition], Fit]:
         """Those that a receiver with no such member of its own may have. A bare name has its type's."""
         dialect = file.dialect
-        named = self._extensions(name, dialect.family) if dialect.extensions else []
+        named = (
+            self._extensions(name, dialect.family)
+            if dialect.extensions and receiver not in dialect.library_names
+            else []
+        )
         if named and (unopened := self._resolver.namespaces.unopened(file, name)):
             named = [each for each in named if each.member not in unopened]
         if not named or not (receiver or dialect.implicit_self):

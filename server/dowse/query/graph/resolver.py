@@ -429,8 +429,18 @@ class Resolver:
             return each_of(returned, lambda each: self.declared_member(each, name))
         if not value.is_super and (found := self._own_member(value, name)):
             return found
+        if value.file.dialect.last_base_first:
+            ancestors = reversed(self._ancestors(value._replace(is_super=False)))
+            if found := next(filter(None, (self._own_member(each, name) for each in ancestors)), []):
+                return found
         inherited = [self.declared_member(base, name) for base in self.bases(value._replace(is_super=False))]
         return next((found for found in inherited if found and not is_foreign(found)), each_of(inherited, list))
+
+    @_remembered
+    def _ancestors(self, instance: Instance) -> list[Instance]:
+        """All that a type inherits from in the workspace, each after its own bases."""
+        bases = (each for each in self.bases(instance) if isinstance(each, Instance))
+        return [each for base in bases for each in (*self._ancestors(base), base)]
 
     def _record_member(self, record: Record, name: str) -> list[Value]:
         file, entries = record.file, record.file.facts.entries.get(record.holder, {})

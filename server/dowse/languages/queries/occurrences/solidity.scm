@@ -25,6 +25,7 @@
 
 (state_variable_declaration type: (_) @type name: (_) @field)
 (struct_member type: (_) @type name: (_) @field)
+(variable_declaration_statement (variable_declaration type: (_) @type name: (_) @bind)) @declaration
 (variable_declaration type: (_) @type name: (_) @bind)
 (parameter type: (_) @type name: (_) @bind)
 (yul_variable_declaration left: (yul_identifier (identifier) @bind))
