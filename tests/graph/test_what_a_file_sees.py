@@ -40,6 +40,11 @@ class Panel {
 }
 """,
     },
+    "bash": {"tests/mocks.sh": "git() { :; }\ngit log # => git\n", "release.sh": "git push # => !git\n"},
+    "ruby": {
+        "user.rb": "class User\n  def full_name; end\nend\n",
+        "post.rb": "class Post\n  delegate :id, :full_name, to: :user # => ?full_name\nend\n",
+    },
     "kotlin": {
         "Text.kt": "package text\nfun Reader.readLines(): Int = 1\n",
         "Near.kt": "package text\nfun near(reader: Reader) {\n  reader.readLines() // => Reader.readLines\n}\n",

@@ -85,7 +85,7 @@ C = {"log.c": "void log_open(void) {}\nvoid a(void) { log_open(); }\n"}
 @pytest.mark.parametrize(
     ("files", "symbol", "said"),
     [
-        ({"a.rb": RUBY % "delegate :word_count, to: :b"}, "word_count", "once in code that was not read"),
+        ({"a.rb": RUBY % "memoize :word_count"}, "word_count", "once in code that was not read"),
         ({"a.rb": RUBY % "# word_count()\n  B = { word_count: 'a word_count here' }"}, "word_count", ""),
         (PHP | {"a.blade.php": "@if($user->isAdmin())\n@endif\n"}, "isAdmin", "once in code that was not read"),
         (PHP | {"web.php": "<?php\nget('User@isAdmin');\n"}, "User", "once as a string"),

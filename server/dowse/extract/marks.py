@@ -126,7 +126,7 @@ def _add_named(marks: Marks, language: Language, source: bytes, role: str, captu
     if "assigned" in captures:
         mark = mark._replace(is_assigned=True)
     if "open" in captures:
-        block = node.parent if node.parent and node.parent.type == "block" else None
+        block = node.parent if node.parent and node.parent.type in ("block", "block_statement") else None
         until = (block.end_byte, _lines(source, block)[1]) if block else (len(source), source.count(b"\n"))
         mark = mark._replace(open_until=until)
     if "end" in captures:

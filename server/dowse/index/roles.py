@@ -19,6 +19,7 @@ _PATTERNS = {
     Role.TEST: re.compile(
         r"(^|/)([Tt]ests?|__tests__|specs?|testdata|test_suite|fixtures|e2e|\w+[a-z.]Tests?)/"
         r"|(^|/)(test_[^/]*|conftest\.py|tests?\.\w+)$|[._-](test|spec|tests|unittest)\.\w+$|[a-z](Tests?|Spec)\.\w+$|\.bats$"
+        r"|^x?t/|\.t$|\.Tests\.ps1$|(^|/)(runtests\.jl|testthat\.[Rr])$"
     ),
     Role.EXAMPLE: re.compile(r"(?i)(^|/)_?(examples?|samples?|demos?|bench(mark)?e?s?|docs_src)/|_benchmark\.\w+$"),
     Role.PROSE: re.compile(
@@ -27,7 +28,7 @@ _PATTERNS = {
     Role.DATA: re.compile(
         r"(?i)\.((geo|nd)?jsonl?|ya?ml|toml|xml|ini|cfg|csv|tsv|svg|html?|snap|stderr|log(\.[\d-]+)?|\w*proj|mod)$"
     ),
-    Role.HEADER: re.compile(r"\.(h|pyi|d\.ts)$"),
+    Role.HEADER: re.compile(r"\.(h|mli|pyi|d\.ts)$"),
 }
 # The folders below a source root spell a package's name, such as `com.example.demo`, so none of them marks an example.
 _PACKAGE = re.compile(

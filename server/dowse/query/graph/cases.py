@@ -33,7 +33,7 @@ _BLOCK = re.compile(
 )
 _NAMED_AS_TEST = re.compile(
     r"(^|/)test_[^/]*$|[._-](test|spec)\.\w+$|[a-z](Tests?|Spec)\.\w+$"
-    r"|\.t$|(^|/)runtests\.jl$|(^|/)test-[^/]*\.[Rr]$"
+    r"|\.t$|\.Tests\.ps1$|(^|/)runtests\.jl$|(^|/)test-[^/]*\.[Rr]$"
 )
 # In these every test is a function, so a file without one holds only helpers.
 _ONLY_FUNCTIONS = ("python", "java", "csharp", "rust")

@@ -64,8 +64,13 @@ class Namespaces:
         return list(found) if len(found) <= _MOST_NAMESAKES else []
 
     def unopened(self, file: File, name: str) -> frozenset[Definition]:
-        """The types and extensions of a name that lie in namespaces which the file does not see."""
+        """The types and extensions of a name that lie in namespaces which the file does not see.
+
+        For a script, whose functions have no namespace, they are those of tests, which often mock a command.
+        """
         dialect = file.dialect
+        if not (dialect.locator or dialect.implicit_self or dialect.headers or file.is_in_tests):
+            return frozenset(self._files.named_by(name, dialect.family, _is_function_of_tests).get(True, ()))
         if not (dialect.nested_namespaces or (dialect.closed_namespaces and dialect.extensions)):
             return frozenset()
         if (found := self._unopened.get((file, name))) is None:
@@ -242,6 +247,10 @@ def _name(definition: Definition) -> str:
 
 def _home(definition: Definition) -> File | None:
     return definition.file if is_top_level(definition) else None
+
+
+def _is_function_of_tests(definition: Definition) -> bool:
+    return definition.kind == "function" and definition.file.is_in_tests
 
 
 def _has_namespace(definition: Definition) -> bool:

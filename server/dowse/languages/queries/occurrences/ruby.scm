@@ -51,6 +51,9 @@
   (#any-of? @_option "if" "unless" "with" ":if" ":unless" ":with"))
 (call receiver: (_)? @receiver method: (identifier) @_sender arguments: (argument_list . (simple_symbol) @call @symbol)
   (#any-of? @_sender "send" "public_send" "__send__" "try" "try!"))
+; A delegate calls its namesake on an object whose type is not known.
+(call !receiver method: (identifier) @_maker arguments: (argument_list (simple_symbol) @call @symbol . "," @receiver) @passed
+  (#eq? @_maker "delegate"))
 (block_argument "&" @receiver (simple_symbol) @call @symbol) @passed
 
 (assignment left: (instance_variable) @field right: (_) @value)
