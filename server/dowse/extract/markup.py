@@ -1,4 +1,4 @@
-"""The code in a Vue or Svelte component's markup.
+"""The code in a Vue, Svelte or Astro component's markup.
 
 Its expressions are copied into a blank text, each as a block in its own place, which the script's grammar can parse.
 Tags, directives and the variables of loops have no such spelling, and are kept beside it.
@@ -10,6 +10,7 @@ from typing import TypeVar
 
 import msgspec
 
+from dowse.extract.astro import Template
 from dowse.extract.expressions import INDEX, chain_of
 from dowse.extract.facts import DEFAULT_EXPORT, Binding, Call, Facts, Import, Use, line_of, point
 from dowse.extract.outline import SPACES, component_name
@@ -55,7 +56,7 @@ class Markup:
         self._bindings: list[tuple[str, Binding]] = []
         self._tags: set[str] = set()
         self._is_vue = language == "vue"
-        (self._read_vue if self._is_vue else self._read_svelte)()
+        {"vue": self._read_vue, "svelte": self._read_svelte, "astro": self._read_astro}[language]()
 
     def add_bindings(self, facts: Facts) -> None:
         for name, binding in self._bindings:
@@ -103,6 +104,12 @@ class Markup:
     def _is_code(self, at: int) -> bool:
         start = self._line_starts[line_of(at) - 1]
         return not self.code[start : self.code.find(b"\n", start)].isspace()
+
+    def _read_astro(self) -> None:
+        template = Template(self._source)
+        self.code = template.code
+        for found in template.components:
+            self._add_call(found, "tag")
 
     def _read_vue(self) -> None:
         source, position = self._source, 0

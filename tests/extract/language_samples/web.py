@@ -34,6 +34,17 @@ SAMPLES = {
         const Badge = () => <b>1</b>;  « function Badge
         </script>
     """,
+    "a.astro": """
+        ---
+        function pay() {}  « function pay
+        ---
+        <script src="a.js" />
+        <p>class Cart {}</p>
+        ---
+        <script>
+          function load() {}  « function load
+        </script>
+    """,
     "a.svelte": """
         <script module>export function load() {}</script>  « function load
         <script>

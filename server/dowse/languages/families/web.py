@@ -4,6 +4,12 @@ from dowse.languages.records import Dialect, Language
 
 _JS_OWNERS = ("module", "exports", "prototype", "this")
 _SCRIPT = rb"(?ms)^[ \t]*<script\b(?:\"[^\"]{0,500}\"|[^<>\"]){0,500}>(.*?)(?:</script|\Z)"
+ASTRO_OPENING = rb"\A\s*+(?:<!--.{0,2000}?-->\s*+)?---"
+# Front matter, or a script. The character before the code tells which of the two ends it.
+_ASTRO_CODE = (
+    rb"(?ms)(?:" + ASTRO_OPENING + rb"|^[ \t]*<script\b(?:\"[^\"]{0,500}\"|[^<>\"]){0,500}(?<!/)>)"
+    rb"((?<=-).*?(?=^---|\Z)|.*?(?=</script|\Z))"
+)
 _JSX_SCRIPT = r"<script\b[^<>]*lang=.[jt]sx"
 _JS_DIALECT = Dialect(
     "javascript",
@@ -53,6 +59,7 @@ LANGUAGES = (
         calls="typescript ecmascript jsx",
         dialect=_JS_DIALECT,
     ),
+    _COMPONENT._replace(name="astro", files=".astro", islands=_ASTRO_CODE),
     _COMPONENT._replace(name="svelte", files=".svelte"),
     _COMPONENT._replace(name="vue", files=".vue"),
     _COMPONENT._replace(name="vue", grammar="tsx", claims=(".vue", _JSX_SCRIPT)),
