@@ -11,9 +11,11 @@ The captures that a query file may use:
     @unindented             with a definition: it counts only at the start of a line, unlike a misread function's locals
     @name                   the name, as written
     @symbol                 with @name: it is written as a symbol or a keyword (`:total`, `total:`)
+    @quoted                 with @name: it is written as a string
     @path                   a name that may be qualified (`Cart<T>::total`)
     @owner                  a qualifier written apart from the name (a receiver)
     @end                    the last node of a definition that is several siblings
+    @open                   with a definition: it runs on to the next such, or to the end of the block that holds it
     @attribute              belongs to the definition that follows it
     @doc                    documents the definition that follows it
     @docstring              documents the definition that holds it
@@ -29,7 +31,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from dowse.extract import grammars
-from dowse.extract.fragments import symbol_name
+from dowse.extract.fragments import symbol_name, unquoted
 from dowse.extract.records import KINDS, NAME_BYTES
 from dowse.languages.records import Language
 
@@ -53,6 +55,7 @@ class Mark(NamedTuple):
     name_column: int
     broken: bool
     is_assigned: bool = False
+    open_until: tuple[int, int] | None = None  # the last byte and line that it may run on to
 
 
 @dataclass
@@ -99,6 +102,8 @@ def _add_named(marks: Marks, language: Language, source: bytes, role: str, captu
     name_node = captures["path" if is_path else "name"][0]
     if "symbol" in captures:
         name_node = symbol_name(source, name_node)
+    elif "quoted" in captures:
+        name_node = unquoted(source, name_node)
     name_byte = name_node.start_byte
     row, column = name_node.start_point
     if name_byte in marks.named or column > _MINIFIED_COLUMN or ("unindented" in captures and node.start_point[1]):
@@ -120,6 +125,10 @@ def _add_named(marks: Marks, language: Language, source: bytes, role: str, captu
     mark = Mark(node.start_byte, node.end_byte, *_lines(source, node), role, name, row + 1, column, node.has_error)
     if "assigned" in captures:
         mark = mark._replace(is_assigned=True)
+    if "open" in captures:
+        block = node.parent if node.parent and node.parent.type == "block" else None
+        until = (block.end_byte, _lines(source, block)[1]) if block else (len(source), source.count(b"\n"))
+        mark = mark._replace(open_until=until)
     if "end" in captures:
         end = captures["end"][0]
         mark = mark._replace(
