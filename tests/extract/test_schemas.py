@@ -45,10 +45,10 @@ DELIMITER ;;
 /*!50003 CREATE*/ /*!50017 DEFINER=`a`@`b`*/ /*!50003 TRIGGER stamp BEFORE INSERT ON t
 FOR EACH ROW SET NEW.a = 1 */;;
 DELIMITER ;
-CREATE FUNCTION lacks(a INT) RETURNS INT RETURN a IS NULL;
+CREATE FUNCTION x$lacks(a INT) RETURNS INT RETURN a IS NULL;
 INSERT INTO t VALUES (1);
 CREATE TABLE `carts` (id INT) ENGINE=InnoDB;""",
-        "pay 2 5, stamp 7 8, lacks 10 10, carts 12 12",
+        "pay 2 5, stamp 7 8, x$lacks 10 10, carts 12 12",
     ),
     "till.pkb": (
         """CREATE OR REPLACE EDITIONABLE PACKAGE BODY shop.till IS
@@ -68,6 +68,12 @@ DECLARE a NUMBER;
 BEGIN NULL; END;
 /""",
         "till 1 11, till.note 2 2, till.total 3 8, till.total.inner 5 5, stamp 13 15",
+    ),
+    "oracle.sql": (
+        "CREATE PROCEDURE &owner..pay IS\nBEGIN NULL; END;\nCREATE TABLE ${shop}.carts (id INT)\n/\n"
+        "CREATE TRIGGER stamp FOR INSERT ON t COMPOUND TRIGGER\nAFTER STATEMENT IS BEGIN NULL; END AFTER STATEMENT;\n"
+        "END stamp;\n/",
+        "pay 1 2, carts 3 3, stamp 5 7",
     ),
     "till.pks": ("PACKAGE till AS\n  FUNCTION total RETURN NUMBER;\nEND;\n", "till 1 3, till.total 2 2"),
     "postgres.sql": (

@@ -20,6 +20,8 @@ _CODE = re.compile(
 # After a value, `<` compares or starts type arguments.
 _VALUE_END = re.compile(rb"[\w$)\]](?<!return)\s*\Z")
 _SIBLING = re.compile(rb"\s*<[A-Za-z!]")
+# No real template nests its expressions so deep, and the parser is slow on one that does.
+_DEEPEST = 200
 _VOID = frozenset(b"area base br col embed hr img input link meta source track wbr".split())
 
 
@@ -42,6 +44,8 @@ class Template:
         self._levels, self._is_started = [_Level(_TEXT)], False
         position = front.end() if (front := _FRONT_MATTER.match(source)) else 0
         while found := (level := self._levels[-1]).pattern.search(source, position):
+            if len(self._levels) > _DEEPEST:
+                break
             if level.pattern is _CODE:
                 position = self._read_code(level, found, position)
             else:

@@ -37,22 +37,25 @@ _ALIASED = (b"new", b"old", b"parent", b"execute", b"exec", b"self")
 _DEEPEST = 20
 _LONGEST_HEAD = 24
 
-_MYSQL = re.compile(rb"(?im)^[ \t]*delimiter[ \t]|\b(?:engine|definer)[ \t]*=|^(?:create table|insert into) `")
+_MYSQL = re.compile(rb"(?im)^[ \t]*delimiter[ \t]+[^\s']|\)\s*engine *=|definer=|^(?:create table|insert into) `")
 _TOKEN = (
     rb"(?ims)^[ \t]*delimiter[ \t]+(?P<delimiter>[^\s'\"]{1,9})[ \t]*$|^[ \t]*(?P<go>go)[ \t\d;]*+(?=$|--)"
     rb"|^[ \t]*(?P<slash>/)[ \t]*$|(?P<custom>%b)"
     # MySQL runs what is in a comment that starts with a version, and its dumps write routines so.
-    rb"|(?P<skipped>/\*!\d*|\*/|--[^\n]*|/\*.*?(?:\*/|\Z)|^(?:prompt|rem)[ \t][^\n;,]*$"
+    rb"|(?P<skipped>\xef\xbb\xbf|/\*!\d*|\*/|--[^\n]*|/\*.*?(?:\*/|\Z)|^(?:prompt|rem)[ \t][^\n;,]*$"
     rb"|^copy [^\n;]* from stdin;.*?(?:^\\\.|\Z))"
+    # A migration tool's placeholder, such as `${schema}`, may stand before a name.
+    rb"|\$?\{{1,2}[\w .:-]{1,60}\}{1,2}|\$\(\w+\)|&&?\w+\.?"
     rb"|%b|\"[^\"]*+\"|`[^`]*+`|\[[^\[\]\n']*+\]|\S"
 )
-_MYSQL_TOKENS = rb"(?P<comment>\#[^\n]*)|'(?:[^'\\]|\\.)*+'?|\"(?:[^\"\\]|\\.)*+\"?|[\w@\x80-\xff]+"
+_MYSQL_TOKENS = rb"(?P<comment>\#[^\n]*)|'(?:[^'\\]|\\.)*+'?|\"(?:[^\"\\]|\\.)*+\"?|(?:[\w@\x80-\xff]|\$(?=\w))+"
 _OTHER_TOKENS = (
     rb"(?P<comment>^\#+[ \t][^\n]*)|(?P<tag>\$\w{0,40}\$).*?(?:(?P=tag)|\Z)|e'(?:[^'\\]|\\.)*+'?|'[^']*+'?"
     rb"|n?q'(?:\[.*?(?:\]'|\Z)|\{.*?(?:\}'|\Z)|\(.*?(?:\)'|\Z)|<.*?(?:>'|\Z)|(?P<quote>\S).*?(?:(?P=quote)'|\Z))"
     rb"|[\w@\#$\x80-\xff]+"
 )
 _NAME = re.compile(rb"[\"`\[]?([\w\x80-\xff][^\"`\]\n]*)[\"`\]]?")
+_CREATE = re.compile(rb"(?i)\s*(?:create\b|--|\Z)")
 _STRING = re.compile(rb"e?'|\$\w*\$")
 
 
@@ -76,9 +79,9 @@ def _batches(source: bytes) -> Iterator["_Batch"]:
         if role == "delimiter":
             pattern = re.compile(_TOKEN % (b"(?!)" if found[role] == b";" else re.escape(found[role]), own))
         # Elsewhere, a slash on a line of its own divides.
-        is_end = role in ("go", "custom") or (role == "slash" and b";" in batch.words[-1:])
-        if is_end or role == "delimiter":
-            batch.is_closed, is_transact = is_end, role == "go"
+        is_slash = role == "slash" and (b";" in batch.words[-1:] or _CREATE.match(source, position))
+        if is_slash or role in ("go", "custom", "delimiter"):
+            batch.is_closed, is_transact = role in ("go", "custom"), role == "go"
             yield batch
             batch = _Batch()
         elif role not in ("skipped", "comment"):
@@ -94,7 +97,7 @@ class _Batch:
     def __init__(self) -> None:
         self.words: list[bytes] = []
         self.spans: list[tuple[int, int]] = []
-        self.is_closed = False  # Its end is written, so a routine in it runs to there.
+        self.is_closed = False  # It ends at `GO` or a delimiter, so a routine in it runs to there.
         self._found: list[tuple[str, int, int, int]] = []
 
     def definitions(self) -> list[tuple[str, int, int, int]]:

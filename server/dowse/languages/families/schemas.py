@@ -16,8 +16,8 @@ _PROTO_OPTIONS = (rb"(\[(?:[^\[\]]|\[[^\[\]]*+\])*+\])", b"", b"")
 # The grammar misreads many options, so it is shown none. Comments and strings go first, but for those that it needs.
 _PROTO_FORMS = (
     (
-        rb"(?s)(?:\b(?:import|public|weak|option|syntax|edition)[ \t=]*+(?:%b))?((?<=['\"])|//[^\n]*|/\*.*?(?:\*/|\Z)|%b)"
-        % (_PROTO_STRING, _PROTO_STRING),
+        rb"(?s)(?:\b(?:import|public|weak|option|syntax|edition)[ \t=]*+(?:%b))?"
+        rb"((?<=['\"])|//[^\n]*|/\*.*?(?:\*/|\Z)|%b)" % (_PROTO_STRING, _PROTO_STRING),
         b"",
         b"",
     ),
