@@ -15,6 +15,7 @@ from dowse.extract.marks import read_marks
 from dowse.extract.passages import stem_of
 from dowse.extract.records import NAME_BYTES, Chunk, Definition, Outline
 from dowse.extract.recovery import recover
+from dowse.extract.sql import read_sql
 from dowse.languages.records import Language
 from dowse.languages.table import parsed_language
 
@@ -32,6 +33,9 @@ def outline(path: str, text: str, parse: Callable[[Language, bytes, float], Node
     if language is None:
         return outline_by_lines(text)
     source = source_to_parse(language, text)
+    if language.name == "sql":
+        definitions, roots = nest(language, read_sql(source), lines := text.split("\n"))
+        return Outline(definitions, cut(lines, roots))
     deadline = time.thread_time() + _BASE_SECONDS + len(source) * _SECONDS_PER_BYTE
     try:
         root = parse(language, source, deadline)

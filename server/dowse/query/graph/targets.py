@@ -19,6 +19,7 @@ from dowse.query.graph.namesakes import Namesakes, is_one
 from dowse.query.graph.namespaces import is_out_of_sight, is_top_level, is_unshared
 from dowse.query.graph.overloads import by_types
 from dowse.query.graph.resolver import GUESSED_IMPORT, NEW, Resolver
+from dowse.query.graph.schemas import MEANINGS
 from dowse.query.graph.values import ANY_MEMBER, Instance, Module, Outside, Value, each_of, is_foreign
 from dowse.query.graph.written_types import WrittenTypes
 
@@ -77,6 +78,8 @@ class Targets:
 
     def judge(self, file: File, name: str, call: Call) -> Verdict:
         resolver = self.resolver
+        if file.dialect.family in MEANINGS:
+            return self._in_schema(file, name, call)
         if call.receiver == MACRO:
             return self._macro(file, name, call)
         if call.receiver:
@@ -164,6 +167,8 @@ class Targets:
 
     def judge_use(self, file: File, name: str, use: Use) -> Verdict:
         """Judges an occurrence that is not a call."""
+        if file.dialect.family in MEANINGS:
+            return self._in_schema(file, name, use)
         if use.way == Way.CASE:
             member = self.judge_use(file, name, Use(use.at, Way.READ, use.receiver))
             bare = self.judge_use(file, name, Use(use.at))
@@ -212,6 +217,16 @@ class Targets:
         ):
             return verdict
         return self._outside(file, name, values) if values else self._use_by_name(file, name, use)
+
+    def _in_schema(self, file: File, name: str, use: Call | Use) -> Verdict:
+        found, how = MEANINGS[file.dialect.family](self.files, file, name, use.receiver, use.at)
+        if not found:
+            return Verdict([], "unresolved", 0, "belongs to the language or a library")
+        if how:
+            return Verdict(found, "exact", 1.0, how)
+        if len(found) == 1:
+            return Verdict(found, "likely", 0.8, "the nearest definition with this name")
+        return Verdict(found, "ambiguous", _share(len(found)), "several definitions are as near")
 
     def _key(self, file: File, name: str, use: Use) -> Verdict:
         """Judges a key. Many literals have no type, so one whose type is unknown is never more than ambiguous."""
