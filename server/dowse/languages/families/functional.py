@@ -2,6 +2,16 @@
 
 from dowse.languages.records import DASH_COMMENTS, HASH_COMMENTS, Dialect, Language
 
+_OCAML = Language(
+    "ocaml",
+    ".ml",
+    line_comments=(),
+    block_comment=("(*", "*)"),
+    depth=16,
+    # A query cannot see blank lines, so a doc comment that follows one is given to it as a plain comment.
+    noise=(rb"\n[ \t]*\n[ \t]*\(\*(\*)(?=\s)",),
+)
+
 LANGUAGES = (
     Language(
         "elixir",
@@ -25,4 +35,6 @@ LANGUAGES = (
         calls="haskell",
         dialect=Dialect(self_names=(), super_names=(), accessors=True, locator="paths"),
     ),
+    _OCAML._replace(files=".mli", grammar="ocaml_interface"),
+    _OCAML._replace(queries="ocaml ocaml_values"),
 )

@@ -61,4 +61,22 @@ LANGUAGES = (
         block_comment=None,
         calls="bash",
     ),
+    Language(
+        "powershell",
+        ".ps1 .psm1 .psd1",
+        line_comments=HASH_COMMENTS,
+        block_comment=("<#", "#>"),
+        noise=(rb"(?i:\b(?:function|filter)[ \t]+((?:global|script|local|private):))",),
+    ),
+    Language(
+        "perl",
+        ".pl .pm .psgi",
+        line_comments=HASH_COMMENTS,
+        block_comment=None,
+        depth=12,
+        # Cram's tests, among others, end in `.t` too.
+        claims=(".t", r"\n(?:#!.*perl|[ \t]*(?:use (?:strict|warnings|lib|v?5|[A-Z]\w*::)|BEGIN \{|my [$@%]))"),
+    ),
+    Language("r", ".r .rprofile", line_comments=HASH_COMMENTS, block_comment=None, depth=14),
+    Language("julia", ".jl", line_comments=HASH_COMMENTS, block_comment=("#=", "=#"), depth=14),
 )
