@@ -1,11 +1,7 @@
 (package_statement name: (package) @path (block)) @module
 (class_statement name: (package) @path (block)) @class
-; Without a block, a package runs on to the next one, or else to the end of what holds it.
-((package_statement name: (package) @path) @module . (package_statement))
-((package_statement name: (package) @path) @module (_) @end . (package_statement))
-(_ (package_statement name: (package) @path) @module (_) @end .)
-(package_statement name: (package) @path) @module
-(_ (class_statement name: (package) @path) @class (_) @end .)
+(package_statement name: (package) @path) @module @open
+(class_statement name: (package) @path) @class @open
 
 (subroutine_declaration_statement name: (bareword) @path body: (_)) @function
 (method_declaration_statement name: (bareword) @name) @method
