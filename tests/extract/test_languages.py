@@ -33,6 +33,12 @@ def test_language_of(path, name):
         ("a.h", "@interface A\n@end", "objc"),
         ("a.m", '#import "a.h"', "objc"),
         ("a.m", "function y = f(x)", "text"),
+        ("a.pl", 'print "hello";', "perl"),
+        ("a.pl", ":- module(a, []).", "prolog"),
+        ("a.pl", "% Facts.\nparent(tom, bob).", "prolog"),
+        ("a.pl", "use strict;\nprint f(1).\ng(2).\n'x';", "perl"),
+        ("a.t", "use Test::More;", "perl"),
+        ("a.t", "A test of Cram's:\n  $ ls", "text"),
     ],
 )
 def test_the_text_settles_a_shared_extension(path, text, name):

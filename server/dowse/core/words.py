@@ -8,7 +8,8 @@ IDENTIFIER = re.compile(r"\w+")
 _ASCII_PARTS = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
 # Thai, kana, Han and Hangul: no spaces mark their words, so pairs of characters stand in.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-HAN = re.compile("[\u3400-\u9fff]")
+# One Han character, or one syllable of Hangul, is often a word.
+WORD_CHARACTER = re.compile("[\u3400-\u9fff\uac00-\ud7af]")
 _RUNS = re.compile(rf"([{UNSPACED}]+)|([^\W_{UNSPACED}]+)")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _CASE_CHANGE = re.compile(r"(?<=[a-z])(?=[A-Z])")

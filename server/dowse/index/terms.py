@@ -7,7 +7,7 @@ import threading
 import Stemmer
 import xxhash
 
-from dowse.core.words import HAN, IDENTIFIER, split_words
+from dowse.core.words import IDENTIFIER, WORD_CHARACTER, split_words
 
 TERM_BITS = 36
 _LONGEST_WORD = 64
@@ -64,9 +64,9 @@ class _Cache(dict[bytes, bytes]):
             if self._with_whole and len(words) > 1 and (is_ascii or IDENTIFIER.fullmatch(text)):
                 packed += _packed("".join(words))
             if self._with_whole and not is_ascii:
-                # One Han character is often a word, though longer runs are split into pairs.
+                # A query may be one such character, though longer runs are split into pairs.
                 alone = set(words)
-                packed += b"".join([_packed(character) for character in HAN.findall(text) if character not in alone])
+                packed += b"".join([_packed(each) for each in WORD_CHARACTER.findall(text) if each not in alone])
         self[token] = packed
         return packed
 

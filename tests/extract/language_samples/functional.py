@@ -24,4 +24,30 @@ SAMPLES = {
         instance Pay Cart where
           pay = Cart 1  « method Cart.pay
     """,
+    "a.ml": """
+        let limit = 3  « variable limit
+        let rec total cart =  « function total
+          let tax = 1 in
+          let add a = a + tax in  « function total.add
+          add cart
+        and size = function _ -> 0  « function size
+        let ( >>= ) a f = f a  « function >>=
+        let () = ignore limit
+        type colour = Red | Mixed of int  « type colour « enum_member colour.Red « enum_member colour.Mixed
+        and item = { price : int }  « type item « field item.price
+        exception Empty  « type Empty
+        external now : unit -> int = "now"  « function now
+        module Cart = struct  « module Cart
+          let empty = []  « variable Cart.empty
+        end
+        class till = object method pay = 1 end  « class till « method till.pay
+    """,
+    "a.mli": """
+        type t  « type t
+        val empty : t  « variable empty
+        val total : t -> int  « function total
+        module type Payer = sig  « interface Payer
+          val pay : t -> unit  « method Payer.pay
+        end
+    """,
 }

@@ -68,6 +68,12 @@ LANGUAGES = (
         block_comment=("<#", "#>"),
         depth=200,  # The grammar wraps each script block in some twenty nodes.
         noise=(rb"(?i:\b(?:function|filter)[ \t]+((?:global|script|local|private):))",),
+        calls="powershell",
+        dialect=Dialect(
+            self_names=("$this",),
+            super_names=(),
+            unfollowed="In PowerShell, a use by an alias, or with the name in another case, is not followed.",
+        ),
     ),
     Language(
         "perl",
@@ -78,5 +84,18 @@ LANGUAGES = (
         claims=(".t", r"\n(?:#!.*perl|[ \t]*(?:use (?:strict|warnings|lib|v?5|[A-Z]\w*::)|BEGIN \{|my [$@%]))"),
     ),
     Language("r", ".r .rprofile", line_comments=HASH_COMMENTS, block_comment=None, depth=14),
-    Language("julia", ".jl", line_comments=HASH_COMMENTS, block_comment=("#=", "=#")),
+    Language(
+        "julia",
+        ".jl",
+        line_comments=HASH_COMMENTS,
+        block_comment=("#=", "=#"),
+        calls="julia",
+        dialect=Dialect(
+            self_names=(),
+            super_names=(),
+            overloads=True,
+            unfollowed="Julia picks a method by the types of its arguments, so a call that is listed for a namesake, "
+            "or is written as an operator or an index, may run this one.",
+        ),
+    ),
 )

@@ -163,7 +163,7 @@ class LiteralSearch:
             if not pattern.search(text, start, end) or (context not in path and context not in text):
                 continue
             start = scan_start(text, start)
-            if found := pattern.search(without_comments(path, text[start:end])):
+            if found := pattern.search(without_comments(path, text[start:end], candidate.place.language)):
                 places.append(Place(candidate, start + found.start()))
                 if len(places) == _MOST_PLACES:
                     break
@@ -189,7 +189,8 @@ class LiteralSearch:
             if not _is_promising(pasted, _lines_with_strings(text[start:end])):
                 continue
             start = scan_start(text, start)
-            for string, fit in self._fitting(pasted, strings_in(candidate.place.path, text[start:end])):
+            strings = strings_in(candidate.place.path, text[start:end], candidate.place.language)
+            for string, fit in self._fitting(pasted, strings):
                 offset = start + string.offset
                 line = text[max(start, text.rfind("\n", start, offset)) : offset] + string.text
                 # Where a route is served comes before where it is asked for.

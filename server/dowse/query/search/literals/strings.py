@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from dowse.languages.table import parsed_language
+from dowse.languages.table import language_named, parsed_language
 from dowse.query.search.literals.templates import HOLE
 
 _STRING = (
@@ -42,9 +42,12 @@ def _scanner(line_comments: tuple[str, ...], block_comments: tuple[tuple[str, st
     return re.compile(f"({'|'.join(comments)})|{_STRING}", re.DOTALL | re.MULTILINE)
 
 
-def _scan(path: str, text: str) -> Iterator[tuple[re.Match[str], bool]]:
-    """Each string or comment, and whether it is a comment. A docstring is one."""
-    if language := parsed_language(path, ""):
+def _scan(path: str, text: str, language_name: str) -> Iterator[tuple[re.Match[str], bool]]:
+    """Each string or comment, and whether it is a comment. A docstring is one.
+
+    A part of a file needs its language named, since a script tells it only in its first line.
+    """
+    if language := language_named(language_name) if language_name else parsed_language(path, text):
         scanner = _scanner(language.line_comments, (language.block_comment,) if language.block_comment else ())
     else:
         scanner = _scanner(("# ", "// "), (("/* ", "*/"), ("<!--", "-->")))
@@ -66,20 +69,20 @@ def scan_start(text: str, start: int) -> int:
     return start
 
 
-def without_comments(path: str, text: str) -> str:
+def without_comments(path: str, text: str, language_name: str = "") -> str:
     """The same text at the same offsets, with spaces for its comments."""
     pieces, end = [], 0
-    for found, is_comment in _scan(path, text):
+    for found, is_comment in _scan(path, text, language_name):
         if is_comment:
             pieces += [text[end : found.start()], _NOT_NEWLINE.sub(" ", found[0])]
             end = found.end()
     return "".join([*pieces, text[end:]])
 
 
-def strings_in(path: str, text: str) -> list[String]:
+def strings_in(path: str, text: str, language_name: str = "") -> list[String]:
     """Every string, with those that are joined to one another as one, and the text of markup's elements."""
     runs: list[tuple[list[str], int, int]] = []
-    for found, is_comment in _scan(path, text):
+    for found, is_comment in _scan(path, text, language_name):
         if is_comment:
             continue
         said, (start, end) = found[0][1:-1], found.span()
@@ -94,5 +97,8 @@ def strings_in(path: str, text: str) -> list[String]:
         String("".join(parts) + (HOLE if _VALUE_FOLLOWS.match(text, end) else ""), start) for parts, start, end in runs
     ]
     if path.endswith(_MARKUP_ENDINGS) and "</" in text:
-        strings += [String(found[1], found.start(1)) for found in _ELEMENT_TEXT.finditer(without_comments(path, text))]
+        strings += [
+            String(found[1], found.start(1))
+            for found in _ELEMENT_TEXT.finditer(without_comments(path, text, language_name))
+        ]
     return strings
