@@ -1,8 +1,12 @@
 """Scripts known by their first line, and the doc comments and calls of the scripting languages."""
 
+from types import SimpleNamespace
+
 import pytest
 
+from answering import answer
 from call_graph import check
+from dowse.client.wording import none_traced
 from dowse.index.roles import Role, role_of
 from dowse.languages.table import language_of
 from dowse.query.search.literals.strings import strings_in
@@ -91,3 +95,26 @@ def test_calls_reach_the_right_namesake(tmp_path, files):
 @pytest.mark.parametrize("path", ["t/cart.t", "t/lib/Stub.pm", "src/Cart.Tests.ps1", "tests/testthat/test-cart.R"])
 def test_tests_are_known_as_tests(path):
     assert role_of(path) == Role.TEST
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "symbol"),
+    [
+        ("a.ps1", "function Get-Total {}", "get-TOTAL"),
+        ("lib/shop_cart.ml", "let total x = x", "Shop_cart.total"),
+        ("a.pm", "package Shop::Cart;\nsub total {}", "Shop::Cart::total"),
+        ("bin/deploy", "#!/bin/sh\nship() { :; }", "deploy.ship"),
+    ],
+)
+def test_a_definition_is_found_as_its_language_names_it(tmp_path, path, text, symbol):
+    assert answer(tmp_path, {path: text}, "get_context", symbol=symbol)["results"][0]["path"] == path
+
+
+@pytest.mark.parametrize("direction", ["callers", "callees"])
+def test_an_empty_answer_is_not_sure_where_uses_are_not_followed(tmp_path, direction):
+    notes = answer(tmp_path, {"a.r": "pay <- function() pay()"}, "trace_calls", symbol="pay", direction=direction)[
+        "notes"
+    ]
+    ready = SimpleNamespace(state="indexed", keyword="ready", pending_files=0)
+    reply = SimpleNamespace(indexes=[ready], direction=direction, notes=[notes])
+    assert none_traced(reply).endswith("but uses are not followed in this language.")

@@ -11,6 +11,7 @@ from dowse.core.text import counted
 
 TOP_LEVEL = "(top level)"
 LOOKED_AT = "in what was looked at"
+_UNFOLLOWED = "Uses are not followed in "
 
 _USES: dict[Role, str] = {
     "call": "calls {}",
@@ -39,6 +40,8 @@ def gap(reply: Reply[Any], by_meaning: bool = False) -> str | None:
     for index in indexes:
         if index.keyword != "ready" or index.pending_files or (by_meaning and index.state == "indexing"):
             return "the index is not complete yet"
+    if any(note.startswith(_UNFOLLOWED) for note in reply.notes):
+        return "uses are not followed in this language"
     return "the list is cut" if isinstance(reply, GraphReply | FramesReply) and reply.truncated else None
 
 

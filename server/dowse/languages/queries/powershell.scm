@@ -10,3 +10,8 @@
   [(comment) @docstring (script_block (comment) @docstring)]
   (#match? @docstring "(?i)^<#[\\s\\S]*\\.(synopsis|description)\\b"))
 ((comment) @doc . (function_statement) (#match? @doc "(?i)^<#[\\s\\S]*\\.(synopsis|description)\\b"))
+(program
+  (comment) @doc
+  .
+  (statement_list . (function_statement))
+  (#match? @doc "(?i)^<#[\\s\\S]*\\.(synopsis|description)\\b"))

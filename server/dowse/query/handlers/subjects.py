@@ -1,5 +1,6 @@
 """What the handlers of the call graph share: which workspace, file and definition an argument means."""
 
+import posixpath
 import re
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -118,6 +119,9 @@ def _by_name(workspace: WorkspaceView, name: str) -> list[Definition]:
     packaged = (each for each in found if "." in wanted and each.file.dialect.locator == "go")
     fitting += [each for each in packaged if ".".join((*each.file.facts.namespaces, each.name)) == wanted]
     fitting = fitting or [each for each in found if _with_module(each).endswith(f".{wanted}")]
+    # PowerShell pays no heed to case.
+    in_any_case = (each for each in found if each.file.place.language == "powershell")
+    fitting = fitting or [each for each in in_any_case if f".{each.name}".lower().endswith(f".{wanted}".lower())]
     # A bare name means a field only if it means nothing else.
     fitting = [each for each in fitting if each.kind not in MEMBER_KINDS or "." in wanted] or fitting
     # A component is named after its file, often as something in the code is.
@@ -140,5 +144,8 @@ def _with_module(definition: Definition) -> str:
     """Its name after its file's or, where a folder is one package, after its folder's."""
     file = definition.file
     is_package = file.dialect.shares_folder and file.dialect.open_types
-    module = file.folder if is_package else file.path.rpartition(".")[0].removesuffix("/__init__")
+    module = file.folder if is_package else posixpath.splitext(file.path)[0].removesuffix("/__init__")
+    if file.place.language == "ocaml":
+        stem = posixpath.basename(module)
+        module = stem[:1].upper() + stem[1:]
     return f".{module.replace('/', '.')}.{definition.name}"
