@@ -102,6 +102,7 @@ def test_tests_are_known_as_tests(path):
     [
         ("a.ps1", "function Get-Total {}", "get-TOTAL"),
         ("lib/shop_cart.ml", "let total x = x", "Shop_cart.total"),
+        ("cart.mli", "val total : t", "Cart.total"),
         ("a.pm", "package Shop::Cart;\nsub total {}", "Shop::Cart::total"),
         ("bin/deploy", "#!/bin/sh\nship() { :; }", "deploy.ship"),
     ],

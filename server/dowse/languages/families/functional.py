@@ -7,7 +7,8 @@ _OCAML = Language(
     ".ml",
     line_comments=(),
     block_comment=("(*", "*)"),
-    depth=16,
+    depth=24,
+    dialect=Dialect(stubs=(".mli",)),
     # A query cannot see blank lines, so a doc comment that follows one is given to it as a plain comment.
     noise=(rb"\n[ \t]*\n[ \t]*\(\*(\*)(?=\s)",),
 )
