@@ -88,6 +88,7 @@ SAMPLES = {
         *sum = sub { 1 };  « function Shop.Cart.sum
         package Shop::Bill;  « module Shop.Bill
         sub declared;
+        sub Shop::Till::open { 1 }  « function Shop.Till.open
         sub pay { 1 }  « function Shop.Bill.pay
     """,
     "a.jl": """

@@ -1,14 +1,19 @@
-(package_statement name: (package) @path (block)) @module
-(class_statement name: (package) @path (block)) @class
-(package_statement name: (package) @path) @module @open
-(class_statement name: (package) @path) @class @open
+(package_statement name: (package) @path (block)) @module @absolute
+(class_statement name: (package) @path (block)) @class @absolute
+(package_statement name: (package) @path) @module @open @absolute
+(class_statement name: (package) @path) @class @open @absolute
 
+(subroutine_declaration_statement name: (bareword) @path body: (_) (#match? @path "::")) @function @absolute
 (subroutine_declaration_statement name: (bareword) @path body: (_)) @function
 (method_declaration_statement name: (bareword) @name) @method
 (assignment_expression
   left: (glob (varname) @path)
   right: (anonymous_subroutine_expression)
-  (#match? @path "^[\\w:]+$")) @function
+  (#match? @path "^\\w+(::\\w+)+$")) @function @absolute
+(assignment_expression
+  left: (glob (varname) @path)
+  right: (anonymous_subroutine_expression)
+  (#match? @path "^\\w+$")) @function
 
 (use_statement module: (package) @_pragma (list_expression . (autoquoted_bareword) @name) (#eq? @_pragma "constant")) @constant
 (use_statement
