@@ -119,7 +119,7 @@ def _entry(language: Language, mark: Mark, parent: Entry | None, lines: list[str
     kind = mark.role
     if kind in ("function", "prototype"):
         kind = "method" if parent and parent.kind in _METHOD_HOLDERS else "function"
-    name = f"{parent.name}.{mark.name}" if parent else mark.name
+    name = f"{parent.name}.{mark.name}" if parent and not mark.is_absolute else mark.name
     return Entry(mark, name, kind, mark.start_line, mark.start_line, _end_line(language, mark, lines))
 
 

@@ -16,6 +16,7 @@ The captures that a query file may use:
     @owner                  a qualifier written apart from the name (a receiver)
     @end                    the last node of a definition that is several siblings
     @open                   with a definition: it runs on to the next such, or to the end of the block that holds it
+    @absolute               with a definition: what holds it is no part of its name
     @attribute              belongs to the definition that follows it
     @doc                    documents the definition that follows it
     @docstring              documents the definition that holds it
@@ -55,6 +56,7 @@ class Mark(NamedTuple):
     name_column: int
     broken: bool
     is_assigned: bool = False
+    is_absolute: bool = False
     open_until: tuple[int, int] | None = None  # the last byte and line that it may run on to
 
 
@@ -125,6 +127,8 @@ def _add_named(marks: Marks, language: Language, source: bytes, role: str, captu
     mark = Mark(node.start_byte, node.end_byte, *_lines(source, node), role, name, row + 1, column, node.has_error)
     if "assigned" in captures:
         mark = mark._replace(is_assigned=True)
+    if "absolute" in captures:
+        mark = mark._replace(is_absolute=True)
     if "open" in captures:
         block = node.parent if node.parent and node.parent.type in ("block", "block_statement") else None
         until = (block.end_byte, _lines(source, block)[1]) if block else (len(source), source.count(b"\n"))
