@@ -39,7 +39,7 @@ def index_files(root: Path, paths: list[str], parse: bool = True, paragraphs: bo
     """The segment of some files. Those that have gone are left out."""
     builder = _Builder(paragraphs=paragraphs)
     for path in paths:
-        if (source := read_source(root, path)) is not None:
+        if (source := read_source(root, path, keeps_generated=paragraphs)) is not None:
             builder.add(path, source, parse)
     return builder.finish()
 

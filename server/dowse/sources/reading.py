@@ -63,10 +63,10 @@ class Refusal(NamedTuple):
 _NO_STAMP = Stamp(0, 0)
 
 
-def read_source(root: Path, path: str) -> Source | Refusal | None:
-    """A file's text if it is worth indexing; None if the file is gone."""
+def read_source(root: Path, path: str, keeps_generated: bool = False) -> Source | Refusal | None:
+    """A file's text if it is worth indexing; None if the file is gone. A library's API is often generated."""
     source = read_any_kind(root, path)
-    return _checked(path, source) if isinstance(source, Source) else source
+    return _checked(path, source, keeps_generated) if isinstance(source, Source) else source
 
 
 def read_text(root: Path, path: str, length: int | None = None) -> Source | None:
@@ -154,7 +154,8 @@ def _source(path: str, text: str, stamp: Stamp) -> Source | Refusal:
     return Source(text, xxh3_64_intdigest(text.encode()), stamp)
 
 
-def _checked(path: str, source: Source) -> Source | Refusal:
+def _checked(path: str, source: Source, keeps_generated: bool = False) -> Source | Refusal:
     # A notebook's outputs do not count towards its size.
-    reason = content_refusal(path, source.text, len(source.text) if is_notebook(path) else source.stamp.size)
+    size = len(source.text) if is_notebook(path) else source.stamp.size
+    reason = content_refusal(path, source.text, 0 if keeps_generated else size)
     return Refusal(reason, source.stamp) if reason else source
