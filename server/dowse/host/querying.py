@@ -1,6 +1,7 @@
 """The path of a query: from the host's snapshots to the context of a handler, and from its answer to a reply."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
@@ -105,6 +106,8 @@ def _view(
         drafts=lambda: {overlay.path: overlay.draft.text for overlay in seen(SEARCHABLE_SKIPS)},
     )
     snapshot = status.snapshot.overlaid(buffers) if buffers else status.snapshot
+    # Equal copies of a library share an index, but text is read only from the asker's.
+    snapshot = replace(snapshot, root=target.root) if status.index.library else snapshot
     return WorkspaceView(snapshot, target, status.index, gate, status.tree.skipped if status.tree else {}, services)
 
 

@@ -26,7 +26,6 @@ from dowse.host.stored_index import StoredIndex
 from dowse.host.tasks import Priority, TaskQueue
 from dowse.host.workspace import Workspace
 from dowse.index.folder import IndexFolder, Manifest
-from dowse.sources.libraries.contents import patterns
 from dowse.sources.libraries.library import Library
 
 # Watchers can miss events, so a workspace that is in use is compared with the disk now and then.
@@ -106,19 +105,18 @@ class HostState:
         if handle.used_at - workspace.scanned_at > _RECONCILE_SECONDS or (workspace.error and not workspace.scans):
             workspace.rescan()
 
-    def open_library(self, library: Library, stored: Manifest | None, user: Path) -> Handle:
-        """A version has one index, whoever asks. It is compared with the asker's copy each time; nothing watches it."""
-        if (handle := self._loaded.get(library.id)) and handle.workspace.root != library.folder:
-            stored, handle = handle.workspace.index.manifest, None
-            self.unload(library.id)
-        if handle is None:
-            manifest = stored or Manifest(root="", library=library.id)
-            handle = self._load(library.id, library.folder, manifest, library.is_own)
-        elif not handle.workspace.scans:
-            handle.workspace.rescan()
+    def open_library(
+        self, key: str, library: Library, patterns: list[str], stored: Manifest | None, user: Path
+    ) -> Handle:
+        """Nothing watches a library, so its index is compared with the disk now, unless it is of another copy."""
+        if (handle := self._loaded.get(key)) is None:
+            handle = self._load(key, library.folder, stored or Manifest(root="", library=key), library.is_own)
         index, handle.used_at = handle.workspace.index, time.monotonic()
-        users = sorted({*index.manifest.users, str(user)})
-        index.record(root=str(library.folder), ignore_patterns=patterns(library), users=users)
+        index.record(users=sorted({*index.manifest.users, str(user)}))
+        if handle.workspace.root == library.folder:
+            if not handle.workspace.scans or index.manifest.ignore_patterns != patterns:
+                handle.workspace.rescan()
+            index.record(root=str(library.folder), ignore_patterns=patterns)
         return handle
 
     def reindex(self, handle: Handle, force: bool, ignore_patterns: list[str] | None) -> Handle:
