@@ -85,6 +85,7 @@ class Daemon(msgspec.Struct, frozen=True):
 
 class Libraries(msgspec.Struct, frozen=True):
     environments: tuple[str, ...] = ()
+    linked_folders: tuple[str, ...] = ()
 
 
 class Settings(msgspec.Struct, frozen=True):

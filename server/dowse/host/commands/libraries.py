@@ -2,38 +2,51 @@
 
 import contextlib
 import os
-from collections.abc import Collection, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
+
+import msgspec
 
 from dowse.api import limits, operations
 from dowse.api.arguments import AddLibrary, InFolder, QueryDocs, RemoveLibrary, ResolveLibrary
 from dowse.api.replies import DocsReply, Reply
 from dowse.api.results import LibraryInfo
+from dowse.client.environments import usable
 from dowse.core.errors import DowseError
-from dowse.core.text import counted
+from dowse.core.text import counted, visible_line
 from dowse.host.commands import performs
 from dowse.host.querying import run_query
 from dowse.host.request import EDIT_SECONDS, Request
 from dowse.host.state import Handle
-from dowse.index.folder import IndexFolder
-from dowse.query.context import QueryContext
+from dowse.host.status import WorkspaceStatus
+from dowse.index.folder import IndexFolder, workspace_id
+from dowse.query.context import QueryContext, WorkspaceView
 from dowse.query.docs import answers
 from dowse.query.search.query import read_query
 from dowse.sources.access import Target
 from dowse.sources.libraries import added, naming
+from dowse.sources.libraries.contents import Contents, content_hash, contents_of
 from dowse.sources.libraries.inventory import installed
 from dowse.sources.libraries.library import Library, Project
+from dowse.sources.libraries.reexports import Reexport, reexports
 from dowse.sources.scope import EVERYTHING
 from dowse.sources.secrets import secret_lines
 
 _MOST_LISTED = 2_000
+_MOST_SEARCHED = 8
+# Parts a library's id from its folder's, in the key of an index that only one copy uses.
+_COPY = " in "
 
 
 def _project(request: Request, root: Path, folders: Collection[str]) -> Project:
-    named = [*request.host.published.settings.libraries.environments, *request.access.identity.environments]
-    seen = named if request.access.identity.sees_environments else []
-    return Project(root, folders, [Path(folder).expanduser() for folder in seen], request.variables)
+    settings, identity = request.host.published.settings.libraries, request.access.identity
+    if not identity.sees_environments:
+        return Project(root, folders, [], request.variables)
+    environments = [Path(folder).expanduser() for folder in (*settings.environments, *identity.environments)]
+    linked = [Path(os.path.realpath(folder)) for folder in usable(settings.linked_folders)]
+    return Project(root, folders, environments, request.variables, linked)
 
 
 def _installed(request: Request, path: str) -> dict[Library, Path]:
@@ -52,7 +65,7 @@ def _installed(request: Request, path: str) -> dict[Library, Path]:
             for folder in tree.folders
             if not folder or target.scope.holds(folder) or any(part.startswith(f"{folder}/") for part in within)
         ]
-        inventory = installed(_project(request, target.root, folders))
+        inventory = installed(replace(_project(request, target.root, folders), admitted=tree.folders))
         request.notes += inventory.notes
         known = {library.id for library in found}
         reachable = (_as_reachable(library, target, tree.folders) for library in inventory.libraries)
@@ -62,6 +75,8 @@ def _installed(request: Request, path: str) -> dict[Library, Path]:
 
 def _as_reachable(library: Library, target: Target, admitted: frozenset[str]) -> Library | None:
     """A package that is part of the workspace's own source is seen only as the workspace itself is."""
+    if library.is_own and library.folder == target.root:
+        return library if all(map(target.allowed.holds, library.parts)) else None
     path = str(library.folder).removeprefix(f"{target.root}{os.sep}").replace(os.sep, "/")
     if library.parts or path not in admitted or "vendor" in path.split("/"):
         return library
@@ -74,7 +89,9 @@ def is_used(request: Request, library_id: str, root: Path) -> bool:
     if not root.is_dir():
         return False
     libraries = installed(_project(request, root, request.host.gate_of(root).scan().folders)).libraries
-    return any(each.id == library_id for library in libraries for each in (library, *library.companions))
+    return any(
+        each.id == library_id.partition(_COPY)[0] for library in libraries for each in (library, *library.companions)
+    )
 
 
 @contextlib.contextmanager
@@ -128,24 +145,93 @@ def query_docs(request: Request, arguments: QueryDocs) -> DocsReply:
         request.notes.append(
             f"{counted(len(others), 'other')} installed would fit too; resolve-library-id lists their ids."
         )
-    parts = [library, *library.companions]
-    opened = {_open(request, each, available[library]): Target(each.folder, EVERYTHING, EVERYTHING) for each in parts}
+    passed_on = reexports(library, available)
+    # Typings that the client may not see are not among what is available.
+    known = {each.id: each for each in available}
+    wanted = [library, *library.companions, *(each.library for each in passed_on)]
+    parts = [known[key] for key in dict.fromkeys(each.id for each in wanted) if key in known]
+    if beyond := parts[_MOST_SEARCHED:]:
+        request.notes.append(f"Not searched, though it draws on them: {', '.join(each.name for each in beyond)}.")
+    contents = {each: contents_of(each) for each in parts[:_MOST_SEARCHED]}
+    opened = {
+        _open(request, each, held, available[library]): Target(each.folder, EVERYTHING, EVERYTHING)
+        for each, held in contents.items()
+    }
 
     def answer(context: QueryContext) -> DocsReply:
         views, max_tokens = context.workspaces, context.clamp("maxTokens", arguments.max_tokens, limits.REPLY_TOKENS)
-        results, related = answers.answer(dict(zip(parts, views, strict=True)), read_query(arguments.query), max_tokens)
+        searched = dict(zip(contents, views, strict=True))
+        results, related = answers.answer(searched, read_query(arguments.query), max_tokens)
+        for result in results:
+            result.import_name = result.import_name and _as_imported(
+                result.import_name, known[result.library], passed_on
+            )
+        context.notes += _left_out(contents.values(), views)
         context.workspaces = views[:1]
         return DocsReply(results=results, library=_info(library), related=related)
 
-    return run_query(request, opened, answer, uses_meaning=True)
+    # Only the first index is described below, and an answer from the others may be partial too.
+    reply = run_query(request, opened, answer, uses_meaning=True)
+    for handle, each in list(zip(opened, contents, strict=True))[1:]:
+        request.notes += [f"{each.name}: {gap}" for gap in handle.status.gaps]
+    if reply.index:
+        reply.index = msgspec.structs.replace(reply.index, root=str(library.folder), library=library.id)
+    return reply
 
 
-def _open(request: Request, library: Library, user: Path) -> Handle:
-    stored = IndexFolder.of(library.id).manifest()
-    handle = request.host.ask(lambda state: state.open_library(library, stored, user))
+def _as_imported(spelling: str, holder: Library, passed_on: list[Reexport]) -> str:
+    for part, module in holder.modules:
+        if spelling.startswith(prefix := f"{part.removesuffix('.py').replace('/', '.')}."):
+            spelling = f"{module}.{spelling.removeprefix(prefix)}"
+            break
+    return next(filter(None, (each.respelled(spelling) for each in passed_on)), spelling)
+
+
+def _left_out(contents: Iterable[Contents], views: list[WorkspaceView]) -> list[str]:
+    """A note on all of a library that was not searched. Files that may hold its API are named."""
+    counts = sum((each.omitted for each in contents), Counter[str]())
+    refused: dict[str, list[str]] = {}
+    for view in (view for workspace in views for view in workspace.reader.snapshot.views if view.refused_count):
+        for place in view.places():
+            if reason := view.segment.reasons[place.file]:
+                refused.setdefault(reason, []).append(place.path)
+    kinds = [f"{reason}: {count:,}" for reason, count in counts.most_common()]
+    kinds += [
+        f"{reason}: {visible_line(min(paths))}{f' and {len(paths) - 1:,} more' if paths[1:] else ''}"
+        for reason, paths in refused.items()
+    ]
+    return [f"Files not searched ({'; '.join(kinds)})."] if kinds else []
+
+
+def _open(request: Request, library: Library, contents: Contents, user: Path) -> Handle:
+    """The index that all equal copies of a version share; or, for a copy that differs, one of its own."""
+
+    def open_as(key: str) -> Handle:
+        stored = IndexFolder.of(key).manifest()
+        return request.host.ask(lambda state: state.open_library(key, library, contents.patterns, stored, user))
+
+    handle = open_as(library.id)
+    if handle.status.snapshot.root != library.folder:
+        request.catch_up(handle, limits.KEYWORD_WAIT_SECONDS)
+        if _is_index_of(handle.status, library, contents):
+            return handle
+        handle = open_as(f"{library.id}{_COPY}{workspace_id(library.folder)}")
     if handle.status.index.keyword == "ready":
         request.catch_up(handle, EDIT_SECONDS)
     return handle
+
+
+def _is_index_of(status: WorkspaceStatus, library: Library, contents: Contents) -> bool:
+    places = {place.path: place for view in status.snapshot.views for place in view.places()}
+    if status.index.keyword != "ready" or places.keys() != contents.files.keys():
+        return False
+    # A file that the index refused has no hash there.
+    return all(
+        place.content_hash == content_hash(library.folder, path, contents.files[path])
+        if place.content_hash
+        else place.size == contents.files[path].size
+        for path, place in places.items()
+    )
 
 
 @performs(operations.ADD_LIBRARY)

@@ -122,6 +122,11 @@ def inside(root: str, path: str) -> str | None:
     return path[len(root) + 1 :].replace(os.sep, "/") if path.startswith(root + os.sep) else None
 
 
+def is_linkable(project: Project, path: str) -> bool:
+    """Whether a real path lies in a folder into which the user lets links lead."""
+    return any(inside(str(folder), path) is not None for folder in project.linked_folders)
+
+
 def located(root: str, folder: str) -> str:
     return f"{root}{os.sep}{folder.replace('/', os.sep)}" if folder else root
 
@@ -135,7 +140,8 @@ def remembered(finder: Callable[[Project, Disk], Inventory]) -> Callable[[Projec
 
     @wraps(finder)
     def find(project: Project) -> Inventory:
-        kept = latest((project.root, frozenset(project.folders), tuple(project.environments)))
+        named = tuple(project.environments), tuple(project.linked_folders)
+        kept = latest((project.root, frozenset(project.folders), project.admitted, named))
         if not (last := kept[:]) or not last[0][0].is_unchanged():
             disk = Disk()
             kept[:] = last = [(disk, finder(project, disk))]

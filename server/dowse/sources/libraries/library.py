@@ -6,6 +6,8 @@ from pathlib import Path
 
 from dowse.client.environments import variables as own_variables
 
+LINKS_ADVICE = "name the folder that they lead to under [libraries] linked_folders in config.toml."
+
 
 @dataclass(frozen=True)
 class Library:
@@ -33,6 +35,14 @@ class Library:
     companions: tuple["Library", ...] = ()
     # One of the workspace's own packages, to which the workspace's ignore rules apply.
     is_own: bool = False
+    # The normalized names of the Python distributions that it always needs.
+    requires: tuple[str, ...] = ()
+    # The last name of each path that an npm package's `exports` offers.
+    subpaths: tuple[str, ...] = ()
+    # Every folder in which this version of an npm package is installed.
+    copies: tuple[str, ...] = ()
+    # For an editable install, the module that each of its parts is imported as.
+    modules: tuple[tuple[str, str], ...] = ()
 
     def __hash__(self) -> int:
         return hash((self.name, self.version))
@@ -53,6 +63,10 @@ class Project:
     environments: Sequence[Path] = ()
     # The asking client's environment, which says where its package caches are.
     variables: Mapping[str, str] = field(default_factory=own_variables, repr=False)
+    # Folders elsewhere into which the user's own settings let links and editable installs lead.
+    linked_folders: Sequence[Path] = ()
+    # All the folders that the gate admits, where `folders` are only those that the question is about.
+    admitted: frozenset[str] = frozenset()
 
 
 @dataclass

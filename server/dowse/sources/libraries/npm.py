@@ -8,8 +8,8 @@ from pathlib import Path
 from dowse.core.paths import folders_upward
 from dowse.core.text import counted
 from dowse.sources.libraries import package_json
-from dowse.sources.libraries.disk import Disk, inside, located, remembered
-from dowse.sources.libraries.library import Inventory, Library, Project
+from dowse.sources.libraries.disk import Disk, inside, is_linkable, located, remembered
+from dowse.sources.libraries.library import LINKS_ADVICE, Inventory, Library, Project
 
 _MODULES, _MANIFEST = "node_modules", "package.json"
 # Written as an install ends. Watching these saves watching every package for a `node_modules` of its own.
@@ -22,6 +22,8 @@ class _Package:
 
     folder: str
     manifest: package_json.Manifest
+    is_linked: bool
+    copies: set[str] = field(default_factory=set)
     aliases: set[str] = field(default_factory=set)
     # The folders that declare it, and those under which it is installed.
     dependents: set[str] = field(default_factory=set)
@@ -33,6 +35,7 @@ class _Walk:
 
     def __init__(self, project: Project, disk: Disk) -> None:
         self._disk, self._root, self._folders = disk, os.path.realpath(project.root), frozenset(project.folders)
+        self._project = project
         self._listings: dict[str, dict[str, str]] = {}
         self._by_folder: dict[str, _Package | None] = {}
         self._packages: dict[tuple[str, str], _Package] = {}
@@ -57,7 +60,7 @@ class _Walk:
         if self._refused:
             notes.append(
                 f"Did not follow {counted(len(self._refused), 'npm link')} to somewhere other than this "
-                "workspace's node_modules or its own packages."
+                "workspace's node_modules or its own packages. For `npm link` or pnpm's global store, " + LINKS_ADVICE
             )
         return Inventory(self._libraries(), notes)
 
@@ -90,7 +93,13 @@ class _Walk:
                 package.dependents.add(folder)
 
     def _is_installed(self, path: str) -> bool:
-        return f"/{_MODULES}/" in f"/{inside(self._root, path)}/"
+        if (below := inside(self._root, path)) is None and is_linkable(self._project, path):
+            below = path.replace(os.sep, "/")
+        return f"/{_MODULES}/" in f"/{below}/"
+
+    def _is_linked(self, path: str) -> bool:
+        """Whether a folder is the source of a package elsewhere, as `npm link` gives."""
+        return inside(self._root, path) is None and is_linkable(self._project, path) and not self._is_installed(path)
 
     def _listing(self, modules: str) -> dict[str, str]:
         """The real folder behind each name."""
@@ -112,6 +121,8 @@ class _Walk:
         folder = self._disk.real(entry.path)
         if folder in self._by_folder or self._is_installed(folder) or inside(self._root, folder) in self._folders:
             return folder
+        if self._is_linked(folder):
+            return folder
         self._refused.add(entry.path)
         return ""
 
@@ -123,7 +134,9 @@ class _Walk:
             if manifest and is_own and manifest.version is None:
                 manifest = manifest._replace(version="0.0.0")
             if manifest and manifest.name and manifest.version:
-                package = self._packages.setdefault((manifest.name, manifest.version), _Package(folder, manifest))
+                first = _Package(folder, manifest, self._is_linked(folder))
+                package = self._packages.setdefault((manifest.name, manifest.version), first)
+                package.copies.add(folder)
             elif self._disk.watch(path):
                 self._broken.add(folder)
             self._by_folder[folder] = package
@@ -159,6 +172,9 @@ def _library(package: _Package) -> Library:
         is_direct=bool(package.dependents),
         users=tuple(user or "." for user in sorted(package.dependents or package.holders)),
         entry=next((path for path in manifest.entries if os.access(f"{folder}/{path}", os.F_OK)), ""),
+        is_own=package.is_linked,
+        subpaths=manifest.subpaths,
+        copies=tuple(sorted(package.copies)),
     )
 
 

@@ -24,6 +24,7 @@ class Manifest(NamedTuple):
     dependencies: tuple[str, ...]
     # The files that may be its entry, the best first.
     entries: tuple[str, ...]
+    subpaths: tuple[str, ...]
 
 
 def is_name(name: object) -> bool:
@@ -34,13 +35,15 @@ def parse(text: str) -> Manifest:
     if not isinstance(data := msgspec.json.decode(text), dict):
         raise ValueError("not an object")
     name, version, address = data.get("name"), data.get("version"), data.get("repository")
+    exports = data.get("exports")
     return Manifest(
         str(name) if is_name(name) else "",
         version if version is None or fields.is_version(version) else "",
         fields.summary(data.get("description")),
         fields.repository(address.get("url") if isinstance(address, dict) else address),
         tuple(each for key in _DEPENDENCIES if isinstance(data.get(key), dict) for each in data[key]),
-        _entries([data.get("types"), data.get("typings"), *_exported(data.get("exports")), data.get("main")]),
+        _entries([data.get("types"), data.get("typings"), *_exported(exports), data.get("main") or "index"]),
+        tuple(key.removesuffix("/*").rpartition("/")[2] for key in exports) if isinstance(exports, dict) else (),
     )
 
 

@@ -40,7 +40,7 @@ def declared(disk: Disk, folder: str, names: Iterable[str]) -> set[str]:
     return found
 
 
-def _names(lines: Iterable[object]) -> set[str]:
+def names_in(lines: Iterable[object]) -> set[str]:
     found = (_REQUIREMENT.match(line) or _EGG.match(line[:500]) for line in lines if isinstance(line, str))
     return {normalized(each[1]) for each in found if each}
 
@@ -49,12 +49,12 @@ def _requirements(text: str) -> set[str]:
     """The names in a requirements file, less those that a compiled one has only `# via` other packages."""
     entries = re.split(r"\n(?=[^\s#])", text)
     chosen = (each for each in entries if "# via" not in each or re.search(r"\s-r |\.(?:toml|cfg|py)\)", each))
-    return _names(line for entry in chosen for line in entry.split("\n"))
+    return names_in(line for entry in chosen for line in entry.split("\n"))
 
 
 def _toml(tables: Iterable[str], text: str) -> set[str]:
     document = tomllib.loads(text)
-    return _names(line for path in tables for table in _at(document, path.split()) for line in table)
+    return names_in(line for path in tables for table in _at(document, path.split()) for line in table)
 
 
 def _at(value: Any, keys: list[str]) -> list[Iterable[object]]:
@@ -71,7 +71,7 @@ def _setup_cfg(text: str) -> set[str]:
     lists = [settings.get("options", key, fallback="") for key in ("install_requires", "tests_require")]
     if settings.has_section("options.extras_require"):
         lists += settings["options.extras_require"].values()
-    return _names(line for each in lists for line in each.split("\n" if "\n" in each else ";"))
+    return names_in(line for each in lists for line in each.split("\n" if "\n" in each else ";"))
 
 
 _PARSERS: dict[str, Callable[[str], set[str]]] = {
