@@ -131,3 +131,13 @@ def test_changes_show_at_once(tmp_path, pause):
         assert now() == [f"cup/{version}"]
     shutil.rmtree(tmp_path / "node_modules/cup")
     assert now() == []
+
+
+def test_links_are_followed_into_a_folder_that_the_user_names(tmp_path):
+    stored, source = install(tmp_path / "named/store/cup", "cup"), package(tmp_path / "named/pot", "pot")
+    link(tmp_path / "app/node_modules/cup", stored)
+    link(tmp_path / "app/node_modules/pot", source)
+    link(tmp_path / "app/node_modules/lid", package(tmp_path / "other", "lid"))
+    inventory = npm.find(Project(tmp_path / "app", [""], linked_folders=[tmp_path / "named"]))
+    assert {each.folder: each.is_own for each in inventory.libraries} == {stored: False, source: True}
+    assert "1 npm link" in inventory.notes[0] and "linked_folders" in inventory.notes[0]

@@ -158,3 +158,30 @@ def test_changes_show_at_once(tmp_path, pause):
     assert now() == {"teapot/2": False}
     write(tmp_path, {"requirements.txt": "teapot"})
     assert now() == {"teapot/2": True}
+
+
+@pytest.mark.parametrize("marker", ["env/conda-meta/a", ".pixi/envs/default/conda-meta/a", ".direnv/py-3/pyvenv.cfg"])
+def test_environments_that_tools_keep_in_the_workspace(tmp_path, marker):
+    folder = marker.removesuffix("/conda-meta/a").removesuffix("/pyvenv.cfg")
+    install(write(tmp_path, {marker: ""}) / folder / "lib/python3.12/site-packages", "teapot")
+    assert find(tmp_path)[0]["teapot/1.0"].users == (".",)
+
+
+def test_the_system_s_packages_are_read_once_it_is_named(tmp_path):
+    install(tmp_path / "usr/lib/python3/dist-packages", "teapot")
+    install(venv(tmp_path / "app/.venv"), "cup")
+    settings = f"home = {tmp_path / 'usr/bin'}\ninclude-system-site-packages = true\n"
+    found, notes = find(root := write(tmp_path / "app", {".venv/pyvenv.cfg": settings}))
+    assert list(found) == ["cup/1.0"] and "[libraries] environments" in notes[0]
+    found, notes = find(root, environments=[tmp_path / "usr"])
+    assert set(found) == {"cup/1.0", "teapot/1.0"} and not notes
+
+
+def test_links_to_a_cache_are_followed_once_it_is_named(tmp_path):
+    info, site = install(tmp_path / "cache/archive-v0/x", "teapot"), venv(tmp_path / "app/.venv")
+    (site / info.name).mkdir(parents=True)
+    (site / info.name / "METADATA").symlink_to(info / "METADATA")
+    found, notes = find(tmp_path / "app")
+    assert not found and "linked_folders" in notes[0]
+    inventory = python.find(Project(tmp_path / "app", [""], linked_folders=[tmp_path / "cache"]))
+    assert [each.folder for each in inventory.libraries] == [info.parent] and not inventory.notes

@@ -152,7 +152,8 @@ def query_docs(request: Request, arguments: QueryDocs) -> DocsReply:
     parts = [known[key] for key in dict.fromkeys(each.id for each in wanted) if key in known]
     if beyond := parts[_MOST_SEARCHED:]:
         request.notes.append(f"Not searched, though it draws on them: {', '.join(each.name for each in beyond)}.")
-    contents = {each: contents_of(each) for each in parts[:_MOST_SEARCHED]}
+    gate = request.host.gate_of(available[library])
+    contents = {each: contents_of(each, gate) for each in parts[:_MOST_SEARCHED]}
     opened = {
         _open(request, each, held, available[library]): Target(each.folder, EVERYTHING, EVERYTHING)
         for each, held in contents.items()

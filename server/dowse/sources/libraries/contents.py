@@ -52,7 +52,8 @@ class Contents(NamedTuple):
     omitted: Counter[str]
 
 
-def contents_of(library: Library) -> Contents:
+def contents_of(library: Library, workspace: Gate) -> Contents:
+    """`workspace` is the asker's gate, which has the last word on a package that is part of its source."""
     bounds = _bounds(library.parts)
     listing = Gate(library.folder, bounds, library.is_own).scan()
     kinds = f"{_READABLE.get(library.ecosystem, '*.txt')} {_GUIDES}"
@@ -61,7 +62,10 @@ def contents_of(library: Library) -> Contents:
     files = {path: stamp for path, stamp in listing.files.items() if path in library.parts or readable(path)}
     if library.ecosystem != "docs":
         files = {path: stamp for path, stamp in files.items() if not formality(path)}
-        noise = list(_noise(library, list(files)))
+        is_source = library.is_own and library.folder == workspace.root
+        ignored = {path for path in files if is_source and workspace.check(path)}
+        noise = list(_noise(library, [path for path in files if path not in ignored]))
+        noise += [(path, "ignored", f"/{_escaped(path)}") for path in ignored]
         patterns += [*_FORMALITIES.split(), *sorted({pattern for _, _, pattern in noise})]
         for path, reason, _ in noise:
             omitted[reason] += 1

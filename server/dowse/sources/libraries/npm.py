@@ -99,7 +99,8 @@ class _Walk:
 
     def _is_linked(self, path: str) -> bool:
         """Whether a folder is the source of a package elsewhere, as `npm link` gives."""
-        return inside(self._root, path) is None and is_linkable(self._project, path) and not self._is_installed(path)
+        is_apart = inside(self._root, path) is None and inside(path, self._root) is None
+        return is_apart and is_linkable(self._project, path) and not self._is_installed(path)
 
     def _listing(self, modules: str) -> dict[str, str]:
         """The real folder behind each name."""

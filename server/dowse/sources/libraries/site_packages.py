@@ -108,10 +108,13 @@ class Site:
             is_own = below in (self._project.admitted or self._project.folders)
             if is_own or self._may_read(path):
                 found = editables.modules_at(disk, name, path, expected, _STRAYS)
+                # Through a folder around it, the workspace would be read past its own rules.
+                found = {module: place for module, place in found.items() if inside(place, self._root) is None}
                 (own if is_own else others).update(found)
         if not (places := own or others):
             self.refused += bool(sources)
-            return library
+            # It has code of its own, so its dependencies must not answer for it, as a metapackage's do.
+            return replace(library, requires=()) if sources else library
         folder = self._root if own else os.path.dirname(next(iter(others.values())))
         modules = tuple((part, name) for name, path in places.items() if (part := inside(folder, path)))
         parts, aliases = tuple(part for part, _ in modules), tuple(name for _, name in modules)
