@@ -39,6 +39,7 @@ _BUILD_FOLDER = re.compile(r"dist(?:-\w+)?|build|bundles?|f?esm\d*|cjs|umd|min")
 _TEST_FOLDERS = frozenset({"test", "tests", "__tests__", "testdata", "fixtures", "benches"})
 _TEST_NAME = re.compile(r"test_.*|conftest\.py|tests\.py|.*_tests?\.\w+|.*\.(?:test|spec)\..*")
 _WILDCARD = re.compile(r"[\\*?\[\] !#]")
+_BUNDLE_BYTES = 200_000
 _HASHES_KEPT = 100_000
 
 
@@ -64,7 +65,7 @@ def contents_of(library: Library, workspace: Gate) -> Contents:
         files = {path: stamp for path, stamp in files.items() if not formality(path)}
         is_source = library.is_own and library.folder == workspace.root
         ignored = {path for path in files if is_source and workspace.check(path)}
-        noise = list(_noise(library, [path for path in files if path not in ignored]))
+        noise = list(_noise(library, {path: stamp.size for path, stamp in files.items() if path not in ignored}))
         noise += [(path, "ignored", f"/{_escaped(path)}") for path in ignored]
         patterns += [*_FORMALITIES.split(), *sorted({pattern for _, _, pattern in noise})]
         for path, reason, _ in noise:
@@ -106,10 +107,10 @@ def _bounds(own: tuple[str, ...]) -> list[str]:
     return lines + [f"!/{path}" for path in (*leading, *map("/".join, parts)) if path]
 
 
-def _noise(library: Library, paths: list[str]) -> Iterator[tuple[str, str, str]]:
+def _noise(library: Library, sizes: dict[str, int]) -> Iterator[tuple[str, str, str]]:
     """The files that would only crowd out the API, each with the reason and a pattern that covers it."""
     held: dict[str, list[str]] = {}
-    folders_of = {path: _inner_folders(library, path) for path in paths}
+    folders_of = {path: _inner_folders(library, path) for path in sizes}
     for path, folders in folders_of.items():
         for folder, name in folders:
             if name in _TEST_FOLDERS:
@@ -127,6 +128,9 @@ def _noise(library: Library, paths: list[str]) -> Iterator[tuple[str, str, str]]
                 yield path, _BUILT, f"/{_escaped(folder)}/**/*.{path.rpartition('.')[2]}"
                 break
         else:
+            if is_typed and path.endswith(_SCRIPTS) and sizes[path] > _BUNDLE_BYTES:
+                yield path, _BUILT, f"/{_escaped(path)}"
+                continue
             is_example = path.endswith(".go") and path.rpartition("/")[2].startswith("example")
             if not is_example and path != library.entry and (found := [why for why, fits in by_name if fits(path)]):
                 yield path, found[0], f"/{_escaped(path)}"
