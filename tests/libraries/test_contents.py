@@ -84,7 +84,8 @@ def test_generated_and_reexported_code_answers_as_it_is_imported(keyword_host, t
     assert spelled(reply) == {"mint.melt"}
     assert "Files not searched (tests: 1; too large (over 4 MB): mint/huge.py)." in reply["notes"]
     assert spelled(ask(keyword_host, root, "shim")) == {"shim.melt"}
-    assert spelled(ask(keyword_host, root, "view")) == {"view: thaw", "@view/core: meltAll"}
+    results = ask(keyword_host, root, "view", "meltAll")["results"]
+    assert [each["import_name"] for each in results if "import_name" in each] == ["view: thaw", "@view/core: meltAll"]
 
 
 def test_editable_installs_are_read_only_where_that_is_allowed(keyword_host, tmp_path):

@@ -67,3 +67,14 @@ def test_a_javascript_monorepo(dowse, tmp_path, install):
     install(write(root, {"apps/old/package.json": manifest("old", {"commander": "12.1.0"})}))
     users = {key: each["used_by"] for key, each in listed(client, root, "commander").items()}
     assert users == {"/npm/commander/12.1.0": ["apps/new", "apps/old"]}
+
+
+def test_an_editable_install(dowse, tmp_path):
+    files = {
+        "coin/pyproject.toml": "[project]\nname = 'coin'\nversion = '1.0'\n",
+        "coin/coin/__init__.py": 'def melt():\n    """Melts a coin."""\n',
+    }
+    run(root := write(tmp_path / "app", files), sys.executable, "-m", "venv", "env")
+    python = root / ("env/Scripts/python" if sys.platform == "win32" else "env/bin/python")
+    run(root, python, "-m", "pip", "install", "-e", "./coin")
+    assert answer(dowse.client(), root, "coin", "melt a coin")[0]["import_name"] == "coin.melt"

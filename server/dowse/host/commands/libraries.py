@@ -12,7 +12,7 @@ import msgspec
 from dowse.api import limits, operations
 from dowse.api.arguments import AddLibrary, InFolder, QueryDocs, RemoveLibrary, ResolveLibrary
 from dowse.api.replies import DocsReply, Reply
-from dowse.api.results import LibraryInfo
+from dowse.api.results import DocHit, LibraryInfo
 from dowse.client.environments import usable
 from dowse.core.errors import DowseError
 from dowse.core.text import counted, visible_line
@@ -167,6 +167,7 @@ def query_docs(request: Request, arguments: QueryDocs) -> DocsReply:
             result.import_name = result.import_name and _as_imported(
                 result.import_name, known[result.library], passed_on
             )
+        results.sort(key=lambda result: not _is_offered(result, passed_on))
         context.notes += _left_out(contents.values(), views)
         context.workspaces = views[:1]
         return DocsReply(results=results, library=_info(library), related=related)
@@ -178,6 +179,12 @@ def query_docs(request: Request, arguments: QueryDocs) -> DocsReply:
     if reply.index:
         reply.index = msgspec.structs.replace(reply.index, root=str(library.folder), library=library.id)
     return reply
+
+
+def _is_offered(result: DocHit, passed_on: list[Reexport]) -> bool:
+    """False for the rest of a package of which only some names are passed on."""
+    lists = [each.names for each in passed_on if each.library.id == result.library]
+    return not lists or any(names is None or (result.symbol or "").partition(".")[0] in names for names in lists)
 
 
 def _as_imported(spelling: str, holder: Library, passed_on: list[Reexport]) -> str:
