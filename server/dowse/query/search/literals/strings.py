@@ -20,7 +20,20 @@ _VALUE_FOLLOWS = re.compile(r"\s{0,40}+(?:\+|<<|<>|\.\.? )")
 _VALUE_PRECEDES = re.compile(r"(?:\+|<>| \.\.?)\s*+$")
 _DOC_OPENING = re.compile(r"\s*+(?:@\w*doc )?(?:[rRuU]|~[sS])?")
 _ELEMENT_TEXT = re.compile(r">\s*+([^<>=;]{3,600}+)<")
-_MARKUP_ENDINGS = (".html", ".htm", ".jsx", ".tsx", ".js", ".vue", ".svelte", ".erb", ".heex", ".twig", ".blade.php")
+_MARKUP_ENDINGS = (
+    ".html",
+    ".htm",
+    ".jsx",
+    ".tsx",
+    ".js",
+    ".vue",
+    ".svelte",
+    ".astro",
+    ".erb",
+    ".heex",
+    ".twig",
+    ".blade.php",
+)
 _NOT_NEWLINE = re.compile(r"[^\n]")
 _REACH = 100
 _LONGEST = 10_000
