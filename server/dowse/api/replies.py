@@ -52,6 +52,9 @@ class IndexStatus(Struct, frozen=True, kw_only=True, omit_defaults=True):
     occurrences: Literal["building", "ready"] | None = None
     endpoint: str | None = None
     library: str | None = None
+    # Only a request for the status gets these. An ignored folder counts once, whatever it holds.
+    skipped_by_reason: dict[str, int] | None = None
+    ignored_by_reason: dict[str, int] | None = None
 
 
 class Contract(Struct, frozen=True):

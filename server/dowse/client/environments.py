@@ -18,11 +18,12 @@ _AWS = (
     *("CONTAINER_CREDENTIALS_RELATIVE_URI", "CONTAINER_CREDENTIALS_FULL_URI"),
     *("CONTAINER_AUTHORIZATION_TOKEN", "CONTAINER_AUTHORIZATION_TOKEN_FILE"),
 )
-# These serve what all clients share: the settings, the model, the keyring and the team store. The variables of a group
-# only make sense together, so they are never taken from two clients.
+# These serve what all clients share: the settings, git's ignore file, the model, the keyring and the team store. The
+# variables of a group only make sense together, so they are never taken from two clients.
 SHARED = (
     ("XDG_CONFIG_HOME",),
     ("XDG_DATA_HOME",),
+    ("GIT_CONFIG_GLOBAL",),
     ("HF_HOME", "HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE", "XDG_CACHE_HOME"),
     ("HF_ENDPOINT", "HF_HUB_DISABLE_XET", "HF_HUB_ETAG_TIMEOUT", "HF_HUB_DOWNLOAD_TIMEOUT"),
     (*_PROXIES, *map(str.lower, _PROXIES)),
@@ -33,6 +34,9 @@ SHARED = (
 )
 _ADOPTED = (*_OFFLINE, *(name for group in SHARED for name in group))
 _SENT = (*_OWN, *_ADOPTED)
+# The daemon keeps its own HOME, and has its newest client's under this name.
+SHARED_HOME = "DOWSE_CLIENT_HOME"
+HOME = "USERPROFILE" if sys.platform == "win32" else "HOME"
 _UNSENDABLE = re.compile("[\0\ud800-\udfff]")
 # Every variable that bears on an answer. An agent that strips the environment must pass these on to `dowse mcp`.
 VARIABLES = tuple(dict.fromkeys(("DOWSE_HOME", *_PYTHON, *_SENT)))
@@ -46,7 +50,7 @@ def variables(among: Mapping[str, str] = os.environ) -> dict[str, str]:
 def adopt(given: Mapping[str, str]) -> None:
     """Makes the shared variables this process's own, since libraries look nowhere else. Those not given are unset."""
     # Setting comes first, so that no other thread finds the offline switch off in between.
-    os.environ.update({name: given[name] for name in _ADOPTED if name in given})
+    os.environ.update({name: given[name] for name in (*_ADOPTED, SHARED_HOME) if name in given})
     for name in set(_ADOPTED) - given.keys():
         # Windows has one variable for both cases of a name.
         if sys.platform != "win32" or name.swapcase() not in given:
@@ -59,8 +63,12 @@ def is_offline(given: Mapping[str, str]) -> bool:
 
 
 def home(given: Mapping[str, str]) -> Path:
-    named = given.get("USERPROFILE" if sys.platform == "win32" else "HOME", "")
+    named = given.get(HOME, "")
     return Path(named) if os.path.isabs(named) else Path.home()
+
+
+def shared_home() -> Path:
+    return home({HOME: os.environ.get(SHARED_HOME, "")})
 
 
 def activated() -> list[str]:

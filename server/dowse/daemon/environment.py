@@ -45,4 +45,6 @@ def _merged(clients: list[Mapping[str, str]]) -> dict[str, str]:
     for group in environments.SHARED:
         given = ({name: client[name] for name in group if name in client} for client in reversed(clients))
         merged |= next(filter(None, given), {})
+    if homes := [client[environments.HOME] for client in clients if environments.HOME in client]:
+        merged[environments.SHARED_HOME] = homes[-1]
     return merged

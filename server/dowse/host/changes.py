@@ -1,13 +1,17 @@
 """The change detector: comparing the disk with a snapshot, everywhere or only where hints point. It changes nothing."""
 
 import os
+import posixpath
 import stat
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping
+from itertools import accumulate
 from typing import NamedTuple
+
+import numpy as np
 
 from dowse.index.segment import IndexedFile
 from dowse.index.snapshot import Snapshot
-from dowse.sources import names
 from dowse.sources.gate import Gate, Listing
 from dowse.sources.reading import Stamp, read_text
 from dowse.sources.scope import EVERYTHING, Scope
@@ -36,18 +40,35 @@ class Tree(NamedTuple):
     gate: Gate
     skipped: Mapping[str, str]
     folders: frozenset[str]
+    ignored: Mapping[str, str]
 
     def updated(self, changes: Changes) -> "Tree":
         listing, hints = changes.listing, changes.hints
         if EVERYWHERE in hints:
-            return Tree(changes.gate, listing.skipped, frozenset(listing.folders))
-        skipped, folders, former = self.skipped, self.folders, Scope(tuple(hints & self.folders))
+            return Tree(changes.gate, listing.skipped, frozenset(listing.folders), listing.ignored)
+        folders, former = self.folders, Scope(tuple(hints & self.folders))
         if former.within or listing.folders:
             folders = frozenset([*(folder for folder in folders if not former.holds(folder)), *listing.folders])
-        if former.within or listing.skipped or not hints.isdisjoint(skipped):
-            kept = {path: why for path, why in skipped.items() if path not in hints and not former.holds(path)}
-            skipped = kept | listing.skipped
-        return Tree(self.gate, skipped, folders)
+
+        def merged(before: Mapping[str, str], found: dict[str, str]) -> Mapping[str, str]:
+            if not former.within and all(before.get(path) == found.get(path) for path in (*hints, *found)):
+                return before
+            return {path: why for path, why in before.items() if path not in hints and not former.holds(path)} | found
+
+        # An editor may tell of a file deep inside an ignored folder, which a scan would not count.
+        ignored = {path: why for path, why in listing.ignored.items() if path.rpartition("/")[0] in folders}
+        return Tree(self.gate, merged(self.skipped, listing.skipped), folders, merged(self.ignored, ignored))
+
+    def count_left_out(self, snapshot: Snapshot) -> tuple[dict[str, int], dict[str, int]]:
+        """How many entries are skipped for each reason, and how many are ignored."""
+        skipped = Counter(self.skipped.values())
+        for view in snapshot.views:
+            skipped.update(view.segment.reasons[file] for file in np.flatnonzero(view.live & ~view.segment.admitted))
+        return dict(skipped.most_common()), dict(Counter(self.ignored.values()).most_common())
+
+    def hint_for(self, path: str) -> str:
+        """The first folder on the way to a path that has not been entered so far, or else the path."""
+        return next((step for step in accumulate(path.split("/"), posixpath.join) if step not in self.folders), path)
 
 
 def detect(
@@ -77,19 +98,19 @@ def detect(
 
 
 def _look_at(gate: Gate, hints: set[str], before_listing: Callable[[str], None]) -> Listing:
-    listing = Listing({}, {}, [])
+    listing = Listing({}, {}, [], {})
     for path in hints:
         try:
             status = os.lstat(gate.root / path)
         except (OSError, ValueError):
             continue
         if verdict := gate.check(path):
-            if not verdict.ignored:
-                listing.skipped[names.escaped(path)] = verdict.reason
+            listing.leave_out(path, verdict, stat.S_ISDIR(status.st_mode))
         elif stat.S_ISDIR(status.st_mode):
             inside = gate.scan(path, before_listing)
             listing.files.update(inside.files)
             listing.skipped.update(inside.skipped)
+            listing.ignored.update(inside.ignored)
             listing.folders.extend(inside.folders)
         else:
             listing.files[path] = Stamp.of(status)

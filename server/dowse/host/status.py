@@ -181,7 +181,7 @@ def live(
         saved_revision=workspace.index.saved_revision,
         changed_at=changed_at,
         held=frozenset(workspace.debouncer.held),
-        flush=watcher.flush if watcher else None,
+        flush=workspace.flush if watcher else None,
         is_caught_up=caught_up,
         awaits_model=manifest.has_vectors and not model and not provider.problem,
         keywords_in=None if workspace.is_ready or (workspace.error and not workspace.scans) else keywords_in,

@@ -24,6 +24,7 @@ from dowse.host.watch import Watch
 from dowse.index.snapshot import View
 from dowse.languages.table import follows_calls, language_of
 from dowse.sources.gate import Gate, is_rule_file
+from dowse.sources.tracking import GIT_INDEX
 
 # The most files that count as an edit.
 FEW_FILES = 64
@@ -121,6 +122,13 @@ class Workspace:
         self.edits |= paths
         self.edits_asked += 1
 
+    def flush(self) -> None:
+        """Posts every change so far, those of git's files too. Unlike the rest, any thread may call it."""
+        if self.watch and self.watch.watcher:
+            self.watch.watcher.flush()
+        for hint in self.tree.gate.git_hints() if self.tree else ():
+            self._tasks.post(partial(self.notice, {hint}, is_urgent=True))
+
     def apply_new_rules(self, hints: Set[str] = frozenset()) -> None:
         """A long scan under the old rules gives way, or text that is now excluded would be served until its end."""
         planned = self._plan_scan({EVERYWHERE, *hints}, is_change=True)
@@ -166,6 +174,8 @@ class Workspace:
             views = self.index.snapshot.views
             skipped = len(self.tree.skipped) + sum(view.refused_count for view in views)
             files, chunks = sum(view.file_count for view in views), self.index.snapshot.count_chunks()
+            if skipped != self.index.manifest.skipped:
+                self._record_left_out()
             self.index.record(files=files, chunks=chunks, skipped=skipped)
         self.is_ready |= bool(self.scans_done and not self.error and not (self.watch and self.watch.pending))
         is_building = self.scan and (self.scan.total or 0) > FEW_FILES
@@ -176,9 +186,14 @@ class Workspace:
         self.editing, self.edits = (hints := self.edits), set()
         if self.scan:
             self.scan.overtaken |= hints
+        # Where git has begun or ceased to track files.
+        moved: set[str] = set()
 
         def work() -> tuple[Changes, list[str], list[View]]:
-            changes = detect(snapshot, tree.gate, tree.folders, hints, self._watch_folder)
+            if GIT_INDEX in hints:
+                moved.update(map(tree.hint_for, tree.gate.follow_git()))
+            places = hints | moved if len(moved) <= FEW_FILES else hints
+            changes = detect(snapshot, tree.gate, tree.folders, places, self._watch_folder)
             paths = _prompt_part(
                 {path: size for path, size in changes.stale.items() if has_room or snapshot.find(path)}
             )
@@ -190,9 +205,9 @@ class Workspace:
                 # The rules have been read again meanwhile.
                 self.edits |= hints
                 return
-            left_to_scan = changes.stale.keys() - paths
+            left_to_scan = (changes.stale.keys() - paths) | (moved - changes.hints)
             if self.scan:
-                self.scan.overtaken.update(paths, changes.removed)
+                self.scan.overtaken.update(paths, changes.removed, moved)
                 self.scan.overtaken -= left_to_scan
             self._take_in(changes)
             self._add_parsed(paths, views)
@@ -264,6 +279,8 @@ class Workspace:
             self._add_task(Priority.BULK_PARSE if is_bulk else Priority.SAVE, work, partial(done, paths), scan)
         elif scan is self.scan and not scan.unparsed:
             self.scan, self.scans_done, self.error = None, scan.number, None
+            if EVERYWHERE in scan.hints:
+                self._record_left_out()
             if scan.parsed > FEW_FILES:
                 self.index.save_now()
             self._look_again(scan)
@@ -273,13 +290,18 @@ class Workspace:
         if scan.overtaken:
             self.notice(set(scan.overtaken), is_urgent=len(scan.overtaken) <= FEW_FILES)
 
+    def _record_left_out(self) -> None:
+        if self.tree:
+            skipped, ignored = self.tree.count_left_out(self.index.snapshot)
+            self.index.record(skipped_by_reason=skipped, ignored_by_reason=ignored)
+
     def _watch_folder(self, folder: str) -> None:
         if self.watch:
             self.watch.add(folder)
 
     def _take_in(self, changes: Changes) -> None:
         """Applies all but the stale files."""
-        before = self.tree or Tree(changes.gate, {}, frozenset())
+        before = self.tree or Tree(changes.gate, {}, frozenset(), {})
         self.tree = before.updated(changes)
         self.index.record(last_good_rules=changes.gate.last_good())
         if self.watch and (EVERYWHERE in changes.hints or self.tree.folders is not before.folders):

@@ -45,6 +45,8 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     files: int = 0
     chunks: int = 0
     skipped: int = 0
+    skipped_by_reason: dict[str, int] = {}
+    ignored_by_reason: dict[str, int] = {}
     updated_at: str | None = None
     # For a library: its id, and the workspaces that have asked for it.
     library: str = ""

@@ -21,9 +21,10 @@ from dowse.sources.git.objects import MissingObjectError, Objects, TreeEntry
 from dowse.sources.git.renames import find_renames
 from dowse.sources.git.repository import Repository, open_repository
 from dowse.sources.git.worktree import Worktree
-from dowse.sources.ignore_files import IGNORE_FILES
+from dowse.sources.ignore_files import OWN_IGNORE_FILES
 from dowse.sources.patterns import Patterns
 from dowse.sources.reading import Source, admit_text
+from dowse.sources.tracking import way_to
 
 _LFS_POINTER = b"version https://git-lfs."
 # Why a file that may differ is left out.
@@ -65,7 +66,7 @@ class Difference:
 
     def _add(self, repository: Repository, commit: bytes) -> None:
         """Compares the files of one checkout, which lies above, at or below the workspace's root."""
-        above, below = _prefix(self._root, repository.top), _prefix(repository.top, self._root)
+        above, below = way_to(self._root, repository.top), way_to(repository.top, self._root)
         tree = repository.objects.files(repository.objects.commit(commit).tree, above.removesuffix("/"))
         old = {below + path.removeprefix(above): entry for path, entry in tree.items()}
         if above and not old:
@@ -140,11 +141,11 @@ class Difference:
             self._edits.append(Edit(path, path, source.text, new_text, True))
 
     def _was_ignored(self, objects: Objects, old: dict[str, TreeEntry], path: str) -> bool:
-        """Whether an ignore file of the commit names a deleted file. Its rule may have been deleted along with it."""
+        """Whether the commit kept a deleted file from Dowse. The rule may have been deleted along with the file."""
         for folder in _folders_of(path):
             inner = path.removeprefix(folder)
             steps = [each.removesuffix("/") for each in _folders_of(inner)[1:]] + [inner]
-            for entry in filter(None, (old.get(folder + name) for name in IGNORE_FILES)):
+            for entry in filter(None, (old.get(folder + name) for name in OWN_IGNORE_FILES)):
                 if entry.id not in self._old_rules:
                     text = objects.blob(entry.id).decode("utf-8-sig", "replace")
                     self._old_rules[entry.id] = Patterns(text.splitlines())
@@ -172,11 +173,6 @@ class Difference:
         moved = [Edit(old, new, deleted[old], added[new], True) for new, old in renames.items()]
         taken = {*renames, *renames.values()}
         return [edit for edit in self._edits if edit.new_path not in taken] + moved
-
-
-def _prefix(inner: Path, outer: Path) -> str:
-    """The way from a folder to one inside it, with a final slash; empty if it is not inside."""
-    return "".join(f"{name}/" for name in inner.relative_to(outer).parts) if inner.is_relative_to(outer) else ""
 
 
 def _folders_of(path: str) -> list[str]:

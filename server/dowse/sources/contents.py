@@ -3,15 +3,17 @@
 import re
 
 from dowse.api import limits
+from dowse.core.decoding import is_binary
 from dowse.sources.names import MINIFIED
 
 BINARY = "binary"
 GENERATED = f"generated and over {limits.GENERATED_FILE_BYTES // 1_000} kB"
 
-_HEAD_CHARACTERS = 8_000
 _LONG_LINE = 1_000
 _PROSE = (".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc", ".org", ".tex")
-_CONTROL_BYTES = bytes([*range(1, 8), *range(14, 27), *range(28, 32)])
+_FEW_CONSTANTS = 3
+# No minifier puts spaces around `=`.
+_ASSIGNMENT = re.compile(r"""[^=;{(]{1,200} :?= \w{0,3}["'`/\[{(]""")
 _KEY_FILE = re.compile(r"\s*(?:-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY|PuTTY-User-Key-File-|AGE-SECRET-KEY-1)")
 _GENERATED = re.compile(
     r"@generated|do not (?:edit|modify)|auto-?generated|(?:automatically|machine)[ -]generated"
@@ -22,7 +24,7 @@ GENERATED_NAME = re.compile(r"(?:[._]generated\.\w+|\.pb\.\w+|_pb2\.pyi?|\.g\.(?
 
 
 def content_refusal(path: str, text: str, size: int) -> str | None:
-    if _is_binary(text[:_HEAD_CHARACTERS].encode()):
+    if is_binary(text):
         return BINARY
     if _KEY_FILE.match(text):
         return "private key file"
@@ -31,11 +33,6 @@ def content_refusal(path: str, text: str, size: int) -> str | None:
     if not path.lower().endswith(_PROSE) and _is_minified(text):
         return MINIFIED
     return None
-
-
-def _is_binary(head: bytes) -> bool:
-    controls = len(head) - len(head.translate(None, _CONTROL_BYTES))
-    return b"\0" in head or head.startswith(b"%PDF-") or controls > 4 + len(head) // 20
 
 
 def _is_minified(text: str) -> bool:
@@ -47,5 +44,14 @@ def _is_minified(text: str) -> bool:
         for line in text.split("\n")
         if len(line) > _LONG_LINE and line.count(" ") < len(line) * 0.08 and len(line.encode()) < len(line) * 1.5
     ]
-    # One long constant in a file that is otherwise written by hand does not make it minified.
-    return sum(map(len, dense)) > 0.9 * len(text) and text.count("\n") < 20 * (len(dense) + 1)
+    if sum(map(len, dense)) <= 0.9 * len(text) or text.count("\n") >= 20 * (len(dense) + 1):
+        return False
+    # Long constants in a file that is otherwise written by hand do not make it minified.
+    others = [line.strip() for line in text.split("\n") if len(line) <= _LONG_LINE]
+    by_hand = sum(1 for line in others if line and not line.startswith(("/*", "*", "//", "#", "<!")))
+    unnamed = [line for line in dense if not _ASSIGNMENT.match(line) or (not by_hand and _is_code(line))]
+    return bool(unnamed) and (by_hand < 2 or len(unnamed) > _FEW_CONSTANTS or any(map(_is_code, unnamed)))
+
+
+def _is_code(line: str) -> bool:
+    return sum(map(line.count, ";(<")) > len(line) / 200

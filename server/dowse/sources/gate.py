@@ -9,16 +9,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dowse.sources import names
-from dowse.sources.checkouts import Checkout, checkout_at, exclude_file
+from dowse.sources.checkouts import Checkout, checkout_around, checkout_at
 from dowse.sources.ignore_files import IGNORE_FILES, IgnoreFiles, UnknownRulesError, compile_rules
 from dowse.sources.opening import is_link, split_inside
 from dowse.sources.patterns import Patterns, Rule, folders_leading_to
 from dowse.sources.reading import LINK, NOT_REGULAR, Stamp, unreadable
 from dowse.sources.settings import SETTINGS_FILE, WorkspaceSettings, load_settings
+from dowse.sources.tracking import GIT_RULES, Tracking
 from dowse.sources.translations import is_translation
 
 NESTED_WORKTREE = "nested worktree"
 
+_TRACKED_DEPENDENCIES = f"dependency folder, though git tracks it; include of {SETTINGS_FILE} brings it in"
+_GIT_DATA = "git's own data"
+_IGNORED_BY = "ignored by "
 _GIT_RANK = IGNORE_FILES.index(".gitignore")
 _MARKERS = (*IGNORE_FILES, *names.VIRTUAL_ENVIRONMENT_MARKERS, ".git")
 # Among the last good rules, an ignore file goes by its path, and a key of the settings has this before it.
@@ -31,6 +35,16 @@ class Listing(NamedTuple):
     files: dict[str, Stamp]
     skipped: dict[str, str]
     folders: list[str]
+    # The kind of each entry that is left out without being listed as skipped. A folder is one entry.
+    ignored: dict[str, str]
+
+    def leave_out(self, path: str, verdict: "Verdict", is_folder: bool) -> None:
+        if not verdict.ignored:
+            self.skipped[names.escaped(path) or "."] = verdict.reason
+        elif verdict.reason.startswith(_IGNORED_BY):
+            self.ignored[path] = "ignored folder" if is_folder else "ignored file"
+        elif verdict.reason != _GIT_DATA:
+            self.ignored[path] = verdict.reason
 
 
 class Verdict(NamedTuple):
@@ -45,6 +59,8 @@ class _IgnoreFile(NamedTuple):
     path: str
     prefix: str
     patterns: Patterns
+    # For a file above the root, the way from its folder to the root.
+    above: str = ""
 
 
 class _Scope(NamedTuple):
@@ -55,6 +71,9 @@ class _Scope(NamedTuple):
     included: bool = False
     # Set where only what `include` names is admitted: in an ignored folder, or under an unreadable ignore file.
     passing_through: Verdict | None = None
+    git: Tracking | None = None
+    # Set where git's rules or a hidden name leave out all but the tracked files.
+    untracked: Verdict | None = None
 
 
 class Gate:
@@ -78,8 +97,9 @@ class Gate:
         self._obeys_rule_files = obeys_rule_files
         self.root = root
         self.blocked = settings.blocked
-        self.notes = [*filter(None, [settings.blocked]), *settings.notes]
+        self._notes = [*filter(None, [settings.blocked]), *settings.notes]
         self._notes_lock = threading.Lock()
+        self._checkouts: dict[Path, Tracking] = {}
         self._ignore_files = IgnoreFiles(root, of_files, self._note)
         self._exclusions = [
             (origin, compile_rules(list(lines), origin, self._note))
@@ -95,19 +115,32 @@ class Gate:
         self._leads_to_include = folders_leading_to(include)
         json_folders = (posixpath.normpath(path.replace("\\", "/").strip("/")) for path in json_paths)
         self._json_prefixes = tuple("" if path == "." else path + "/" for path in json_folders)
-        if isinstance(top := self._open(_Scope()), _Scope) and top.passing_through:
+        self._start = self._from_above()
+        if isinstance(top := self._open(self._start), _Scope) and top.passing_through:
             self.blocked = self.blocked or top.passing_through.reason
+
+    @property
+    def notes(self) -> list[str]:
+        return [*self._notes, *(git.problem for git in self._checkouts.copy().values() if git.problem)]
+
+    def git_hints(self) -> set[str]:
+        """The hints for what has changed among git's own files, which no watcher reports."""
+        return {hint for git in self._checkouts.copy().values() for hint in git.hints()}
+
+    def follow_git(self) -> set[str]:
+        """Takes in what git tracks now. Returns the paths that it has begun or ceased to track."""
+        return {path for git in self._checkouts.copy().values() for path in git.follow()}
 
     def last_good(self) -> dict[str, list[str]]:
         """The rules to hand to the next gate, as far as this one has read or inherited them."""
         return {_SETTING + key: lines for key, lines in self._settings.items()} | self._ignore_files.last_good()
 
     def scan(self, folder: str = "", before_listing: Callable[[str], object] = bool) -> Listing:
-        """Everything at or below a folder. Ignored folders are never entered."""
-        listing = Listing({}, {}, [])
+        """Everything at or below a folder. An ignored folder is entered only if it holds tracked files."""
+        listing = Listing({}, {}, [], {})
         reached = self._reach(folder, as_folder=True)
         pending: list[_Scope] = []
-        _record(listing, pending, folder, reached)
+        _record(listing, pending, folder, reached, is_folder=True)
         while pending:
             scope = pending.pop()
             path = scope.prefix.removesuffix("/")
@@ -122,6 +155,7 @@ class Gate:
                 continue
             inside = self._enter(scope, entries)
             if isinstance(inside, Verdict):
+                listing.leave_out(path, inside, is_folder=True)
                 continue
             listing.folders.append(path)
             for entry in entries.values():
@@ -137,11 +171,13 @@ class Gate:
 
     def has_rules_for(self, folder: str) -> bool:
         """Whether rules from above a folder could leave out something in it."""
-        if not isinstance(scope := self._reach(folder, as_folder=True), _Scope) or scope.passing_through:
+        if not isinstance(scope := self._reach(folder, as_folder=True), _Scope):
+            return True
+        if scope.passing_through or scope.untracked:
             return True
         files = _inherited(scope.ignore_files, checkout_at(self.root / folder))
         return any(patterns.may_match_below(folder) for _, patterns in self._exclusions) or any(
-            file.patterns.may_match_below(folder.removeprefix(file.prefix)) for file in files
+            file.patterns.may_match_below(file.above + folder.removeprefix(file.prefix)) for file in files
         )
 
     def _scan_entry(self, scope: _Scope, entry: os.DirEntry[str], listing: Listing, pending: list[_Scope]) -> None:
@@ -157,7 +193,7 @@ class Gate:
         if outcome is None:
             listing.files[path] = Stamp.of(status)
         else:
-            _record(listing, pending, path, outcome)
+            _record(listing, pending, path, outcome, _kind(status) == stat.S_IFDIR)
 
     def _reach(self, path: str, *, as_folder: bool) -> _Scope | Verdict | None:
         """Walks down to one path, as a scan would."""
@@ -166,7 +202,7 @@ class Gate:
         steps = split_inside(path) if path else []
         if steps is None:
             return Verdict("outside the workspace", ignored=True)
-        outcome: _Scope | Verdict | None = _Scope()
+        outcome: _Scope | Verdict | None = self._start
         for depth, name in enumerate(steps, 1):
             if isinstance(outcome, _Scope):
                 outcome = self._open(outcome)
@@ -206,33 +242,59 @@ class Gate:
             if isinstance(outcome, Verdict):
                 return outcome
             scope = outcome
-        found = [(rank, scope.prefix + name) for rank, name in enumerate(IGNORE_FILES) if name in present]
+        scope = scope._replace(ignore_files=tuple(_inherited(scope.ignore_files, checkout)))
         if checkout:
-            found.append((_GIT_RANK + 1, exclude_file(self.root, folder)))
+            is_submodule = scope.git and scope.git.tracks(folder)
+            scope = scope._replace(untracked=None if is_submodule else scope.untracked)
+            scope = self._with_checkout(scope, self._checkout(self.root / folder))
+        found = [(rank, scope.prefix + name, "") for rank, name in enumerate(IGNORE_FILES) if name in present]
+        return self._with_rules(scope, found)
+
+    def _from_above(self) -> _Scope:
+        """A checkout around the root counts only if it tracks something there, unlike one of a home's dotfiles."""
+        top = checkout_around(self.root) if self._obeys_rule_files else None
+        if top is None or top == self.root or not (git := self._checkout(top)).tracks_below(""):
+            return _Scope()
+        return self._with_checkout(_Scope(), git)
+
+    def _checkout(self, top: Path) -> Tracking:
+        return self._checkouts.get(top) or self._checkouts.setdefault(top, Tracking(self.root, top, self._note))
+
+    def _with_checkout(self, scope: _Scope, git: Tracking) -> _Scope:
+        found = [
+            (_GIT_RANK + 1, (file.relative_to(self.root) if file.is_relative_to(self.root) else file).as_posix(), above)
+            for file, above in git.rule_files
+        ]
+        return self._with_rules(scope._replace(git=git), found)
+
+    def _with_rules(self, scope: _Scope, found: Sequence[tuple[int, str, str]]) -> _Scope:
         files = []
-        for rank, path in found:
+        for rank, path, above in found:
             try:
                 if rules := self._ignore_files.load(path):
-                    files.append(_IgnoreFile(rank, path, scope.prefix, rules))
+                    files.append(_IgnoreFile(rank, path, scope.prefix, rules, above))
             except UnknownRulesError as error:
                 # The folder is still entered, and so watched, or the file's repair would go unseen.
                 reason = f"The ignore file {path} was not read: {error}. Nothing that it might cover is indexed."
                 self._note(reason)
                 scope = scope._replace(passing_through=Verdict(reason, ignored=True))
-        files += _inherited(scope.ignore_files, checkout)
+        files += scope.ignore_files
         return scope._replace(ignore_files=tuple(sorted(files, key=lambda file: file.rank)))
 
     def _judge(self, scope: _Scope, name: str, kind: int) -> _Scope | Verdict | None:
         """One entry: the scope of a folder to enter, the reason to leave it out, or None for an admitted file."""
         path, is_folder, lowered = scope.prefix + name, kind == stat.S_IFDIR, name.lower()
         if lowered == ".git":
-            return Verdict("git's own data", ignored=True)
+            return Verdict(_GIT_DATA, ignored=True)
         ignored = self._excluded(path, name, is_folder)
         rule = self._include.match(path, name, is_folder)
         included = not ignored and (not rule.negated if rule else scope.included)
         leads_on = not ignored and is_folder and self._leads_to_include.match(path, name, is_folder)
+        untracked = None
         if not ignored and not included:
-            ignored = scope.passing_through or _ignored(scope, path, name, is_folder)
+            ignored, untracked = _ignored(scope, path, name, is_folder)
+            if untracked and not _is_tracked(scope, path, is_folder):
+                ignored = untracked
 
         if lowered in names.SECRET_FOLDERS or (not is_folder and names.is_secret_file(name)):
             return Verdict("secret folder" if is_folder else "secret file", ignored=ignored is not None)
@@ -241,16 +303,18 @@ class Gate:
         if not names.is_unicode(name):
             return Verdict("name is not valid Unicode", ignored=False)
         if is_folder:
-            below = _Scope(path + "/", scope.ignore_files, included, ignored)
+            below = _Scope(path + "/", scope.ignore_files, included, ignored, scope.git, untracked)
             if name in names.DEPENDENCY_FOLDERS:
-                return self._overrule(below, Verdict("dependency folder", ignored=True))
+                is_tracked = _is_tracked(scope, path, is_folder)
+                reason = _TRACKED_DEPENDENCIES if is_tracked else "dependency folder"
+                return self._overrule(below, Verdict(reason, ignored=not is_tracked))
             return below
         if kind != stat.S_IFREG:
             return Verdict(LINK if kind == stat.S_IFLNK else NOT_REGULAR, ignored=False)
-        reason = names.name_refusal(name, json_allowed=(path + "/").startswith(self._json_prefixes))
-        if reason == names.JSON and is_translation(path):
+        refusal = names.name_refusal(name, json_allowed=(path + "/").startswith(self._json_prefixes))
+        if refusal == names.JSON and is_translation(path):
             return None
-        return Verdict(reason, ignored=False) if reason else None
+        return Verdict(refusal, ignored=False) if refusal else None
 
     def _overrule(self, scope: _Scope, verdict: Verdict) -> _Scope | Verdict:
         """Leaves out a folder of dependencies, unless `include` names it or something in it, not just one above."""
@@ -259,7 +323,7 @@ class Gate:
         if (rule := self._include.match(path, name, is_folder=True)) and not rule.negated:
             return scope
         if self._leads_to_include.match(path, name, is_folder=True):
-            return scope._replace(included=False, passing_through=verdict)
+            return scope._replace(included=False, passing_through=verdict._replace(ignored=True))
         return verdict
 
     def _excluded(self, path: str, name: str, is_folder: bool) -> Verdict | None:
@@ -270,13 +334,13 @@ class Gate:
 
     def _note(self, note: str) -> None:
         with self._notes_lock:
-            if note not in self.notes:
-                self.notes.append(note)
+            if note not in self._notes:
+                self._notes.append(note)
 
 
 def is_rule_file(path: str) -> bool:
     """Whether a change to this path calls for a new `Gate` and a new scan."""
-    return path.rpartition("/")[2] in _MARKERS or path == SETTINGS_FILE or f"/{path}".endswith("/.git/info/exclude")
+    return path.rpartition("/")[2] in _MARKERS or path == SETTINGS_FILE or f"/{path}".endswith(f"/{GIT_RULES}")
 
 
 def _kind(status: os.stat_result) -> int:
@@ -288,23 +352,33 @@ def _inherited(files: Sequence[_IgnoreFile], checkout: Checkout | None) -> list[
     return [file for file in files if not checkout or file.rank < _GIT_RANK]
 
 
-def _ignored(scope: _Scope, path: str, name: str, is_folder: bool) -> Verdict | None:
+def _ignored(scope: _Scope, path: str, name: str, is_folder: bool) -> tuple[Verdict | None, Verdict | None]:
+    """Why an entry is left out in any case, and why it is left out unless git tracks it."""
+    if scope.passing_through:
+        return scope.passing_through, None
     for file in scope.ignore_files:
-        if rule := file.patterns.match(path[len(file.prefix) :], name, is_folder):
+        if rule := file.patterns.match(file.above + path[len(file.prefix) :], name, is_folder):
             if rule.negated:
                 break
-            return _ignored_by(rule, f"{file.path}, line {rule.number}")
-    if name.startswith(".") and not (is_folder and name == ".github"):
-        return Verdict("hidden folder" if is_folder else "hidden file", ignored=True)
-    return None
+            verdict = _ignored_by(rule, f"{file.path}, line {rule.number}")
+            return (verdict, None) if file.rank < _GIT_RANK else (None, scope.untracked or verdict)
+    if not scope.untracked and name.startswith(".") and not (is_folder and name == ".github"):
+        return None, Verdict("hidden folder" if is_folder else "hidden file", ignored=True)
+    return None, scope.untracked
+
+
+def _is_tracked(scope: _Scope, path: str, is_folder: bool) -> bool:
+    return bool(scope.git and (scope.git.tracks(path) or (is_folder and scope.git.tracks_below(path + "/"))))
 
 
 def _ignored_by(rule: Rule, origin: str) -> Verdict:
-    return Verdict(f"ignored by {rule.text[:80]!r} in {origin}", ignored=True)
+    return Verdict(f"{_IGNORED_BY}{rule.text[:80]!r} in {origin}", ignored=True)
 
 
-def _record(listing: Listing, pending: list[_Scope], path: str, outcome: _Scope | Verdict | None) -> None:
+def _record(
+    listing: Listing, pending: list[_Scope], path: str, outcome: _Scope | Verdict | None, is_folder: bool
+) -> None:
     if isinstance(outcome, _Scope):
         pending.append(outcome)
-    elif outcome and not outcome.ignored:
-        listing.skipped[names.escaped(path) or "."] = outcome.reason
+    elif outcome:
+        listing.leave_out(path, outcome, is_folder)

@@ -12,8 +12,9 @@ from dowse.sources.opening import LinkError, open_inside
 from dowse.sources.patterns import Patterns
 from dowse.sources.reading import LINK, TOO_LARGE, Stamp, unreadable
 
-# Strongest first. Between two files of one name, the deeper one wins.
-IGNORE_FILES = (".dowseignore", ".contextignore", ".ignore", ".gitignore")
+# Strongest first. Between two files of one name, the deeper one wins. Only git's yields to a file that is tracked.
+OWN_IGNORE_FILES = (".dowseignore", ".contextignore", ".ignore")
+IGNORE_FILES = (*OWN_IGNORE_FILES, ".gitignore")
 
 _REMEMBERED_CHARACTERS = 64_000
 
@@ -23,7 +24,7 @@ class UnknownRulesError(Exception):
 
 
 class IgnoreFiles:
-    """The parsed ignore files of one root. Safe to share between threads."""
+    """The parsed ignore files of one root; git's outside it go by absolute paths. Safe to share between threads."""
 
     def __init__(self, root: Path, last_good: Mapping[str, list[str]], note: Callable[[str], None]) -> None:
         self._root = root
@@ -74,6 +75,8 @@ class IgnoreFiles:
 
     def _read(self, path: str) -> str | None:
         try:
+            if os.path.isabs(path):
+                return read_rule_file(Path(path).parent, Path(path).name)
             return read_rule_file(self._root, path)
         except UnknownRulesError as error:
             if str(error) != LINK or not self._is_harmless_link(path):
@@ -83,7 +86,7 @@ class IgnoreFiles:
 
     def _is_harmless_link(self, path: str) -> bool:
         """Git ignores a linked `.gitignore`, tools link `.git` itself, and an ignore file beside this one is read."""
-        if posixpath.basename(path) not in IGNORE_FILES[:-1]:
+        if posixpath.basename(path) not in OWN_IGNORE_FILES:
             return True
         target = Path(os.path.realpath(self._root / path))
         return target.name in IGNORE_FILES and target.parent == (self._root / path).parent

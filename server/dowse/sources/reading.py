@@ -139,7 +139,7 @@ def _read(path: str, descriptor: int, length: int | None) -> Source | Refusal:
     while len(data) < length and (more := os.read(descriptor, length - len(data))):
         data += more
     if (text := decode(data)) is None:
-        return Refusal(BINARY if b"\0" in data else "binary, or not in UTF-8, UTF-16 or Windows-1252", stamp)
+        return Refusal(BINARY, stamp)
     return _source(path, text, stamp)
 
 

@@ -1,7 +1,10 @@
 """Starting, following, listing and dropping indexes."""
 
 import time
+from dataclasses import replace
 from pathlib import Path
+
+import msgspec
 
 from dowse.api import operations
 from dowse.api.arguments import Arguments, Index, IndexCodebase, InFolder
@@ -14,6 +17,7 @@ from dowse.host.commands import performs
 from dowse.host.commands.libraries import is_used
 from dowse.host.request import Request
 from dowse.host.state import Handle, Key
+from dowse.host.status import WorkspaceStatus
 from dowse.index.folder import IndexFolder, folder_bytes, workspace_id
 from dowse.sources.access import Target
 
@@ -69,7 +73,21 @@ def get_indexing_status(request: Request, arguments: InFolder) -> Reply[Result]:
     for target in request.resolve(arguments.path):
         if (handle := request.loaded(target.root)) and handle.status.index.keyword == "ready":
             request.take_in(handle, set(), _STATUS_SECONDS)
-    return request.describe(Reply())
+    statuses = [request.host.status_of(target.root) for target in request.targets]
+    # A client with only a part of a workspace learns nothing of what the rest leaves out.
+    pairs = zip(statuses, request.targets, strict=True)
+    return request.describe(Reply(), [_with_reasons(status) if target.is_whole else status for status, target in pairs])
+
+
+def _with_reasons(status: WorkspaceStatus) -> WorkspaceStatus:
+    if status.tree:
+        skipped, ignored = status.tree.count_left_out(status.snapshot)
+    elif status.index.state != "not_found" and (manifest := IndexFolder.of(status.snapshot.root).manifest()):
+        skipped, ignored = manifest.skipped_by_reason, manifest.ignored_by_reason
+    else:
+        return status
+    index = msgspec.structs.replace(status.index, skipped_by_reason=skipped, ignored_by_reason=ignored)
+    return replace(status, index=index)
 
 
 @performs(operations.CLEAR_INDEX)

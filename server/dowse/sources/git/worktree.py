@@ -5,9 +5,10 @@ import os
 import stat
 from typing import NamedTuple
 
-from dulwich.index import EXTENDED_FLAG_SKIP_WORKTREE, Stage, read_cache_entry, read_index_header
+from dulwich.index import EXTENDED_FLAG_SKIP_WORKTREE, Stage
 
 from dowse.api import limits
+from dowse.sources.git.index import read_entries
 from dowse.sources.git.repository import Repository
 from dowse.sources.opening import open_inside
 
@@ -62,16 +63,14 @@ class Worktree:
         return path in self._staged and self._staged[path].status is None
 
     def _read_index(self) -> dict[str, _Staged]:
-        objects, found, name = self._repository.objects, dict[str, _Staged](), b""
+        objects, found = self._repository.objects, dict[str, _Staged]()
         if (file := self._repository.own.open("index")) is None:
             return found
         with file:
             written = _time(os.fstat(file.fileno()).st_mtime_ns)
-            version, entries = read_index_header(file)
-            for _ in range(entries):
+            for entry in read_entries(file, objects.format):
                 objects.check()
-                entry = read_cache_entry(file, version, name, objects.format)
-                path = os.fsdecode(name := entry.name)
+                path = os.fsdecode(entry.name)
                 if stat.S_ISDIR(entry.mode):
                     found |= {path + inner: _Staged(it.id, None) for inner, it in objects.files(entry.sha).items()}
                 elif entry.extended_flags & EXTENDED_FLAG_SKIP_WORKTREE:
