@@ -115,16 +115,16 @@ def test_what_cannot_be_asked(keyword_host, since, root):
 
 def test_old_versions_give_away_nothing_that_is_not_indexed(since, root):
     hidden = functions("excluded/hush1", "ignored/hush2", "once/hush3", "whole/hush4", ".aws/hush5", "unruled/hush6")
-    rules = {".gitignore": "ignored/\n", ".dowseignore": "unruled/\n", "whole/.ignore": "*.py\n"}
+    rules = {".contextignore": "ignored/\n", ".dowseignore": "unruled/\n", "whole/.ignore": "*.py\n"}
     secrets = {".env": "hush=1\n", "guide.md": f"# Key {TOKEN}\n", "keys.py": f'def connect(key="{TOKEN}"): ...\n'}
     commit(root, hidden | rules | secrets | {".dowse.toml": "exclude = ['excluded']\n"})
     for path in (*hidden, *secrets, ".dowseignore", "whole/.ignore"):
         (root / path).unlink()
-    write(root, {".gitignore": "ignored/\nonce/\n"})
+    write(root, {".contextignore": "ignored/\nonce/\n"})
 
     reply = since(root)
 
-    assert changes(reply)["connect"] == "deleted" and "as not indexed: 10 files" in notes(reply)
+    assert changes(reply)["connect"] == "deleted" and "as not indexed: 8 files" in notes(reply)
     assert "hush" not in json.dumps(reply) and TOKEN[4:12] not in json.dumps(reply)
 
 

@@ -37,5 +37,5 @@ def _sample(data: bytes) -> bytes:
 def is_binary(text: str) -> bool:
     """Text may hold a few control characters, and fewer if one of them is a NUL."""
     head = text[:_HEAD_CHARACTERS]
-    allowed = 2 + len(head) // 100 if "\0" in head else 4 + len(head) // 20
+    allowed = min(2 + len(head) // 100, len(head) // 8) if "\0" in head else 4 + len(head) // 20
     return head.startswith("%PDF-") or len(_NOT_TEXT.findall(head)) > allowed

@@ -5,7 +5,8 @@ import posixpath
 import stat
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
-from itertools import accumulate
+from functools import cache
+from itertools import accumulate, filterfalse
 from typing import NamedTuple
 
 import numpy as np
@@ -66,9 +67,10 @@ class Tree(NamedTuple):
             skipped.update(view.segment.reasons[file] for file in np.flatnonzero(view.live & ~view.segment.admitted))
         return dict(skipped.most_common()), dict(Counter(self.ignored.values()).most_common())
 
-    def hint_for(self, path: str) -> str:
-        """The first folder on the way to a path that has not been entered so far, or else the path."""
-        return next((step for step in accumulate(path.split("/"), posixpath.join) if step not in self.folders), path)
+    def hints_for(self, paths: set[str]) -> set[str]:
+        """For each path, the first folder on its way that is to be entered or left now, or else the path itself."""
+        stays = cache(lambda folder: folder in self.folders and self.gate.check(folder) is None)
+        return {next(filterfalse(stays, accumulate(path.split("/"), posixpath.join)), path) for path in paths}
 
 
 def detect(

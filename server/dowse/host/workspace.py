@@ -191,7 +191,7 @@ class Workspace:
 
         def work() -> tuple[Changes, list[str], list[View]]:
             if GIT_INDEX in hints:
-                moved.update(map(tree.hint_for, tree.gate.follow_git()))
+                moved.update(tree.hints_for(tree.gate.follow_git()))
             places = hints | moved if len(moved) <= FEW_FILES else hints
             changes = detect(snapshot, tree.gate, tree.folders, places, self._watch_folder)
             paths = _prompt_part(

@@ -30,12 +30,12 @@ def content_refusal(path: str, text: str, size: int) -> str | None:
         return "private key file"
     if size > limits.GENERATED_FILE_BYTES and (_GENERATED.search(text, 0, 2_000) or GENERATED_NAME.search(path)):
         return GENERATED
-    if not path.lower().endswith(_PROSE) and _is_minified(text):
+    if not path.lower().endswith(_PROSE) and _is_minified(text, is_image=path.lower().endswith(".svg")):
         return MINIFIED
     return None
 
 
-def _is_minified(text: str) -> bool:
+def _is_minified(text: str, is_image: bool) -> bool:
     """Whether nearly all is in long lines with few spaces. Prose has spaces, or a script that needs none."""
     if len(text) < 2 * _LONG_LINE or len(text) < 200 * text.count("\n"):
         return False
@@ -50,7 +50,7 @@ def _is_minified(text: str) -> bool:
     others = [line.strip() for line in text.split("\n") if len(line) <= _LONG_LINE]
     by_hand = sum(1 for line in others if line and not line.startswith(("/*", "*", "//", "#", "<!")))
     unnamed = [line for line in dense if not _ASSIGNMENT.match(line) or (not by_hand and _is_code(line))]
-    return bool(unnamed) and (by_hand < 2 or len(unnamed) > _FEW_CONSTANTS or any(map(_is_code, unnamed)))
+    return bool(unnamed) and (is_image or by_hand < 2 or len(unnamed) > _FEW_CONSTANTS or any(map(_is_code, unnamed)))
 
 
 def _is_code(line: str) -> bool:
