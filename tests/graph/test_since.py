@@ -124,7 +124,7 @@ def test_old_versions_give_away_nothing_that_is_not_indexed(since, root):
 
     reply = since(root)
 
-    assert changes(reply)["connect"] == "deleted" and "as not indexed: 8 files" in notes(reply)
+    assert changes(reply)["connect"] == "deleted" and "as not indexed: 7 files" in notes(reply)
     assert "hush" not in json.dumps(reply) and TOKEN[4:12] not in json.dumps(reply)
 
 

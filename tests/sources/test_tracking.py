@@ -81,7 +81,10 @@ def test_a_submodule_in_an_ignored_folder_and_a_sparse_index(tmp_path):
 
 def test_only_the_users_config_names_the_global_file(tmp_path, user, monkeypatch):
     root = write(commit(tmp_path / "w", {"main.py": ""}), dict.fromkeys(["a.py", "b.py", "c.py"], ""))
-    write(user, {"a": "a.py", "b": "b.py", ".config/git/ignore": "c.py", "more": "[core]\nexcludesFile = ~/a\n"})
+    write(
+        user,
+        {"a": "a.py", "b": "b.py", ".config/git/ignore": "c.py", "more": "[core]\nexcludesFile = ~/../w/../user/a\n"},
+    )
     git(root, "config", "core.excludesFile", user / "b")
     assert set((gate := Gate(root)).scan().files) == {"main.py", "a.py", "b.py"} and not gate.git_hints()
     write(user, {".gitconfig": "[include]\npath = more\n"})

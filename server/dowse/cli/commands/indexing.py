@@ -58,18 +58,15 @@ def _render_status(out: Output, reply: Reply[Result]) -> None:
             "Semantic": status.semantic + (", paused" if status.paused else ""),
             "Occurrences": "building; references are slower meanwhile" if status.occurrences == "building" else None,
             "Files": f"{status.files:,} indexed, {status.skipped:,} skipped, {status.pending_files:,} pending",
-            "Skipped": _by_reason(status.skipped_by_reason),
-            "Ignored": _by_reason(status.ignored_by_reason),
             "Chunks": f"{status.chunks:,}",
             "Updated": status.updated_at,
         }
     if endpoint := status.endpoint:
         rows["Endpoint"] = f"{endpoint} (code and queries can leave this machine)"
-    out.table([[Span(label, "dim"), value] for label, value in rows.items() if value])
-
-
-def _by_reason(counts: dict[str, int] | None) -> str:
-    return ", ".join(f"{reason}: {count:,}" for reason, count in (counts or {}).items())
+    table = [[Span(label, "dim"), value] for label, value in rows.items() if value]
+    for label, counts in (("Skipped", status.skipped_by_reason), ("Ignored", status.ignored_by_reason)):
+        table += [[Span(label, "dim"), f"{count:,}: {reason}"] for reason, count in (counts or {}).items()]
+    out.table(table)
 
 
 @command(

@@ -26,5 +26,6 @@ def global_ignore_file(top: Path) -> Path:
         for value in config.get_multivar((b"core",), b"excludesfile") if config.has_section((b"core",)) else ():
             name = os.fsdecode(value)
             found = environments.shared_home() / name[2:] if name.startswith("~/") else top / name
+    found = Path(os.path.normpath(found))
     # Such files are often links into a folder of dotfiles. A link in the checkout is not followed.
     return found if found.is_relative_to(top) else Path(os.path.realpath(found))
