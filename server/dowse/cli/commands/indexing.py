@@ -63,7 +63,10 @@ def _render_status(out: Output, reply: Reply[Result]) -> None:
         }
     if endpoint := status.endpoint:
         rows["Endpoint"] = f"{endpoint} (code and queries can leave this machine)"
-    out.table([[Span(label, "dim"), value] for label, value in rows.items() if value])
+    table = [[Span(label, "dim"), value] for label, value in rows.items() if value]
+    for label, counts in (("Skipped", status.skipped_by_reason), ("Ignored", status.ignored_by_reason)):
+        table += [[Span(label, "dim"), f"{count:,}: {reason}"] for reason, count in (counts or {}).items()]
+    out.table(table)
 
 
 @command(
