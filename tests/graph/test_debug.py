@@ -7,8 +7,7 @@ import time
 import pytest
 
 from dowse.core.errors import DowseError
-from dowse.query.graph.frames import function_name
-from dowse.query.graph.stack_traces import read_traces
+from dowse.query.graph.stack_traces import function_name, read_traces
 from support import Installation, write
 
 FILES = {

@@ -6,8 +6,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from dowse.query.graph.files import File, Files
-from dowse.query.graph.stack_traces import Frame
+from dowse.languages.table import dialect_of
+from dowse.query.graph.files import Definition, File, Files
+from dowse.query.graph.stack_traces import Frame, function_name
+from dowse.query.graph.stack_traces.names import dotnet_name
 
 _MOST_NAMESAKES = 100
 _MOST_PARTS = 40
@@ -17,21 +19,31 @@ _SCHEME = re.compile(r"file://|webpack(?:-internal)?://[^/]*/(?:\(\w+\)/)?|https
 _INSTALLED = re.compile(r"/(?:site-packages|dist-packages|node_modules)/")
 _LIBRARY = re.compile(
     r"^/(?:node:|<|internal/.*\.js$)|/lib(?:64)?/(?:python|pypy)\d|/python[\d.]*/(?:[\d.]+/\w+/)?lib/|/rustc/|/rustlib/"
-    r"|/\.?cargo/(?:registry|git)/|/pkg/mod/|@v\d+\.\d|/gems/|/usr/include/|/usr/share/nodejs/"
+    r"|/\.?cargo/(?:registry|git)/|/pkg/mod/|@v\d+\.\d|/usr/(?:local/)?include/|/usr/share/(?:nodejs|php)/"
+    r"|/gems/(?:[\w-]{1,80}-)?\d|/bundler/gems/|/lib/ruby/|^/phar:|^/(?:dart|org-dartlang-sdk):|/\.pub-cache/|/Pub/Cache/"
+    r"|/packages/flutter\w*/lib/|/libsanitizer/|/compiler-rt/|/(?:sysdeps|csu|nptl)/|/glibc-|/include/c\+\+/"
+    r"|/_deps/|/\.conan2?/|/vcpkg/"
     r"|/(?:go(?:-[\d.]+)?|golang|go/[\d.]+/\w+|libexec)/src/(?:runtime|testing|net|sync|reflect|os|io|fmt|encoding|"
     r"database|internal|context|time|sort|strings|bytes|bufio|crypto|text|html|log|slices|strconv|syscall)/",
     re.IGNORECASE,
 )
-# Type arguments, aliases, hashes and closures, none of which a definition's name has.
-_DECORATION = re.compile(r" \[as .*|\[[^\[\]]*\]|::h[0-9a-f]{16}$|::\{\{?closure[^:]*|(?:\.func\d+|\.gowrap\d+)[.\d]*$")
-_JAVA_LAMBDA = re.compile(r"lambda\$(\w+)\$\d+")
-_WORD = re.compile(r"[\w$]+")
+_DEPENDENCY = {"php": re.compile(r"/vendor/[^/]+/[^/]+/"), "ex": re.compile(r"/deps/[^/]+/lib/")}
+_DART_PACKAGE = re.compile(r"package:(\w+)/(.+)")
+_PUBSPEC_NAME = re.compile(r"^name: *[\"']?(\w+)", re.MULTILINE)
+_NAMESPACE = re.compile(r"^[ \t]*+namespace +([\w.]+)", re.MULTILINE)
+_MODULE = re.compile(r"^[ \t]*+def(?:module|protocol|impl)[ (]+([\w.]+)", re.MULTILINE)
+# Node's own modules once had bare names, such as events.js, and Valgrind gives the C library's files no folder.
+_MAY_BE_BARE = (".js", ".c", ".h", ".cc", ".cpp")
+
+TextOf = Callable[[File], str]
 
 
 class Match(NamedTuple):
     file: File
     # Other files that fit as well.
     rivals: list[str]
+    # The frame's line or, if it has none, its function's.
+    line: int
 
 
 class _Fit(NamedTuple):
@@ -43,46 +55,69 @@ class _Fit(NamedTuple):
     is_plausible: bool
 
 
-def function_name(frame: Frame) -> str:
-    """The last part of the name, as a definition would have it; empty if it is anonymous."""
-    parts = re.split(r"::|[. ]", _DECORATION.sub("", frame.name))
-    name = parts[-1]
-    if name == "<init>" and len(parts) > 1:
-        name = parts[-2].rpartition("$")[2]
-    elif inner := _JAVA_LAMBDA.fullmatch(name):
-        name = "" if inner[1] in ("new", "static", "null") else inner[1]
-    name = name.removeprefix("#")
-    return name if _WORD.fullmatch(name) and not name.isdecimal() else ""
-
-
 def holds_line(file: File, name: str, line: int) -> bool:
-    return any(name in each.name.replace("#", "").split(".") for each in file.around(line))
+    """Whether a definition of this name, or one within it, holds a line. A setter's `=` is no part of its name."""
+    if any(name in re.sub("[#=~]", "", each.name).replace("::", ".").split(".") for each in file.around(line)):
+        return True
+    # A property is a field to the index, though it may hold code.
+    return any(each.start_line <= line <= each.end_line for each in namesakes_in(file, name))
 
 
-def match_frames(files: Files, frames: list[Frame], check: Callable[[], object]) -> dict[Frame, Match]:
+def namesakes_in(file: File, name: str) -> list[Definition]:
+    return [each for each in file.definitions if each.short.removesuffix("=") == name]
+
+
+def match_frames(files: Files, frames: list[Frame], text_of: TextOf, check: Callable[[], object]) -> dict[Frame, Match]:
     """A frame with only a file's name in common needs more: its function, or a frame from the same folder."""
-    paths = {frame.path: _normalised(frame.path) for frame in frames}
+    paths = {frame.path: _normalised(frame.path) for frame in frames if frame.line}
     endings = _by_ending(files, {posixpath.basename(path) for path in paths.values()})
     root = _normalised(str(files.snapshot.root)) + "/"
     fits = {}
     for frame in frames:
         check()
+        if not frame.line:
+            continue
         path = paths[frame.path]
         if path.startswith(root) and (file := files.at(path.removeprefix(root))):
             fits[frame] = _Fit(file, [], (root, ""), True, True)
         elif _INSTALLED.search(f"/{path}"):
             if fit := _installed(files, frame, path):
                 fits[frame] = fit
+        elif package := _DART_PACKAGE.fullmatch(path):
+            if fit := _in_package(files, endings, frame, package, text_of):
+                fits[frame] = fit
         # A file of this workspace that is not indexed is no other file.
-        elif not path.startswith(root) and (fit := _fit(files, endings, frame, path)):
+        elif not path.startswith(root) and (fit := _fit(files, endings, frame, path, text_of)):
             fits[frame] = fit
     known = {fit.bases for fit in fits.values() if fit.is_sure}
     has_home = any(_is_absolute(theirs) and not _INSTALLED.search(theirs) for theirs, _ in known)
-    return {
-        frame: Match(fit.file, fit.rivals)
+    matches = {
+        frame: Match(fit.file, fit.rivals, frame.line)
         for frame, fit in fits.items()
         if fit.bases in known or (fit.is_plausible and not (has_home and _is_absolute(fit.bases[0])))
     }
+    # Where a file's frames have lines, one without is the compiler's own.
+    lined = {match.file for match in matches.values()}
+    for frame in frames:
+        if not frame.path and (match := _by_name(files, frame, text_of)) and match.file not in lined:
+            matches[frame] = match
+    return matches
+
+
+def _by_name(files: Files, frame: Frame, text_of: TextOf) -> Match | None:
+    """A .NET frame has no file if its program has no symbols, but it names its namespace and type."""
+    name = dotnet_name(frame.name)
+    if not re.fullmatch(r"\w+(?:\.\w+)+", name):
+        return None
+    found = [
+        each
+        for each in files.named(".".join(name.split(".")[-2:]), dialect_of("csharp").family)[:_MOST_NAMESAKES]
+        if name in (each.name, *(f"{space}.{each.name}" for space in _NAMESPACE.findall(text_of(each.file))))
+    ]
+    if not found:
+        return None
+    first = found[0]
+    return Match(first.file, sorted({each.file.path for each in found} - {first.file.path}), first.name_line)
 
 
 def _normalised(path: str) -> str:
@@ -115,7 +150,7 @@ def _agreement(file: File, name: str, line: int) -> int:
         return _NAMELESS
     if holds_line(file, name, line):
         return _AT_LINE
-    return _ELSEWHERE if any(each.short == name for each in file.definitions) else _NOT_THERE
+    return _ELSEWHERE if namesakes_in(file, name) else _NOT_THERE
 
 
 def _installed(files: Files, frame: Frame, path: str) -> _Fit | None:
@@ -128,8 +163,35 @@ def _installed(files: Files, frame: Frame, path: str) -> _Fit | None:
     return None
 
 
-def _fit(files: Files, endings: dict[str, list[str]], frame: Frame, path: str) -> _Fit | None:
-    if _LIBRARY.search(f"/{path.lstrip('/')}"):
+def _in_package(
+    files: Files, endings: dict[str, list[str]], frame: Frame, uri: re.Match[str], text_of: TextOf
+) -> _Fit | None:
+    """A Dart package is the folder whose pubspec.yaml has its name. Without one, the function must fit."""
+    package, inside = uri.groups()
+    for path in endings.get(inside, [])[:_MOST_NAMESAKES]:
+        folder, file = path.removesuffix(inside), files.at(path)
+        pubspec = files.at(f"{folder}pubspec.yaml")
+        if file is None or (pubspec and package not in _PUBSPEC_NAME.findall(text_of(pubspec))):
+            continue
+        is_sure = bool(pubspec) or _agreement(file, function_name(frame), frame.line) in (_AT_LINE, _ELSEWHERE)
+        return _Fit(file, [], (f"package:{package}", folder), is_sure, False)
+    return None
+
+
+def _is_of_another_module(file: File, frame: Frame, text_of: TextOf) -> bool:
+    """Whether a C# or Elixir frame names a namespace or module that the file does not declare."""
+    pattern = {"cs": _NAMESPACE, "ex": _MODULE}.get(file.path.rpartition(".")[2])
+    # Top-level statements lie outside their file's namespaces.
+    if pattern is None or not re.search(r"[A-Z]\w*'?[.:]", frame.name[:200]) or frame.name.startswith("Program."):
+        return False
+    declared = pattern.findall(text_of(file))
+    spelled = frame.name.rpartition(" in ")[2].lstrip("'").removeprefix("Elixir.")
+    return bool(declared) and not any(re.match(rf"{re.escape(each)}\b", spelled) for each in declared)
+
+
+def _fit(files: Files, endings: dict[str, list[str]], frame: Frame, path: str, text_of: TextOf) -> _Fit | None:
+    dependency = _DEPENDENCY.get(path.rpartition(".")[2])
+    if _LIBRARY.search(f"/{path.lstrip('/')}") or (dependency and dependency.search(f"/{path}")):
         return None
     parts = path.split("/")[-_MOST_PARTS:]
     shared = next(filter(endings.__contains__, ("/".join(parts[start:]) for start in range(len(parts)))), None)
@@ -140,13 +202,14 @@ def _fit(files: Files, endings: dict[str, list[str]], frame: Frame, path: str) -
     if theirs and path.endswith(".java") and frame.name and not _is_absolute(path):
         return None
     found = [file for each in endings[shared][:_MOST_NAMESAKES] if (file := files.at(each))]
+    if not (found := [file for file in found if not _is_of_another_module(file, frame, text_of)]):
+        return None
     ranks = {file: (_agreement(file, name or frame.hint, frame.line), file.path == shared) for file in found}
     best = max(found, key=ranks.__getitem__)
     rivals = [file.path for file in found if ranks[file] == ranks[best] and file is not best]
     agreement, ours = _agreement(best, name, frame.line), best.path.removesuffix(shared)
     is_whole = not ours or not theirs.strip("./")
     is_sure = "/" in shared and (is_whole or agreement == _AT_LINE)
-    # Node's own modules once had bare names, such as events.js.
-    is_local = not theirs and not path.endswith(".js")
+    is_local = not theirs and not path.endswith(_MAY_BE_BARE)
     is_plausible = agreement == _AT_LINE or is_local or ((is_whole or "/" in shared) and agreement != _NOT_THERE)
     return _Fit(best, rivals, (theirs, ours), is_sure, is_plausible)

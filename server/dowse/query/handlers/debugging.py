@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import cache
 from itertools import islice
 
 from msgspec.structs import asdict
@@ -13,10 +14,10 @@ from dowse.api.results import FrameHit
 from dowse.core.errors import DowseError
 from dowse.core.text import counted
 from dowse.query.context import QueryContext, WorkspaceView
-from dowse.query.graph.files import File
-from dowse.query.graph.frames import Match, function_name, holds_line, match_frames
+from dowse.query.graph.files import FUNCTION_KINDS, File
+from dowse.query.graph.frames import Match, holds_line, match_frames, namesakes_in
 from dowse.query.graph.results import line_finding
-from dowse.query.graph.stack_traces import Frame, read_traces
+from dowse.query.graph.stack_traces import Frame, function_name, read_traces
 from dowse.query.handlers import answers
 from dowse.query.handlers.subjects import UnknownError, from_first_workspace
 from dowse.query.reader import Finding, Reader
@@ -26,24 +27,29 @@ _MOST_RESULTS = 50
 _MOST_CANDIDATES = 5
 _LINES_ABOVE, _LINES_BELOW = 3, 1
 _LONGEST_NAME = 200
+_MACRO_CALL = re.compile(r"\s*(?!end\b)[a-z]")
 
 
 @answers(operations.DEBUG_CONTEXT)
 def debug_context(context: QueryContext, arguments: DebugContext) -> FramesReply:
     traces = read_traces(arguments.input)
     if not traces:
-        raise DowseError("The input holds no stack frame. Give a stack trace or a test log, with its files and lines.")
+        raise DowseError(
+            "The input holds no stack frame that Dowse can read. Give a trace or a test log, with its files and lines, "
+            "from Python, JavaScript, the JVM, Go, Rust, .NET, Ruby, PHP, Dart, Elixir, C or C++."
+        )
     distinct = dict.fromkeys(frame for trace in traces for frame in trace)
     examined = list(islice(distinct, _MOST_EXAMINED))
 
     def answer(workspace: WorkspaceView) -> FramesReply:
+        text_of = cache(lambda file: workspace.reader.text_to_compare(file.place) or "")
         # All files take part, or a frame outside the allowed roots would be taken for a namesake inside them.
-        matches = match_frames(workspace.graph.files, examined, workspace.services.check)
+        matches = match_frames(workspace.graph.files, examined, text_of, workspace.services.check)
         allowed = workspace.target.allowed
         matches = {
             frame: match._replace(rivals=list(filter(allowed.holds, match.rivals)))
             for frame, match in matches.items()
-            if allowed.holds(match.file.path) and frame.line
+            if allowed.holds(match.file.path)
         }
         if not matches and workspace is not context.workspaces[-1]:
             raise UnknownError("No frame lies in the workspace.")
@@ -57,7 +63,15 @@ def debug_context(context: QueryContext, arguments: DebugContext) -> FramesReply
         is_cut = len(numbered) > _MOST_RESULTS or len(distinct) > len(examined)
         if is_cut:
             context.notes.append("The list is cut: give a shorter part of the log to see the other frames.")
-        if outside := len(examined) - len(matches):
+        lineless = Counter(frame in matches for frame in examined if not frame.line)
+        if lineless[True]:
+            context.notes.append(
+                f"Found by name alone: {counted(lineless[True], 'frame')} with no file or line. "
+                "Each is shown at the first definition of its name, which may be another overload."
+            )
+        if lineless[False]:
+            context.notes.append(f"Left out: {counted(lineless[False], 'frame')} with no file or line.")
+        if outside := len(examined) - len(matches) - lineless[False]:
             context.notes.append(
                 f"Left out: {counted(outside, 'frame')} of libraries or other files outside the index."
             )
@@ -73,23 +87,23 @@ def _merged(trace: list[Frame], matches: dict[Frame, Match]) -> list[tuple[Frame
     lines: dict[tuple[File, int], tuple[Frame, int]] = {}
     for frame, count in Counter(trace).items():
         if match := matches.get(frame):
-            key = match.file, frame.line
+            key = match.file, match.line
             if key not in lines or (frame.name and not lines[key][0].name):
                 lines[key] = frame, count
     return list(lines.values())
 
 
 def _finding(reader: Reader, frame: Frame, match: Match, trace: int, count: int) -> Finding[FrameHit] | None:
-    if (finding := line_finding(reader, match.file, frame.line, _LINES_ABOVE, _LINES_BELOW)) is None:
+    if (finding := line_finding(reader, match.file, match.line, _LINES_ABOVE, _LINES_BELOW)) is None:
         return None
-    around = match.file.around(frame.line)
+    around = match.file.around(match.line)
     result = FrameHit(
         **asdict(finding.result),
         symbol_line=around[0].name_line if around else None,
         frame_name=frame.name[:_LONGEST_NAME] or None,
         trace=trace,
         repeats=count if count > 1 else None,
-        mismatch=_mismatch(frame, match.file, reader.text_to_compare(match.file.place) or ""),
+        mismatch=_mismatch(frame, match.file, reader.text_to_compare(match.file.place) or "") if frame.line else None,
         candidates=match.rivals[:_MOST_CANDIDATES] or None,
     )
     return finding.about(result)
@@ -97,9 +111,18 @@ def _finding(reader: Reader, frame: Frame, match: Match, trace: int, count: int)
 
 def _mismatch(frame: Frame, file: File, text: str) -> str | None:
     name, lines = function_name(frame)[:_LONGEST_NAME], text.removesuffix("\n").split("\n")
-    if name and holds_line(file, name, frame.line):
+    namesakes = namesakes_in(file, name) if name else []
+    functions = [each for each in file.around(frame.line) if each.kind in FUNCTION_KINDS]
+    constructors = [each for each in namesakes if each.kind in FUNCTION_KINDS and each.owner.split(".")[-1] == name]
+    # A constructor has its type's name and runs its initialisers, so it may be anywhere but in another method.
+    if constructors and functions and functions[-1].name_line < frame.line and name not in functions[-1].short:
+        namesakes = constructors
+    elif name and holds_line(file, name, frame.line):
         return None
-    if namesakes := [each for each in file.definitions if name and each.short == name]:
+    # Elixir gives the functions that a macro defines the line of the macro's call.
+    elif not functions and file.path.endswith(".ex") and _MACRO_CALL.match("".join(lines[frame.line - 1 : frame.line])):
+        return None
+    if namesakes:
         nearest = min(namesakes, key=lambda each: abs(each.name_line - frame.line))
         return f"the trace names {name}, which is now at line {nearest.name_line}"
     if frame.line > len(lines):

@@ -10,8 +10,7 @@ import numpy as np
 from dowse.core.words import IDENTIFIER
 from dowse.index.container import Array
 from dowse.index.segment import IndexedFile
-from dowse.query.graph.frames import function_name
-from dowse.query.graph.stack_traces import Frame
+from dowse.query.graph.stack_traces import Frame, function_name
 from dowse.query.reader import Reader
 from dowse.query.reports.reading import Report
 from dowse.query.search.literals.strings import strings_in
