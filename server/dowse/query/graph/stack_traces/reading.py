@@ -46,6 +46,12 @@ class _Stream:
             self._test = running[1]
         if _CAUSE.match(line):
             self._is_open, self._is_cause = False, bool(self._chain)
+        elif (
+            line == "stacktrace:" and self._chain and [each.frame.path[-4:] for each in self._chain[-1][:2]] == [".exs"]
+        ):
+            # ExUnit has named the line of the test's title, which is no frame.
+            self._chain[-1].clear()
+            self._chain, self._is_open = [], False
         elif "most recent call first" in line:
             self._is_open, self._is_inverted = False, True
         elif _START.match(line):

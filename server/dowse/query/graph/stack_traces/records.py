@@ -14,7 +14,7 @@ _MARK = re.compile(r"[\ufeff\xa0\0]|_bk;t=\d{1,13}\x07?|##\[\w{1,20}\]|#011")
 _PIECE = re.compile(r"(?:\[\S+\] )?\d{4}-\S{10,40} (?:(std(?:out|err)) ([PF])(?: |$)|([0-9a-f]{2}[OE])([+ ]))")
 _INDENTED_JSON = re.compile(r"^[{\[]\r?\n(?:[ \t].*+\n)++[}\]]", re.MULTILINE)
 _JSON_START = re.compile(r'(?:\[\s*)?\{\s*"|\[\s*"')
-_FIELD = re.compile(r'(?<![\w.])([\w.]++)(=|": ?)(?:"((?:[^"\\]|\\.)*+)"?|([^\s,]*+))|^\s*"((?:[^"\\]|\\.)*+)",?$')
+_FIELD = re.compile(r'(?<![\w.])([\w.]++)(=|": ?)(?:"((?:[^"\\]|\\.)*+)"?|([^\s,{\[]*+))|^\s*"((?:[^"\\]|\\.)*+)",?$')
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|.)")
 _WRITER_KEY = re.compile(r"_?(?:stream|pod|container|service|host|pid|package|test|systemd_unit)(?:_?(?:name|id))?")
 # These tell where a record was logged, which is no frame of its trace.

@@ -24,7 +24,8 @@ _PREFIX = re.compile(
 )
 # A bracket that pads its number, as in `[  9.5]`, is one word.
 _WORD = re.compile(r"(?:[\[(] ++(?=\d))?\S+")
-_CHANGING = re.compile(r"\d\d:\d\d:\d\d|^[\W_]*+\d[\W\d_]*+(?:m?s\W?)?$")
+# Times and counters, but not the number of a job, as in `[1]` or `#12`.
+_CHANGING = re.compile(r"\d\d:\d\d:\d\d|^(?![\[(]?\d\d?[\]),]$|#\d+$)[\W_]*+\d[\W\d_]*+(?:m?s\W?)?$")
 # Some loggers put a whole trace on one line.
 _FLATTENED = re.compile(r"(?<=[\w)])(?<!\dZ)\s{2,8}(?=at \S)|(?<=\S) (?=#\d{1,4} (?:/|\[internal|\{main))")
 

@@ -1,0 +1,4 @@
+import 'package:shop/van.dart';
+void main() async {
+  await drive();
+}
