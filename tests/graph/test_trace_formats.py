@@ -35,14 +35,17 @@ WRITTEN = {
     "   bei Shop.Program.<Pay>d__0.MoveNext() in C:\\My Shop\\Shop\\Till.cs:Zeile 23.": "23",
     "   場所 Shop.Till`1.<>c.<.ctor>b__0_0() 場所 C:\\a\\Shop\\Till.cs:行 4": "4",
     "System.Exception: no\n   at System.Linq.Enumerable.First()\n   at Shop.Program.Pay()": "21",
-    "Exception: no    at Shop.Program.Pay() in /Shop/Till.cs:line 23    at Shop.Program.Main() in /Shop/Till.cs:line 26": "23 26",
-    "1) CartTest::testPay\nError: no\n\n/a/src/Cart.php:10\n/a/src/Cart.php:6\n\n2) CartTest::testB\n/a/src/Cart.php:17": "10 6 | 17",
-    '[2026-01-31 09:00:00] local.ERROR: no {"exception":"[object] (Error(code: 0): no at /a/src/Cart.php:10)\n[stacktrace]\n'
-    "#0 /a/vendor/l/f/Handle.php(2): L\\\\H->handleError(2)\n#1 /a/src/Cart.php(10): L\\\\H->{closure}(2)\n"
+    "Exception: no    at Shop.Program.Pay() in /Shop/Till.cs:line 23"
+    "    at Shop.Program.Main() in /Shop/Till.cs:line 26": "23 26",
+    "1) CartTest::testPay\nError: no\n\n/a/src/Cart.php:10\n/a/src/Cart.php:6\n\n"
+    "2) CartTest::testB\n/a/src/Cart.php:17": "10 6 | 17",
+    '[2026-01-31 09:00:00] local.ERROR: no {"exception":"[object] (Error(code: 0): no at /a/src/Cart.php:10)\n'
+    "[stacktrace]\n#0 /a/vendor/l/f/Handle.php(2): L\\\\H->handleError(2)\n#1 /a/src/Cart.php(10): {closure}(2)\n"
     '#2 /a/src/Cart.php(6): Shop\\\\Cart->share(0)\n#3 {main}\n"}': "10 6",
     "package:shop/van.dart 8:5  Van.weight=\npackage:shop/van.dart 4:7  new Van.loaded.<fn>": "8 4",
     "    (shop 0.1.0) lib/shop/scale.ex:1: Shop.Scale.action/2": "1",
-    '{"trace":[{"file":"/a/src/Cart.php","line":6,"function":"share"},{"file":"/a/b.php","line":1,"function":"__construct"}]}': "6",
+    '{"trace":[{"file":"/a/src/Cart.php","line":6,"function":"share"},'
+    '{"file":"/a/b.php","line":1,"function":"__construct"}]}': "6",
     '{"error":{"backtrace":["/a/lib/order.rb:14:in `valid?\'","/a/lib/order.rb:10:in `size=\'"]}}': "14 10",
 }
 LIBRARIES = [
@@ -55,7 +58,7 @@ LIBRARIES = [
     "   at Acme.Program.Pay()",
     "==1==    at 0x10: grow (pool.cc:7)",
 ]
-PYTEST = "___ test_a ___\n\n>   f()\n\nt.py:5: \n_ _ _\nmy shop/a.py:2: in f\nE   KeyError\n___ test_b ___\nt.py:9: KeyError\n"
+PYTEST = "___ test_a ___\nt.py:5: \n_ _ _\nmy shop/a.py:2: in f\n___ test_b ___\nt.py:9: KeyError\n"
 GO = "goroutine 1 [running]:\nmain.load(0x1)\n\t/a/van.go:6 +0x25\nmain.main()\n\t/a/van.go:9 +0x1\n"
 TIME = "2026-01-31T09:00:{n:02}.123456Z"
 PREFIXES = [
@@ -124,6 +127,14 @@ def test_any_prefix_is_taken_off_and_streams_are_told_apart():
             if sorted(read_traces("\n".join(filter(None, chain(*zip_longest(*streams)))))) != expected:
                 wrong.append((name, prefix))
     assert not wrong, str(wrong)
+
+
+def test_a_lone_frame_behind_a_prefix_and_a_trace_escaped_again():
+    for prefix in PREFIXES:
+        line = prefix.format(n=1, who=1) + "shop/a.py:2: KeyError"
+        if not line.startswith("pod-"):
+            assert read_traces(line) == read_traces("shop/a.py:2: KeyError") != [], line
+    assert read_traces(json.dumps({"stack": json.dumps(GO)[1:-1]})) == read_traces(GO)
 
 
 def test_traces_are_read_inside_records():

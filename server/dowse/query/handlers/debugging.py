@@ -120,7 +120,7 @@ def _mismatch(frame: Frame, file: File, text: str) -> str | None:
     elif name and holds_line(file, name, frame.line):
         return None
     # Elixir gives the functions that a macro defines the line of the macro's call.
-    elif not functions and file.path.endswith(".ex") and _MACRO_CALL.match("".join(lines[frame.line - 1 : frame.line])):
+    if not functions and file.path.endswith(".ex") and _MACRO_CALL.match("".join(lines[frame.line - 1 : frame.line])):
         return None
     if namesakes:
         nearest = min(namesakes, key=lambda each: abs(each.name_line - frame.line))

@@ -78,9 +78,9 @@ class Entry(NamedTuple):
 
 def entries_in(line: str, previous: str, test: str) -> list[Entry]:
     """Also finds the frames that other words precede. `previous` is the stream's line before this one."""
-    if (function := _GO_FUNCTION.fullmatch(previous)) and (frame := _located(line, function[1] or function[2])):
-        if frame.path.endswith(".go") and not _AT.match(line):
-            return [Entry(frame)]
+    function = _GO_FUNCTION.fullmatch(previous) if ".go:" in line and not _AT.match(line) else None
+    if function and (frame := _located(line, function[1] or function[2])):
+        return [Entry(frame)]
     if entry := entry_at(line, previous, test):
         return [entry]
     if found := _PHP_THROW.search(line[-400:]):

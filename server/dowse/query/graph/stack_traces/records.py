@@ -16,6 +16,8 @@ _INDENTED_JSON = re.compile(r"^[{\[]\r?\n(?:[ \t].*+\n)++[}\]]", re.MULTILINE)
 _JSON_START = re.compile(r'(?:\[\s*)?\{\s*"|\[\s*"')
 _FIELD = re.compile(r'(?<![\w.])([\w.]++)(=|": ?)(?:"((?:[^"\\]|\\.)*+)"?|([^\s,{\[]*+))|^\s*"((?:[^"\\]|\\.)*+)",?$')
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|.)")
+# A trace that was escaped once more than its record was, or that is in no record.
+_ESCAPED_FRAME = re.compile(r"\\n(?: ++(?:at|File|from) |\\++t|#\d)")
 _WRITER_KEY = re.compile(r"_?(?:stream|pod|container|service|host|pid|package|test|systemd_unit)(?:_?(?:name|id))?")
 # These tell where a record was logged, which is no frame of its trace.
 _CALLER_KEYS = ("caller", "source")
@@ -59,7 +61,11 @@ def _joined(lines: list[str]) -> Iterator[str]:
 
 def _unwrapped(writer: Hashable, before: str, line: str, depth: int) -> Iterator[Line]:
     if depth > _DEEPEST or '"' not in line or not (record := _json_record(line) or _loose_record(line)):
-        yield writer, before, line
+        if depth <= _DEEPEST and _ESCAPED_FRAME.search(line):
+            for each in _split(_ESCAPE.sub(_unescaped, line).encode(errors="replace").decode()):
+                yield from _unwrapped(writer, before, each, depth + 4)
+        else:
+            yield writer, before, line
         return
     start, rest, value = record
     yield writer, before, rest

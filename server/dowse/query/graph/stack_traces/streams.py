@@ -77,8 +77,9 @@ def _prefix_length(line: str, starts: list[int]) -> tuple[int, bool] | None:
         if entry := entry_at(line[start:]):
             path = entry.frame.path
             if " " in path and line.startswith(path, start):
-                has_spaced_path = True
+                # A word such as `[web]` or `01O` is a label rather than the start of a path.
+                has_spaced_path |= line[start] not in "[(0123456789"
                 continue
-            is_named = bool(entry.frame.name or entry.callee) and not has_spaced_path
-            return count, is_named or not without_log_prefix(f"{line[:start]}.").rstrip(".")
+            is_sure = bool(entry.frame.name or entry.callee or entry.is_outermost_first) and not has_spaced_path
+            return count, is_sure or not without_log_prefix(f"{line[:start]}.").rstrip(".")
     return None
