@@ -1,6 +1,6 @@
 """Telling the streams of a log apart, and taking off the prefixes of their lines.
 
-No service's prefix is listed. A prefix is whatever words stand before a frame, and the lines that begin with the same
+A prefix is whatever words stand before a frame, and the lines that begin with the same
 words, times and counters aside, are that frame's stream.
 """
 
@@ -26,6 +26,8 @@ _PREFIX = re.compile(
 _WORD = re.compile(r"(?:[\[(] ++(?=\d))?\S+")
 # Times and counters, but not the number of a job, as in `[1]` or `#12`.
 _CHANGING = re.compile(r"\d\d:\d\d:\d\d|^(?![\[(]?\d\d?[\]),]$|#\d+$)[\W_]*+\d[\W\d_]*+(?:m?s\W?)?$")
+# A word such as `[web]` or `01O` is a label rather than the start of a path with spaces.
+_LABEL = re.compile(r"[\[(\d]|(?:std(?:out|err) )?F ")
 # Some loggers put a whole trace on one line.
 _FLATTENED = re.compile(r"(?<=[\w)])(?<!\dZ)\s{2,8}(?=at \S)|(?<=\S) (?=#\d{1,4} (?:/|\[internal|\{main))")
 
@@ -77,8 +79,7 @@ def _prefix_length(line: str, starts: list[int]) -> tuple[int, bool] | None:
         if entry := entry_at(line[start:]):
             path = entry.frame.path
             if " " in path and line.startswith(path, start):
-                # A word such as `[web]` or `01O` is a label rather than the start of a path.
-                has_spaced_path |= line[start] not in "[(0123456789"
+                has_spaced_path |= not _LABEL.match(line, start)
                 continue
             is_sure = bool(entry.frame.name or entry.callee or entry.is_outermost_first) and not has_spaced_path
             return count, is_sure or not without_log_prefix(f"{line[:start]}.").rstrip(".")
