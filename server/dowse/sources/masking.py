@@ -2,13 +2,14 @@
 
 import re
 import threading
+from posixpath import basename
 from typing import NamedTuple
 
 from cachetools import LRUCache, cached
 from xxhash import xxh3_64_intdigest
 
 from dowse.languages.table import follows_calls, language_of
-from dowse.sources.secrets import Span, find_secrets
+from dowse.sources.secrets import Span, find_secrets, suggests_secrets
 
 _MARKER, _SHORT_MARKER = "MASKED_SECRET", "MASKED"
 _ANY_MARKER = re.compile(rf"{_SHORT_MARKER}|\*{{2,}}")
@@ -36,7 +37,8 @@ def mask(path: str, text: str) -> Masked:
     language = language_of(path)
     parts, masks = [], []
     line, position, length = 1, 0, 0
-    for start, end in _secrets_of(text, follows_calls(language) and language not in _SHELLS):
+    is_code = follows_calls(language) and language not in _SHELLS
+    for start, end in _secrets_of(text, is_code, suggests_secrets(basename(path))):
         # The value's length shows only where the columns of later words depend on it.
         marker = _MARKER if _BARE_LINE_END.match(text, end) else _marker_of_width(end - start)
         line += text.count("\n", position, start)
@@ -59,9 +61,9 @@ def _marker_of_width(width: int) -> str:
 
 @cached(
     LRUCache(_REMEMBERED_FILES),
-    key=lambda text, is_code: (xxh3_64_intdigest(text.encode(errors="replace")), is_code),
+    key=lambda text, *kind: (xxh3_64_intdigest(text.encode(errors="replace")), kind),
     lock=threading.Lock(),
 )
-def _secrets_of(text: str, is_code: bool) -> list[Span]:
+def _secrets_of(text: str, is_code: bool, has_telling_name: bool) -> list[Span]:
     """Remembered, since finding them takes far longer than reading or searching a file."""
-    return find_secrets(text, is_code=is_code)
+    return find_secrets(text, is_code=is_code, has_telling_name=has_telling_name)

@@ -19,6 +19,7 @@ _CODE = re.compile(
       [*&!@$:]?[A-Za-z_]\w*(?:(?:\??\.|->|::)[A-Za-z_][\w-]*)+[?!]?         # A member.
     | (?:[.~]{0,2}/|[A-Za-z]:\\).* | [\w.-]+(?:/[\w.-]+)+ | \w+://.* | arn:.*  # A path or an address.
     | [\w.+-]+@[a-z-]+(?:\.[a-z]+)+ | [\w.-]+\.[a-z]{2,4}                   # An email address, or a file.
+    | [a-z][a-z_/:]*\#[a-z_]+ | (?:\\*[A-Z]\w*\\+)+\w+(?:@\w+)?               # A controller's action.
     | \^.* | .*(?:\\[\ddwsux]|::|\[\w-\w|\(\?|\.[*+]).*                          # A regular expression.
     | [a-z_]+(?::[\w,]+)?(?:\|[a-z_]+(?::[^|]+)?)+ | [a-z_]+:[\d,]+         # Validation rules.
     | \#[0-9a-fA-F]{3,8} | [~^<>=v]*\d[\d.]*(?:[a-z%]{0,4}|-\w+)            # A colour, a version or a measure.
@@ -38,6 +39,22 @@ _TERM = re.compile(rb"(?:Key|Token|Secret|Password|Padding)$|(?:AES|SHA)[-_]?(?:
 _CAPITAL = re.compile(rb"[A-Z]")
 _SEPARATOR = re.compile(rb"[-_./+]")
 _HEXADECIMAL = re.compile(rb"[0-9a-f-]{16,}|[0-9A-F-]{16,}")
+_CHANGE_OF_KIND = re.compile(rb"[a-z](?=[A-Z\d])|[A-Z](?=\d|[A-Z][a-z])|\d(?=[A-Za-z])")
+# Addresses, escapes, character ranges, password hashes, lists of settings, and the holes of templates.
+_NOTATION = re.compile(
+    rb"://|\\[xu][\da-fA-F]{2}|\\\d{3}|(?:%[\dA-F]{2}.*){2}|a-z|A-Z|0-9|^\$\w{1,9}\$\w+[$=]|\$\d{4,}\$|[a-z]{4}=.*[a-z]{4}="
+    rb"|(?i:key|token|secret|pass|password|pwd)[=:]|[$#]\{\w+[}.(:\[]|\{[a-z_][a-z_\d.]*[}(\[]|\\\(\w+[.()]"
+)
+
+
+def is_scrambled(value: bytes) -> bool:
+    """Whether it is plainly random, whatever its alphabet: letters of both cases and digits in no order."""
+    return (
+        len(_CHANGE_OF_KIND.findall(value)) * 9 > len(value)
+        and len(set(value)) * 2 > min(len(value), 44)
+        and wordiness(value) < 0.5
+        and not (_NOTATION.search(value) or _TERM.search(value) or is_made_up(value))
+    )
 
 
 def is_random(value: bytes) -> bool:
@@ -53,7 +70,7 @@ def is_random(value: bytes) -> bool:
     parts = _SEPARATOR.split(value)
     changes = sum(max(len(_PIECE.findall(part)) - 1, 0) for part in parts)
     if len(parts) > 1 and (max(map(len, parts)) < 10 or changes <= 2):
-        return changes * 3 > len(value)
+        return changes * 3 > len(value) or (changes * 5 > len(value) and wordiness(value) < 0.3 and is_scrambled(value))
     return wordiness(value) < (0.55 if changes * 4 < len(value) else 0.65)
 
 
@@ -64,8 +81,9 @@ def is_password(value: bytes, *, may_be_a_name: bool = False) -> bool:
     if is_placeholder(value) or _CODE.fullmatch(value) or _TERM.search(value):
         return False
     if _SLUG.fullmatch(value):
-        is_phrase = value.count(b"-") > 2 or re.search(rb"\d", value) is not None
-        return is_phrase and not may_be_a_name and not _NAMES_A_SECRET.search(value)
+        # Words and small numbers make a label or an id. A digit within a word, or a year, makes a password.
+        is_chosen = re.search(rb"[a-z]\d+[a-z]|\d{4}", value) is not None
+        return is_chosen and not may_be_a_name and not _NAMES_A_SECRET.search(value)
     if value.isalpha():
         return len(value) >= 10 and not value.islower() and not value.isupper() and is_random(value)
     if may_be_a_name and re.fullmatch(rb"[A-Za-z_]+\d{1,3}[A-Za-z_]*\??", value) and _NAMES_A_SECRET.search(value):

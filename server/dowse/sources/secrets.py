@@ -10,12 +10,18 @@ from collections.abc import Iterator
 from itertools import chain
 
 from dowse.sources import key_formats
-from dowse.sources.secret_values import is_made_up, is_password, is_placeholder, is_random, wordiness
+from dowse.sources.secret_values import is_made_up, is_password, is_placeholder, is_random, is_scrambled, wordiness
 
 Span = tuple[int, int]
 
 _RUN_MASK = bytes(ord("w" if chr(it) in string.ascii_letters + string.digits + "_-+/" else " ") for it in range(256))
 _LONG_RUN = b"w" * 16
+# A whole string with no space in it. Outside code, a value needs no quotes.
+_STRING = re.compile(rb"""["'`]([!#-&(-_a-~]{16,200}+)(?=["'`])""")
+_STRING_OR_WORD = re.compile(
+    rb"""[\s"'`](?:[\w.-]{0,80}?(?:[a-z]{3}|[A-Z]{3}|_PW)=|<[\w.-]{1,80}>)?+((?:(?!</\w+>)[!#-&(-_a-~]){16,200}+)(?![^\s"'`<])"""
+)
+_SYMBOL = re.compile(rb"[^\w+/=.-]|=[^=]")
 # Most long runs are names made of words and numbers, and are passed over at once.
 _PLAIN_NAME = re.compile(
     rb"[_/-]*+(?:(?:[A-Z]{1,15}+|[A-Z]?[a-z]{2,15}+(?:[A-Z][a-z]{2,15}+)*+|[a-z])?+(?:\d{1,4}+[A-Za-z]?)?+(?:[_/-]++|$))++"
@@ -52,10 +58,18 @@ _TELLING = re.compile(
 _HARMLESS = re.compile(
     rb"\b(?:(?:public|pub|publishable|site|cache|primary|foreign|sort|partition|idempotency|object|row|host|socket|gpg"
     rb"|recv|page|next|continuation|cancellation|project) ?(?:key ?token|keys?|token)"
-    rb"|(?:key|token|secret) (?:name|ref|type|file|path)|sha\d*|md5|hash|digest|checksum|integrity|commit|revision|rev"
-    rb"|ref|tenant|fingerprint|thumbprint|[gu]?u?id|etag|nonce|version|address|ssh (?:rsa|ed\d+)|image"
-    rb"|href|src|cert\w*)\b"
+    rb"|(?:key|token|secret) (?:name|ref|type|file|path)|(?<!hmac )sha\d*|md5|hash|digest|checksum(?: secrets?)?"
+    rb"|integrity|commit|revision|rev|ref|tenant|fingerprint|thumbprint|[gu]?u?id|etag|nonce|version|address"
+    rb"|ssh (?:rsa|ed\d+)|image|href|src|cert\w*)\b"
 )
+# These tell even from a distance, where `key` or `login` alone would not.
+_TELLING_FROM_AFAR = re.compile(
+    rb"(?i)passw|secret|token(?!i[sz])|credential|(?:api|access|private|signing|encryption|license)[ _-]?key|auth(?!or)"
+)
+_UUID = re.compile(rb"(?i)[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}")
+_HEXADECIMAL = re.compile(rb"(?i)[\da-f]+")
+_DIGEST = re.compile(rb"(?i)[\da-f]{40}|[\da-f]{64}")
+_SECTION = re.compile(rb"\[.*\]|#+ .*|(?i:insert into ).*")
 _WORDS = re.compile(rb"[A-Z]?[a-z]+\d*|[A-Z]+\d*(?![a-z])")
 # A line that names nothing of its own, so that its value belongs to a name above it.
 _CONTINUATION = re.compile(
@@ -66,7 +80,7 @@ _CONTINUATION = re.compile(
 # A line that ends a statement, or is a whole entry of a list.
 _FINISHED = re.compile(rb".*[;})],?|[^:=(,]*[:=(,].*,")
 _SECOND_OF_PAIR = re.compile(rb"(?i)value|default|string|data")
-_BLOCK_NAME = re.compile(rb"""\s*(?:\w+ )?["']?[\w.-]+["']?(?::|:? ?=? ?[{\[])\s*""")
+_BLOCK_NAME = re.compile(rb"""\s*(?:\w+ ){0,3}["']?[\w.-]+["']?(?::|:? ?=? ?[{\[])\s*""")
 _LONG_WORD = re.compile(rb"[\w+/-]{16,}")
 # What stands before a part of an address, a pinned revision or a number.
 _NOT_A_VALUE = re.compile(rb"(?://|www\.|arn:)[^\s?=&\"'`;,]*$|\w@..$|\w \([0-9a-f]{2}$")
@@ -107,7 +121,7 @@ _PASSWORD_NAMES = [
 _SPACED_NAME = re.compile(rb"(?:(?:^|\s)--?|^\s*(?:env |arg |set |setenv |\w+ \S+ login \S+ )?)[\w.-]*$")
 _LISTED = re.compile(rb"""["'], ?["']\w*$""")
 _NEXT_IN_LIST = re.compile(rb"""\w+["'],\s*["'][a-z_]+\d?["']""")
-_IN_TEXT = re.compile(rb"""["'`#]|//|^\s*/?\*""")
+_IN_TEXT = re.compile(rb"""["'`#]|//|\[\[|^\s*(?:/?\*|%env )""")
 _USER = rb"""(?:["'][\w.@-]{1,60}["']|\w{0,20}(?:user|sender|mail)\w{0,9})"""
 _AFTER_USER = rb"\w{0,12}[ =:]{0,3}[(\[](?:[^()\n]{1,120}, ?)?" + _USER + rb", ?" + _QUOTED + rb"[,)\]]"
 _FLAGS = rb"(?:[^\n]|(?<=\\)\n){0,160}?(?<= )"
@@ -134,14 +148,20 @@ _GO_ADDRESS = re.compile(rb"@(?:tcp|unix)\(")
 _GO_PASSWORD = re.compile(rb"\w:([^\s\"'`:]{3,100})$")
 
 
-def find_secrets(text: str, *, is_code: bool = False) -> list[Span]:
+def suggests_secrets(file_name: str) -> bool:
+    return _TELLING_FROM_AFAR.search(file_name.encode(errors="replace")) is not None
+
+
+def find_secrets(text: str, *, is_code: bool = False, has_telling_name: bool = False) -> list[Span]:
     """The offsets of likely secrets, in order and apart, each within one line. In code, a bare word is a variable."""
     # One byte a character, so that offsets hold.
     data = text.encode("ascii", "replace")
     lowered = data.lower()
     passwords = (span for span in _passwords(data, lowered, is_code) if _is_one_word(text[slice(*span)]))
     spans: list[Span] = []
-    found = _private_keys(data), _kubernetes_secrets(data), _long_runs(data, is_code), _urls(data, lowered), passwords
+    symbols = (span for span in _values_with_symbols(data, is_code, has_telling_name) if text[slice(*span)].isascii())
+    runs = _long_runs(data, is_code, has_telling_name)
+    found = _private_keys(data), _kubernetes_secrets(data), runs, symbols, _urls(data, lowered), passwords
     for start, end in sorted(chain(*found)):
         if spans and start <= spans[-1][1]:
             spans[-1] = spans[-1][0], max(end, spans[-1][1])
@@ -170,13 +190,28 @@ def _private_keys(data: bytes) -> Iterator[Span]:
             yield from (piece.span(1) for piece in _KEY_PIECE.finditer(data, start, end) if piece[1])
 
 
-def _long_runs(data: bytes, is_code: bool) -> Iterator[Span]:
+def _values_with_symbols(data: bytes, is_code: bool, has_telling_name: bool) -> Iterator[Span]:
+    for found in (_STRING if is_code else _STRING_OR_WORD).finditer(b"\n" + data):
+        start, end = found.start(1) - 1, found.end(1) - 1
+        if _SYMBOL.search(found[1]) and is_scrambled(found[1]):
+            *above, lead = _lines_before(data, start)
+            # Code between two strings, as in `"a"+b64(x1)+"c"`, follows a closing quote.
+            is_between = is_code and lead.count(lead[-1:]) % 2 == 0 and not lead[-2:-1].isspace()
+            if not is_between and _is_named(found[1], lead, above, has_telling_name):
+                yield start, end
+
+
+def _lines_before(data: bytes, start: int) -> list[bytes]:
+    return [line[-_REACH:] for line in data[max(start - 3 * _REACH, 0) : start].split(b"\n")]
+
+
+def _long_runs(data: bytes, is_code: bool, has_telling_name: bool) -> Iterator[Span]:
     find = (data.translate(_RUN_MASK) + b" ").find
     start = find(_LONG_RUN)
     while start >= 0:
         end = find(b" ", start)
         if not _PLAIN_NAME.fullmatch(data, start, end):
-            spans = list(_issued_tokens(data, start, end)) or list(_named_value(data, start, end, is_code))
+            spans = list(_issued_tokens(data, start, end)) or list(_named_value(data, start, end, is_code, has_telling_name))
             yield from spans
             end = max([end, *(span[1] for span in spans)])
         start = find(_LONG_RUN, end)
@@ -203,14 +238,13 @@ def _token_end(data: bytes, position: int) -> int:
     return tail.end() if tail else position
 
 
-def _named_value(data: bytes, start: int, end: int, is_code: bool) -> Iterator[Span]:
+def _named_value(data: bytes, start: int, end: int, is_code: bool, has_telling_name: bool) -> Iterator[Span]:
     """A random run, with what clings to it, if a name before it says that it is a secret."""
     start += data[start - 1] == ord("\\") or data[start - 1 : start + 1] == b":-"
     value = data[start : min(end, start + 200)]
     if data[end : end + 1] == b"(" or not is_random(value) or _NUMBER.fullmatch(value):
         return
-    *above, lead = data[max(start - 3 * _REACH, 0) : start].split(b"\n")
-    lead = lead[-_REACH:]
+    *above, lead = _lines_before(data, start)
     # It may yet lie in a string of several lines, so only what could be a name counts as one.
     is_variable = is_code and not _IN_TEXT.search(lead) and (len(value) < 20 or wordiness(value) > 0.4)
     if is_variable or _NOT_A_VALUE.search(lead + value[:2]):
@@ -219,11 +253,26 @@ def _named_value(data: bytes, start: int, end: int, is_code: bool) -> Iterator[S
     clinging = len(head[0].rstrip(b"*#-")) if head else 0
     lead = lead[: len(lead) - clinging]
     after = _NAME_AFTER.match(data, end) if _SECOND_OF_PAIR.search(lead) else None
-    if _names_a_secret(lead, above) or (after and _verdict(after[1])):
+    if _is_named(value, lead, above, has_telling_name) or (after and _verdict(after[1])):
         yield start - clinging, _token_end(data, end)
 
 
-def _names_a_secret(lead: bytes, above: list[bytes]) -> bool:
+def _is_named(value: bytes, lead: bytes, above: list[bytes], has_telling_name: bool) -> bool:
+    """Its own name decides. If that says nothing, the more plainly random it is, the further off a word may stand."""
+    if _UUID.fullmatch(value) and lead.rstrip(b"\"'{=: ").endswith(b" key"):
+        return False
+    if (verdict := _own_verdict(lead, above)) is not None:
+        return verdict
+    if _UUID.search(value) or not (is_scrambled(value) or _HEXADECIMAL.fullmatch(value)):
+        return False
+    if _DIGEST.fullmatch(value):
+        # It is more likely a hash or a commit, unless all that stands here is secret.
+        headings = (line for line in reversed(above) if _SECTION.fullmatch(line) or line.endswith(b"{"))
+        above = [next(headings, b"")]
+    return has_telling_name or _TELLING_FROM_AFAR.search(b" ".join([*above[-_LINES_ABOVE:], lead])) is not None
+
+
+def _own_verdict(lead: bytes, above: list[bytes]) -> bool | None:
     """Reads back from a value to the nearest word that says what it is: in its statement, or else over its block."""
     is_paired = _SECOND_OF_PAIR.search(lead)
     for place, written in enumerate([lead, *above[: -_LINES_ABOVE - 1 : -1]]):
@@ -236,7 +285,7 @@ def _names_a_secret(lead: bytes, above: list[bytes]) -> bool:
         if not _CONTINUATION.fullmatch(line):
             break
     opening = next((line for line in reversed(above) if line.strip() and _indent(line) < _indent(lead)), b"")
-    return bool(_BLOCK_NAME.fullmatch(opening) and _verdict(opening))
+    return _verdict(opening) if _BLOCK_NAME.fullmatch(opening) else None
 
 
 def _verdict(line: bytes) -> bool | None:
