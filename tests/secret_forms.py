@@ -1,6 +1,7 @@
 """Awkward ways to write a secret, and lines that only look like one. Each has the name of a file to stand in."""
 
-# `@@` stands for a random key, `##` for a hexadecimal one, `&&` for one in base64, and `%%` for a short password.
+# `@@` stands for a random key, `##` for a hexadecimal one, `&&` for one in base64, `^^` for one with symbols,
+# and `%%` for a short password.
 SECRET_FORMS = [
     ("a.rb", "Stripe.api_key = ENV.fetch('STRIPE_KEY') { '@@' }"),
     ("a.php", "'secret' => env('MAILGUN_SECRET', '##'),"),
@@ -60,6 +61,16 @@ SECRET_FORMS = [
     ("a.http", "GET /x\nCookie: sessionid=##"),
     ("a.json", '{"auths":{"r.io":{"auth":"&&"}}}'),
     ("a.properties", "url=jdbc:oracle:thin:scott/%%@db:1521/x"),
+    ("a.js", "crypto.createHmac('sha256', '##')"),
+    ("a.sql", "INSERT INTO api_keys (owner, value)\nVALUES ('bob', '@@');"),
+    ("a.toml", '[credentials]\ngithub = "##"'),
+    ("a.tf", 'resource "vault_secret" "db" {\n  name = "db"\n  value = "@@"\n}'),
+    ("api_token.txt", "@@"),
+    ("a.py", 'stripe.api_key = "^^"'),
+    ("a.js", "const tokens = {\n  prod: '^^',\n};"),
+    ("a.properties", "jwt.signing-key=^^"),
+    ("a.xml", "<token>^^</token>"),
+    ("a.json", r'{"body": "{\"token\": \"^^\"}"}'),
 ]
 ORDINARY_FORMS = [
     ("a.py", "password = form.cleaned_data['password1']"),
@@ -123,4 +134,15 @@ ORDINARY_FORMS = [
     ("a.py", "if password == password2:"),
     ("a.yaml", "existingSecret: redis-auth-v2"),
     ("a.php", "'password' => 'required|min:8|confirmed',"),
+    ("routes.rb", 'post "/login/reset_password" => "login#reset_password"'),
+    ("a.php", r"'password' => 'App\Http\V2\PasswordController@update',"),
+    ("a.py", 'errors = {"password": "too_short_8"}'),
+    ("a.py", "token = request.POST.get('csrfmiddlewaretoken', '')"),
+    ("a.json", '"invalid-login": "Virheelliset kirjautumistiedot",'),
+    ("a.ts", 'getShortcutKey("CtrlOrCmd+Shift+[")'),
+    ("a.go", 'token := T{Expires: "2046-01-29T14:12:34Z"}'),
+    ("a.cs", 'var token = $"{Encode(a1)}:{B64(x2Y)}";'),
+    ("a.js", 'token = "a"+b64(x1Y,k9Z)+h2(qW3)+"c"'),
+    ("a.yaml", "checksum/secret: 2c26b46b68ffc68ff99b453c1d30413413422d706483bfa0f98a5e886266e7ae"),
+    ("a.yaml", "token: ${{ secrets.T }}\nbase: 9fceb02d0ae598e95dc970b74767f19372d61af8"),
 ]

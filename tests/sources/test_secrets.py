@@ -116,6 +116,7 @@ def test_code_and_placeholders_are_not_secrets(line):
 
 def test_the_whole_value_and_nothing_else_is_masked_in_awkward_forms():
     values = {"@@": noise(32), "##": hexadecimal(32), "&&": f"{noise(20)}/{noise(22)}=", "%%": WEAK + "!x"}
+    values["^^"] = f"{noise(7)}(#{noise(9)}$!{noise(5)}"
     for path, form in SECRET_FORMS:
         (hole,) = (each for each in values if each in form)
         assert re.sub(r"MASKED(_SECRET)?_*", hole, mask(path, form.replace(hole, values[hole])).text) == form

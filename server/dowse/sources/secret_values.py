@@ -1,6 +1,7 @@
 """Tells a value that may be a secret from words, code and placeholders."""
 
 import re
+from functools import lru_cache
 
 _PLACEHOLDER = re.compile(
     rb"example|sample|dummy|fake|placeholder|change[_-]?(?:me|this|it)|your|redacted|masked|replace|insert|todo"
@@ -37,13 +38,22 @@ _PIECE = re.compile(rb"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 # Types, algorithms and alphabets, which are as hard to pronounce as keys.
 _TERM = re.compile(rb"(?:Key|Token|Secret|Password|Padding)$|(?:AES|SHA)[-_]?(?:128|256|384|512)|(?i:efghijk)")
 _CAPITAL = re.compile(rb"[A-Z]")
+_VOWEL = re.compile(rb"(?i)[aeiouy]")
+_DIGIT = re.compile(rb"\d")
 _SEPARATOR = re.compile(rb"[-_./+]")
 _HEXADECIMAL = re.compile(rb"[0-9a-f-]{16,}|[0-9A-F-]{16,}")
 _CHANGE_OF_KIND = re.compile(rb"[a-z](?=[A-Z\d])|[A-Z](?=\d|[A-Z][a-z])|\d(?=[A-Za-z])")
-# Addresses, escapes, character ranges, password hashes, lists of settings, and the holes of templates.
 _NOTATION = re.compile(
-    rb"://|\\[xu][\da-fA-F]{2}|\\\d{3}|(?:%[\dA-F]{2}.*){2}|a-z|A-Z|0-9|^\$\w{1,9}\$\w+[$=]|\$\d{4,}\$|[a-z]{4}=.*[a-z]{4}="
-    rb"|(?i:key|token|secret|pass|password|pwd)[=:]|[$#]\{\w+[}.(:\[]|\{[a-z_][a-z_\d.]*[}(\[]|\\\(\w+[.()]"
+    rb"""
+      :// | @[\da-f]{40} | \d\d:\d\d:\d\d                                # An address, a pinned revision or a time.
+    | \\[xu][\da-fA-F]{2} | \\\d{3} | \\f[BI].*\\f | %[\dA-F]{2}%[\dA-F]{2}  # Escapes.
+    | \[.*(?:a-z|A-Z|0-9)                                                # A regular expression.
+    | ^\$\w{1,9}\$\w+[$=] | \$\d{4,}\$                                   # A password's hash.
+    | [a-z]{4}=.*[a-z]{4}= | (?i:key|token|secret|pass|password|pwd)[=:] # A list of settings.
+    | [$\#]\{\w+[}.(:\[] | \{[A-Za-z_][a-z_\d.]*[}(\[] | \{[A-Z][a-z]{2}[\w.]*[}(]
+    | \\\(\w+[.()] | \$\([a-z_]{3,}\)                                    # A template's hole.
+    """,
+    re.VERBOSE,
 )
 
 
@@ -52,18 +62,24 @@ def is_scrambled(value: bytes) -> bool:
     return (
         len(_CHANGE_OF_KIND.findall(value)) * 9 > len(value)
         and len(set(value)) * 2 > min(len(value), 44)
+        and (_DIGIT.search(value) is not None or len(_CAPITAL.findall(value)) * 4 > len(value))
         and wordiness(value) < 0.5
         and not (_NOTATION.search(value) or _TERM.search(value) or is_made_up(value))
     )
 
 
+# A value is asked about again for each neighbour that reads back over it.
+@lru_cache(maxsize=64)
 def is_random(value: bytes) -> bool:
     """Whether a machine seems to have drawn it."""
     if value.isdigit() or is_made_up(value) or _TERM.search(value):
         return False
     if _HEXADECIMAL.fullmatch(value):
         return not value.replace(b"-", b"").isdigit()
-    if value.isalpha() and not (value.islower() or value.isupper()):
+    if value.isalpha():
+        if value.islower() or value.isupper():
+            # Long words of any language have more vowels than chance gives.
+            return len(_VOWEL.findall(value)) * 10 < len(value) * 3 and wordiness(value) < 0.55
         # Chance makes half of the letters capitals; a name has one to a word.
         return len(_CAPITAL.findall(value)) * 10 > len(value) * 3 and wordiness(value) < 0.65
     # Names and paths are made of words, abbreviations and numbers, which seldom change kind between separators.

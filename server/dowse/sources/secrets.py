@@ -114,7 +114,7 @@ _PASSWORD_NAMES = [
     for name in (
         rb"pass(?<!bypass)(?<!compass)(?<!render.pass)(?<!renderpass)(?:word|wd|phrase)?",
         rb"key(?:(?<=jwtkey)|(?<=jwt.key)|(?<=secretkey)|(?<=secret.key)|(?<=signingkey)|(?<=signing.key))",
-        *(b"pwd", b"psk", b"secret", b"credentials"),
+        *(b"pwd", b"psk", b"secret(?<!checksum/secret)", b"credentials"),
     )
 ]
 # Where a space alone parts a name from its value: a flag, a directive, or a line that holds nothing else.
@@ -193,6 +193,8 @@ def _private_keys(data: bytes) -> Iterator[Span]:
 def _values_with_symbols(data: bytes, is_code: bool, has_telling_name: bool) -> Iterator[Span]:
     for found in (_STRING if is_code else _STRING_OR_WORD).finditer(b"\n" + data):
         start, end = found.start(1) - 1, found.end(1) - 1
+        # A last backslash escapes the quote after it.
+        end -= found[1].endswith(b"\\") and data[start - 2 : start - 1] == b"\\"
         if _SYMBOL.search(found[1]) and is_scrambled(found[1]):
             *above, lead = _lines_before(data, start)
             # Code between two strings, as in `"a"+b64(x1)+"c"`, follows a closing quote.
