@@ -213,7 +213,9 @@ def _long_runs(data: bytes, is_code: bool, has_telling_name: bool) -> Iterator[S
     while start >= 0:
         end = find(b" ", start)
         if not _PLAIN_NAME.fullmatch(data, start, end):
-            spans = list(_issued_tokens(data, start, end)) or list(_named_value(data, start, end, is_code, has_telling_name))
+            spans = list(_issued_tokens(data, start, end)) or list(
+                _named_value(data, start, end, is_code, has_telling_name)
+            )
             yield from spans
             end = max([end, *(span[1] for span in spans)])
         start = find(_LONG_RUN, end)
