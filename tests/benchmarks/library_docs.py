@@ -47,7 +47,7 @@ def install(project, rows):
 
 def names_any(text, names):
     """The likes of `all` and `count` are also plain words, so they count only where they are written as code."""
-    plain = r"(?:[`.@]|:param |def |function ){0}\b|\b{0}(?:\??:|\s?=|[(<]| \()|#+ {0}$"
+    plain = r"(?:[`.@]|:param |def |function ){0}\b|\b{0}(?:\??:|\s?=|[(<]| \()|[#\d] {0}$"
     patterns = (plain if name.isalpha() and name.islower() else r"\b{0}\b" for name in names)
     return any(re.search(each.format(name), text, re.MULTILINE) for each, name in zip(patterns, names, strict=True))
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dowse.extract.digests import BRIEF, FULL, PROSE, Passage
+from dowse.extract.paragraphs import entry_name
 from dowse.extract.records import FIRST_MEMBER_KIND
 from dowse.index.roles import Role
 from dowse.index.segment import Form, Segment
@@ -50,6 +51,8 @@ def _without_licence(head: str) -> str:
 def chunk_passage(setting: Setting, name: str, form: int, text: str, doc: slice) -> Passage:
     """`doc` is where the lines of the definition's doc comment lie, counted from the chunk's first."""
     stem = setting.stem
+    if form == Form.DOC_PARAGRAPH and (option := entry_name(text)):
+        return Passage(name.rpartition(".")[2], option, text.partition(option)[2], text, PROSE)
     if setting.is_prose or form == Form.DOC_PARAGRAPH:
         return Passage(stem, name, text, text, PROSE)
     if form == Form.FILE_HEAD:

@@ -14,15 +14,21 @@ _NPM_ENTRIES = ("index.d.ts", "dist/index.d.ts", "index.js", "dist/index.js", "l
 class Exports:
     def __init__(self, library: Library, graph: CallGraph) -> None:
         self._library, self._graph = library, graph
+        self._prefixes: dict[tuple[File, str], tuple[str, bool]] = {}
 
     def spelling(self, definition: Definition) -> tuple[str, bool]:
         """The name to write, and whether the library offers it at one of its front doors."""
-        outermost = definition.name.partition(".")[0]
-        own = definition.file.by_name.get(outermost, [])
-        for door, prefix in self._doors(definition.file):
+        if (key := (definition.file, definition.name.partition(".")[0])) not in self._prefixes:
+            self._prefixes[key] = self._prefix(*key)
+        prefix, is_exported = self._prefixes[key]
+        return prefix + definition.name, is_exported
+
+    def _prefix(self, file: File, outermost: str) -> tuple[str, bool]:
+        own = file.by_name.get(outermost, [])
+        for door, prefix in self._doors(file):
             if own and own[0] in self._graph.resolver.top_level(door, outermost):
-                return prefix + definition.name, not _is_private(prefix)
-        return self._own_prefix(definition.file) + definition.name, self._library.ecosystem == "go"
+                return prefix, not _is_private(prefix)
+        return self._own_prefix(file), self._library.ecosystem == "go"
 
     def _doors(self, file: File) -> Iterator[tuple[File, str]]:
         """The modules that may export a file's names, the shortest to write first."""
