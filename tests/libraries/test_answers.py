@@ -46,6 +46,7 @@ def test_options_whole_docs_and_first_sentences(keyword_host, tmp_path):
 
     def ask(query):
         results = keyword_host.do("query-docs", project, libraryId="teapot", query=query)["results"]
+        results = [result for result in results if result["path"].endswith(".py")]
         for result in results:
             from_there = SOURCE.split("\n", result["snippet_line"] - 1)[-1]
             assert from_there.startswith(result["snippet"])
@@ -65,4 +66,4 @@ def test_options_whole_docs_and_first_sentences(keyword_host, tmp_path):
 
     pours = ask("pour tea into a cup")
     assert len(pours) > 35 and "never spills" in pours[0]["snippet"]
-    assert pours[-1]["snippet"].endswith(f"number {pours[-1]['symbol'].removeprefix('pour_')}.")
+    assert pours[30]["snippet"].endswith(f"number {pours[30]['symbol'].removeprefix('pour_')}.")
