@@ -15,6 +15,7 @@ from dowse.extract.marks import read_marks
 from dowse.extract.passages import stem_of
 from dowse.extract.records import NAME_BYTES, Chunk, Definition, Outline
 from dowse.extract.recovery import recover
+from dowse.extract.sql import read_sql
 from dowse.languages.records import Language
 from dowse.languages.table import parsed_language
 
@@ -32,6 +33,9 @@ def outline(path: str, text: str, parse: Callable[[Language, bytes, float], Node
     if language is None:
         return outline_by_lines(text)
     source = source_to_parse(language, text)
+    if language.name == "sql":
+        definitions, roots = nest(language, read_sql(source), lines := text.split("\n"))
+        return Outline(definitions, cut(lines, roots))
     deadline = time.thread_time() + _BASE_SECONDS + len(source) * _SECONDS_PER_BYTE
     try:
         root = parse(language, source, deadline)
@@ -91,6 +95,8 @@ def source_to_parse(language: Language, text: str) -> bytes:
     source = text.encode(errors="replace")
     if language.islands:
         source = _only_islands(language.islands, source)
+    if language.rewrite:
+        source = language.rewrite(source)
     for pattern, opening, closing in language.stand_ins:
         source = re.sub(pattern, partial(_stood_in, opening, closing), source)
     if language.noise:
@@ -118,4 +124,5 @@ def _stood_in(opening: bytes, closing: bytes, match: re.Match[bytes]) -> bytes:
 def _blanked(match: re.Match[bytes]) -> bytes:
     if match.lastindex is None:
         return match[0]
-    return match[0][: match.start(match.lastindex) - match.start()].ljust(len(match[0]))
+    start = match.start(match.lastindex) - match.start()
+    return match[0][:start] + match[0][start:].translate(SPACES)
