@@ -49,7 +49,7 @@ def test_options_whole_docs_and_first_sentences(keyword_host, tmp_path):
         results = [result for result in results if result["path"].endswith(".py")]
         for result in results:
             from_there = SOURCE.split("\n", result["snippet_line"] - 1)[-1]
-            assert from_there.startswith(result["snippet"])
+            assert result.get("masked") or from_there.startswith(result["snippet"])
         return results
 
     option = ask("keep the warmth")[0]
@@ -62,7 +62,7 @@ def test_options_whole_docs_and_first_sentences(keyword_host, tmp_path):
         (whole,) = ask(query)
         assert whole["signature"] == "def steep(leaves, minutes, lid)"
         assert "infusion" in whole["snippet"] and ":param lid" in whole["snippet"]
-    assert "a1B2" not in str(cabinet := ask("opens the cabinet")) and ":param user" in cabinet[0]["snippet"]
+    assert "a1B2" not in str(cabinet := ask("opens the cabinet")) and cabinet[0]["masked"] == 1
 
     pours = ask("pour tea into a cup")
     assert len(pours) > 35 and "never spills" in pours[0]["snippet"]

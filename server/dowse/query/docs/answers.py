@@ -13,7 +13,7 @@ from dowse.query.search.query import Query
 from dowse.query.snippets import excerpt, needles
 from dowse.sources.libraries.library import Library
 
-_CANDIDATES, _FEWEST_CANDIDATES = 300, 60
+_CANDIDATES, _FEWEST_CANDIDATES = 450, 60
 # The best passages lend some of their score to the names that they mention.
 _LENDERS, _LOAN = 40, 1.5
 _MENTION = re.compile(r"\b(?:[a-z][a-z\d]*_\w+|[A-Za-z][a-z\d]+[A-Z]\w*)")
@@ -23,7 +23,7 @@ _ONLY_MARKS = re.compile(r"""[\s*/#!"']*""")
 _FIRST_SENTENCE = re.compile(r"(?s).{20,}?(?:(?<!e\.g)(?<!i\.e)\.(?=\s)|(?=\n[\s*/]*[\n@]))")
 # Characters for the first passages, and for each of the rest, in a reply of the usual size.
 _ALLOWANCES, _LATER_ALLOWANCE = (800, 500, 350, 220, 220), 130
-_PASSAGE_OVERHEAD, _REPLY_OVERHEAD = 10, 200
+_PASSAGE_OVERHEAD, _MASKING_OVERHEAD, _REPLY_OVERHEAD = 10, 75, 200
 _RELATED_SHARE = 0.04
 
 
@@ -54,8 +54,9 @@ def answer(libraries: dict[Library, WorkspaceView], query: Query, max_tokens: in
         if any(_repeats(snippet, first_line, result, earlier) for earlier in results):
             left_out.append(result)
             continue
+        passage.finding.show(snippet, first_line)
+        result.score, result.snippet_line = round(passage.score, 2), first_line
         room -= _heading_length(result, snippet) + len(dedent(snippet))
-        result.score, result.snippet, result.snippet_line = round(passage.score, 2), snippet, first_line
         results.append(result)
     return results, _related(left_out, results, related_room + room)
 
@@ -96,7 +97,7 @@ def _snippet(passage: DocPassage, wanted: list[str], allowance: int, is_brief: b
     text, skipped = dedent("\n".join(lines[first:])), 0
     if is_brief and summary_line is not None:
         text = sentence[0] if (sentence := _FIRST_SENTENCE.match(text, 0, allowance + 1)) else text
-        text = text if len(text) <= allowance else text[: allowance + 1].rsplit(None, 1)[0][:allowance]
+        text = text if len(text) <= allowance else re.sub(r"\s+\S*\Z", "", text[: allowance + 1])[:allowance]
     else:
         # A doc makes little sense without its start, but a long signature may have to give way to it.
         text, skipped = excerpt(text, () if summary_line == 0 else wanted, allowance, 0)
@@ -120,6 +121,7 @@ def _heading_length(result: DocHit, snippet: str) -> int:
     signature = result.signature or ""
     length = _PASSAGE_OVERHEAD + len(signature) * ("".join(signature.split()) not in "".join(snippet.split()))
     length += len(" (deprecated)") * result.deprecated + len(" (internal)") * (result.public is False)
+    length += _MASKING_OVERHEAD * bool(result.masked)
     labels = result.library_name, result.version, result.path, result.import_name or result.symbol
     return length + sum(len(label or "") for label in labels) + len(f"{result.start_line}{result.end_line}")
 

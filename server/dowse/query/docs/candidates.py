@@ -100,10 +100,9 @@ def _head_of(hit: ScoredChunk) -> range:
 
 
 def _read_head(reader: Reader, hit: ScoredChunk, head: range) -> Finding[Hit] | None:
-    """One finding for those chunks, up to the first that holds a secret."""
+    """One finding for all those chunks."""
     chunks = hit.segment.chunks[head.start : head.stop]
-    chunks = chunks[np.cumsum(chunks["secret"]) == 0]
-    if not len(chunks) or not (finding := reader.hit(ScoredChunk(hit.segment, head.start, hit.score))):
+    if not (finding := reader.hit(ScoredChunk(hit.segment, head.start, hit.score))):
         return None
     finding.text = (reader.text(hit.place) or "")[chunks["start"][0] : chunks["end"][-1]]
     finding.result.end_line = finding.first_line + finding.text.count("\n")
