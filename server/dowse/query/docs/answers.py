@@ -13,7 +13,7 @@ from dowse.query.search.query import Query
 from dowse.query.snippets import excerpt, needles
 from dowse.sources.libraries.library import Library
 
-_CANDIDATES, _FEWEST_CANDIDATES = 450, 60
+_CANDIDATES, _FEWEST_CANDIDATES = 300, 60
 # The best passages lend some of their score to the names that they mention.
 _LENDERS, _LOAN = 40, 1.5
 _MENTION = re.compile(r"\b(?:[a-z][a-z\d]*_\w+|[A-Za-z][a-z\d]+[A-Z]\w*)")
