@@ -1,6 +1,7 @@
 """Bytes to text."""
 
 import re
+from itertools import filterfalse
 
 import chardet
 
@@ -12,10 +13,9 @@ _NOT_TEXT = re.compile("[\x00-\x07\x0e-\x1a\x1c-\x1f\ufffd]")
 
 def decode(data: bytes) -> str | None:
     """None if it is not text. A byte that does not fit the rest becomes U+FFFD."""
-    # By default only the start is looked at, and UTF-8 whose first accent comes late would pass for Windows-1252.
-    found = chardet.detect(
-        data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1, prefer_superset=True, compat_names=False
-    )
+    # chardet weighs only the start of what it is given, and code is mostly ASCII, which tells no encoding from another.
+    telling = b"".join(filterfalse(bytes.isascii, data.splitlines(keepends=True)))
+    found = chardet.detect(telling, include_encodings=_ENCODINGS, prefer_superset=True, compat_names=False)
     text = data.decode(found["encoding"] or "utf-8", "replace").removeprefix("\ufeff")
     return None if is_binary(text) else text
 

@@ -22,12 +22,12 @@ _CACHED_BYTES = 4_000_000
 # A file that hangs its grammar must not cost every query that wait.
 _FAILURE_SECONDS = 60
 
-# A content hash, and a file's ending, which with the content chooses the grammar.
+# A content hash, and a file's name, which with the content chooses the grammar and what is masked.
 Key = tuple[int, str]
 
 
 def _key(place: IndexedFile) -> Key:
-    return place.content_hash, place.path.rpartition(".")[2]
+    return place.content_hash, place.path.rpartition("/")[2]
 
 
 class FactsCache:
