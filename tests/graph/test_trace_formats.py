@@ -5,7 +5,7 @@ import shutil
 from itertools import chain, zip_longest
 from pathlib import Path
 
-from dowse.query.graph.stack_traces import read_traces
+from dowse.query.graph.stack_traces import function_name, read_traces
 from dowse.query.reports.reading import read_report
 
 HERE = Path(__file__).parent / "traces"
@@ -47,6 +47,30 @@ WRITTEN = {
     '{"trace":[{"file":"/a/src/Cart.php","line":6,"function":"share"},'
     '{"file":"/a/b.php","line":1,"function":"__construct"}]}': "6",
     '{"error":{"backtrace":["/a/lib/order.rb:14:in `valid?\'","/a/lib/order.rb:10:in `size=\'"]}}': "14 10",
+}
+# Each is a log, and the file, line and function of its frames.
+FORMS = {
+    '[error] 1#1: *1 FastCGI sent in stderr: "PHP message: PHP Warning:  a in /w/a.php on line 1; PHP message: '
+    'PHP Notice:  b in /w/b.php on line 2" while reading upstream, request: "GET /"': "/w/a.php:1: | /w/b.php:2:",
+    "[php:warn] [pid 12] PHP Warning:  no in /w/a.php on line 3, referer: http://shop.example/": "/w/a.php:3:",
+    "<b>Warning</b>:  no in <b>/w/a.php</b> on line <b>9</b><br />": "/w/a.php:9:",
+    "Error: no in /w/a.inc:10\nStack trace:\n#0 /w/b.module(4): pay()\n#1 {main}": "/w/a.inc:10:pay /w/b.module:4:",
+    "PHP Fatal error:  Uncaught TypeError: pay(): Argument #1 ($n) must be of type int, called in /w/b.php on line 4 "
+    "and defined in /w/a.php:3\nStack trace:\n#0 /w/b.php(4): pay()\n#1 {main}": "/w/a.php:3:pay /w/b.php:4:",
+    "Exception trace:\n  at /w/a.php:12\n App\\Cart->pay() at /w/b.php:30": "/w/a.php:12:pay /w/b.php:30:",
+    "   at async Task<(int a, int b)> A.B.C((int x, int y) p) in /s/B.cs:line 3": "/s/B.cs:3:C",
+    "   at A.B.C() in /s/B.cs:line 2<---": "/s/B.cs:2:C",
+    "Exception: no at A.B.C() in /B.cs:line 1 at A.B.D() in /B.cs:line 2 --- End of stack trace from previous "
+    "location ---    at A.B.E() in /B.cs:line 3": "/B.cs:1:C /B.cs:2:D /B.cs:3:E",
+    "[xUnit.net 00:00:00.51]     /s/T.cs(14,0): at Shop.T.Pays()": "/s/T.cs:14:Pays",
+    "Backtrace: /a.rb:3:in `pay', /b.rb:7:in `all' /c.rb:9:in 'A#run'": "/a.rb:3:pay /b.rb:7:all /c.rb:9:run",
+    "Exception: no #0 A.pay (file:///a.dart:3:5) #1 A.all (file:///a.dart:9:5)": (
+        "file:///a.dart:3:pay file:///a.dart:9:all"
+    ),
+    '[{Shop, :pay, [%{start: {Van, :load, [[]]}}], [file: ~c"lib/shop.ex", line: 90]}]': "lib/shop.ex:90:pay",
+    "u.c:3:25: runtime error: overflow\n    #0 0x1 in pay /w/u.c:3\n    #1 0x2 in main /w/u.c:4": (
+        "/w/u.c:3:pay /w/u.c:4:main"
+    ),
 }
 LIBRARIES = [
     "/usr/lib/ruby/3.3.0/order.rb:14:in `valid?'",
@@ -109,6 +133,12 @@ def test_frames_are_mapped_and_a_change_is_seen(keyword_host, tmp_path):
     keyword_host.index(root)
     for name in LINES.keys() - {"minitest"}:
         assert any("now at line" in hit.get("mismatch", "") for hit in debug(LOGS[name])["results"]), name
+
+
+def test_frames_among_a_servers_words_or_flattened_to_one_line():
+    for log, expected in FORMS.items():
+        traces = [" ".join(f"{it.path}:{it.line}:{function_name(it)}" for it in trace) for trace in read_traces(log)]
+        assert " | ".join(traces) == expected, log
 
 
 def test_any_prefix_is_taken_off_and_streams_are_told_apart():

@@ -94,6 +94,13 @@ def test_only_the_users_config_names_the_global_file(tmp_path, user, monkeypatch
     assert admitted(root) == {"main.py", "a.py", "b.py", "c.py"}
 
 
+def test_a_linked_config_with_a_section_in_capitals(tmp_path, user):
+    root = write(commit(tmp_path / "w", {"main.py": ""}), {"a.py": ""})
+    write(user, {"dotfiles/git": "[include]\npath = local\n", "local": "[Core]\nexcludesFile = ~/a\n", "a": "a.py"})
+    (user / ".gitconfig").symlink_to(user / "dotfiles/git")
+    assert admitted(root) == {"main.py"}
+
+
 def test_a_refreshed_index_is_not_parsed_and_a_damaged_one_is_told_of(tmp_path, monkeypatch):
     root = commit(tmp_path / "w", {".a.py": "1"})
     (gate := Gate(root)).scan()

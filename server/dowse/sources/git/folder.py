@@ -61,11 +61,19 @@ class GitFolder:
     def settings(self, section: tuple[bytes, ...], name: bytes, file: str = "config") -> list[bytes]:
         """The values of a setting in this folder's own config, without the files that it includes."""
         config = ConfigFile.from_file(io.BytesIO(self.read(file)), expand_includes=False)
-        return list(config.get_multivar(section, name)) if config.has_section(section) else []
+        return values_in(config, section, name)
 
     def resolve(self, path: bytes) -> Path:
         """Where a path leads that is written in one of the folder's files."""
         return Path(os.path.realpath(self.location / os.fsdecode(path.strip())))
+
+
+def values_in(config: ConfigFile, section: tuple[bytes, ...], name: bytes) -> list[bytes]:
+    # Dulwich's `has_section` minds the case of a section's name, as git does not.
+    try:
+        return list(config.get_multivar(section, name))
+    except KeyError:
+        return []
 
 
 def git_folders(top: Path) -> tuple[GitFolder, GitFolder]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from dulwich.config import ConfigFile
 
 from dowse.client import environments
+from dowse.sources.git.folder import values_in
 
 
 def user_files() -> tuple[Path, ...]:
@@ -22,8 +23,8 @@ def global_ignore_file(top: Path) -> Path:
     """Raises ValueError or OSError if a config cannot be read. A relative path counts from the checkout's top."""
     found, *configs = user_files()
     for location in filter(os.path.isfile, configs):
-        config = ConfigFile.from_path(os.path.realpath(location))
-        for value in config.get_multivar((b"core",), b"excludesfile") if config.has_section((b"core",)) else ():
+        # If the config is a link, what it includes lies beside the link.
+        for value in values_in(ConfigFile.from_path(location), (b"core",), b"excludesfile"):
             name = os.fsdecode(value)
             found = environments.shared_home() / name[2:] if name.startswith("~/") else top / name
     found = Path(os.path.normpath(found))

@@ -21,12 +21,15 @@ _RUST_PANIC = re.compile(r"(?:thread '[^']*+' (?:\(\d+\) )?)?panicked at (.*)")
 _RUST_FUNCTION = re.compile(r"\d{1,4}: +(?:0x[0-9a-f]+ - )?(\S.*)")
 _GO_FUNCTION = re.compile(r"created by (\S+)(?: in goroutine \d+)?|(\S+)\([^()]*\)")
 
+_PARAMETERS = r"\((?:[^()]|\([^()]*+\))*+\)"
 # .NET translates "at", "in" and "line". Mono adds an offset, and leaves out "line".
 _DOTNET = re.compile(
-    r"(?:at (?:[\w<>\[\],?]++ ){0,3}|[^\W\d]{1,5}:? )([^\s(]++) ?\([^()]*+\)(?:\+[\w ]*+\([^()]*+\))?"
+    r"(?:at (?:(?:[\w<>\[\],?]|(?<=[ <])\([^()]*+\))++ ){0,3}|[^\W\d]{1,5}:? )"
+    rf"([^\s(]++) ?{_PARAMETERS}(?:\+[\w ]*+{_PARAMETERS})?"
     r"(?: \[0x\w+\])?(?: (?:[^\W\d]++ )?(.+?\.(?:cs|vb|fs|cshtml|razor|xaml))"
-    r"(?: \w++)?: ?(?:[^\W\d]++ )?(\d{1,9})\.?| in <\w+>:0)?"
+    r"(?: \w++)?: ?(?:[^\W\d]++ )?(\d{1,9})\.?| in <\w+>:0)?(?:<---)?"
 )
+_XUNIT = re.compile(r"((?:[A-Za-z]:)?[^:|\t]+?)\((\d{1,9}),\d{1,9}\): at ([^\s(]++)\(")
 _UNITY = re.compile(r"([^\s(]++) ?\([^()]*+\) \(at ([^:]++):(\d{1,9})\)")
 
 _RUBY = re.compile(
@@ -37,7 +40,13 @@ _MINITEST = re.compile(r"\[((?:[A-Za-z]:)?[^\[\]:]++)(?<=\.rb):(\d{1,9})\]:$")
 
 _PHP = re.compile(r"#(\d{1,5}) (?:([^#]+?)\((\d{1,9})\)|\[internal function\]): ([^(]++)")
 _XDEBUG = re.compile(r"(?:PHP +|[\d.]++ +\d++ +)?\d{1,5}\. ([^\s(]++)\(.*\) ((?:[A-Za-z]:)?[^:()]++):(\d{1,9})")
-_PHP_THROW = re.compile(r" (?:in|at) ((?:[A-Za-z]:)?[^:]{1,300})(?<=\.php)(?::| on line )(\d{1,9})\)?$")
+_PHP_FILE = r"((?:[A-Za-z]:)?(?:(?! in | at )[^:]){1,300}?\.(?:php|phtml|inc|module|theme|install|ctp))"
+_SYMFONY = re.compile(rf"([\w\\]++(?:(?:->|::)[^\s(]++)?)\(\) at {_PHP_FILE}:(\d{{1,9}})")
+# A web server adds its own words after the message, and PHP may have set it in HTML.
+_PHP_THROW = re.compile(
+    rf" (?:in|at) (?:<b>)?{_PHP_FILE}(?:</b>)?(?::| on line | line )(?:<b>)?(\d{{1,9}})"
+    r"""(?=\)?\s*$|["';]|</b>|, referer| while reading| Stack trace:)"""
+)
 
 _DART = re.compile(r"#(\d{1,5}) ++([^(]++)(?<= )\((\S+?\.dart|dart:[^\s:]++)(?::(\d{1,9})(?::\d{1,9})?)?\)")
 _TERSE_DART = re.compile(r"(\S++)(?<=\.dart) (\d{1,9})(?::\d{1,9})? ++(\S.*)")
@@ -47,6 +56,7 @@ _ELIXIR = re.compile(r"(?:\(\w++(?: [\w.+-]++)?\) )?([^\s:]+\.(?:exs?|erl|[hl]?e
 _ELIXIR_FUNCTION = re.compile(r"(?:anonymous fn[/(].*? in )?[:A-Z][\w.]*\.(?:\"[^\"]*+\"|[^\s/(]++)(?=/\d|\()")
 _ERLANG = re.compile(r"in (?:function|call from) +([^(]++)\(([^:,]++)(?::|, line )(\d{1,9})\)")
 _ERLANG_PLACE = re.compile(r"\[\{?file[,:] ?(?:~c)?[\"']([^\"']++)[\"']\}?,\s*+\{?line[,:] ?(\d{1,9})")
+_BRACE = re.compile("[{}]")
 _ERLANG_CALL = re.compile(r"\{'?(:?[\w.]++)'?,\s*+:?('[^']*+'|\"[^\"]*+\"|[\w?!]++),\s*+[\d\[]")
 
 _NATIVE = re.compile(r"#(\d{1,5}) ++(?![\d.]++ )(0x[0-9a-f]++ ++(?:in )?)?(.+)")
@@ -83,9 +93,8 @@ def entries_in(line: str, previous: str, test: str) -> list[Entry]:
         return [Entry(frame)]
     if entry := entry_at(line, previous, test):
         return [entry]
-    if found := _PHP_THROW.search(line[-400:]):
-        path = re.split(" (?:in|at) ", found[1])[-1]
-        return [] if line.startswith("thrown in") else [Entry(Frame(path, int(found[2])), "head")]
+    if thrown := _PHP_THROW.findall(line):
+        return [] if "thrown in " in line[:20] else [Entry(Frame(path, int(at)), "head") for path, at in thrown]
     if found := _MINITEST.search(line):
         return [Entry(Frame(found[1], int(found[2])), "head")]
     if (marker := _INNER_AT.search(line)) and (entry := _at(line[marker.start() :], previous)) and entry.frame.path:
@@ -103,6 +112,8 @@ def entry_at(line: str, previous: str = "", test: str = "") -> Entry | None:
         return Entry(Frame(found[1], int(found[2]), found[3] or ""), is_outermost_first=True)
     if entry := _ruby(line) or _valgrind(line) or _dotnet(line) or _at(line, previous) or _xdebug(line):
         return entry
+    if found := _SYMFONY.fullmatch(line):
+        return Entry(Frame(found[2], int(found[3])), callee=found[1])
     if frame := _beam(line) or _terse_dart(line) or _rust_panic(line) or _browser(line):
         return Entry(frame)
     if (found := _LEADING.match(line)) and "Warning: " not in line:
@@ -130,6 +141,8 @@ def _at(line: str, previous: str) -> Entry | None:
 
 
 def _dotnet(line: str) -> Entry | None:
+    if "): at " in line and (found := _XUNIT.match(line)):
+        return Entry(Frame(found[1], int(found[2]), found[3]))
     if found := _UNITY.fullmatch(line) or _DOTNET.fullmatch(line):
         if found[2]:
             return Entry(Frame(found[2], int(found[3]), found[1]))
@@ -186,15 +199,27 @@ def _erlang_terms(previous: str, line: str) -> list[Entry]:
     text, entries, done = previous + line, [], 0
     for place in _ERLANG_PLACE.finditer(text):
         if place.end() > len(previous):
-            calls = _ERLANG_CALL.findall(text, done, place.start())
-            entries.append(Entry(Frame(place[1], int(place[2]), ":".join(calls[-1]) if calls else "")))
+            call = _ERLANG_CALL.match(text, _open_brace(text, done, place.start()))
+            entries.append(Entry(Frame(place[1], int(place[2]), ":".join(call.groups()) if call else "")))
         done = place.end()
     return entries
 
 
+def _open_brace(text: str, start: int, end: int) -> int:
+    """Where the tuple begins that is still open at `end`, as those among a frame's arguments are not."""
+    opened: list[int] = []
+    for brace in _BRACE.finditer(text, start, end):
+        if brace[0] == "{":
+            opened.append(brace.start())
+        elif opened:
+            opened.pop()
+    return opened[-1] if opened else end
+
+
 def _native(line: str) -> Entry | None:
     """The sanitizers and gdb."""
-    if not (found := _NATIVE.match(line)):
+    # PHP's messages number arguments as frames are numbered: "Argument #1 must be ... in /a.php:3".
+    if not (found := _NATIVE.match(line)) or _PHP_THROW.search(line):
         return None
     rest, role = found[3], _role(found[1])
     if not (end := _NATIVE_END.search(rest)):

@@ -28,7 +28,7 @@ def function_name(frame: Frame) -> str:
             name = dotnet_name(spelled).rpartition(".")[2]
         case "rb" | "rake" | "ru":
             name = "" if spelled.endswith(">") else re.split(r"[ #.]", spelled)[-1].removesuffix("=")
-        case "php":
+        case "php" | "phtml" | "inc" | "module" | "theme" | "install" | "ctp":
             name = re.split(r"->|::|\\", spelled)[-1]
             name = "" if "{" in spelled or re.fullmatch(r"(?:require|include)(?:_once)?|eval", name) else name
         case "dart":

@@ -82,15 +82,23 @@ class _Stream:
 
 
 def _goes_on(trace: list[Entry], entry: Entry) -> bool:
-    if entry.callee and len(trace) == 1 and not trace[0].callee and trace[0].frame.path.endswith(".php"):
+    if entry.callee and len(trace) == 1 and not trace[0].callee and _is_php_message(trace[0]):
         return True
     return entry.role == "next" and entry.is_outermost_first == trace[-1].is_outermost_first
+
+
+def _is_php_message(entry: Entry) -> bool:
+    return entry.frame.path.endswith(".php") or (entry.role == "head" and not entry.frame.name)
 
 
 def _is_preview(trace: list[Entry], following: Entry) -> bool:
     """Node, gdb and UBSan name the line that failed above the trace itself."""
     mention = trace[0].frame
-    return len(trace) == 1 and not mention.name and mention[:2] == following.frame[:2] and mention.path[-3:] != ".py"
+    # UBSan spells the path as the compiler was given it, and the trace below spells it in full.
+    is_same = (
+        f"/{following.frame.path}".endswith(f"/{mention.path.lstrip('./')}") and mention.line == following.frame.line
+    )
+    return len(trace) == 1 and not mention.name and is_same and mention.path[-3:] != ".py"
 
 
 def _frames(trace: list[Entry]) -> list[Frame]:

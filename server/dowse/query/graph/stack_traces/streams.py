@@ -29,7 +29,15 @@ _CHANGING = re.compile(r"\d\d:\d\d:\d\d|^(?![\[(]?\d\d?[\]),]$|#\d+$)[\W_]*+\d[\
 # A word such as `[web]` or `01O` is a label rather than the start of a path with spaces.
 _LABEL = re.compile(r"[\[(\d]|(?:std(?:out|err) )?F ")
 # Some loggers put a whole trace on one line.
-_FLATTENED = re.compile(r"(?<=[\w)])(?<!\dZ)\s{2,8}(?=at \S)|(?<=\S) (?=#\d{1,4} (?:/|\[internal|\{main))")
+_FLATTENED = re.compile(
+    r"(?<=[\w)])(?<!\dZ)\s{2,8}(?=at \S)|(?<=\S) (?=#\d{1,4} (?:/|\[internal|\{main))"
+    r"|(?<=\)) (?=at [^\s(]++ ?\()|(?<=\)) ++(?=#\d{1,4} )|(?<=---) ++(?=at \S)"
+)
+# The end of a frame of .NET or Ruby, where the line goes on with another.
+_FRAME_END = re.compile(
+    r"(\.\w{2,6}:line \d{1,9}+(?= ++(?:at |---))"
+    r"|:\d{1,9}:in [`'][^']{1,200}+'(?=[,;]? ++[^\s:]++:\d))[,;]? ++"
+)
 
 _Prefix = tuple[str, ...]
 
@@ -60,9 +68,13 @@ def stream_lines(text: str) -> Iterator[tuple[Hashable, str]]:
     lengths = {*map(len, prefixes)}
     for writer, line, words, starts in lines:
         length = max(length for length in lengths if length <= len(words) and words[:length] in prefixes)
-        for part in _FLATTENED.split(line[starts[length] :]):
+        for part in _unflattened(line[starts[length] :]):
             if part := without_log_prefix(part[:_LONGEST_LINE]):
                 yield (writer, words[:length]), part
+
+
+def _unflattened(line: str) -> list[str]:
+    return _FRAME_END.sub("\\1\n", _FLATTENED.sub("\n", line)).split("\n")
 
 
 def _words(line: str) -> tuple[_Prefix, list[int]]:
@@ -75,6 +87,10 @@ def _words(line: str) -> tuple[_Prefix, list[int]]:
 def _prefix_length(line: str, starts: list[int]) -> tuple[int, bool] | None:
     """How many words precede the line's frame, and whether they surely are a prefix and no sentence or path."""
     has_spaced_path = False
+    # Where a line holds several frames, the earlier ones must not pass for the prefix of a later one.
+    first, *others = _unflattened(line)
+    if others and (found := _prefix_length(first, [start for start in starts if start < len(first)] + [len(first)])):
+        return found
     for count, start in enumerate(starts[:-1]):
         if entry := entry_at(line[start:]):
             path = entry.frame.path
