@@ -8,6 +8,7 @@ import pytest
 from dowse.api import limits
 from dowse.core.decoding import decode
 from dowse.sources import opening
+from dowse.sources.contents import content_refusal
 from dowse.sources.reading import Source, admit_text, read_source, read_text
 
 TEXT = '# Prüfung der Größe\n\ndef check(box):\n    """Vérifie la taille déjà réservée."""\n'
@@ -114,3 +115,11 @@ def test_workers_import_nothing_heavy():
     code = "import sys, dowse.sources.reading, dowse.sources.secrets; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"watchfiles", "pathspec", "psutil", "numpy"} & set(modules)
+
+
+def test_a_long_string_that_is_assigned_without_spaces():
+    data = "QUJD" * 5_000
+    for path, text in (("a.js", f'const LOGO="{data}";\nshow(LOGO);\n'), ("a.sh", f"LOGO='{data}'\necho $LOGO\n")):
+        assert content_refusal(path, text, len(text)) is None
+    bundle = f'var a="{data}";' + "f(a);" * 500 + "\nf(a);\n"
+    assert content_refusal("b.js", bundle, len(bundle)) == "minified"

@@ -14,6 +14,8 @@ _PROSE = (".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc", ".org", ".tex")
 _FEW_CONSTANTS = 3
 # No minifier puts spaces around `=`.
 _ASSIGNMENT = re.compile(r"""[^=;{(]{1,200} :?= \w{0,3}["'`/\[{(]""")
+# A shell allows no spaces there, and some people write none. Then the line must hold one string and nothing else.
+_LONE_STRING = re.compile(r"""[^=;{("'`]{1,200}=\w{0,3}(?:"[^"]*+"|'[^']*+'|`[^`]*+`);?\s*""")
 _KEY_FILE = re.compile(r"\s*(?:-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY|PuTTY-User-Key-File-|AGE-SECRET-KEY-1)")
 _GENERATED = re.compile(
     r"@generated|do not (?:edit|modify)|auto-?generated|(?:automatically|machine)[ -]generated"
@@ -49,8 +51,12 @@ def _is_minified(text: str, is_image: bool) -> bool:
     # Long constants in a file that is otherwise written by hand do not make it minified.
     others = [line.strip() for line in text.split("\n") if len(line) <= _LONG_LINE]
     by_hand = sum(1 for line in others if line and not line.startswith(("/*", "*", "//", "#", "<!")))
-    unnamed = [line for line in dense if not _ASSIGNMENT.match(line) or (not by_hand and _is_code(line))]
+    unnamed = [line for line in dense if not _is_constant(line) or (not by_hand and _is_code(line))]
     return bool(unnamed) and (is_image or by_hand < 2 or len(unnamed) > _FEW_CONSTANTS or any(map(_is_code, unnamed)))
+
+
+def _is_constant(line: str) -> bool:
+    return bool(_ASSIGNMENT.match(line) or _LONE_STRING.fullmatch(line))
 
 
 def _is_code(line: str) -> bool:
