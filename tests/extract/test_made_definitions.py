@@ -38,3 +38,26 @@ def test_methods_that_ruby_calls_make():
 def test_a_definition_keeps_its_doc_and_annotations(path, text):
     [found] = checked_outline(path, text).definitions
     assert (found.doc_start, found.doc_end, found.start_line, found.name_line, found.end_line) == (2, 2, 3, 7, 8)
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "expected"),
+    [
+        (
+            "a.cpp",
+            "struct A {\n  void foreach(Fn f, int n) {}\n  void go() {\n    foreach (const A::B &b, all) { f(b); }\n"
+            "    Q_FOREACH(b, all) { f(b); }\n  }\n};\n",
+            "A A.foreach A.go",
+        ),
+        ("a.graphql", 'extend schema @link(url: "a", import: ["@key"])\ntype A {\n  b: ID\n}\n', "A A.b"),
+        ("a.ps1", 'function A { 1 }\nfunction B { $y = @"\nc\n"@\n $z = $x ?? 1; $z ??= 2 }\n', "A B"),
+        (
+            "a.jl",
+            'module Shop\nfunction a(x)\n    y = [1, 2\nend\n"""\nend\n"""\nb(x) = 1\n'
+            "module Inner\nstruct C end\nend\nd(x) = 1\nend # module\ne(x) = 1\n",
+            "Shop Shop.a Shop.b Shop.Inner Shop.Inner.C Shop.d e",
+        ),
+    ],
+)
+def test_what_the_grammar_misreads_leaves_the_names_right(path, text, expected):
+    assert [each.name for each in checked_outline(path, text).definitions] == expected.split()

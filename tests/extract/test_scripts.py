@@ -7,6 +7,7 @@ import pytest
 from answering import answer
 from call_graph import check
 from dowse.client.wording import none_traced
+from dowse.core.errors import DowseError
 from dowse.index.roles import Role, role_of
 from dowse.languages.table import language_of
 from dowse.query.search.literals.strings import strings_in
@@ -119,3 +120,15 @@ def test_an_empty_answer_is_not_sure_where_uses_are_not_followed(tmp_path, direc
     ready = SimpleNamespace(state="indexed", keyword="ready", pending_files=0)
     reply = SimpleNamespace(indexes=[ready], direction=direction, notes=[notes])
     assert none_traced(reply).endswith("but uses are not followed in this language.")
+
+
+def test_a_line_of_a_skipped_script_is_refused_with_the_reason(tmp_path):
+    with pytest.raises(DowseError, match=r"The file deploy is skipped: binary\.$"):
+        answer(tmp_path, {"deploy": "#!/bin/sh\n" + "\0\1" * 100}, "find_references", symbol="deploy:1")
+
+
+def test_a_script_goes_before_text_when_a_diff_is_cut(tmp_path, monkeypatch):
+    monkeypatch.setattr("dowse.query.handlers.edits._MOST_FILES", 1)
+    files = {"about": "#\nship() { :; }\n", "deploy": "#!/bin/sh\nship() { :; }\n"}
+    diff = "".join(f"--- a/{it}\n+++ b/{it}\n@@ -2 +2 @@\n-ship() {{ ls; }}\n+ship() {{ :; }}\n" for it in files)
+    assert [each["path"] for each in answer(tmp_path, files, "analyze_impact", diff=diff)["results"]] == ["deploy"]

@@ -58,6 +58,32 @@ fun far(reader: Reader) {
 }
 """,
     },
+    "solidity under other names": {
+        "lib/oz/token/Coin.sol": "contract Coin {\n  function mint() public {}\n}\nfunction free() {}\n",
+        "Base.sol": "contract Base {\n  function mint() public {}\n}\nfunction gone() {}\n",
+        "Coin.sol": """
+import {Coin as Base, free as loose} from "@oz/token/Coin.sol";
+import {lost as gone} from "@far/away/Base.sol";
+import * as All from "./Base.sol";
+import "./lib/oz/token/Coin.sol" as Oz;
+contract Coin is Base {
+  function take(All.Base other) public {
+    mint(); // => lib/oz/token/Coin.sol:Coin.mint
+    loose(); // => free as loose
+    Oz.free(); // => free
+    other.mint(); // => Base.sol:Base.mint
+    gone(); // => !gone
+  }
+}
+""",
+    },
+    "powershell": {
+        "cart.ps1": "function Get-Total {}\nGet-User a # => !Get-User\n[Fake]::Load() # => !Load\nGet-Stub # => !Get-Stub\n",
+        "tests/stubs.psm1": "function Get-Stub {}\n",
+        "a.Tests.ps1": "function Get-User {}\nfunction Get-Total {}\nclass Fake {\n  static [void] Load() {}\n}\n"
+        "Get-User a # => a.Tests.ps1:Get-User\n[Fake]::Load() # => Fake.Load\n",
+        "b.Tests.ps1": "Get-User a # => !Get-User\nGet-Total # => cart.ps1:Get-Total\nGet-Stub # => Get-Stub\n",
+    },
     "solidity": {
         "old/Owned.sol": "contract Owned {\n  modifier onlyOwner() { _; }\n}\n",
         "Owned.sol": """

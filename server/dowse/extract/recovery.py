@@ -12,6 +12,7 @@ from tree_sitter import Range
 
 from dowse.extract import grammars
 from dowse.extract.marks import Mark, Marks, read_marks
+from dowse.extract.records import NAME_BYTES
 from dowse.languages.records import Language
 
 Span = tuple[int, int]  # first and last line
@@ -24,13 +25,21 @@ _CONTINUATION = re.compile(
 )
 _STATEMENT_BREAKS = tuple(bytes([byte]) for byte in b";{}([,=:./")
 _BODY_OPENERS = (b"{", b":", b" do", b" where")
+_LONG_TEXT = re.compile(rb'(?s)""".*?"""|#=.*?=#')
+_OPENS_BLOCK = re.compile(
+    rb"(?:@\S+ +)*(?:function|macro|(?:mutable +)?struct|(?:abstract|primitive) +type|if|for|while|let|try)\b"
+    rb"|[^#]*\b(?:(?:begin|quote)\s*(?:#.*)?$|do\b)"
+)
+_ENDS_BLOCK = re.compile(rb"(?:[^#]*[\s;])?end\s*(?:#.*)?$|end\b")
 _LEAF_ROLES = ("function", "method", "macro")
 
 
 def recover(language: Language, source: bytes, marks: Marks, deadline: float) -> bool:
     """Mends, in place, the marks of a file whose tree has errors. Returns whether it finished in time."""
     try:
-        _Recovery(language, source, marks, deadline).run()
+        recovery = _Recovery(language, source, marks, deadline)
+        recovery.run()
+        recovery.restore_flat_modules()
     except grammars.OutOfTime:
         return False
     return True
@@ -63,6 +72,30 @@ class _Recovery:
         for first, last in self._blocks(context[0][1] + 1 if context else 1, len(self.lines) - 1):
             if any(start <= last and first <= end for start, end in spoilt):
                 self._mend((first, last), context, 0)
+
+    def restore_flat_modules(self) -> None:
+        """Indentation does not show how far these reach. One ends at the first `end` that closes no block in it."""
+        if not self.language.flat_modules:
+            return
+        code = _LONG_TEXT.sub(lambda found: re.sub(rb".", b" ", found[0]), self.source)
+        heads: list[tuple[int, re.Match[bytes]]] = []
+        ends, is_in_block = dict[int, int](), False
+        for line, text in enumerate(code.split(b"\n"), 1):
+            if not text[:1].strip():
+                continue
+            if head := re.match(self.language.flat_modules, text):
+                heads.append((line, head))
+                ends, is_in_block = ends | ({line: line} if _ENDS_BLOCK.match(text) else {}), False
+            elif re.match(rb"end\b", text):
+                if not is_in_block and (unclosed := [first for first, _ in heads if first not in ends]):
+                    ends[unclosed[-1]] = line
+                is_in_block = False
+            elif _OPENS_BLOCK.match(text):
+                is_in_block = not _ENDS_BLOCK.match(text)
+        for line, head in heads:
+            start, last, name = self.offsets[line], ends.get(line, len(self.lines) - 1), head[1][:NAME_BYTES]
+            mark = Mark(start, 0, line, 0, "module", name.decode(errors="ignore"), line, head.start(1), False)
+            self.marks.named.setdefault(start + head.start(1), self._ending_at(mark, last))
 
     def _overrunning(self, ordered: list[tuple[int, Mark]]) -> set[int]:
         """The marks that hold a function indented no further than themselves: they took another's closing line."""

@@ -75,6 +75,10 @@ class Dialect(NamedTuple):
     test_names: str = r"^test_\w+$|(^|\.)tests\.|(^|\.)(Test[A-Z_]\w*|\w+(Tests?|TestCase))\.test\w*$"
     # A pattern for the attributes that make a definition a test.
     test_attributes: str = ""
+    # A pattern for the paths of tests that run apart, so that no other file sees what they define.
+    isolated_tests: str = ""
+    # An import under another name gives the path of a file, though other names need no locator.
+    renames_by_path: bool = False
     # The uses that are not followed, though others are, as a sentence for replies.
     unfollowed: str = ""
 
@@ -100,5 +104,6 @@ class Language(NamedTuple):
     stand_ins: tuple[tuple[bytes, bytes, bytes], ...] = ()
     # For what no pattern can match: it gives the grammar other text, with every line and column in its place.
     rewrite: Callable[[bytes], bytes] | None = None
+    flat_modules: bytes = b""  # a pattern whose group names a module, where a module's body need not be indented
     calls: str = ""  # stems of its query files in `queries/occurrences`, if calls are followed
     dialect: Dialect = Dialect()

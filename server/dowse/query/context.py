@@ -12,6 +12,7 @@ from dowse.extract.facts import Facts
 from dowse.index.segment import IndexedFile
 from dowse.index.snapshot import Snapshot, View
 from dowse.index.vectors import QueryVector
+from dowse.languages.table import language_of
 from dowse.query.graph.visible import VisibleGraph
 from dowse.query.reader import Finding, Reader, Shown
 from dowse.query.search.query import Query
@@ -59,6 +60,11 @@ class WorkspaceView:
     @cached_property
     def graph(self) -> VisibleGraph:
         return self._graph_of(self._whole)
+
+    def language_at(self, path: str) -> str:
+        """The language that a file was indexed as, or else the one that its name tells."""
+        place = self.reader.snapshot.find(path)
+        return place.language if place else language_of(path)
 
     def graph_with(self, hidden: list[str], texts: Mapping[str, str]) -> VisibleGraph:
         """The graph as it would be without some files, and with other versions of some."""

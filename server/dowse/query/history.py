@@ -12,7 +12,7 @@ from dulwich.objects import S_ISGITLINK
 from dowse.core.cells import is_notebook
 from dowse.core.decoding import decode
 from dowse.core.text import counted
-from dowse.languages.table import follows_calls, language_of
+from dowse.languages.table import follows_calls
 from dowse.query.context import WorkspaceView
 from dowse.query.graph.changes import Edit
 from dowse.sources.checkouts import checkout_at
@@ -90,7 +90,7 @@ class Difference:
                 self._left_out[_NOT_INDEXED] += 1
             else:
                 changed.append(path)
-        for path in sorted(changed, key=lambda path: (not follows_calls(language_of(path)), path)):
+        for path in sorted(changed, key=lambda path: (not follows_calls(self._workspace.language_at(path)), path)):
             self._check()
             if is_notebook(path):
                 self._left_out[_NOTEBOOK] += 1

@@ -55,6 +55,14 @@ _OTHER_HEAD = (
 )
 # Without its configuration, the launch of a CUDA kernel is a plain call.
 _KERNEL_LAUNCH = (rb"(<< ?<[^;{}\"]{1,400}?>> ?>)(?=\s*\()", b"", b"")
+# The grammar takes a loop of Qt's or Boost's for a function. One that declares its variable is spelt as
+# `for (T item: items)`, and any other as `while (item, items)`.
+_FOREACH = rb"(?m)(?:^[ \t]|[{;])[ \t]*+(%b(?:Q_|BOOST_)FOREACH|foreach)"
+_FOREACH_LOOPS = (
+    (_FOREACH % b"?:" + rb" ?\(\s*\w[^,;()\n]{0,200}[\s&*]\w+ ?(,)", b":", b""),
+    (_FOREACH % b"" + rb"(?= ?\([^,;()\n]{1,200}(?<!:):(?!:))", b"for", b""),
+    (_FOREACH % b"" + rb"(?= ?\(\w+,)", b"while", b""),
+)
 _CPP_SIGNS = (
     r"\n[ \t]*(?:namespace\s|class\s+\w|template\s*<|using\s+\w+\s*[=:]"
     r"|enum class\s|public:|GENERATED_BODY|#include <\w+>)|::~?\w+\("
@@ -105,7 +113,7 @@ LANGUAGES = (
         depth=18,
         noise=(*_C_NOISE, *_FRAMEWORK_NOISE),
         claims=(".h", _CPP_SIGNS),
-        stand_ins=(_KERNEL_LAUNCH, _BRACED_DEFAULT, _FINAL_MACRO, _TYPE_MACROS),
+        stand_ins=(_KERNEL_LAUNCH, _BRACED_DEFAULT, _FINAL_MACRO, _TYPE_MACROS, *_FOREACH_LOOPS),
         calls="cpp c",
         dialect=_C_DIALECT._replace(self_names=("this",), super_names=()),
     ),

@@ -81,6 +81,7 @@ LANGUAGES = (
             extensions=True,
             accessors=True,
             last_base_first=True,
+            renames_by_path=True,
             library_names=("abi", "block", "bytes", "msg", "string", "tx"),
             test_names=r"(^|\.)\w*Test\w*\.(test|invariant)\w*$",
         ),

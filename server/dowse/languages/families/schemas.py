@@ -31,6 +31,12 @@ _PROTO_FORMS = (
     (rb"(?<=[\s(,<{;])(\.)(?=[A-Za-z_])", b"", b""),
     (rb"\b(export|local)(?=[ \t]+(?:message|enum)\s)", b"", b""),
 )
+# The grammar wants braces after `extend schema`, which the first lines of a federated schema leave out.
+_SCHEMA_DIRECTIVES = (
+    rb'(?m)^[ \t]*(extend\s+schema(?:\s*@\w+(?:\s*\((?:"[^"\n]*"|[^()"])*+\))?)++)(?!\s*\{)',
+    b"",
+    b"",
+)
 _TYPES = Dialect(self_names=(), super_names=())
 
 LANGUAGES = (
@@ -70,6 +76,7 @@ LANGUAGES = (
         line_comments=HASH_COMMENTS,
         block_comment=None,
         depth=9,
+        stand_ins=(_SCHEMA_DIRECTIVES,),
         calls="graphql",
         dialect=_TYPES._replace(
             unfollowed="In GraphQL, only the uses of types, fragments and directives in GraphQL files are followed, "

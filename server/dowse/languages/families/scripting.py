@@ -68,10 +68,13 @@ LANGUAGES = (
         block_comment=("<#", "#>"),
         depth=200,  # The grammar wraps each script block in some twenty nodes.
         noise=(rb"(?i:\b(?:function|filter)[ \t]+((?:global|script|local|private):))",),
+        # The grammar does not know the operators for null.
+        stand_ins=((rb"(\?\?=)", b"=", b""), (rb"(?<=\s)(\?\?)(?=\s)", b"+", b"")),
         calls="powershell",
         dialect=Dialect(
             self_names=("$this",),
             super_names=(),
+            isolated_tests=r"(?i)\.tests\.ps1$",
             unfollowed="In PowerShell, a use by an alias, or with the name in another case, is not followed.",
         ),
     ),
@@ -89,6 +92,7 @@ LANGUAGES = (
         ".jl",
         line_comments=HASH_COMMENTS,
         block_comment=("#=", "=#"),
+        flat_modules=rb"(?:bare)?module[ \t]+([\w\x80-\xff]+)",
         calls="julia",
         dialect=Dialect(
             self_names=(),

@@ -69,6 +69,9 @@ class Namespaces:
         For a script, whose functions have no namespace, they are those of tests, which often mock a command.
         """
         dialect = file.dialect
+        if dialect.isolated_tests:
+            others = (each for each in self._files.named(name, dialect.family) if each.file is not file)
+            return frozenset(it for it in others if is_private(it) or (it.file.is_in_tests and not file.is_in_tests))
         if not (dialect.locator or dialect.implicit_self or dialect.headers or file.is_in_tests):
             return frozenset(self._files.named_by(name, dialect.family, _is_function_of_tests).get(True, ()))
         if not (dialect.nested_namespaces or (dialect.closed_namespaces and dialect.extensions)):
@@ -138,6 +141,18 @@ class Namespaces:
             [] if is_namespace or False in self._files.named_by(last, file.dialect.family, _has_namespace) else OUTSIDE
         )
 
+    def file_at(self, importer: File, path: str) -> File | None:
+        """The file that an import names. The start of a path that is not relative may be mapped to any folder."""
+        if path.startswith("."):
+            return self._files.at(posixpath.normpath(posixpath.join(importer.folder, path)))
+        steps = path.split("/")
+        others = [it for it in self._files.with_term("file_stem", steps[-1].partition(".")[0]) if it is not importer]
+        # A file's name alone is not enough, since a library's file often has a namesake in the workspace.
+        for start in range(max(1, len(steps) - 1)):
+            if found := [each for each in others if f"/{each.path}".endswith("/".join(["", *steps[start:]]))]:
+                return max(found, key=lambda it: (len(posixpath.commonpath((it.path, importer.path))), -len(it.path)))
+        return None
+
     def holders(self, member: Definition) -> list[Value]:
         """The types that a member is written for, where it stands apart from them under a qualified owner."""
         named = self._files.named(member.owner.rpartition(".")[2], member.file.dialect.family)
@@ -189,6 +204,8 @@ def enum_members(instance: Instance, name: str) -> list[Definition]:
 def is_private(definition: Definition) -> bool:
     """Whether only its own file can name it."""
     file, headers = definition.file, definition.file.dialect.headers
+    if file.dialect.isolated_tests and re.search(file.dialect.isolated_tests, file.path):
+        return True
     if file.dialect.locator or (headers and file.path.endswith(headers)) or not is_top_level(definition):
         return False
     return definition.name_line in file.facts.private

@@ -372,10 +372,14 @@ class Resolver:
         steps = [imported.name] if imported.name not in ("", EVERY_NAME) else []
         if not imported.module:
             return self.exported(file, imported.name)
+        lost: list[Value] = [Outside(lost=Import(imported.module, "".join(steps)))]
+        if file.dialect.renames_by_path:
+            if (source := self.namespaces.file_at(file, imported.module)) is None:
+                return lost
+            return self._declared_visible(source, imported.name) if steps else [Module(source, source.folder, "paths")]
         if not file.dialect.locator:
             return self.namespaces.imported(file, imported.module) or self.by_qualifiers(file, imported.module)
         locator = self.locators[file.dialect.locator]
-        lost: list[Value] = [Outside(lost=Import(imported.module, "".join(steps)))]
         if (located := locator.find(file, imported.module)) is None:
             return OUTSIDE if locator.is_third_party(file, imported.module) else lost
         module, members = located

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from dowse.core.cells import is_notebook
 from dowse.core.errors import DowseError
 from dowse.core.text import counted
-from dowse.languages.table import follows_calls, language_of
+from dowse.languages.table import follows_calls
 from dowse.query.context import QueryContext, WorkspaceView
 from dowse.query.graph import diffs
 from dowse.query.graph.changes import Change, Comparison, Edit, in_range
@@ -68,7 +68,7 @@ class Edits:
     def add_patches(self, patches: list[diffs.Patch]) -> None:
         series, outside = self._series([patch for patch in patches if patch.names])
         skipped, misfits, uncompared, unshown = 0, 0, 0, sum(not patch.names for patch in patches)
-        for steps in sorted(series, key=lambda steps: not follows_calls(language_of(steps[0].new_path))):
+        for steps in sorted(series, key=lambda steps: not follows_calls(self.workspace.language_at(steps[0].new_path))):
             self.workspace.services.check()
             paths = dict.fromkeys(path for step in steps for path in (step.new_path, step.old_path))
             path, kinds = next(filter(self._exists, paths), steps[0].old_path), {step.patch.kind for step in steps}

@@ -78,8 +78,12 @@ def note_callers_outside(context: QueryContext, workspace: WorkspaceView) -> Non
 
 def find_file(context: QueryContext, workspace: WorkspaceView, name: str) -> File:
     holder, path = context.file_named(name)
+    if holder is workspace and (reason := workspace.skipped.get(path)):
+        raise UnknownError(f"The file {name} is skipped: {reason}.")
     if holder is not workspace or (file := workspace.graph.files.at(path)) is None:
         raise UnknownError(f"The file {name} is not indexed; `dowse files --why` gives the reason.")
+    if reason := file.place.segment.reasons[file.place.file]:
+        raise UnknownError(f"The file {name} is skipped: {reason}.")
     # Reading it shows whether it has moved on, and its line numbers with it.
     workspace.reader.text(file.place)
     return file

@@ -44,7 +44,7 @@ def clues_in(reader: Reader, report: Report, places: list[IndexedFile], chunks: 
     for rank, row in enumerate(read):
         body = (reader.text(owners[row]) or "")[table["start"][row] : table["end"][row]][:_LONGEST_CHUNK]
         quoted[row] = len(runs & _word_runs(body))
-        message[row] = _message_words(owners[row].path, body, said)
+        message[row] = _message_words(owners[row], body, said)
         for name in {*_CALLED.findall(body)} - {shorts[row]} if rank < _CALLERS else ():
             called.setdefault(name, 1 / (1 + rank / 3))
     namesakes = Counter(name.rpartition(".")[2] for name in set(names))
@@ -71,10 +71,10 @@ def _word_runs(text: str) -> set[tuple[str, ...]]:
     return set(zip(*(words[start:] for start in range(_QUOTATION_WORDS)), strict=False))
 
 
-def _message_words(path: str, body: str, said: str) -> int:
+def _message_words(place: IndexedFile, body: str, said: str) -> int:
     """The length of the longest string in some code that the report shows, with anything in place of its holes."""
     longest = 0
-    for string in strings_in(path, body):
+    for string in strings_in(place.path, body, place.language):
         if string.text.count(" ") >= _MESSAGE_WORDS - 1:
             runs = (run for is_hole, run in groupby(tokens_of(string.text), HOLE.__eq__) if not is_hole)
             pieces = [words for run in runs if (words := _LETTERS.findall(" ".join(run)))]

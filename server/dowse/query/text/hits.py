@@ -79,4 +79,5 @@ class FileHits:
 
     @cached_property
     def _language(self) -> str:
-        return self._file.place.language if self._file.place else language_of(self._file.path, "")
+        file = self._file
+        return file.place.language if file.place else language_of(file.path, file.text.data.decode())

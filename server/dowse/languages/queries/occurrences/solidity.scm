@@ -33,6 +33,9 @@
 (function_definition name: (_) @function return_type: (_ . (parameter type: (_) @returns) .))
 (inheritance_specifier ancestor: (_) @base)
 (import_directive source: (_) @opened)
+(import_directive import_name: (_) @imported . alias: (_) @alias source: (_) @module)
+(import_directive !import_name alias: (_) @alias source: (_) @module)
+(import_directive source: (_) @module alias: (_) @alias)
 ; `using Library for Type` makes a library's functions members of the type of their first parameter.
 (library_declaration body: (_ (function_definition name: (_) @extension . (parameter type: (_) @extended))))
 (source_file (function_definition name: (_) @extension . (parameter type: (_) @extended)))
