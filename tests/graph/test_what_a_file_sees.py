@@ -78,7 +78,8 @@ contract Coin is Base {
 """,
     },
     "powershell": {
-        "cart.ps1": "function Get-Total {}\nGet-User a # => !Get-User\n[Fake]::Load() # => !Load\nGet-Stub # => !Get-Stub\n",
+        "cart.ps1": "function Get-Total {}\nGet-User a # => !Get-User\n[Fake]::Load() # => !Load\n"
+        "Get-Stub # => !Get-Stub\n",
         "tests/stubs.psm1": "function Get-Stub {}\n",
         "a.Tests.ps1": "function Get-User {}\nfunction Get-Total {}\nclass Fake {\n  static [void] Load() {}\n}\n"
         "Get-User a # => a.Tests.ps1:Get-User\n[Fake]::Load() # => Fake.Load\n",

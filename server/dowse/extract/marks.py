@@ -111,7 +111,7 @@ def _add_named(marks: Marks, language: Language, source: bytes, role: str, captu
     if name_byte in marks.named or column > _MINIFIED_COLUMN or ("unindented" in captures and node.start_point[1]):
         return
     written = _text(source, name_node)
-    segments, offset = _segments(written) if is_path else ([written], 0)
+    segments, offset = _segments(written) if is_path else ([written], len(written) - len(written.lstrip()))
     if "owner" in captures:
         segments = _segments(_text(source, captures["owner"][0]))[0] + segments
     parts = [" ".join(segment.decode(errors="ignore").split()) for segment in segments]
