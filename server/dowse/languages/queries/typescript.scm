@@ -17,3 +17,4 @@
 (required_parameter [(accessibility_modifier) "readonly"] pattern: (identifier) @name) @field @assigned
 (enum_body name: (property_identifier) @name @enum_member)
 (enum_assignment name: (property_identifier) @name) @enum_member
+(ambient_declaration (lexical_declaration "const" (variable_declarator name: (identifier) @name)) @constant)
