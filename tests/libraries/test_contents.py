@@ -84,8 +84,36 @@ def test_generated_and_reexported_code_answers_as_it_is_imported(keyword_host, t
     assert spelled(reply) == {"mint.melt"}
     assert "Files not searched (tests: 1; too large (over 4 MB): mint/huge.py)." in reply["notes"]
     assert spelled(ask(keyword_host, root, "shim")) == {"shim.melt"}
-    results = ask(keyword_host, root, "view", "meltAll")["results"]
-    assert [each["import_name"] for each in results if "import_name" in each] == ["view: thaw", "@view/core: meltAll"]
+    for query, order in (("melt all", 1), ("meltAll", -1)):
+        names = [each.get("import_name") for each in ask(keyword_host, root, "view", query)["results"]]
+        assert list(filter(None, names)) == ["view: thaw", "@view/core: meltAll"][::order]
+
+
+def test_names_are_spelled_by_the_subpath_or_public_package_that_offers_them(keyword_host, tmp_path):
+    def typing(name):
+        return f"/** Melts a coin, as {name} does. */\nexport declare function {name}(): void;\n"
+
+    files = {
+        "index.d.ts": typing("melt"),
+        "dist/client.d.ts": f"{typing('thaw')}export * from './shared.js';",
+        "dist/shared.d.ts": typing("fuse"),
+        "dist/metals/tin.d.ts": typing("smelt"),
+        "dist/ore.d.ts": "export * from '@forge/ore';",
+        "dist/config.d.ts": "".join(f"export declare function {name}(a: 1): void;\n" for name in ("heat", "cool")),
+    }
+    exports = {f"./{name}": {"types": f"./dist/{name}.d.ts"} for name in ("client", "metals/*", "ore", "config")}
+    root = write(
+        tmp_path / "app",
+        package("forge", files, exports={".": "./index.js", **exports})
+        | package("@forge/ore", {"index.d.ts": typing("dig")})
+        | wheel("mint", {"mint/__init__.py": "from _mint.a import melt\n", "_mint/a.py": MELT}),
+    )
+    reply = ask(keyword_host, root, "forge/client")
+    assert spelled(reply) >= {"forge: melt", "forge/client: thaw", "forge/client: fuse", "forge/metals/tin: smelt"}
+    assert "Not searched, though it draws on them: @forge/ore." in str(reply["notes"])
+    cool = ask(keyword_host, root, "forge", "cool")["results"][0]
+    assert (cool["import_name"], cool["snippet_line"]) == ("forge/config: cool", 2)
+    assert spelled(ask(keyword_host, root, "mint")) == {"mint.melt"}
 
 
 def test_editable_installs_are_read_only_where_that_is_allowed(keyword_host, tmp_path):

@@ -30,7 +30,7 @@ from dowse.sources.libraries import added, naming
 from dowse.sources.libraries.contents import Contents, content_hash, contents_of
 from dowse.sources.libraries.inventory import installed
 from dowse.sources.libraries.library import Library, Project
-from dowse.sources.libraries.reexports import Reexport, reexports
+from dowse.sources.libraries.reexports import Reexport, behind_subpaths, reexports
 from dowse.sources.masking import mask
 from dowse.sources.scope import EVERYTHING
 
@@ -150,8 +150,9 @@ def query_docs(request: Request, arguments: QueryDocs) -> DocsReply:
     known = {each.id: each for each in available}
     wanted = [library, *library.companions, *(each.library for each in passed_on)]
     parts = [known[key] for key in dict.fromkeys(each.id for each in wanted) if key in known]
-    if beyond := parts[_MOST_SEARCHED:]:
-        request.notes.append(f"Not searched, though it draws on them: {', '.join(each.name for each in beyond)}.")
+    drawn_on = {each.name for each in (*parts, *behind_subpaths(library, available))}
+    if beyond := sorted(drawn_on - {each.name for each in parts[:_MOST_SEARCHED]}):
+        request.notes.append(f"Not searched, though it draws on them: {', '.join(beyond)}. Ask about one by its name.")
     gate = request.host.gate_of(available[library])
     contents = {each: contents_of(each, gate) for each in parts[:_MOST_SEARCHED]}
     opened = {
@@ -167,7 +168,8 @@ def query_docs(request: Request, arguments: QueryDocs) -> DocsReply:
             result.import_name = result.import_name and _as_imported(
                 result.import_name, known[result.library], passed_on
             )
-        results.sort(key=lambda result: not _is_offered(result, passed_on))
+        # What was asked for by name keeps its place: the outer package may offer it in a way that is not read.
+        results.sort(key=lambda result: not (result.symbol == arguments.query or _is_offered(result, passed_on)))
         context.notes += _left_out(contents.values(), views)
         context.workspaces = views[:1]
         return DocsReply(results=results, library=_info(library), related=related)

@@ -110,7 +110,7 @@ def _snippet(passage: DocPassage, wanted: list[str], allowance: int, is_brief: b
 
 
 def _repeats(snippet: str, first_line: int, result: DocHit, earlier: DocHit) -> bool:
-    """Whether an earlier passage already shows this: the very lines, or the same words on the same name."""
+    """Whether an earlier passage already shows this: the very lines, or just the same words."""
     if snippet not in (shown := earlier.snippet or ""):
         return False
     is_within = result.path == earlier.path and 0 <= first_line - (earlier.snippet_line or 0) <= shown.count("\n")

@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 
 from dowse.api.results import DocHit, Hit
 from dowse.extract.paragraphs import entry_name
+from dowse.extract.records import MEMBER_KINDS
 from dowse.index.segment import Form
 from dowse.query.context import WorkspaceView
 from dowse.query.docs.exports import Exports, is_internal
@@ -74,9 +75,35 @@ def candidates(library: Library, workspace: WorkspaceView, query: Query, count: 
             **asdict(finding.result), library=library.id, library_name=library.name, version=library.version
         )
         passage = _judge(hit, finding.about(result), workspace, exports, option, bool(stands_alone))
-        is_named = query.is_identifier and any(f".{result.symbol}".endswith(f".{name}") for name in query.names)
-        is_named = is_named or (query.is_identifier and option in query.names)
+        is_named = _is_named(result.symbol, query) or (query.is_identifier and option in query.names)
+        if query.is_identifier and not is_named and (declared := _declared(hit, passage, workspace, exports, query)):
+            passage, is_named = declared, True
         yield passage._replace(score=passage.score + _NAMED * is_named)
+
+
+def _is_named(symbol: str | None, query: Query) -> bool:
+    return query.is_identifier and any(f".{symbol}".endswith(f".{name}") for name in query.names)
+
+
+def _declared(
+    hit: ScoredChunk, passage: DocPassage, workspace: WorkspaceView, exports: Exports, query: Query
+) -> DocPassage | None:
+    """The name that was asked for, where it is one of several short declarations that share a chunk."""
+    finding, result = passage.finding, passage.finding.result
+    held = range(finding.first_line, finding.first_line + finding.text.count("\n") + 1)
+    within = (each for each in workspace.graph.files.of(hit.place).definitions if each.name_line in held)
+    named = [each for each in within if each.kind not in MEMBER_KINDS and _is_named(each.name, query)]
+    if not named or named[0].kind == "heading":
+        return None
+    first, last = named[0], named[-1]
+    lines = range(max(first.start_line, held.start) - held.start, min(last.end_line + 1, held.stop) - held.start)
+    result.symbol, result.kind, result.signature = first.name, first.kind, None
+    result.start_line, result.end_line = first.start_line, last.end_line
+    result.import_name, is_exported = exports.spelling(first)
+    passage = DocPassage(hit.score, finding, lines, first.short)
+    result.public = not (is_internal(first, passage.text) or _PRIVATE_TAG.search(passage.text))
+    result.deprecated = _DEPRECATION.search(passage.text) is not None
+    return passage._replace(score=hit.score + (_EXPORTED * is_exported if result.public else _INTERNAL))
 
 
 def _best_chunks(workspace: WorkspaceView, query: Query, count: int) -> Iterator[ScoredChunk]:

@@ -2,13 +2,18 @@
 
 import posixpath
 from collections.abc import Iterator
+from functools import cached_property
+from os.path import commonprefix
 
 from dowse.core.paths import folders_upward, join
 from dowse.query.graph.calls import CallGraph
 from dowse.query.graph.files import Definition, File
 from dowse.sources.libraries.library import Library
+from dowse.sources.libraries.subpaths import Subpaths
 
 _NPM_ENTRIES = ("index.d.ts", "dist/index.d.ts", "index.js", "dist/index.js", "lib/index.js", "src/index.ts")
+# Of the subpaths, only those nearest to a file are asked whether they export its names.
+_MOST_SUBPATHS = 16
 
 
 class Exports:
@@ -28,13 +33,31 @@ class Exports:
         for door, prefix in self._doors(file):
             if own and own[0] in self._graph.resolver.top_level(door, outermost):
                 return prefix, not _is_private(prefix)
+        for door, subpath in self._side_doors(file):
+            if own and own[0] in self._graph.resolver.top_level(door, outermost):
+                return f"{self._npm_name()}/{subpath}: ", False
         return self._own_prefix(file), self._library.ecosystem == "go"
+
+    @cached_property
+    def _subpaths(self) -> Subpaths:
+        return Subpaths(self._library)
+
+    def _side_doors(self, file: File) -> Iterator[tuple[File, str]]:
+        """The subpaths of an npm package that may export a file's names."""
+        if subpath := self._subpaths.leading_to(file.path):
+            yield file, subpath
+        by_file = self._subpaths.by_file
+        for path in sorted(by_file, key=lambda path: -len(commonprefix([path, file.path])))[:_MOST_SUBPATHS]:
+            if door := self._graph.files.at(path):
+                yield door, by_file[path]
 
     def _doors(self, file: File) -> Iterator[tuple[File, str]]:
         """The modules that may export a file's names, the shortest to write first."""
         library, files = self._library, self._graph.files
         if library.ecosystem == "pypi":
-            for folder in reversed(list(folders_upward(file.folder))):
+            # A private package, such as `_pytest`, is offered by a public one beside it.
+            beside = [part for part in library.parts if file.path.startswith("_") and not _is_private(part)]
+            for folder in (*beside, *reversed(list(folders_upward(file.folder)))):
                 if folder and (door := files.at(join(folder, "__init__.py")) or files.at(join(folder, "__init__.pyi"))):
                     yield door, _python_module(folder)
         elif library.ecosystem == "npm":

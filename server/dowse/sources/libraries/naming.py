@@ -81,6 +81,8 @@ def choose(libraries: list[Library], wanted: str) -> tuple[Library, list[Library
         best = [library for score, library in ranked if score == max(ranked, key=lambda entry: entry[0])[0]]
         if fitting := [each for each in best if not version or each.version.lstrip("v") == version.lstrip("v")]:
             return fitting[0], fitting[1:]
+        if offering := [each for each in best if version in each.subpaths]:
+            return offering[0], offering[1:]
         if best and (version[0].isdigit() or version[1:2].isdigit() or pool is not libraries):
             raise _failure(f"Version {version[:50]} of {best[0].name} is not installed.", best, libraries)
     near = [library for name, _ in readings for _, library in _ranked(libraries, name)]

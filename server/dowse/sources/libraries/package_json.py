@@ -47,6 +47,13 @@ def parse(text: str) -> Manifest:
     )
 
 
+def subpath_entries(text: str) -> dict[str, tuple[str, ...]]:
+    """For each path that `exports` offers beside the package itself, such as `client`, the files that it may be."""
+    exports = data.get("exports") if isinstance(data := msgspec.json.decode(text), dict) else None
+    offered = exports.items() if isinstance(exports, dict) else ()
+    return {key[2:]: _entries(_exported(target)) for key, target in offered if key.startswith("./")}
+
+
 def _exported(exports: object) -> list[object]:
     if isinstance(exports, dict):
         return [path for key in _CONDITIONS if key in exports for path in _exported(exports[key])]

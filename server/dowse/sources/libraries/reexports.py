@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from dowse.sources.libraries.library import Library
 from dowse.sources.libraries.requirements import normalized
+from dowse.sources.libraries.subpaths import Subpaths
 from dowse.sources.reading import read_text
 
 _MOST_FILES = 60
@@ -48,6 +49,16 @@ def reexports(library: Library, installed: Collection[Library]) -> list[Reexport
     finder = {"npm": _of_scripts, "pypi": _of_python}.get(library.ecosystem)
     peers = [each for each in installed if each.ecosystem == library.ecosystem]
     return [each for each in finder(library, peers) if each.library.id != library.id] if finder else []
+
+
+def behind_subpaths(library: Library, installed: Collection[Library]) -> list[Library]:
+    """The packages that only a subpath passes on, as `firebase/auth` does `@firebase/auth`."""
+    modules = set()
+    for path in list(Subpaths(library).by_file)[:_MOST_FILES]:
+        source = read_text(library.folder, path)
+        modules |= {module for listed, module in _SCRIPT_EXPORT.findall(source.text if source else "") if not listed}
+    names = {match[1] for module in modules if (match := _PACKAGE_AND_PATH.fullmatch(module))} - {library.name}
+    return [each for each in installed if each.ecosystem == "npm" and each.name in names]
 
 
 def _of_python(library: Library, installed: list[Library]) -> Iterator[Reexport]:
