@@ -57,6 +57,12 @@ def test_options_whole_docs_and_first_sentences(keyword_host, tmp_path):
     assert ask("whistles")[0]["import_name"] == "teapot.Kettle.loud"
     assert ask("Kettle")[0]["symbol"] == "Kettle"
 
+    assert ask("teapot.Kettle.kettle")[0]["symbol"] == "Kettle.kettle"
+    assert "infusion" in ask("teapot.steep")[0]["snippet"]
+    for name, is_missing in (("pour_coffee", True), ("pour_7", False)):
+        reply = keyword_host.do("query-docs", project, libraryId="teapot", query=name)
+        assert (f"None of these passages has `{name}`" in str(reply.get("notes"))) == is_missing
+
     # A match in a function's summary or body shows its whole doc, once.
     for query in ("draw an infusion", "stopwatch"):
         (whole,) = ask(query)

@@ -93,9 +93,10 @@ def test_names_are_spelled_by_the_subpath_or_public_package_that_offers_them(key
     def typing(name):
         return f"/** Melts a coin, as {name} does. */\nexport declare function {name}(): void;\n"
 
+    unexported = typing("hide").replace("export ", "")
     files = {
         "index.d.ts": typing("melt"),
-        "dist/client.d.ts": f"{typing('thaw')}export * from './shared.js';",
+        "dist/client.d.ts": typing("thaw") + unexported + "export * from './shared.js';\nexport {};",
         "dist/shared.d.ts": typing("fuse"),
         "dist/metals/tin.d.ts": typing("smelt"),
         "dist/ore.d.ts": "export * from '@forge/ore';",
@@ -106,11 +107,14 @@ def test_names_are_spelled_by_the_subpath_or_public_package_that_offers_them(key
         tmp_path / "app",
         package("forge", files, exports={".": "./index.js", **exports})
         | package("@forge/ore", {"index.d.ts": typing("dig")})
+        | package("anvil", {"index.d.ts": "export * from 'forge/client';"})
         | wheel("mint", {"mint/__init__.py": "from _mint.a import melt\n", "_mint/a.py": MELT}),
     )
     reply = ask(keyword_host, root, "forge/client")
     assert spelled(reply) >= {"forge: melt", "forge/client: thaw", "forge/client: fuse", "forge/metals/tin: smelt"}
+    assert "hide" in spelled(reply)
     assert "Not searched, though it draws on them: @forge/ore." in str(reply["notes"])
+    assert "anvil: fuse" in spelled(ask(keyword_host, root, "anvil"))
     cool = ask(keyword_host, root, "forge", "cool")["results"][0]
     assert (cool["import_name"], cool["snippet_line"]) == ("forge/config: cool", 2)
     assert spelled(ask(keyword_host, root, "mint")) == {"mint.melt"}

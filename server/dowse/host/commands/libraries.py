@@ -163,7 +163,8 @@ def query_docs(request: Request, arguments: QueryDocs) -> DocsReply:
     def answer(context: QueryContext) -> DocsReply:
         views, max_tokens = context.workspaces, context.clamp("maxTokens", arguments.max_tokens, limits.REPLY_TOKENS)
         searched = dict(zip(contents, views, strict=True))
-        results, related = answers.answer(searched, read_query(arguments.query), max_tokens)
+        results, related = answers.answer(searched, query := read_query(arguments.query), max_tokens)
+        context.notes += answers.unmatched(query, results)
         for result in results:
             result.import_name = result.import_name and _as_imported(
                 result.import_name, known[result.library], passed_on

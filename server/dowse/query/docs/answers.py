@@ -61,6 +61,15 @@ def answer(libraries: dict[Library, WorkspaceView], query: Query, max_tokens: in
     return results, _related(left_out, results, related_room + room)
 
 
+def unmatched(query: Query, results: list[DocHit]) -> list[str]:
+    """A note if a name was asked for that no passage has, since the nearest ones could pass for its docs."""
+    if not (query.is_identifier and results):
+        return []
+    shown = " ".join(f"{result.symbol} {result.signature} {result.snippet}" for result in results).lower()
+    missing = [last for name in query.names if (last := name.rpartition(".")[2]).lower() not in shown]
+    return [f"None of these passages has `{name}`; they are only the nearest." for name in missing]
+
+
 def _best_first(passages: list[DocPassage]) -> list[DocPassage]:
     return sorted(passages, key=lambda passage: -passage.score)
 

@@ -37,6 +37,7 @@ _LOOSE_CODE, _INTERNAL, _DEPRECATED = -1.0, -3.0, -0.5
 _BEST_PARAGRAPHS = 6
 _DECLARATIONS = (".d.ts", ".d.mts", ".d.cts", ".pyi")
 _DEPRECATION = re.compile(r"(?m)@(?:\w+\.)*deprecated\b(?!_)|^ {0,8}\.\. deprecated::|#\[deprecated|^\W*Deprecated[:.]")
+_SEPARATOR = re.compile(r"::|: |/")
 _PRIVATE_TAG = re.compile(r"(?m)^[\s/*]*@(?:private|internal|api private)\b")
 
 
@@ -58,7 +59,7 @@ class DocPassage(NamedTuple):
 
 
 def candidates(library: Library, workspace: WorkspaceView, query: Query, count: int) -> Iterator[DocPassage]:
-    exports, seen = Exports(library, workspace.graph), set()
+    exports, seen = Exports(library, workspace), set()
     for rank, hit in enumerate(_best_chunks(workspace, query, count)):
         if not (finding := workspace.reader.hit(hit)) or not finding.text:
             continue
@@ -75,14 +76,19 @@ def candidates(library: Library, workspace: WorkspaceView, query: Query, count: 
             **asdict(finding.result), library=library.id, library_name=library.name, version=library.version
         )
         passage = _judge(hit, finding.about(result), workspace, exports, option, bool(stands_alone))
-        is_named = _is_named(result.symbol, query) or (query.is_identifier and option in query.names)
+        is_named = _is_named(result.symbol, query) or _is_named(result.import_name, query)
         if query.is_identifier and not is_named and (declared := _declared(hit, passage, workspace, exports, query)):
             passage, is_named = declared, True
+        # Whoever asks for a function wants the start of its doc before its options.
+        is_named = query.is_identifier and option in query.names if stands_alone else is_named
         yield passage._replace(score=passage.score + _NAMED * is_named)
 
 
 def _is_named(symbol: str | None, query: Query) -> bool:
-    return query.is_identifier and any(f".{symbol}".endswith(f".{name}") for name in query.names)
+    if not (symbol and query.is_identifier):
+        return False
+    path = "." + _SEPARATOR.sub(".", symbol)
+    return any(path.endswith(f".{name}") for name in query.names)
 
 
 def _declared(

@@ -1,12 +1,14 @@
 """A library's names as its users would import them, which also tells its public API from its internals."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from functools import cached_property
-from os.path import commonprefix
+
+from rapidfuzz.distance import Prefix
 
 from dowse.core.paths import folders_upward, join
-from dowse.query.graph.calls import CallGraph
+from dowse.query.context import WorkspaceView
 from dowse.query.graph.files import Definition, File
 from dowse.sources.libraries.library import Library
 from dowse.sources.libraries.subpaths import Subpaths
@@ -14,11 +16,14 @@ from dowse.sources.libraries.subpaths import Subpaths
 _NPM_ENTRIES = ("index.d.ts", "dist/index.d.ts", "index.js", "dist/index.js", "lib/index.js", "src/index.ts")
 # Of the subpaths, only those nearest to a file are asked whether they export its names.
 _MOST_SUBPATHS = 16
+_EXPORT_LIST = re.compile(r"(?m)^export\s*(?:type\s*)?\{([^{}]*)\}")
+_EXPORT_HEAD = re.compile(r"(?m)^export\s+(?:=\s*)?([\w$* \t]+)")
 
 
 class Exports:
-    def __init__(self, library: Library, graph: CallGraph) -> None:
-        self._library, self._graph = library, graph
+    def __init__(self, library: Library, workspace: WorkspaceView) -> None:
+        self._library, self._graph, self._reader = library, workspace.graph, workspace.reader
+        self._listed: dict[File, set[str] | None] = {}
         self._prefixes: dict[tuple[File, str], tuple[str, bool]] = {}
 
     def spelling(self, definition: Definition) -> tuple[str, bool]:
@@ -29,14 +34,29 @@ class Exports:
         return prefix + definition.name, is_exported
 
     def _prefix(self, file: File, outermost: str) -> tuple[str, bool]:
-        own = file.by_name.get(outermost, [])
         for door, prefix in self._doors(file):
-            if own and own[0] in self._graph.resolver.top_level(door, outermost):
+            if self._offers(door, file, outermost):
                 return prefix, not _is_private(prefix)
         for door, subpath in self._side_doors(file):
-            if own and own[0] in self._graph.resolver.top_level(door, outermost):
+            if self._offers(door, file, outermost):
                 return f"{self._npm_name()}/{subpath}: ", False
         return self._own_prefix(file), self._library.ecosystem == "go"
+
+    def _offers(self, door: File, file: File, name: str) -> bool:
+        if not (own := file.by_name.get(name)) or (door is file and self._withholds(file, name)):
+            return False
+        resolver = self._graph.resolver
+        return own[0] in resolver.exported(door, name) or own[0] in resolver.top_level(door, name)
+
+    def _withholds(self, file: File, name: str) -> bool:
+        """Whether a module that lists its exports leaves a name out, or gives it only under another."""
+        if file not in self._listed:
+            text = self._reader.text(file.place) or "" if self._library.ecosystem == "npm" else ""
+            lists = _EXPORT_LIST.findall(text)
+            entries = (entry.split() for entry in ",".join(lists).split(","))
+            names = {words[-1] for words in entries if words}.union(*map(str.split, _EXPORT_HEAD.findall(text)))
+            self._listed[file] = names if lists else None
+        return (listed := self._listed[file]) is not None and name not in listed
 
     @cached_property
     def _subpaths(self) -> Subpaths:
@@ -44,12 +64,14 @@ class Exports:
 
     def _side_doors(self, file: File) -> Iterator[tuple[File, str]]:
         """The subpaths of an npm package that may export a file's names."""
-        if subpath := self._subpaths.leading_to(file.path):
-            yield file, subpath
         by_file = self._subpaths.by_file
-        for path in sorted(by_file, key=lambda path: -len(commonprefix([path, file.path])))[:_MOST_SUBPATHS]:
+        nearest = sorted(by_file, key=lambda path: -Prefix.similarity(path, file.path))[:_MOST_SUBPATHS]
+        for path in sorted(nearest, key=lambda path: by_file[path].count("/")):
             if door := self._graph.files.at(path):
                 yield door, by_file[path]
+        # A pattern such as `./internal/*` opens every file, so a subpath that is listed by name is the better one.
+        if subpath := self._subpaths.matching(file.path):
+            yield file, subpath
 
     def _doors(self, file: File) -> Iterator[tuple[File, str]]:
         """The modules that may export a file's names, the shortest to write first."""

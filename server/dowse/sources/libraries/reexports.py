@@ -92,8 +92,8 @@ def _of_scripts(library: Library, installed: list[Library]) -> Iterator[Reexport
                 waiting.append((holder, _file(holder, posixpath.join(posixpath.dirname(path), module)), names))
             elif (match := _PACKAGE_AND_PATH.fullmatch(module)) and (other := _dependency(holder, match[1], installed)):
                 for each in (other, *other.companions):
-                    # What a package's subpath exports is not what its entry does, by which its names are spelled.
-                    yield Reexport(each, "" if match[2] else f"{other.name}: ", f"{library.name}: ", names)
+                    own_prefix = f"{other.name}/{match[2]}: " if match[2] else f"{other.name}: "
+                    yield Reexport(each, own_prefix, f"{library.name}: ", names)
                     waiting.append((each, _file(each, match[2]) if match[2] else each.entry, names))
 
 

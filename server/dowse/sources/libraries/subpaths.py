@@ -28,10 +28,8 @@ class Subpaths:
             elif found := next((path for path in paths if os.path.lexists(f"{library.folder}/{path}")), None):
                 self.by_file.setdefault(found, subpath)
 
-    def leading_to(self, path: str) -> str | None:
-        """The subpath that imports just this file, by name or by a pattern such as `./locale/*`."""
-        if path in self.by_file:
-            return self.by_file[path]
+    def matching(self, path: str) -> str | None:
+        """The subpath that imports just this file, by a pattern such as `./locale/*`."""
         for target, subpath in self._patterns:
             start, _, end = target.partition("*")
             if path.startswith(start) and path.removeprefix(start).endswith(end):
