@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from dowse.sources.libraries.library import Library
 from dowse.sources.libraries.requirements import normalized
+from dowse.sources.libraries.subpaths import Subpaths
 from dowse.sources.reading import read_text
 
 _MOST_FILES = 60
@@ -50,6 +51,16 @@ def reexports(library: Library, installed: Collection[Library]) -> list[Reexport
     return [each for each in finder(library, peers) if each.library.id != library.id] if finder else []
 
 
+def behind_subpaths(library: Library, installed: Collection[Library]) -> list[Library]:
+    """The packages that only a subpath passes on, as `firebase/auth` does `@firebase/auth`."""
+    modules = set()
+    for path in list(Subpaths(library).by_file)[:_MOST_FILES]:
+        source = read_text(library.folder, path)
+        modules |= {module for listed, module in _SCRIPT_EXPORT.findall(source.text if source else "") if not listed}
+    names = {match[1] for module in modules if (match := _PACKAGE_AND_PATH.fullmatch(module))} - {library.name}
+    return [each for each in installed if each.ecosystem == "npm" and each.name in names]
+
+
 def _of_python(library: Library, installed: list[Library]) -> Iterator[Reexport]:
     required = [each for each in installed if normalized(each.name) in library.requires]
     # Where several environments have one, that in the library's own is meant.
@@ -81,8 +92,8 @@ def _of_scripts(library: Library, installed: list[Library]) -> Iterator[Reexport
                 waiting.append((holder, _file(holder, posixpath.join(posixpath.dirname(path), module)), names))
             elif (match := _PACKAGE_AND_PATH.fullmatch(module)) and (other := _dependency(holder, match[1], installed)):
                 for each in (other, *other.companions):
-                    # What a package's subpath exports is not what its entry does, by which its names are spelled.
-                    yield Reexport(each, "" if match[2] else f"{other.name}: ", f"{library.name}: ", names)
+                    own_prefix = f"{other.name}/{match[2]}: " if match[2] else f"{other.name}: "
+                    yield Reexport(each, own_prefix, f"{library.name}: ", names)
                     waiting.append((each, _file(each, match[2]) if match[2] else each.entry, names))
 
 
