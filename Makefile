@@ -5,13 +5,13 @@ EDITORS := .tools/code-server/.ready .tools/nvim/.ready
 NODE_READY := vscode-extension/node_modules/.ready
 AGENTS := tests/agents/node_modules/.ready
 
-.PHONY: demo test test-offline soak test-services test-editors test-agents lint lint-editors extension screenshots chromium lock
+.PHONY: demo test test-offline soak test-services test-editors test-agents test-windows lint lint-editors extension screenshots chromium lock
 
 demo: $(READY)
 	$(BIN)/dowse search "stop credentials from leaking" server --wait --limit 3
 
 test: $(READY)
-	$(BIN)/pytest -q -n 2 --dist worksteal --ignore tests/editors --ignore tests/services --ignore tests/agents
+	$(BIN)/pytest -q -n 2 --dist worksteal --ignore tests/editors --ignore tests/services --ignore tests/agents --ignore tests/windows
 
 # Needs the model in its cache, as after one `make test`, and on Linux the right to make a namespace.
 test-offline: $(READY)
@@ -29,6 +29,10 @@ test-editors: $(READY) $(EDITORS) chromium extension
 # Needs Linux, and the right to make a namespace.
 test-agents: $(READY) $(AGENTS)
 	$(BIN)/pytest -q tests/agents
+
+# Needs Debian on x86-64, and micromamba. TESTS narrows it to some files.
+test-windows: $(READY)
+	tests/windows/wine.sh -m pytest -q --color=no $(or $(TESTS),tests/windows)
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -26,7 +26,8 @@ _UPKEEP_SECONDS = 10
 _SHORTEST_IDLE_SECONDS = 1
 _ACCEPT_RETRY_SECONDS = 0.1
 # A query gives up the interpreter at each system call, and must get it back soon from background work.
-_SWITCH_SECONDS = 0.0005
+# Windows waits in whole milliseconds, so less than one would make every waiting thread spin.
+_SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0005
 
 log = logging.getLogger(__name__)
 

@@ -16,6 +16,7 @@ import msgspec
 from dowse import __version__
 from dowse.api import limits
 from dowse.api.arguments import Json
+from dowse.client.parent import Parent
 from dowse.mcp import tools
 
 # The SDK learns the revision and the client from the first request, so it gets that one too, under this id.
@@ -101,7 +102,7 @@ class Pipes:
     """Stdin and stdout, with a thread that answers the opening on them."""
 
     def __init__(self, opening: Opening) -> None:
-        self.parent = os.getppid()
+        self.parent = Parent()
         # The protocol moves to private descriptors, so whatever else prints lands on stderr.
         self._lines = iter(partial(os.fdopen(os.dup(0), "rb").readline, limits.FRAME_BYTES), b"")
         self.output = os.fdopen(os.dup(1), "wb")

@@ -8,7 +8,6 @@ import asyncio
 import contextlib
 import json
 import math
-import os
 import sys
 import threading
 from typing import Self
@@ -19,6 +18,7 @@ from mcp.shared.message import SessionMessage
 from pydantic import ValidationError
 
 from dowse.api import limits
+from dowse.client.parent import Parent
 from dowse.mcp.opening import REPLAYED_ID, Pipes
 from dowse.mcp.roots import keep_as_listed
 
@@ -54,9 +54,9 @@ class Stdio:
     async def __aexit__(self, *_: object) -> None:
         await self.aclose()
 
-    def _watch_parent(self, parent: int) -> None:
+    def _watch_parent(self, parent: Parent) -> None:
         # A killed client's other children can hold the pipe open, so the end of input is not the only sign.
-        if os.getppid() == parent:
+        if not parent.is_gone():
             asyncio.get_running_loop().call_later(_PARENT_CHECK_SECONDS, self._watch_parent, parent)
         else:
             self._arrivals.close()

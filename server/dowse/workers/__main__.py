@@ -1,5 +1,6 @@
 """A worker process: runs the functions that the daemon names, and ends when the daemon does."""
 
+import faulthandler
 import importlib
 import os
 import pickle
@@ -8,20 +9,26 @@ import sys
 import threading
 import time
 
+from dowse.client.parent import Parent
+
 _BACKGROUND_NICENESS = 10
 
 
-def _end_with(parent: int) -> None:
+def _end_with(parent: Parent) -> None:
     # A closed pipe ends an idle worker; this ends one that is stuck.
-    while os.getppid() == parent:
+    while not parent.is_gone():
         time.sleep(2)
     os._exit(1)
 
 
 def _end_after(seconds: float) -> None:
-    # No thread runs while a grammar hangs, so only the system can end that worker once the daemon has been killed.
+    # No Python runs while a grammar hangs, so only a timer outside it can end that worker if the daemon was killed.
     if sys.platform != "win32":
         signal.setitimer(signal.ITIMER_REAL, seconds)
+    elif seconds:
+        faulthandler.dump_traceback_later(seconds, exit=True)
+    else:
+        faulthandler.cancel_dump_traceback_later()
 
 
 def main() -> None:
@@ -29,7 +36,7 @@ def main() -> None:
     os.dup2(2, 1)
     if sys.platform != "win32" and "background" in sys.argv:
         os.nice(_BACKGROUND_NICENESS)
-    threading.Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
+    threading.Thread(target=_end_with, args=[Parent()], daemon=True).start()
     try:
         while True:
             name, arguments, seconds = pickle.load(requests)
