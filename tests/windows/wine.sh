@@ -46,7 +46,8 @@ CONF
 
 # Wine aborts if TMPDIR is set. It is given Microsoft's C runtime, and no Mono, Gecko, menus or debugger.
 in_wine() {
-  env -u TMPDIR -u DISPLAY HOME="$WINEPREFIX" LC_ALL=C.UTF-8 WINEDEBUG=-all WINEPATH='C:\venv\Scripts' \
+  env -u TMPDIR -u DISPLAY -u PYTHONDONTWRITEBYTECODE -u PYTHONUNBUFFERED \
+    HOME="$WINEPREFIX" LC_ALL=C.UTF-8 WINEDEBUG=-all WINEPATH='C:\venv\Scripts' \
     WINEDLLOVERRIDES='ucrtbase=n,b;mscoree=;mshtml=;winemenubuilder.exe=d;winedbg.exe=d' \
     HF_HUB_CACHE='C:\models' HF_HUB_OFFLINE=1 timeout 900 "$wine/usr/lib/wine/$1" "${@:2}" </dev/null
 }
