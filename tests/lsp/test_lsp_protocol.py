@@ -5,13 +5,32 @@ import time
 
 from bare_pipes import FramedPipe
 
+# Enum values and shapes that no release of the protocol has.
+FROM_THE_FUTURE = {
+    "trace": "compact",
+    "initializationOptions": {"navigation": True},
+    "capabilities": {
+        "general": {"positionEncodings": ["utf-7", 9, "utf-8"], "markdown": True},
+        "window": [],
+        "workspace": {"symbol": {"symbolKind": {"valueSet": [1, 99]}}, "workspaceEdit": {"failureHandling": "retry"}},
+        "textDocument": {"hover": {"contentFormat": ["html"]}, "semanticTokens": {}, "documentSymbol": 7},
+    },
+}
+
 
 def test_nothing_that_a_client_or_a_library_does_breaks_the_stream(dowse, library, tmp_path):
     search = {"command": "dowse.search", "arguments": [{"query": "overdue_fee"}]}
     with FramedPipe(dowse, tmp_path / "site", "lsp") as pipe:
         assert pipe.request("workspace/symbol", {"query": "early"})["error"]["code"] == -32002
-        pipe.request("initialize", {"capabilities": {}, "rootUri": library.as_uri()})
+        greeting = pipe.request("initialize", FROM_THE_FUTURE | {"rootUri": library.as_uri()})
+        assert greeting["result"]["capabilities"]["positionEncoding"] == "utf-8"
         pipe.send("initialized", {})
+        name = {"start": {"line": 0, "character": 4}, "end": {"line": 0, "character": 15}}
+        item = {"name": "overdue_fee", "kind": 99, "tags": [7], "range": name, "selectionRange": name}
+        item["uri"] = (library / "lending/fines.py").as_uri()
+        dowse.json("index", cwd=library)
+        [call] = pipe.request("callHierarchy/incomingCalls", {"item": item})["result"]
+        assert call["from"]["name"] == "Loan.settle"
         pipe.process.send_signal(signal.SIGUSR1)
         request = b'{"jsonrpc": "2.0", "id": 1, "method": "%s", "params": %s}'
         for data, request_id, code in [

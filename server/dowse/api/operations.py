@@ -24,6 +24,7 @@ from dowse.api.replies import (
 )
 from dowse.api.results import Check, FileStatus, Hit, LibraryInfo, Result, WorkspaceInfo
 from dowse.core.errors import DowseError
+from dowse.core.validation import in_plain_words
 
 Given = TypeVar("Given", bound=Arguments)
 Answer = TypeVar("Answer", bound=Reply[Any])
@@ -53,10 +54,9 @@ class Operation(Generic[Given, Answer]):
         try:
             return msgspec.convert(present, self.arguments, strict=False)
         except msgspec.ValidationError as error:
-            problem, _, place = str(error).partition(" - at `$.")
-            if (longest := problem.removeprefix("Expected `str` of length <= ")).isdecimal():
-                problem = f"it is longer than the limit of {int(longest):,} characters"
-            raise DowseError(f"Bad {place[:-1]}: {problem}." if place else f"{problem[:200].rstrip('.')}.") from None
+            place, problem = in_plain_words(error)
+            lead = f"Bad {place}: " if place else "The argument " if problem.startswith("`") else ""
+            raise DowseError(f"{lead}{problem}.") from None
 
 
 SEARCH_CODE = Operation(

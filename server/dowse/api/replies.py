@@ -74,6 +74,8 @@ class Reply(Struct, Generic[Item], kw_only=True):
     indexes: list[IndexStatus] | UnsetType = UNSET
     results: list[Item] = []
     notes: list[str] = []
+    # Set if indexing is under way that may make the answer better.
+    provisional: bool | UnsetType = UNSET
 
 
 class SearchReply(Reply[Hit], kw_only=True):
@@ -116,6 +118,7 @@ class RelatedReply(GraphReply[RelatedHit], kw_only=True):
     # The relations whose lists are short, if `truncated` is set for no other reason.
     cut: list[Relation] | UnsetType = UNSET
     # Every file that holds a test to run, best first, even if the list of results is cut.
+    # The paths are absolute if the results have a `root`.
     test_files: list[str] | UnsetType = UNSET
 
 

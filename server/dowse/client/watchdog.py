@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from dowse.client import transport
 from dowse.client.protocol import HEARTBEAT_SECONDS
+from dowse.core.advice import Advice
 from dowse.core.errors import DowseError
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ class UnresponsiveError(DowseError):
 
     def __init__(self, process: "Process | None") -> None:
         pid = f" (pid {process.pid})" if process else ""
-        super().__init__(f"The Dowse daemon{pid} is running but does not answer. `dowse daemon stop` ends it.")
+        super().__init__(f"The Dowse daemon{pid} is running but does not answer. {Advice.STOP_FROZEN}.")
         self.process = process
 
 

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from dowse.api.replies import FramesReply, GraphReply, IndexStatus, ReferencesReply, RelatedReply, Reply, TraceReply
-from dowse.api.results import CallHit, DocHit, LibraryInfo, RelatedHit, Role
+from dowse.api.results import CallHit, DocHit, LibraryInfo, Location, RelatedHit, Role
 from dowse.core.text import counted
 
 TOP_LEVEL = "(top level)"
@@ -40,7 +40,7 @@ def gap(reply: Reply[Any], by_meaning: bool = False) -> str | None:
     for index in indexes:
         if index.keyword != "ready" or index.pending_files or (by_meaning and index.state == "indexing"):
             return "the index is not complete yet"
-    if any(note.startswith(_UNFOLLOWED) for note in reply.notes):
+    if any(_UNFOLLOWED in note for note in reply.notes):
         return "uses are not followed in this language"
     return "the list is cut" if isinstance(reply, GraphReply | FramesReply) and reply.truncated else None
 
@@ -119,9 +119,14 @@ def grouped(items: Iterable[Item], key: Callable[[Item], str]) -> dict[str, list
     return groups
 
 
+def full_path(place: Location) -> str:
+    """A result's path, after its root if it has one of its own."""
+    return f"{place.root}/{place.path}" if place.root else place.path
+
+
 def files_to_test(reply: RelatedReply) -> list[str]:
     """Every file that holds a test to run, best first."""
-    listed = (hit.path for hit in reply.results if hit.relation == "test")
+    listed = (full_path(hit) for hit in reply.results if hit.relation == "test")
     return list(dict.fromkeys([*(reply.test_files or ()), *listed]))
 
 

@@ -11,6 +11,7 @@ import msgspec
 
 from dowse.core import places
 from dowse.core.decoding import decode
+from dowse.core.validation import in_plain_words
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 
@@ -146,7 +147,8 @@ class SettingsFile:
             given = tomllib.loads(text)
             self._settings = msgspec.convert(given, Settings)
         except (ValueError, msgspec.ValidationError) as error:
-            self.problem = f"{self._file} is ignored until it is mended: {error}."
+            key, problem = in_plain_words(error)
+            self.problem = f"{self._file} is ignored until it is mended: {problem}{f' (at {key})' if key else ''}."
         else:
             unknown = _unknown_keys(given, self._settings)
             self.problem = f"{self._file} has unknown keys: {', '.join(unknown)}." if unknown else None

@@ -14,6 +14,7 @@ import numpy as np
 import psutil
 
 from dowse.core import places
+from dowse.core.advice import Advice
 from dowse.core.errors import cause_of
 from dowse.extract.digests import Passage
 from dowse.host.embedding_jobs import Embedded, Quota, embed_rows, wanted_rows
@@ -204,7 +205,7 @@ class Embedder:
             log.error("Embedding failed.", exc_info=error)
             self._failures += 1
             if self._failures >= _MOST_FAILURES:
-                failure = f"Embedding has stopped: {cause_of(error)[:200]}. `dowse index` does the rest."
+                failure = f"Embedding has stopped: {cause_of(error)[:200]}. {Advice.INDEX_THE_REST}."
                 self.status = self.status._replace(failure=failure)
         elif endpoint := self._shared.providers.endpoint():
             endpoint.fail(model, error)

@@ -17,7 +17,7 @@ from dowse.host.state import Handle
 from dowse.host.status import WorkspaceStatus
 from dowse.index.snapshot import View
 from dowse.index.vectors import QueryVector
-from dowse.query.context import QueryContext, Services, WorkspaceView
+from dowse.query.context import QueryContext, Services, WorkspaceView, about_folder
 from dowse.query.reader import SEARCHABLE_SKIPS
 from dowse.query.search.query import Query
 from dowse.sources.access import Target
@@ -60,15 +60,21 @@ def run_query(
     used = [statuses[views[view]] for view in context.workspaces]
     if unread := sum(len(view.unread) for view in views):
         request.notes.append(f"Calls in {counted(unread, 'file')} are missing, since parsing failed.")
+    advice = patience.advice(statuses.values(), uses_meaning)
     if request.options.patience:
-        request.notes += patience.advice(statuses.values(), uses_meaning)
+        request.notes += advice
+    roots = [status.snapshot.root for status in used]
     if isinstance(outcome, DowseError):
         # "No such symbol" is not the whole truth while the index lacks something.
-        raise DowseError(" ".join([str(outcome), *(gap for status in used for gap in status.gaps), *request.notes]))
-    if not outcome.results and (failure := next(filter(None, (status.index.error for status in used)), None)):
-        raise DowseError(f"The workspace could not be indexed: {failure}")
+        gaps = [about_folder(status.snapshot.root, roots, gap) for status in used for gap in status.gaps]
+        raise DowseError(" ".join([str(outcome), *gaps, *request.notes]))
+    if not outcome.results and (failed := next((status for status in used if status.index.error), None)):
+        failure = f"The workspace could not be indexed: {failed.index.error}"
+        raise DowseError(about_folder(failed.snapshot.root, roots, failure))
     request.targets = [view.target for view in context.workspaces] if not used[0].index.library else request.targets
     request.notes += context.notes
+    if advice or stale:
+        outcome.provisional = True
     return request.describe(outcome, used, with_vectors=uses_meaning)
 
 

@@ -17,7 +17,7 @@ from dowse.host.host import Host
 from dowse.host.state import Handle, Key
 from dowse.host.status import WorkspaceStatus
 from dowse.index.folder import IndexFolder
-from dowse.query.context import SEVERAL_FOLDERS
+from dowse.query.context import SEVERAL_FOLDERS, about_folder
 from dowse.sources.access import Access, Target
 
 EDIT_SECONDS = 2.0
@@ -203,12 +203,14 @@ class Request:
         reply.index = statuses[0].index
         if statuses[1:]:
             reply.indexes = [status.index for status in statuses]
+        roots = [status.snapshot.root for status in statuses]
         for status in statuses:
             store, team = self.host.shared.store, self.host.shared.team
             problems = filter(
                 None, [store.problem, None if status.index.library else team.problem] if status.tree else []
             )
-            reply.notes += [*status.remarks, *([*status.on_vectors, *problems] if with_vectors else ()), *status.gaps]
+            gaps = [about_folder(status.snapshot.root, roots, gap) for gap in status.gaps]
+            reply.notes += [*status.remarks, *([*status.on_vectors, *problems] if with_vectors else ()), *gaps]
         return reply
 
 

@@ -8,6 +8,7 @@ import msgspec
 
 from dowse.api import limits
 from dowse.api.replies import IndexStatus, Phase
+from dowse.core.advice import Advice
 from dowse.core.text import counted
 from dowse.host.buffers import Overlay
 from dowse.host.changes import Tree
@@ -220,17 +221,18 @@ def _lag(index: IndexStatus, behind: int, changed_at: float | None) -> str | Non
 def _unparsed(snapshot: Snapshot) -> str | None:
     if not (count := len(snapshot.unparsed())):
         return None
-    return f"Definitions are missing from {counted(count, 'file')} that could not be parsed; `dowse files` names which."
+    files = counted(count, "file")
+    return f"Definitions are missing from {files} that could not be parsed; {Advice.FILES_NAMES_UNPARSED}."
 
 
 def _vectors_note(index: IndexStatus, embedding: EmbeddingStatus, is_rationed: bool, has_model: bool) -> str | None:
     if index.semantic != "building" or index.error:
         return None
     if embedding.paused:
-        cause = "until `dowse resume`" if embedding.paused_by_user else "while on battery"
+        cause = Advice.UNTIL_RESUMED if embedding.paused_by_user else "while on battery"
         return f"Embedding is paused {cause}, so some code is ranked by keywords alone."
     if is_rationed:
-        return "Only `dowse team` has used this workspace. A search or `dowse index` makes its other vectors."
+        return f"{Advice.ONLY_TEAM_USED}."
     if not has_model:
         return "The model is still loading, so ranking is by keywords for now."
     return f"Vectors are still building ({index.progress}%), so ranking leans on keywords for now."

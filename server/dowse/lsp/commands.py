@@ -1,6 +1,7 @@
 """What an editor can ask: `workspace/symbol` and the `dowse.*` commands."""
 
 import contextlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -8,18 +9,23 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
 from dowse.api import limits, operations
-from dowse.api.arguments import Arguments, AtPosition, Json, SearchText
+from dowse.api.arguments import Arguments, AtPosition, FindSimilar, Json, SearchText
 from dowse.api.operations import Answer, Operation
 from dowse.api.overview import OverviewReply, left_out_note
 from dowse.api.replies import Reply, TextReply, next_page_note
 from dowse.client.connection import Client
 from dowse.client.protocol import Identity, Options
+from dowse.client.wording import index_of
+from dowse.core.advice import for_editor
 from dowse.core.errors import DowseError
+from dowse.core.text import visible_line
 from dowse.lsp.results import Locator
 from dowse.lsp.session import Session
 from dowse.lsp.uris import Folder, path_of, resolved
+from dowse.lsp.wording import as_json_for_editor
 
 NAMES_ONLY = Options(snippets="none")
+_RESTART = "dowse.restart"
 
 
 class Command(NamedTuple):
@@ -62,7 +68,7 @@ COMMANDS = {
         ("uri", "line"),
         defaults=(("orAround", True), ("limit", limits.EDITOR_REFERENCES)),
     ),
-    "dowse.impact": Command(operations.ANALYZE_IMPACT, {"depth": "depth"}),
+    "dowse.impact": Command(operations.ANALYZE_IMPACT, {"since": "since", "depth": "depth"}),
     "dowse.libraries": Command(operations.RESOLVE_LIBRARY_ID, {"name": "libraryName"}, when_bare=operations.LIBRARIES),
     "dowse.docs": Command(operations.QUERY_DOCS, {"library": "libraryId", "query": "query"}, ("library", "query")),
     "dowse.why": Command(operations.FILES, {"uri": "why"}, ("uri",)),
@@ -71,6 +77,8 @@ COMMANDS = {
     "dowse.clear": Command(operations.CLEAR_INDEX, {}),
     "dowse.pause": Command(operations.PAUSE, {}),
     "dowse.resume": Command(operations.RESUME, {}),
+    # The daemon is stopped first, so asking for the status starts another.
+    _RESTART: Command(operations.GET_INDEXING_STATUS, {}),
 }
 
 
@@ -88,6 +96,11 @@ async def execute(session: Session, params: types.ExecuteCommandParams) -> Json:
     if (command := COMMANDS.get(params.command)) is None:
         raise JsonRpcInvalidParams(f"Dowse has no command {params.command[:100]!r}.")
     given = _given(params, command)
+    if params.command == _RESTART:
+        with _as_failure():
+            await session.stop_daemon()
+        if not session.folders:
+            return as_json_for_editor(Reply())
     operation = (given.keys().isdisjoint(command.arguments) and command.when_bare) or command.operation
     arguments = dict(command.defaults) | {own: given[name] for name, own in command.arguments.items() if name in given}
     folders = session.folders
@@ -122,6 +135,11 @@ async def execute(session: Session, params: types.ExecuteCommandParams) -> Json:
     else:
         reply = await ask(session.client, operation, arguments, Options())
     reply.notes = _notes_for_people(reply, checked)
+    if isinstance(checked, FindSimilar | AtPosition):
+        # Uses are followed through a whole workspace, which may hold several of the open folders.
+        searched = Path(checked.path if isinstance(checked, FindSimilar) else index_of(reply).root)
+        if others := [folder.path.name for folder in folders if not folder.real.is_relative_to(searched)]:
+            reply.notes.append(f"Other open folders were not looked in: {visible_line(', '.join(others))}.")
     return Locator(reply, folders, session.documents).located_reply()
 
 
@@ -178,7 +196,16 @@ def _in_command_terms(message: str, command: Command) -> str:
 
 
 async def ask(client: Client, operation: Operation[Any, Answer], arguments: Json, options: Options) -> Answer:
-    try:
+    with _as_failure():
         return await client.ask(operation, arguments, options)
+
+
+@contextlib.contextmanager
+def _as_failure() -> Iterator[None]:
+    """Turns Dowse's errors into the protocol's, in an editor's words."""
+    try:
+        yield
     except DowseError as error:
-        raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed.value) from None
+        [message], cures = for_editor(str(error))
+        data = {"cures": cures} if cures else None
+        raise JsonRpcException(message, types.LSPErrorCodes.RequestFailed.value, data) from None

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 from lsprotocol import types
-from pygls.lsp.server import LanguageServer
 
 from dowse.api import limits
 from dowse.api.arguments import Json
@@ -13,7 +12,7 @@ from dowse.api.operations import CALLS_AT, DEFINITIONS_AT, OUTLINE, REFERENCES_A
 from dowse.api.replies import CallsAtReply, Reply
 from dowse.api.results import CallHit, Hit, Role
 from dowse.client.wording import gap
-from dowse.core.text import counted, visible_line
+from dowse.core.text import counted
 from dowse.lsp.commands import NAMES_ONLY, ask
 from dowse.lsp.results import TOP_OF_FILE, Locator, as_json
 from dowse.lsp.session import Session
@@ -24,8 +23,8 @@ _TYPE_KINDS = (types.SymbolKind.Class, types.SymbolKind.Interface, types.SymbolK
 
 
 class Navigation:
-    def __init__(self, server: LanguageServer, session: Session, params: types.InitializeParams) -> None:
-        self._server, self._session = server, session
+    def __init__(self, session: Session, params: types.InitializeParams) -> None:
+        self._session = session
         text_document = params.capabilities.text_document
         symbols = text_document and text_document.document_symbol
         self._nests_symbols = bool(symbols and symbols.hierarchical_document_symbol_support)
@@ -113,7 +112,7 @@ class Navigation:
         """The sites that are not ambiguous. A location cannot be marked as doubtful, so the rest are only counted."""
         sites = [site for site in reply.results if site.resolution != "ambiguous"]
         if left_out := len(reply.results) - len(sites):
-            self._tell(reply, f"Left out: {counted(left_out, 'ambiguous use')}, which `dowse refs` lists.")
+            self._tell(reply, f"Left out: {counted(left_out, 'ambiguous use')}, which Dowse's own references list.")
         else:
             self._tell(reply)
         return sites
@@ -123,8 +122,7 @@ class Navigation:
         is_about_something = isinstance(reply, CallsAtReply) and (reply.subject or reply.candidates)
         # That a name is not the workspace's is no news, unless the index is partial: another server may know it.
         if (is_about_something or (reply.index and gap(reply))) and (sentences := [*remarks, *reply.notes]):
-            text = f"Dowse: {visible_line(' '.join(sentences))}"
-            self._server.window_show_message(types.ShowMessageParams(types.MessageType.Info, text))
+            self._session.show(" ".join(sentences), types.MessageType.Info)
 
     async def _ask(
         self, operation: Operation[Any, Answer], uri: str, at: types.Position | None = None, **arguments: object

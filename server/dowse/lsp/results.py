@@ -15,6 +15,7 @@ from dowse.client.wording import index_of
 from dowse.lsp import positions
 from dowse.lsp.documents import Documents
 from dowse.lsp.uris import Folder
+from dowse.lsp.wording import as_json_for_editor
 
 # The first line and column, then the last, all from 0.
 Range = tuple[int, int, int, int]
@@ -45,7 +46,7 @@ class Locator:
     def located_reply(self) -> Json:
         """The reply as JSON, in which each place has `uri`, `range` and, if its name's is known, `selectionRange`."""
         reply = self._reply
-        data: Json = msgspec.to_builtins(reply)
+        data = as_json_for_editor(reply)
         pairs = [*zip(reply.results, data["results"], strict=True)]
         pairs += [(site.peer, entry["peer"]) for site, entry in pairs if isinstance(site, CallHit) and site.peer]
         if isinstance(reply, GraphReply | CallsAtReply):

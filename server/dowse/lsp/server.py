@@ -12,13 +12,13 @@ from lsprotocol import types
 from lsprotocol.types import ErrorCodes
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
-from pygls.protocol import default_converter
 
 from dowse import __version__
 from dowse.api.arguments import Json
 from dowse.lsp import commands, navigation
 from dowse.lsp.session import Session
 from dowse.lsp.stdio import Stdio
+from dowse.lsp.tolerance import tolerant_converter, with_known_capabilities
 
 _EDITOR_CHECK_SECONDS = 2.0
 _WITHOUT_PARAMS = (types.SHUTDOWN, types.EXIT)
@@ -26,7 +26,7 @@ _WITHOUT_PARAMS = (types.SHUTDOWN, types.EXIT)
 
 class DowseServer(LanguageServer):
     def __init__(self, stdio: Stdio) -> None:
-        self._converter: cattrs.Converter = default_converter()  # type: ignore[no-untyped-call]
+        self._converter = tolerant_converter()
         super().__init__("dowse", __version__, converter_factory=lambda: self._converter)
         self._stdio = stdio
         self._session: Session | None = None
@@ -66,7 +66,7 @@ class DowseServer(LanguageServer):
             types.WORKSPACE_EXECUTE_COMMAND: partial(commands.execute, session),
         }
         if session.navigates:
-            self._handlers |= navigation.Navigation(self, session, params).handlers()
+            self._handlers |= navigation.Navigation(session, params).handlers()
         # The handshake forgives; after it, null must not turn into the text "None".
         self._converter.register_structure_hook(str, _require_text)
         # An id that names no process from the start belongs to another machine or container.
@@ -105,6 +105,8 @@ class DowseServer(LanguageServer):
                 self._stdio.refuse(message["id"], *refusal)
             return
         message["params"] = None if method in _WITHOUT_PARAMS else message.get("params") or {}
+        if method == types.INITIALIZE:
+            message["params"] = with_known_capabilities(message["params"])
         self._deliver(message)
 
     def _refusal(self, method: str) -> tuple[int, str] | None:

@@ -7,20 +7,23 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-import msgspec
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from dowse.api.replies import IndexStatus
-from dowse.client import environments
+from dowse.client import environments, launch
 from dowse.client.connection import Client
 from dowse.client.protocol import Identity
+from dowse.client.watchdog import UnresponsiveError
+from dowse.core import audit
+from dowse.core.advice import for_editor
 from dowse.core.errors import DowseError
 from dowse.core.text import visible_line
 from dowse.lsp import positions
 from dowse.lsp.documents import Documents
 from dowse.lsp.progress import ProgressBar
 from dowse.lsp.uris import Folder, path_of
+from dowse.lsp.wording import status_for_editor
 
 STATUS_NOTIFICATION = "dowse/status"
 
@@ -75,6 +78,15 @@ class Session:
     def want_daemon(self) -> None:
         if self._followed:
             self._daemon_wanted.set()
+
+    async def stop_daemon(self) -> None:
+        """Ends the daemon, even a frozen one. What goes wrong with the next is news again."""
+        await asyncio.to_thread(_stop_daemon, Identity(self.editor_name))
+        self._warned.clear()
+
+    def show(self, message: str, kind: types.MessageType) -> None:
+        [text], _ = for_editor(message)
+        self._server.window_show_message(types.ShowMessageParams(kind, f"Dowse: {visible_line(text)}"))
 
     def change_folders(self, params: types.DidChangeWorkspaceFoldersParams) -> None:
         for folder in params.event.removed:
@@ -136,20 +148,29 @@ class Session:
         if followed.bar:
             followed.bar.update(index)
         if self._wants_status:
-            status = {"folder": followed.folder.uri, "index": msgspec.to_builtins(index)}
-            self._server.protocol.notify(STATUS_NOTIFICATION, status)
+            self._server.protocol.notify(STATUS_NOTIFICATION, status_for_editor(followed.folder.uri, index))
         if index.state == "indexfailed":
             self._warn(f"Indexing {followed.folder.path.name} failed: {index.error}")
 
     def _warn(self, message: str) -> None:
         if message not in self._warned:
             self._warned.add(message)
-            text = f"Dowse: {visible_line(message)}"
-            self._server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, text))
+            self.show(message, types.MessageType.Warning)
 
     def _on_loop(self, action: Callable[..., None], *arguments: object) -> None:
         with contextlib.suppress(RuntimeError):  # The loop has closed.
             self._loop.call_soon_threadsafe(action, *arguments)
+
+
+def _stop_daemon(identity: Identity) -> None:
+    try:
+        if link := launch.find(identity):
+            launch.stop(link)
+    except UnresponsiveError as error:
+        if error.process is None:
+            raise DowseError("The daemon does not answer, and its process cannot be seen from here.") from error
+        launch.terminate(error.process)
+        audit.record_command("stop")
 
 
 def _initial_uris(params: types.InitializeParams) -> list[str]:

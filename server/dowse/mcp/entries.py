@@ -4,7 +4,7 @@ from typing import Any
 
 from dowse.api.replies import GraphReply, Reply
 from dowse.api.results import Hit, Location
-from dowse.client.wording import index_of
+from dowse.client.wording import full_path, index_of
 from dowse.core.text import counted
 from dowse.mcp.page import Entry
 
@@ -22,11 +22,7 @@ def looked_at(reply: Reply[Any]) -> list[Entry]:
 
 
 def named(definition: Location) -> str:
-    return f"{definition.symbol} ({_file_of(definition)}:{definition.name_line or definition.start_line})"
-
-
-def _file_of(place: Location) -> str:
-    return f"{place.root}/{place.path}" if place.root else place.path
+    return f"{definition.symbol} ({full_path(definition)}:{definition.name_line or definition.start_line})"
 
 
 def lines_of(hit: Hit) -> str:
@@ -47,7 +43,7 @@ def entry(hit: Hit, title: str | None, *facts: object) -> Entry:
 def row(hit: Hit, line: int, title: str, *facts: object) -> Entry:
     """A hit as one line under its file's name, for lists that are long."""
     return Entry(
-        heading(str(line), title, *facts, *_usual_facts(hit), mark=""), hit.snippet or "", f"## {_file_of(hit)}"
+        heading(str(line), title, *facts, *_usual_facts(hit), mark=""), hit.snippet or "", f"## {full_path(hit)}"
     )
 
 

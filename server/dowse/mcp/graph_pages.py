@@ -13,6 +13,7 @@ from dowse.client.wording import (
     by_relation,
     doubt,
     files_to_test,
+    full_path,
     gap,
     grouped,
     none_found,
@@ -93,7 +94,7 @@ def impact(reply: RelatedReply) -> Page:
 
 def _tests(reply: RelatedReply, tests: list[RelatedHit]) -> list[Entry]:
     """The tests by file. A file's first row has the file's own rank, so that a long file cannot hide the next ones."""
-    by_file, entries = grouped(zip(tests, _ranked(tests), strict=True), lambda pair: pair[0].path), []
+    by_file, entries = grouped(zip(tests, _ranked(tests), strict=True), lambda pair: full_path(pair[0])), []
     for rank, path in enumerate(files_to_test(reply)):
         first, *rest = [each for _, each in by_file.get(path, ())] or [Entry(heading(path, None, "a test file to run"))]
         entries += [first._replace(rank=rank), *(each._replace(rank=max(rank, each.rank)) for each in rest)]

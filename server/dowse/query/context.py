@@ -3,11 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Literal
 
 from dowse.api import limits
 from dowse.api.replies import IndexStatus
 from dowse.client.protocol import Options
+from dowse.core.text import visible_line
 from dowse.extract.facts import Facts
 from dowse.index.segment import IndexedFile
 from dowse.index.snapshot import Snapshot, View
@@ -24,6 +26,14 @@ SEVERAL_FOLDERS = "There are several folders: name one with a path."
 
 # A file's facts, or why it has none: it has changed since it was indexed, or parsing it failed.
 FactsOrGap = Facts | Literal["stale", "failed"]
+
+
+def about_folder(root: Path, roots: Sequence[Path], note: str) -> str:
+    """A note that says which folder it is about, if there are several."""
+    if len(roots) == 1:
+        return note
+    is_name_unique = sum(each.name == root.name for each in roots) == 1
+    return f"In {visible_line(root.name if is_name_unique else str(root))}: {note}"
 
 
 @dataclass(frozen=True)

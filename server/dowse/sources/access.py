@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dowse.client.protocol import Identity
+from dowse.core.advice import Advice
 from dowse.core.errors import DowseError
 from dowse.core.text import visible_line
 from dowse.sources.gate import NESTED_WORKTREE, Gate
@@ -44,7 +45,7 @@ def _real(path: str) -> Path:
 
 def _left_out(path: Path, gate: Gate) -> str:
     # The verdict is not given, since it can quote an ignore file.
-    why = gate.blocked or "`dowse files --why` gives the reason."
+    why = gate.blocked or f"{Advice.ASK_WHY}."
     return visible_line(f"The workspace {gate.root} leaves out {path}, so it is not searched. {why}")
 
 

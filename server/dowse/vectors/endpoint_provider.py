@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from dowse.api.replies import Download
 from dowse.client import environments
+from dowse.core.advice import Advice
 from dowse.core.errors import DowseError
 from dowse.core.settings import Embedding
 from dowse.index.vectors import QueryVector
@@ -81,7 +82,7 @@ class EndpointProvider:
     def fail(self, model: object, error: Exception) -> None:
         """Rests after a failure of `model`, unless that has been replaced since."""
         passes, hold = (error.passes, error.retry_after) if isinstance(error, EndpointError) else (False, 0)
-        cure = "Dowse tries again later." if passes else "Mend that, then run `dowse index`."
+        cure = "Dowse tries again later." if passes else f"Mend that, {Advice.INDEX_AGAIN}."
         with self._lock:
             if model is self.model:
                 log.warning("The endpoint failed (%s).", type(error).__name__)

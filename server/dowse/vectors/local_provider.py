@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from dowse.api.replies import Download
 from dowse.client import environments
+from dowse.core.advice import Advice
 from dowse.core.errors import DowseError
 from dowse.core.settings import Embedding, SettingsFile
 from dowse.index.vectors import QueryVector
@@ -59,9 +60,9 @@ class LocalProvider:
                 log.warning("The model did not load (%s).", type(error.__cause__ or error).__name__)
                 cause = error if isinstance(error, DowseError) else f"it does not run ({type(error).__name__})"
                 cure = (
-                    "Unset the offline switch and run `dowse daemon stop`, or check [embedding] model in config.toml."
+                    f"Unset the offline switch {Advice.AND_STOP}, or check [embedding] model in config.toml."
                     if environments.is_offline(os.environ)
-                    else "Check the network and [embedding] model in config.toml, then run `dowse index`."
+                    else f"Check the network and [embedding] model in config.toml, {Advice.INDEX_AGAIN}."
                 )
                 problem = f"Search is by keywords only, since the model {wanted.model} is unavailable: {cause}. {cure}"
         with self._lock:

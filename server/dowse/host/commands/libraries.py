@@ -14,6 +14,7 @@ from dowse.api.arguments import AddLibrary, InFolder, QueryDocs, RemoveLibrary, 
 from dowse.api.replies import DocsReply, Reply
 from dowse.api.results import DocHit, LibraryInfo
 from dowse.client.environments import usable
+from dowse.core.advice import Advice
 from dowse.core.errors import DowseError
 from dowse.core.text import counted, visible_line
 from dowse.host.commands import performs
@@ -142,9 +143,7 @@ def query_docs(request: Request, arguments: QueryDocs) -> DocsReply:
     with _explained(request):
         library, others = naming.choose(list(available), arguments.library_id)
     if others:
-        request.notes.append(
-            f"{counted(len(others), 'other')} installed would fit too; resolve-library-id lists their ids."
-        )
+        request.notes.append(f"{counted(len(others), 'other')} installed would fit too; {Advice.OTHER_LIBRARIES}.")
     passed_on = reexports(library, available)
     # Typings that the client may not see are not among what is available.
     known = {each.id: each for each in available}

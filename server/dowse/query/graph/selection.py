@@ -4,6 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from dowse.api.results import Relation
+from dowse.core.advice import Advice
 from dowse.core.text import counted
 from dowse.query.graph.cases import is_test_file
 from dowse.query.graph.changes import Change
@@ -50,7 +51,7 @@ def _beyond(impact: Impact, users: list[Reach], changes: list[Change]) -> list[s
     if far := sum(each.is_far for each in users):
         notes.append(
             f"Callers are listed to depth {impact.depth}, and not past a type or an override; "
-            f"beyond that: {far:,} or more. Raise the depth, or ask about those listed."
+            f"beyond that: {far:,} or more. {Advice.RAISE_DEPTH}."
         )
     if weak := sum(bool(each.holder) and not each.is_far and not each.is_worth_following for each in users):
         notes.append(f"The users of {counted(weak, 'ambiguous caller')} were not looked for.")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from dowse.core.advice import Advice
 from dowse.core.cells import is_notebook
 from dowse.core.errors import DowseError
 from dowse.core.text import counted
@@ -94,7 +95,7 @@ class Edits:
         if not series:
             raise UnknownError(f"The diff's files are outside {bounds}.")
         if skipped == len(series):
-            raise UnknownError("None of the diff's files is indexed here; `dowse files --why` gives the reason.")
+            raise UnknownError(f"None of the diff's files is indexed here; {Advice.ASK_WHY}.")
         self.is_cut = uncompared > 0
         for count, why in (
             (outside, f"outside {bounds}"),

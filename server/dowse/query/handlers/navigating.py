@@ -7,6 +7,7 @@ from dowse.api.arguments import AboutPosition, AtPosition, CallsAt, InFile, Refe
 from dowse.api.replies import CallsAtReply, Reply
 from dowse.api.results import Hit
 from dowse.core import cells
+from dowse.core.advice import Advice
 from dowse.query.context import QueryContext, WorkspaceView
 from dowse.query.graph.calls import CallSite
 from dowse.query.graph.files import Definition, File
@@ -128,7 +129,7 @@ def _about_file(
     try:
         return from_first_workspace(context, attempt)
     except UnknownError:
-        context.notes.append("The file is not indexed; `dowse files --why` gives the reason.")
+        context.notes.append(f"The file is not indexed; {Advice.ASK_WHY}.")
         return empty
 
 

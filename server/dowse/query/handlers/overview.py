@@ -3,6 +3,7 @@
 from dowse.api import limits, operations
 from dowse.api.arguments import GetOverview
 from dowse.api.overview import OverviewEntry, OverviewReply, Section, left_out_note
+from dowse.core.advice import Advice
 from dowse.core.errors import DowseError
 from dowse.core.text import counted
 from dowse.query.context import QueryContext, WorkspaceView
@@ -24,7 +25,7 @@ def get_overview(context: QueryContext, arguments: GetOverview) -> OverviewReply
     workspace, *others = context.workspaces
     context.workspaces, (path, *more) = [workspace], workspace.target.scope.within
     if others:
-        context.notes.append("This is the first of several roots: give a path for another.")
+        context.notes.append(f"{Advice.OTHER_ROOT}.")
     # Several roots in one workspace are mapped together.
     survey = Survey(workspace, path := "" if more else path)
     if workspace.reader.snapshot.find(path) or (workspace.target.root / path).is_file():
@@ -48,7 +49,7 @@ def _of_file(workspace: WorkspaceView, survey: Survey, path: str) -> tuple[str, 
     if place is None and (workspace.index.keyword == "building" or workspace.index.pending_files):
         raise DowseError(f"The file {path} is not indexed yet: the index is still being built.")
     if place is None or place.segment.reasons[place.file]:
-        raise DowseError(f"The file {path} is not indexed: `dowse files --why` gives the reason.")
+        raise DowseError(f"The file {path} is not indexed: {Advice.ASK_WHY}.")
     if (file := survey.files.get(path)) is None:
         return "The file is empty.", {}
     lines, about = survey.lines[file], []

@@ -7,6 +7,7 @@ from dowse.api import limits, operations
 from dowse.api.arguments import FindSimilar, FindSymbol, Search
 from dowse.api.replies import Reply, SearchReply
 from dowse.api.results import Hit
+from dowse.core.advice import Advice
 from dowse.core.cells import is_notebook
 from dowse.core.errors import DowseError
 from dowse.query.context import QueryContext, WorkspaceView
@@ -69,7 +70,7 @@ def search_code(context: QueryContext, arguments: Search) -> SearchReply:
     if not is_strong or endings or all(literal.is_missing for literal in literals.values()):
         context.notes += unsearched_notes(scopes)
     if asks_for_overview(query):
-        context.notes.append("For a repository's parts and entry points, use get_overview or `dowse map`.")
+        context.notes.append(f"For a repository's parts and entry points, {Advice.USE_OVERVIEW}.")
     match = match_of(context, is_strong)
     return SearchReply(results=context.results(findings, needles(query.words), arguments.max_tokens), match=match)
 
@@ -94,13 +95,15 @@ def find_symbol(context: QueryContext, arguments: FindSymbol) -> Reply[Hit]:
 def find_similar(context: QueryContext, arguments: FindSimilar) -> Reply[Hit]:
     limit = context.clamp("limit", arguments.limit, limits.SEARCH_RESULTS)
     workspace, path = context.file_named(arguments.file)
+    if len(context.workspaces) > 1:
+        context.notes.append("Only the file's own folder was searched.")
     context.workspaces, reader = [workspace], workspace.reader
     if is_notebook(path):
         raise DowseError("Similar code cannot be found from a notebook: search for the cell's code instead.")
     place = reader.snapshot.find(path)
     if place is None or (chunk := place.segment.chunk_at(place.file, arguments.line)) is None:
         cause = "is not indexed yet" if workspace.index.keyword == "building" else "has no indexed code"
-        raise DowseError(f"The file {arguments.file} {cause}; `dowse files --why` gives the reason.")
+        raise DowseError(f"The file {arguments.file} {cause}; {Advice.ASK_WHY}.")
     if (text := reader.text(place)) is None:
         return Reply()
     if arguments.line > text.count("\n") + 1:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from dowse.api.replies import GraphReply, Reply
+from dowse.core.advice import Advice
 from dowse.core.errors import DowseError
 from dowse.core.text import visible_line
 from dowse.extract.records import MEMBER_KINDS
@@ -81,7 +82,7 @@ def find_file(context: QueryContext, workspace: WorkspaceView, name: str) -> Fil
     if holder is workspace and (reason := workspace.skipped.get(path)):
         raise UnknownError(f"The file {name} is skipped: {reason}.")
     if holder is not workspace or (file := workspace.graph.files.at(path)) is None:
-        raise UnknownError(f"The file {name} is not indexed; `dowse files --why` gives the reason.")
+        raise UnknownError(f"The file {name} is not indexed; {Advice.ASK_WHY}.")
     if reason := file.place.segment.reasons[file.place.file]:
         raise UnknownError(f"The file {name} is skipped: {reason}.")
     # Reading it shows whether it has moved on, and its line numbers with it.

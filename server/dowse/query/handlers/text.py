@@ -7,6 +7,7 @@ from dataclasses import replace
 from dowse.api import limits, operations
 from dowse.api.arguments import SearchText
 from dowse.api.replies import TextReply, next_page_note
+from dowse.core.advice import Advice
 from dowse.core.text import counted
 from dowse.query.context import QueryContext
 from dowse.query.handlers import answers
@@ -53,13 +54,13 @@ def _hints_for_a_miss(context: QueryContext, arguments: SearchText, endings: tup
     path = workspace.target.scope.within[0]
     # A confined client has been told already.
     if path and not context.access.is_confined and (verdict := workspace.gate.check(path)) and verdict.ignored:
-        yield "Nothing was searched, since the workspace leaves out that path. `dowse files --why` gives the reason."
+        yield f"Nothing was searched, since the workspace leaves out that path. {Advice.ASK_WHY}."
     else:
         yield "Hidden and ignored files, and dependency folders, are not searched."
     if not arguments.literal and r"\|" in arguments.pattern:
         yield r"In a pattern, \| stands for a plain |. Write a|b for either of two."
     elif not arguments.literal and _SPECIAL.search(arguments.pattern) and _is_plain_text(context, arguments, endings):
-        yield "The pattern was read as a regular expression. It does occur as plain text: search with literal (-F)."
+        yield f"The pattern was read as a regular expression. It does occur as plain text: {Advice.SEARCH_LITERALLY}."
 
 
 def _is_plain_text(context: QueryContext, arguments: SearchText, endings: tuple[str, ...]) -> bool:

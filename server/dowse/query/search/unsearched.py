@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from dowse.core.advice import Advice
 from dowse.core.text import counted
 from dowse.query.context import WorkspaceView
 from dowse.sources import contents, names, reading
@@ -22,8 +23,8 @@ def unsearched_notes(searched: Mapping[WorkspaceView, Scope]) -> list[str]:
     kinds += [counted(others, "lock, minified or very large file")] if others else []
     if not kinds:
         return []
-    cure = ", and json_paths in .dowse.toml brings JSON in" if json else ""
-    return [f"The answer may be in {' or '.join(kinds)} that the index skips. `dowse files` lists them{cure}."]
+    advice = Advice.FILES_LISTS_JSON if json else Advice.FILES_LISTS_THEM
+    return [f"The answer may be in {' or '.join(kinds)} that the index skips. {advice}."]
 
 
 def _reasons(workspace: WorkspaceView, scope: Scope) -> Iterator[str]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dowse.core import cells
+from dowse.core.advice import Advice
 from dowse.core.text import counted
 from dowse.index.segment import IndexedFile
 from dowse.query.context import WorkspaceView
@@ -62,7 +63,8 @@ class Scan:
         notes = []
         if self._unsearched:
             reasons = "; ".join(f"{reason}: {count:,}" for reason, count in self._unsearched.most_common())
-            notes.append(f"Not searched: {counted(self._unsearched.total(), 'file')} ({reasons}). See `dowse files`.")
+            files = counted(self._unsearched.total(), "file")
+            notes.append(f"Not searched: {files} ({reasons}). {Advice.SEE_FILES}.")
         if self._masked:
             notes.append(f"Not searched: {counted(self._masked, 'value')} masked as likely secrets.")
         return notes

@@ -11,6 +11,7 @@ from dulwich.graph import _find_lcas
 from dulwich.objects import ObjectID
 from dulwich.refs import Ref, check_ref_format
 
+from dowse.core.advice import Advice
 from dowse.core.errors import DowseError, cause_of, raise_if_passing
 from dowse.core.text import visible_line
 from dowse.sources.git.folder import GitError, git_folders
@@ -32,7 +33,9 @@ class Repository:
     def __init__(self, top: Path, files: contextlib.ExitStack, check: Callable[[], None]) -> None:
         self.top, (self.own, self._shared) = top, git_folders(top)
         if self._shared.settings((b"extensions",), b"refstorage")[-1:] not in ([], [b"files"]):
-            raise GitError("The repository keeps its branches in a reftable, which cannot be read: give a diff.")
+            raise GitError(
+                f"The repository keeps its branches in a reftable, which cannot be read: {Advice.GIVE_A_DIFF}."
+            )
         self.objects = Objects(self._shared, files, check)
         self._shallow = set(self._shared.read("shallow").split())
         self._commits: dict[bytes, tuple[int, list[ObjectID]]] = {}
