@@ -80,6 +80,7 @@ def replies(dowse, root, scratch):
         reply = dowse.json(*words, cwd=root)
         # Which notes there are, and the keys that come and go with a build, depend on the moment.
         reply |= {"notes": []} if "notes" in reply else {}
+        reply.pop("provisional", None)
         shared = {key: reply.pop(key) for key in ("schema", "contract", "index", "notes") if key in reply}
         label = f"reply {' '.join(words[: 2 if words[0] in ('team', 'token', 'daemon') else 1])}"
         yield f"{label} has {' '.join(shared) or 'no envelope'}"

@@ -49,6 +49,7 @@ class Advice(Enum):
         "This is only the first of the open folders: each has an overview of its own",
     )
     OTHER_LIBRARIES = Wording("resolve-library-id lists their ids", "choose one from the list of libraries")
+    OR_LITERALLY = Wording("or search for plain text with literal (-F)", "or search for plain text instead")
     SEARCH_LITERALLY = Wording("search with literal (-F)", "search for it as plain text instead")
 
     def __str__(self) -> str:

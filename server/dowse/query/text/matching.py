@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 import re2  # type: ignore[import-untyped]
 
+from dowse.core.advice import Advice
 from dowse.query.text.classes import is_word, spelled_out
 from dowse.query.text.syntax import Token, bad_pattern, in_re2_spelling, tokens_of
 
@@ -109,7 +110,7 @@ def _compile(source: str, ignore_case: bool) -> Any:
         fault = error.args[0].decode(errors="replace")
         if "too large" in fault or "repetition size" in fault:
             raise bad_pattern("it repeats too much", "Use smaller counts, or + in their place") from None
-        cure = "Put \\ before a character that stands for itself, or search for plain text with literal (-F)"
+        cure = f"Put \\ before a character that stands for itself, {Advice.OR_LITERALLY}"
         raise bad_pattern(fault, cure) from None
     finally:
         # The module would keep its last 128 patterns, each with all its memory.
