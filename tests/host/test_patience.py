@@ -35,8 +35,10 @@ def test_the_first_answer_has_every_layer_and_a_picker_does_not_wait(host, libra
             until(lambda: host.progress)
             picked = search(host, library, patience=0)
             assert picked["index"]["keyword"] == "building" and not asks_again(picked)
+            assert picked["provisional"] is True
         reply = first.result(60)
     assert (paths(reply)[0], reply["index"]["semantic"], reply["notes"]) == ("lending/fines.py", "ready", [])
+    assert "provisional" not in reply
 
 
 def test_a_stuck_build_is_waited_for_once_and_even_an_error_says_to_ask_again(keyword_host, library, monkeypatch):
@@ -61,6 +63,8 @@ def test_vectors_that_are_far_off_or_paused_are_not_waited_for(host, library, mo
     with held(monkeypatch, host.shared.store, "find"):
         reply = search(host, library)
         assert paths(reply)[0] == "lending/fines.py" and "minutes for a better one" in " ".join(reply["notes"])
+        assert reply["provisional"] is True
+        assert "provisional" not in host.do("find_symbol", library, name="overdue_fee")
         host.call("pause", {}, Options())
         monkeypatch.setattr(embedder.Embedder, "seconds_for", lambda *_: 1)
-        assert not asks_again(search(host, library))
+        assert not asks_again(paused := search(host, library)) and "provisional" not in paused

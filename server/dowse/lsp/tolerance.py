@@ -4,6 +4,7 @@ import enum
 from typing import Any
 
 import cattrs
+from lsprotocol import types
 from pygls.protocol import default_converter
 
 from dowse.api.arguments import Json
@@ -19,7 +20,10 @@ _CAPABILITIES: Json = {
 def tolerant_converter() -> cattrs.Converter:
     """pygls's converter, but it leaves an unknown enum value as it came, as the protocol asks."""
     converter: cattrs.Converter = default_converter()  # type: ignore[no-untyped-call]
-    converter.register_structure_hook(enum.Enum, _member_or_value)
+    # A hook for their base class would lose to those for `str` and `int`, from which they also inherit.
+    for kind in vars(types).values():
+        if isinstance(kind, enum.EnumType):
+            converter.register_structure_hook(kind, _member_or_value)
     return converter
 
 
