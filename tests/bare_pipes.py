@@ -3,19 +3,28 @@
 import json
 import subprocess
 
-from support import DOWSE, write
+from support import DOWSE, until, write
 
 # Loaded through PYTHONPATH, it stands in for a library that prints.
 NOISY_LIBRARY = """
-import os, signal
-signal.signal(signal.SIGUSR1, lambda *_: (print("noise", flush=True), os.write(1, b"more noise\\n")))
+import os, threading, time
+
+def print_on_cue(cue=os.path.join(os.path.dirname(__file__), "cue")):
+    while not os.path.isdir(cue):
+        time.sleep(0.05)
+    print("noise", flush=True)
+    os.write(1, b"more noise\\n")
+    os.rmdir(cue)
+
+threading.Thread(target=print_on_cue, daemon=True).start()
 """
 
 
 class Pipe:
-    """JSON-RPC with one message a line. SIGUSR1 makes the server's process print."""
+    """JSON-RPC with one message a line."""
 
     def __init__(self, dowse, scratch, *arguments):
+        self._cue = scratch / "cue"
         environment = dowse.env | {"PYTHONPATH": str(write(scratch, {"sitecustomize.py": NOISY_LIBRARY}))}
         self.process = subprocess.Popen(
             [DOWSE, *map(str, arguments)], env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE
@@ -27,6 +36,11 @@ class Pipe:
     def __exit__(self, *details):
         self.process.kill()
         self.process.__exit__(*details)
+
+    def make_noise(self):
+        """Returns once the server's process has printed."""
+        self._cue.mkdir()
+        until(lambda: not self._cue.exists())
 
     def frame(self, body):
         return body + b"\n"

@@ -1,7 +1,5 @@
 """A host in the tests' own process."""
 
-import contextlib
-
 import msgspec
 import psutil
 
@@ -12,7 +10,7 @@ from dowse.host.buffers import Draft
 from dowse.host.host import Host
 from dowse.host.request import Request
 from dowse.sources.access import Access
-from support import Asking, has_ended, write
+from support import Asking, workers_of, write
 
 
 class InProcess(Asking):
@@ -55,8 +53,4 @@ class InProcess(Asking):
         self.core = Host(SettingsFile())
 
     def workers(self, kind):
-        found = []
-        for child in psutil.Process().children():
-            with contextlib.suppress(psutil.Error):
-                found += [child] if child.cmdline()[-2:] == ["dowse.workers", kind] and not has_ended(child) else []
-        return found
+        return workers_of(psutil.Process(), kind)

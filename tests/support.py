@@ -1,8 +1,8 @@
 """What the tests share: sample workspaces, and one real installation of Dowse with its own state folder."""
 
+import contextlib
 import json
 import os
-import signal
 import subprocess
 import sys
 import threading
@@ -17,8 +17,9 @@ import psutil
 from dowse.api.operations import OPERATIONS
 from dowse.client.connection import Client
 from dowse.client.protocol import Identity, Options
+from platforms import WINDOWS
 
-DOWSE = str(Path(sys.executable).with_name("dowse"))
+DOWSE = str(Path(sys.executable).with_name("dowse.exe" if WINDOWS else "dowse"))
 
 LIBRARY = {
     "lending/loans.py": """from lending.fines import overdue_fee
@@ -82,6 +83,23 @@ def has_ended(process):
         return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return True
+
+
+def interpreter_of(process):
+    """On Windows, a virtual environment's `python.exe` is a launcher whose child does the work."""
+    children = process.children() if WINDOWS else []
+    return next((child for child in children if child.name().lower() == "python.exe"), process)
+
+
+def workers_of(process, kind=None):
+    """The live workers of the host in a process."""
+    found = []
+    for child in process.children():
+        with contextlib.suppress(psutil.Error):
+            words = child.cmdline()
+            if words[-2:-1] == ["dowse.workers"] and kind in (None, words[-1]) and not has_ended(child):
+                found.append(interpreter_of(child))
+    return found
 
 
 def many_functions(files, each=1):
@@ -162,7 +180,7 @@ class Installation:
         write(self.home, {"config.toml": settings})
 
     def kill_daemon(self):
-        os.kill(self.json("daemon", "status")["pid"], signal.SIGKILL)
+        self.daemon().kill()
         until(lambda: not self.json("daemon", "status")["running"])
 
     def stop(self):

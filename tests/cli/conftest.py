@@ -1,5 +1,6 @@
 import pytest
 
+from cli.odd_names import COLON_NAME, CONTROL
 from support import LIBRARY, write
 
 ORIGINAL = """def total_weight(parcels):
@@ -18,11 +19,11 @@ FILES = LIBRARY | {
     ".gitignore": "scratch.py\n",
     "scratch.py": "x = 1\n",
     "logo.png": bytes(range(256)) * 8,
-    "post/a:1.py": ORIGINAL,
+    COLON_NAME: ORIGINAL,
     "post/crates.py": RENAMED,
     "post/rounds.py": "def deliver(van):\n" + "    van.drive()\n" * 25 + "    van.refuel(diesel=True)\n",
     "post/login.py": f'def courier_login():\n    return "{TOKEN}"\n',
-    "odd/[red]\x1b[31m.py": 'def shout():\n    return "[bold]größe[/oops] \x1b]0;title\x07 \u202e"\n',
+    f"odd/[red]{CONTROL}[31m.py": 'def shout():\n    return "[bold]größe[/oops] \x1b]0;title\x07 \u202e"\n',
 }
 
 

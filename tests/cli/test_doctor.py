@@ -1,9 +1,7 @@
 import json
-import sys
-
-import pytest
 
 from cli.scratch_user import as_scratch_user
+from platforms import needs_posix_permissions
 from support import Installation, write
 
 
@@ -26,7 +24,7 @@ def test_a_healthy_installation(dowse, project):
     assert all(check in done.stdout for check in ("state folder", "dependencies", "daemon", "settings", "model"))
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs file modes")
+@needs_posix_permissions
 def test_several_faults_are_all_named(own_dowse, tmp_path):
     own_dowse.without_model().configure("[indexing\n")
     own_dowse.home.chmod(0o755)

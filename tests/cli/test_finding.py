@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from cli.odd_names import COLON_NAME, CONTROL
 from support import DOWSE, paths
 
 
@@ -38,7 +39,7 @@ def test_an_approximate_name_is_marked(dowse, project):
 
 def test_printed_paths_open_from_the_current_folder(dowse, project, tmp_path):
     for here in (project / "lending", project / "web", project.parent, tmp_path):
-        printed = dowse.run("symbol", "overdue_fee", project, cwd=here).stdout.split(":")[0]
+        printed = dowse.run("symbol", "overdue_fee", project, cwd=here).stdout.partition(":1 ")[0]
         assert (here / printed).samefile(project / "lending/fines.py")
 
 
@@ -75,10 +76,10 @@ def test_explain_names_each_part_of_the_score(dowse, project):
 
 def test_similar_takes_a_path_with_a_colon_from_anywhere(dowse, project, tmp_path):
     for here, arguments in (
-        (project, ["post/a:1.py:3"]),
-        (project / "post", ["post/a:1.py:3"]),
-        (tmp_path, [f"{project}/post/a:1.py:3"]),
-        (tmp_path, ["post/a:1.py:3", project]),
+        (project, [f"{COLON_NAME}:3"]),
+        (project / "post", [f"{COLON_NAME}:3"]),
+        (tmp_path, [f"{project}/{COLON_NAME}:3"]),
+        (tmp_path, [f"{COLON_NAME}:3", project]),
     ):
         assert paths(dowse.json("similar", *arguments, "--wait", cwd=here))[0] == "post/crates.py"
 
@@ -90,7 +91,7 @@ def test_a_secret_is_masked(dowse, project):
 
 def test_text_shows_control_characters_and_json_keeps_them(dowse, project):
     printed = dowse.run("symbol", "shout", "--limit", 1, cwd=project).stdout
-    assert "odd/[red]<U+001B>[31m.py:1" in printed and "<U+001B>]0;title<U+0007> <U+202E>" in printed
+    assert f"[red]<U+{ord(CONTROL):04X}>[31m.py:1" in printed and "<U+001B>]0;title<U+0007> <U+202E>" in printed
     assert "\x1b]0;title\x07 \u202e" in dowse.json("search", "shout", project)["results"][0]["snippet"]
 
 

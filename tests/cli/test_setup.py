@@ -4,17 +4,17 @@ import json
 import os
 import sys
 import tomllib
+from pathlib import Path
 
 import pytest
 from mcp import Client, StdioServerParameters
 
 from cli.scratch_user import as_scratch_user
 from dowse.cli.agents import jsonc
+from platforms import needs_links, needs_pseudo_terminal
 from support import DOWSE, write
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal and links")
-
-APPS = "Library/Application Support" if sys.platform == "darwin" else ".config"
+APPS = {"darwin": "Library/Application Support", "win32": "AppData/Roaming"}.get(sys.platform, ".config")
 PLAIN = '{\n  "mcpServers": {\n    "other": {"command": "x", "env": {"KEY": "hunter2"}}\n  }\n}\n'
 COMMENTED = "// Mine\n" + PLAIN.replace("}}\n", "}} // keep\n")
 DESKTOP = f"{APPS}/Claude/claude_desktop_config.json"
@@ -47,10 +47,11 @@ class User:
             return self.run(*arguments, input=None, stdin=stdin, timeout=30)
 
     def files(self):
-        return {str(file.relative_to(self.home)): file.read_text() for file in self.home.rglob("*") if file.is_file()}
+        files = filter(Path.is_file, self.home.rglob("*"))
+        return {file.relative_to(self.home).as_posix(): file.read_text("utf-8") for file in files}
 
     def entry(self, name):
-        settings = (tomllib.loads if name.endswith(".toml") else jsonc.load)((self.home / name).read_text())
+        settings = (tomllib.loads if name.endswith(".toml") else jsonc.load)((self.home / name).read_text("utf-8"))
         [servers] = settings.values()
         return servers.get("dowse")
 
@@ -64,7 +65,7 @@ def test_every_agent_is_found_registered_once_and_restored(user, library):
     write(user.home, FILES | OPENCODE)
     done = user.run("setup", "--yes", "--rule", "--root", library)
     assert done.returncode == 0, done.stderr
-    assert DOWSE in done.stdout and "hunter2" not in done.stdout
+    assert json.dumps(DOWSE) in done.stdout and "hunter2" not in done.stdout
     for name in FILES:
         roots = ["--root", str(library)] if name in (DESKTOP, WINDSURF) else []
         assert (user.entry(name)["command"], user.entry(name)["args"]) == (DOWSE, ["mcp", *roots])
@@ -95,11 +96,17 @@ def test_nothing_is_written_without_consent(user):
     assert user.run("setup").returncode == 1
     for flags, status in [(["--dry-run", "--yes"], 0), ([], 2)]:
         done = user.run("setup", "cursor", *flags)
-        assert done.returncode == status and DOWSE in done.stdout
+        assert done.returncode == status and json.dumps(DOWSE) in done.stdout
+    assert user.files() == {}
+
+
+@needs_pseudo_terminal
+def test_nothing_is_written_after_a_no(user):
     assert user.answer(["y", "n"], "setup", "codex").returncode == 0
     assert user.files() == {}
 
 
+@needs_pseudo_terminal
 def test_a_terminal_is_asked_for_the_root_and_the_rule(user, library):
     assert "--root DIR" in user.run("setup", "windsurf", "--yes").stderr
     done = user.answer(["~", library / "gone", library, "y", "y"], "setup", "windsurf")
@@ -116,6 +123,7 @@ def test_a_broken_file_is_left_alone_and_stops_no_other(user):
     assert user.files()[".cursor/mcp.json"] == '{\n"a": 1\n"b": 2}' and user.entry("moved/config.toml")
 
 
+@needs_links
 def test_a_project_gets_its_own_files_and_cannot_lead_outside(user):
     project = write(user.home / "shop", {".dowse.toml": "", "src/a.py": "", "AGENTS.md": "Mine\n"})
     (project / "CLAUDE.md").symlink_to("AGENTS.md")

@@ -1,7 +1,6 @@
 """Edits of an agent's files, in the shapes that people leave them in."""
 
 import os
-import sys
 
 import pytest
 
@@ -11,6 +10,7 @@ from dowse.cli.agents.diff import changed_lines
 from dowse.cli.agents.file_edit import FileEdit
 from dowse.cli.agents.registration import Registration
 from dowse.core.errors import DowseError
+from platforms import needs_links, needs_posix_permissions, set_home
 
 ENTRY = {"command": 'C:\\Zoë "x"\\dowse', "args": ["mcp"], "env": {"DOWSE_HOME": "/state"}}
 OTHER = '"docs": {"command": "é", "env": {"KEY": "hunter2"}}'
@@ -19,7 +19,7 @@ OTHER_TABLE = '[mcp_servers.docs]\ncommand = "é"  # why\nenv = { KEY = "hunter2
 
 @pytest.fixture(autouse=True)
 def scratch_home(tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path))
+    set_home(monkeypatch, tmp_path)
     monkeypatch.delenv("LOCALAPPDATA", raising=False)
 
 
@@ -110,7 +110,8 @@ def test_a_broken_file_is_refused(tmp_path, content):
         edit(tmp_path / "a.json", ENTRY)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs links and file modes")
+@needs_links
+@needs_posix_permissions
 def test_a_link_and_its_mode_stay(tmp_path):
     real, link = tmp_path / "real", tmp_path / "a.json"
     real.write_text("{}")

@@ -47,7 +47,7 @@ def set_up(*words):
 
 
 def instructions(project):
-    return {file.relative_to(project).as_posix(): file.read_text() for file in project.rglob("*.md")}
+    return {file.relative_to(project).as_posix(): file.read_text("utf-8") for file in project.rglob("*.md")}
 
 
 @pytest.mark.parametrize(

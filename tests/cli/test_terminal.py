@@ -10,16 +10,15 @@ import pytest
 from cli.replies import index_status
 from dowse.api.replies import Download
 from dowse.cli.progress import ProgressDisplay
+from platforms import needs_pseudo_terminal
 from support import DOWSE, function, write
-
-pty = pytest.importorskip("pty")
 
 COLOUR = re.compile(r"\x1b\[[\d;]*m")
 LINK = re.compile(r"\x1b\]8;[^\x1b]*\x1b\\")
 
 
 def on_terminal(dowse, *arguments, cwd, **environment):
-    screen, device = pty.openpty()
+    screen, device = os.openpty()
     env = dowse.env | {"TERM": "xterm-256color", "NO_COLOR": "", "COLUMNS": "100"} | environment
     with subprocess.Popen([DOWSE, *arguments], cwd=cwd, env=env, stdin=device, stdout=device, stderr=device) as process:
         os.close(device)
@@ -32,17 +31,20 @@ def on_terminal(dowse, *arguments, cwd, **environment):
     return shown.decode().replace("\r\n", "\n")
 
 
+@needs_pseudo_terminal
 def test_hits_are_highlighted_and_linked(dowse, project):
     shown = on_terminal(dowse, "search", "overdue_fee", cwd=project)
     assert re.search(r"\x1b\[\d+mdef\x1b\[0m", shown)
     assert f"{(project / 'lending/fines.py').as_uri()}#1\x1b\\" in shown
 
 
+@needs_pseudo_terminal
 def test_a_terminal_with_room_shows_the_text_of_a_pipe_with_no_markup(dowse, project):
     shown = on_terminal(dowse, "search", "shout", cwd=project, COLUMNS="200", LINES="200")
     assert COLOUR.sub("", LINK.sub("", shown)) == dowse.run("search", "shout", cwd=project).stdout
 
 
+@needs_pseudo_terminal
 def test_a_small_terminal_keeps_the_best_hit_in_sight(dowse, project):
     shown = on_terminal(dowse, "search", "overdue_fee", cwd=project, COLUMNS="60", LINES="12")
     rows = COLOUR.sub("", LINK.sub("", shown)).splitlines()
@@ -50,11 +52,13 @@ def test_a_small_terminal_keeps_the_best_hit_in_sight(dowse, project):
 
 
 @pytest.mark.parametrize("environment", [{"NO_COLOR": "1"}, {"TERM": "dumb"}])
+@needs_pseudo_terminal
 def test_colour_can_be_turned_off(dowse, project, environment):
     shown = on_terminal(dowse, "search", "overdue_fee", cwd=project, **environment)
     assert "def overdue_fee" in shown and "\x1b" not in shown
 
 
+@needs_pseudo_terminal
 def test_indexing_shows_a_bar_and_gives_the_cursor_back(dowse, tmp_path):
     write(tmp_path, {f"m{n}.py": "\n".join(function(f"awaited_{n}_{k}") for k in range(8)) for n in range(40)})
     shown = on_terminal(dowse, "index", cwd=tmp_path)

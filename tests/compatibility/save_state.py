@@ -35,7 +35,9 @@ idle_minutes = 5
 
 def move_paths(folder, old, new):
     for file in [*folder.glob("home/*.*"), *folder.glob("home/workspaces/*/*.json")]:
-        file.write_text(file.read_text().replace(str(old), str(new)))
+        text = file.read_text("utf-8")
+        # A backslash would start an escape in JSON and TOML alike.
+        file.write_bytes(text.replace(Path(old).as_posix(), Path(new).as_posix()).encode())
 
 
 def main():

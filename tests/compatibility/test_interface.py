@@ -89,10 +89,10 @@ def replies(dowse, root, scratch):
 def test_nothing_that_was_released_is_gone_or_changed(own_dowse, library, tmp_path):
     own_dowse.env = {name: value for name, value in own_dowse.env.items() if name != "VIRTUAL_ENV"}
     current = {*commands(), *declarations(), *replies(own_dowse, with_teapot(library), tmp_path)}
-    released = set(SNAPSHOT.read_text().splitlines())
+    released = set(SNAPSHOT.read_text("utf-8").splitlines())
     if os.environ.get("DOWSE_UPDATE_GOLDEN"):
         released |= current
-        SNAPSHOT.write_text("".join(f"{line}\n" for line in sorted(released)))
+        SNAPSHOT.write_text("".join(f"{line}\n" for line in sorted(released)), "utf-8", newline="\n")
     assert sorted(released - current) == [], "programs rely on these"
     assert sorted(current - released) == [], "these are new: add them with DOWSE_UPDATE_GOLDEN=1"
 

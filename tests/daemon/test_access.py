@@ -3,18 +3,16 @@
 import pytest
 
 from dowse.core.errors import DowseError
+from platforms import needs_links
 from support import function, many_functions, paths, write
 
 
 def test_nothing_outside_the_roots_is_reached(connect, library, tmp_path):
     outside = write(tmp_path / "library-next-door", {"a.py": function("private")})
-    (library / "door").symlink_to(outside)
     agent = connect(roots=[library])
-    for path in (outside, "../library-next-door", "door", tmp_path, tmp_path / "missing"):
+    for path in (outside, "../library-next-door", tmp_path, tmp_path / "missing"):
         with pytest.raises(DowseError, match="outside the allowed roots"):
             agent.search(path, "private")
-    with pytest.raises(DowseError, match="outside the allowed roots"):
-        agent.do("find_similar", file="door/a.py", line=1)
     for operation in ("list", "prune", "diagnose"):
         with pytest.raises(DowseError, match="past this client's roots"):
             agent.do(operation)
@@ -22,6 +20,16 @@ def test_nothing_outside_the_roots_is_reached(connect, library, tmp_path):
     agent.set_buffer(str(outside / "a.py"), function("planted"), edited=True)
     agent.status(library)
     assert connect().sources(outside, "planted") == []
+
+
+@needs_links
+def test_nor_is_it_reached_through_a_link(connect, library, tmp_path):
+    (library / "door").symlink_to(write(tmp_path / "outside", {"a.py": function("private")}))
+    agent = connect(roots=[library])
+    with pytest.raises(DowseError, match="outside the allowed roots"):
+        agent.search("door", "private")
+    with pytest.raises(DowseError, match="outside the allowed roots"):
+        agent.do("find_similar", file="door/a.py", line=1)
 
 
 def test_a_root_that_is_part_of_a_workspace(connect, library):

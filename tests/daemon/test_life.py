@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from support import DOWSE, Installation, function, has_ended, until, write
+from support import DOWSE, Installation, function, has_ended, until, workers_of, write
 
 
 @pytest.fixture
@@ -29,7 +29,7 @@ def test_a_kill_mid_rebuild_leaves_no_orphan_and_the_old_index(installation, lib
     before = client.index(library)["index"]
     client.edit(library / "new.py", function("typed"))
     assert client.sources(library, "typed") == ["buffer"]
-    workers = installation.daemon().children()
+    workers = workers_of(installation.daemon())
     for worker in workers:
         worker.suspend()
     assert client.do("index_codebase", library, force=True)["index"]["state"] == "indexing"

@@ -5,6 +5,7 @@ import pytest
 
 from dowse.core.errors import DowseError
 from dowse.index.folder import workspace_id
+from platforms import WINDOWS
 
 DEBUG = "# réglages\n[log]\ndebug = true\n"
 
@@ -16,7 +17,7 @@ def configure(keywords):
 
 
 def logged(keywords):
-    return "".join(file.read_text() for file in (keywords.home / "logs").iterdir())
+    return "".join(file.read_text("utf-8") for file in (keywords.home / "logs").iterdir())
 
 
 @pytest.mark.parametrize(
@@ -55,10 +56,11 @@ def test_the_audit_log_tells_who_did_what_but_not_the_words(keywords, connect, l
     with pytest.raises(DowseError):
         client.search(library.parent, "zqxv")
 
-    entries = map(json.loads, (keywords.home / "logs/audit.jsonl").read_text().splitlines())
+    entries = map(json.loads, (keywords.home / "logs/audit.jsonl").read_text("utf-8").splitlines())
     answered, refused = [entry for entry in entries if entry["client"] == "auditee"]
     expected = {"tool": "search_code", "workspace": workspace_id(library), "outcome": "ok", "results": found}
     assert answered.items() > expected.items() and answered["time"] and answered["duration_ms"] > 0
     assert refused["outcome"] == "refused"
     assert not [word for word in ("zqxv", "overdue", str(library)) if word in logged(keywords)]
-    assert not [file for file in keywords.home.glob("[dlw]*") if stat.S_IMODE(file.stat().st_mode) & 0o077]
+    if not WINDOWS:
+        assert not [file for file in keywords.home.glob("[dlw]*") if stat.S_IMODE(file.stat().st_mode) & 0o077]

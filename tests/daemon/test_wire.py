@@ -14,7 +14,8 @@ from dowse.client import launch
 from dowse.client.protocol import Failure, FromDaemon, Heartbeat, Identity, Options, Welcome
 from dowse.client.transport import Channel
 from dowse.core.errors import DowseError
-from support import function, has_ended, until, write
+from platforms import WINDOWS
+from support import function, has_ended, until, workers_of, write
 
 
 def frame(message):
@@ -33,11 +34,17 @@ def hello(token):
     return frame({"type": "Hello", "protocol": 1, "version": "0.0.1", "token": token, "identity": identity})
 
 
+def dial(address):
+    if WINDOWS:
+        return socket.create_connection(("127.0.0.1", address["port"]))
+    (connection := socket.socket(socket.AF_UNIX)).connect(address["socket"])
+    return connection
+
+
 def exchange(address, data):
     """All that the daemon says before it hangs up."""
-    with socket.socket(socket.AF_UNIX) as connection, connection.makefile("rb") as stream:
+    with dial(address) as connection, connection.makefile("rb") as stream:
         connection.settimeout(60)
-        connection.connect(address["socket"])
         connection.sendall(data)
         return [json.loads(stream.read(int.from_bytes(header, "big"))) for header in iter(lambda: stream.read(4), b"")]
 
@@ -67,8 +74,7 @@ def test_nothing_is_served_without_the_token(address, data):
 
 
 def test_only_a_client_that_names_its_build_gets_heartbeats(address, keywords):
-    with socket.socket(socket.AF_UNIX) as released, mock.patch.dict(os.environ, keywords.env):
-        released.connect(address["socket"])
+    with dial(address) as released, mock.patch.dict(os.environ, keywords.env):
         released.sendall(hello(address["token"]))
         channel = Channel(released, FromDaemon)
         assert isinstance(channel.receive(), Welcome)
@@ -93,7 +99,7 @@ def test_a_bad_request_leaves_the_connection_open(connect, library):
 async def test_thirty_cancelled_searches_stop_their_work(own_dowse, library, tmp_path):
     client = own_dowse.without_model().client()
     client.index(library)
-    workers = own_dowse.daemon().children()
+    workers = workers_of(own_dowse.daemon())
     for worker in workers:
         worker.suspend()
     arguments = {"path": str(stalled := write(tmp_path / "stalled", {"a.py": function("first")})), "query": "first"}

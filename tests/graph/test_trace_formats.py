@@ -128,8 +128,8 @@ def test_frames_are_mapped_and_a_change_is_seen(keyword_host, tmp_path):
     assert all("Left out" in str(replies[log]["notes"]) for log in LIBRARIES)
 
     for path in ("lib/order.rb", "src/Cart.php", "lib/van.dart", "lib/shop/scale.ex", "Shop/Till.cs", "native/pool.cc"):
-        first, rest = (root / path).read_text().split("\n", 1)
-        (root / path).write_text(first + "\n" * 30 + rest)
+        first, rest = (root / path).read_text("utf-8").split("\n", 1)
+        (root / path).write_text(first + "\n" * 30 + rest, "utf-8")
     keyword_host.index(root)
     for name in LINES.keys() - {"minitest"}:
         assert any("now at line" in hit.get("mismatch", "") for hit in debug(LOGS[name])["results"]), name

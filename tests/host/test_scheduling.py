@@ -1,5 +1,6 @@
 """Progress, pauses, settings, and workers that fail."""
 
+import os
 import threading
 import time
 from types import SimpleNamespace
@@ -8,6 +9,7 @@ import psutil
 import pytest
 
 from dowse.workers.pool import Pool, WorkError
+from platforms import WINDOWS
 from support import function, has_ended, many_functions, paths, until, write
 
 
@@ -89,7 +91,8 @@ def test_threads_apply_with_no_restart(keyword_host, tmp_path):
         assert keyword_host.search(root, "step_1_0")["index"]["files"] == 450
         workers = keyword_host.workers("background")
         assert len(workers) == threads
-        assert all(worker.nice() > psutil.Process().nice() for worker in workers)
+        for worker in workers:
+            assert worker.nice() == psutil.BELOW_NORMAL_PRIORITY_CLASS if WINDOWS else worker.nice() > os.nice(0)
 
 
 def test_a_file_that_never_rests_holds_nothing_up(host, library, monkeypatch):

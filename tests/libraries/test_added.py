@@ -3,6 +3,7 @@ import pytest
 from dowse.core import places
 from dowse.core.errors import DowseError
 from dowse.sources.libraries import added
+from platforms import HAS_LINKS
 from support import write
 
 
@@ -27,7 +28,8 @@ def held():
 def test_only_docs_that_the_gate_admits_are_copied(guide, tmp_path):
     others = ("a/b.mdx", "c.rst", "llms.txt", "notes.txt", "run.py", ".env.md", "draft.md", "../outside.md")
     write(guide, dict.fromkeys(others, "Text\n") | {".gitignore": "draft.md"})
-    (guide / "link.md").symlink_to(tmp_path / "outside.md")
+    if HAS_LINKS:
+        (guide / "link.md").symlink_to(tmp_path / "outside.md")
     assert added.add("guide", guide)[1:] == (4, 1)
     assert held() == {"/docs/guide/latest": ["b.mdx", "c.rst", "llms.txt", "start.md"]}
 

@@ -3,6 +3,7 @@ import pytest
 from dowse.sources.gate import Gate
 from dowse.sources.libraries.cargo import find_crates
 from dowse.sources.libraries.library import Project
+from platforms import needs_links, set_home
 from support import write
 
 CRATES_IO = "registry+https://github.com/rust-lang/crates.io-index"
@@ -54,7 +55,7 @@ def test_locked_versions_are_found_with_their_users(find, home):
 
 def test_the_default_home_and_a_changed_lock(find, tmp_path, monkeypatch):
     monkeypatch.delenv("CARGO_HOME")
-    monkeypatch.setenv("HOME", str(tmp_path))
+    set_home(monkeypatch, tmp_path)
     for version in ("1.0.0", "1.10.0"):
         write(tmp_path / ".cargo", crate(f"{SOURCES}/coin-{version}", "coin", version))
         assert list(find({"Cargo.lock": entry("coin", version)})[0]) == [f"/cargo/coin/{version}"]
@@ -79,6 +80,7 @@ def test_git_checkouts_and_other_registries(find, home):
     assert found["/cargo/bank/1.0.0"].folder.parent.name.startswith("own.")
 
 
+@needs_links
 def test_neither_names_nor_links_lead_elsewhere(find, home, tmp_path):
     write(tmp_path, crate("private/coin-1.0.0", "coin", "1.0.0") | {"app/main.rs": ""})
     write(home, crate(f"{SOURCES}/metal-1.0.0", "metal", "1.0.0"))

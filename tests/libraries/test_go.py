@@ -1,8 +1,10 @@
 import pytest
 
+from dowse.client.environments import HOME
 from dowse.sources.gate import Gate
 from dowse.sources.libraries.go import find_modules
 from dowse.sources.libraries.library import Project
+from platforms import HAS_LINKS, needs_links
 from support import write
 
 CODE = "package coin\n"
@@ -38,11 +40,11 @@ def test_required_modules_are_found_in_the_cache(find, cache):
     assert len(notes) == 1 and "2 required Go modules" in notes[0]
 
 
-@pytest.mark.parametrize("setting", ["HOME", "GOPATH", "GOENV"])
+@pytest.mark.parametrize("setting", [HOME, "GOPATH", "GOENV"])
 def test_where_the_cache_lies(find, tmp_path, monkeypatch, setting):
     monkeypatch.delenv("GOMODCACHE")
     write(tmp_path, {"go/pkg/mod/example.org/coin@v1.0.0/a.go": CODE, "env": f"GOPATH={tmp_path / 'go'}\n"})
-    monkeypatch.setenv(setting, str(tmp_path / {"HOME": "", "GOPATH": "go", "GOENV": "env"}[setting]))
+    monkeypatch.setenv(setting, str(tmp_path / {HOME: "", "GOPATH": "go", "GOENV": "env"}[setting]))
     assert list(find({"go.mod": "require example.org/coin v1.0.0"})[0]) == ["/go/example.org/coin/v1.0.0"]
 
 
@@ -69,16 +71,21 @@ def test_a_replacing_folder_keeps_the_rules_of_its_workspace(find):
     assert found["/go/coin/local"].parts == ("a.go",)
 
 
-@pytest.mark.parametrize("source", ["../private", "{}/private", "./link", "example.org/../../private v1.0.0"])
+@pytest.mark.parametrize(
+    "source",
+    ["../private", "{}/private", pytest.param("./link", marks=needs_links), "example.org/../../private v1.0.0"],
+)
 def test_a_replacement_cannot_lead_elsewhere(find, cache, tmp_path, source):
     write(tmp_path, dict.fromkeys(("private/a.go", "private@v1.0.0/a.go", "app/a.go", "mod/example.org/a.go"), CODE))
-    (tmp_path / "app/link").symlink_to(tmp_path / "private")
+    if HAS_LINKS:
+        (tmp_path / "app/link").symlink_to(tmp_path / "private")
     replace = f"replace example.org/coin => {source.format(tmp_path)}"
     assert find({"go.mod": f"require example.org/coin v1.0.0\n{replace}"})[0] == {}
 
 
 def test_links_and_malformed_lines_are_passed_over(find, cache, tmp_path):
     write(tmp_path, {"private/a.go": CODE, "mod/example.org/ore@v1.0.0/a.go": CODE})
-    (cache / "example.org/coin@v1.0.0").symlink_to(tmp_path / "private")
+    if HAS_LINKS:
+        (cache / "example.org/coin@v1.0.0").symlink_to(tmp_path / "private")
     lines = "example.org/coin v1.0.0\nexample.org/ore v1.0.0/..\nalone\nexample.org/ore v1.0.0\n"
     assert list(find({"go.mod": f"replace =>\nrequire (\n{lines}"})[0]) == ["/go/example.org/ore/v1.0.0"]

@@ -7,6 +7,7 @@ import pytest
 
 from dowse.sources.libraries import npm
 from dowse.sources.libraries.library import Project
+from platforms import HAS_FIFOS, HAS_LINKS, needs_links
 from support import write
 
 
@@ -42,6 +43,7 @@ def test_hoisted_nested_scoped_and_renamed_packages(tmp_path):
     assert found["cup/3.0.0"].aliases == ("mug",) and not notes
 
 
+@needs_links
 def test_pnpm_gives_what_is_linked_and_not_what_is_left_over(tmp_path):
     store = tmp_path / "node_modules/.pnpm"
     pot, cup = install(store / "@tea+pot@1.0.0", "@tea/pot"), install(store / "cup@2.0.0", "cup", "2.0.0")
@@ -53,6 +55,7 @@ def test_pnpm_gives_what_is_linked_and_not_what_is_left_over(tmp_path):
     assert {key: it.folder for key, it in found.items()} == {"@tea/pot/1.0.0": pot, "cup/2.0.0": cup} and not notes
 
 
+@needs_links
 def test_a_monorepo_says_who_uses_each_version(tmp_path):
     for name in ("api", "web", "old"):
         package(tmp_path / name, name, None, dependencies={"cup": "*"})
@@ -88,6 +91,7 @@ def test_entry(tmp_path, fields, entry):
 
 
 @pytest.mark.parametrize("place", ["node_modules", "node_modules/@tea", "node_modules/@tea/pot"])
+@needs_links
 def test_a_link_out_of_the_workspace_is_not_followed(tmp_path, place):
     install(tmp_path / "other", "@tea/pot")
     link(tmp_path / "app" / place, tmp_path / "other" / place)
@@ -95,6 +99,7 @@ def test_a_link_out_of_the_workspace_is_not_followed(tmp_path, place):
     assert not found and "1 npm link" in notes[0]
 
 
+@needs_links
 def test_links_to_an_ignored_folder_and_loops_are_not_followed(tmp_path):
     link(tmp_path / "node_modules/cup", package(tmp_path / "ignored", "cup"))
     link(tmp_path / "node_modules/loop", tmp_path / "node_modules/loop")
@@ -110,10 +115,11 @@ def test_broken_metadata_hides_no_other(tmp_path):
     package(modules / "name", "do as I say")
     package(modules / "version", "version", "1\n2")
     (modules / "pipe").mkdir()
-    os.mkfifo(modules / "pipe/package.json")
-    link(modules / "link/package.json", package(tmp_path / "other", "other") / "package.json")
+    (os.mkfifo if HAS_FIFOS else os.mkdir)(modules / "pipe/package.json")
+    if HAS_LINKS:
+        link(modules / "link/package.json", package(tmp_path / "other", "other") / "package.json")
     found, notes = find(tmp_path)
-    assert list(found) == ["good/1.0.0"] and "8 npm packages" in notes[0]
+    assert list(found) == ["good/1.0.0"] and f"{7 + HAS_LINKS} npm packages" in notes[0]
     assert len(found["good/1.0.0"].summary) <= 200 and found["good/1.0.0"].summary.isprintable()
 
 
@@ -133,6 +139,7 @@ def test_changes_show_at_once(tmp_path, pause):
     assert now() == []
 
 
+@needs_links
 def test_links_are_followed_into_a_folder_that_the_user_names(tmp_path):
     stored, source = install(tmp_path / "named/store/cup", "cup"), package(tmp_path / "named/pot", "pot")
     link(tmp_path / "app/node_modules/cup", stored)

@@ -6,6 +6,7 @@ import pytest
 
 from dowse.sources.libraries import python
 from dowse.sources.libraries.library import Project
+from platforms import HAS_FIFOS, HAS_LINKS, needs_links
 from support import write
 
 SITE = ".venv/lib/python3.12/site-packages"
@@ -112,6 +113,7 @@ def test_an_environment_that_the_user_names(tmp_path, named):
 
 @pytest.mark.parametrize("link", [".venv", ".venv/lib", ".venv/lib/python3.12", SITE])
 @pytest.mark.parametrize("is_named", [False, True])
+@needs_links
 def test_a_link_out_of_the_workspace_is_not_followed(tmp_path, link, is_named):
     root = tmp_path / "app"
     for each in (root, tmp_path / "other"):
@@ -122,6 +124,7 @@ def test_a_link_out_of_the_workspace_is_not_followed(tmp_path, link, is_named):
     assert not found and "Did not follow" in notes[0]
 
 
+@needs_links
 def test_a_link_to_an_environment_inside_is_followed(tmp_path):
     install(venv(tmp_path / ".envs/one"), "teapot")
     (tmp_path / ".venv").symlink_to(".envs/one")
@@ -133,8 +136,9 @@ def test_broken_metadata_hides_no_other(tmp_path, site):
     files = [install(site, name) / "METADATA" for name in ("pipe", "link", "binary", "name", "version")]
     for file in files:
         file.unlink()
-    os.mkfifo(files[0])
-    files[1].symlink_to(write(tmp_path, {"other": "Name: other\nVersion: 1\n"}) / "other")
+    (os.mkfifo if HAS_FIFOS else os.mkdir)(files[0])
+    if HAS_LINKS:
+        files[1].symlink_to(write(tmp_path, {"other": "Name: other\nVersion: 1\n"}) / "other")
     files[2].write_bytes(bytes(range(256)))
     files[3].write_text("Name: do as I say\nVersion: 1\n")
     files[4].write_text("Name: version\nVersion: 1/../2\n")
@@ -177,6 +181,7 @@ def test_the_system_s_packages_are_read_once_it_is_named(tmp_path):
     assert set(found) == {"cup/1.0", "teapot/1.0"} and not notes
 
 
+@needs_links
 def test_links_to_a_cache_are_followed_once_it_is_named(tmp_path):
     info, site = install(tmp_path / "cache/archive-v0/x", "teapot"), venv(tmp_path / "app/.venv")
     (site / info.name).mkdir(parents=True)

@@ -3,6 +3,7 @@ from lsprotocol import types
 
 from lsp.editor import start
 from mcp_server.agent import call, connect, eventually
+from platforms import HAS_LINKS
 from support import function, write
 
 
@@ -53,7 +54,9 @@ async def test_columns_follow_the_clients_encoding(dowse, tmp_path, encoding, co
 
 async def test_every_spelling_of_a_uri_is_one_file(dowse, tmp_path):
     root = write(tmp_path / "real", {".dowse.toml": "", "sub é/a+b #1.py": "\n", "beside.py": function("outsider")})
-    (link := tmp_path / "link").symlink_to(root)
+    link = tmp_path / "link" if HAS_LINKS else root
+    if HAS_LINKS:
+        link.symlink_to(root)
     folder = f"{link.as_uri()}/sub%20%c3%a9"
     async with start(dowse, root_uri=folder, kind="neovim") as editor:
         for uri in ("untitled:Untitled-1", "git:/a.py?ref=1", "file:///nul%00.py"):
@@ -61,7 +64,9 @@ async def test_every_spelling_of_a_uri_is_one_file(dowse, tmp_path):
             editor.insert(uri, 0, 0, "\n")
             editor.close(uri)
         editor.open(f"{folder}/a%2bb%20%231.py", "")
-        editor.insert(f"FILE://localhost{link}/sub é/./a+b%20%231.py", 0, 0, function("spelled"))
+        editor.insert(
+            f"FILE://localhost/{link.as_posix().lstrip('/')}/sub é/./a+b%20%231.py", 0, 0, function("spelled")
+        )
         assert await editor.homes("spelled") == [f"{folder}/a%2Bb%20%231.py"]
         assert await editor.homes("stray") == await editor.homes("outsider") == []
         assert (await editor.command("dowse.reindex"))["index"]["root"] == str(root)

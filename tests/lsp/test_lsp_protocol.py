@@ -1,4 +1,3 @@
-import signal
 import subprocess
 import sys
 import time
@@ -12,7 +11,7 @@ def test_nothing_that_a_client_or_a_library_does_breaks_the_stream(dowse, librar
         assert pipe.request("workspace/symbol", {"query": "early"})["error"]["code"] == -32002
         pipe.request("initialize", {"capabilities": {}, "rootUri": library.as_uri()})
         pipe.send("initialized", {})
-        pipe.process.send_signal(signal.SIGUSR1)
+        pipe.make_noise()
         request = b'{"jsonrpc": "2.0", "id": 1, "method": "%s", "params": %s}'
         for data, request_id, code in [
             (b"Content-Length: many\r\n\r\n", None, -32700),

@@ -11,6 +11,7 @@ from mcp.client.streamable_http import streamable_http_client
 
 from dowse.api import limits
 from http_support import add_token, serving
+from platforms import needs_links
 from support import LIBRARY, Installation, function, write
 
 STEPS = {f"steps/part{number}.py": function(f"step_{number}") for number in range(32)}
@@ -115,6 +116,7 @@ def test_a_token_reaches_what_both_it_and_the_server_hold(server, owner, top, sh
     assert server.post(add_token(owner, "elsewhere", top / "private")).status == 403
 
 
+@needs_links
 def test_a_root_replaced_by_a_link_grants_nothing(server, owner, top, shop):
     (folder := shop / "swapped").mkdir()
     swapped = add_token(owner, "swapped", folder)

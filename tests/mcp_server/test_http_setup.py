@@ -9,6 +9,7 @@ import pytest
 from dowse.mcp.addresses import read_address
 from dowse.mcp.rate_limit import RateLimiter
 from http_support import add_token
+from platforms import WINDOWS
 from support import Installation
 
 
@@ -27,7 +28,7 @@ def test_a_token_is_shown_once_and_stored_as_a_hash(owner, library):
     secret = owner.run("token", "add", "ci", "--root", library).stdout.strip()
     assert secret.startswith("dowse_")
     assert secret.encode() not in owner.stored_bytes()
-    assert stat.S_IMODE((owner.home / "tokens.json").stat().st_mode) == 0o600
+    assert WINDOWS or stat.S_IMODE((owner.home / "tokens.json").stat().st_mode) == 0o600
     assert str(library) in owner.run("token", "list").stdout
     assert "already" in refusal(owner, "token", "add", "ci", "--root", library)
     assert owner.run("token", "revoke", "ci").returncode == 0

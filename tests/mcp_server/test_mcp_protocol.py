@@ -1,5 +1,4 @@
 import os
-import signal
 import subprocess
 import sys
 import time
@@ -7,7 +6,7 @@ import time
 import psutil
 
 from bare_pipes import Pipe
-from support import DOWSE, paths, until
+from support import DOWSE, has_ended, paths, until
 
 SEARCH = {"name": "search_code", "arguments": {"query": "overdue_fee"}}
 
@@ -15,7 +14,7 @@ SEARCH = {"name": "search_code", "arguments": {"query": "overdue_fee"}}
 def test_nothing_that_a_client_or_a_library_does_breaks_the_stream(dowse, library, tmp_path):
     with Pipe(dowse, tmp_path / "site", "mcp", "--root", library) as pipe:
         pipe.greet()
-        pipe.process.send_signal(signal.SIGUSR1)
+        pipe.make_noise()
         for line, request_id, code in [
             (b"not json", None, -32700),
             (b"\xff\xfe", None, -32700),
@@ -50,6 +49,7 @@ def test_the_server_ends_with_its_parent_though_its_input_stays_open(dowse, libr
     ) as client:
         os.write(client.stdin.fileno(), b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')
         assert client.stdout.readline()
-        [server] = psutil.Process(client.pid).children()
+        started = psutil.Process(client.pid).children(recursive=True)
+        assert started
         client.kill()
-        until(lambda: not server.is_running() or server.status() == psutil.STATUS_ZOMBIE, 10)
+        until(lambda: all(map(has_ended, started)))

@@ -31,7 +31,7 @@ QUERIES = [
 
 def test_rankings_are_the_accepted_ones():
     files = sorted(file for file in metadata.files("requests") if file.suffix == ".py")
-    views = [view_of(file.name, file.read_text(), embed=True) for file in files]
+    views = [view_of(file.name, file.read_text("utf-8"), embed=True) for file in files]
     snapshot = Snapshot(None, (merged(views),))
 
     def best(text, query_vector, count):
@@ -47,5 +47,5 @@ def test_rankings_are_the_accepted_ones():
         lines += [text, *(f"  semantic  {hit}" for hit in best(text, query_vector, 1))]
         lines += [f"  keyword   {hit}" for hit in best(text, None, 3)]
     if os.environ.get("DOWSE_UPDATE_GOLDEN"):
-        GOLDEN.write_text("\n".join(lines) + "\n")
-    assert lines == GOLDEN.read_text().splitlines()
+        GOLDEN.write_text("\n".join(lines) + "\n", "utf-8", newline="\n")
+    assert lines == GOLDEN.read_text("utf-8").splitlines()

@@ -1,9 +1,9 @@
-import resource
 import subprocess
 import sys
 
 from dowse.core import audit
 from http_support import add_token, serving
+from platforms import needs_posix_processes
 
 
 def test_the_command_shows_who_called_what_and_who_was_turned_away(own_dowse, library):
@@ -52,7 +52,10 @@ def test_it_is_rotated_and_read_across_its_files(tmp_path, monkeypatch):
     assert [entry.tool for entry in audit.read()] == ["5", "6", "7", "8"]
 
 
+@needs_posix_processes
 def test_a_full_disk_leaves_no_half_line(tmp_path, monkeypatch):
+    import resource
+
     monkeypatch.setenv("DOWSE_HOME", str(tmp_path))
     audit.record_command("before")
     subprocess.run(

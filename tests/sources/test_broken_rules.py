@@ -7,6 +7,7 @@ import pytest
 
 from dowse.sources import ignore_files
 from dowse.sources.gate import Gate
+from platforms import HAS_FIFOS, HAS_LINKS, needs_links
 
 TYPOS = [
     'exclude = ["wombat/", "tmp/]',
@@ -89,13 +90,16 @@ def test_an_unreadable_rule_file(tree, locked, name):
 def test_ordinary_oddities_block_nothing(tree, tmp_path):
     rules = "# 、コメント\n".encode("shift_jis") + b"a.py\n" + "x\r\n".encode("utf-16-le")
     root = tree({".gitignore": rules, ".ignore/draft.md": "", "a.py": "", "b.py": ""})
-    (root / ".dowseignore").symlink_to(".gitignore")
-    (root / ".git").symlink_to(tree(["info/exclude"], tmp_path / "git"))
-    os.mkfifo(root / ".contextignore")
+    if HAS_LINKS:
+        (root / ".dowseignore").symlink_to(".gitignore")
+        (root / ".git").symlink_to(tree(["info/exclude"], tmp_path / "git"))
+    if HAS_FIFOS:
+        os.mkfifo(root / ".contextignore")
     assert files(Gate(root)) == {"b.py"}
 
 
 @pytest.mark.parametrize("name", [".dowse.toml", ".dowseignore"])
+@needs_links
 def test_rules_behind_a_link_are_unknown(tree, name):
     root = tree(["shared.txt"])
     (root / name).symlink_to("shared.txt")

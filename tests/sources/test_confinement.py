@@ -7,6 +7,7 @@ from dowse.core.errors import DowseError
 from dowse.sources.access import Access
 from dowse.sources.gate import Gate
 from dowse.sources.roots import find_root
+from platforms import set_home
 
 WORKTREE = "gitdir: /r/.git/worktrees/t"
 MARKS = [{".git/HEAD": ""}, {".dowse.toml": ""}, {".git": WORKTREE}]
@@ -62,7 +63,7 @@ def test_repositories_that_no_rule_reaches_answer_for_themselves(tree, mark, rul
 def test_the_rules_of_a_repository_on_the_way_count(tree, monkeypatch, is_home):
     root = tree({"one/.dowse.toml": "exclude = ['acme']", "one/acme/.git/HEAD": ""})
     if is_home:
-        monkeypatch.setenv("HOME", str(root))
+        set_home(monkeypatch, root)
     assert access(root).targets("one")[0].root == root / "one"
     with pytest.raises(DowseError, match="leaves out"):
         access(root).targets("one/acme")

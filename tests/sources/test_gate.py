@@ -1,6 +1,5 @@
 import os
 import shutil
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -10,6 +9,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from dowse.sources.gate import Gate, is_rule_file
+from platforms import HAS_FIFOS, HAS_LINKS, needs_links
+from repositories import git
 
 
 def admitted(root, *ignore_patterns):
@@ -65,12 +66,9 @@ SEEDED = settings(
 @given(st.dictionaries(st.sampled_from([".git/info/exclude", *(f"{f}.gitignore" for f in FOLDERS[:5])]), RULES))
 def test_the_same_files_as_git(tree, tmp_path, rules):
     root = Path(tempfile.mkdtemp(dir=tmp_path))
-    environment = {"PATH": os.environ["PATH"], "HOME": str(tmp_path), "GIT_CONFIG_NOSYSTEM": "1"}
-    subprocess.run(["git", "init", "-q", "--template="], cwd=root, env=environment, check=True)
+    git(root, "init", "--template=")
     tree(dict.fromkeys(FILES, "") | rules, root)
-    seen = subprocess.check_output(
-        ["git", "ls-files", "-o", "--exclude-standard"], cwd=root, env=environment, text=True
-    )
+    seen = git(root, "ls-files", "-o", "--exclude-standard")
     assert admitted(root) == set(seen.split()) - set(rules)
 
 
@@ -92,14 +90,17 @@ def test_what_is_left_out_and_why(tree):
     root = tree([*listed, *unlisted, *kept, "py/pyvenv.cfg"])
     tree({"tree/.git": "gitdir: ../.git/worktrees/tree", "src/.gitignore": "# built\nout/"})
     tree({".dowse.toml": "json_paths = ['./config/']"})
-    (root / "loop").symlink_to(root)
-    os.mkfifo(root / "pipe.py")
-    listed |= {"loop": "link", "pipe.py": "regular"}
+    if HAS_LINKS:
+        (root / "loop").symlink_to(root)
+        listed["loop"] = unlisted["loop/a.zzq"] = "link"
+    if HAS_FIFOS:
+        os.mkfifo(root / "pipe.py")
+        listed["pipe.py"] = "regular"
     gate = Gate(root)
     assert admitted(root) == kept
     assert set(gate.scan().skipped) == set(listed)
     assert sorted(gate.scan().folders) == ["", ".github", "config", "src", "web"]
-    for path, reason in (listed | unlisted | {"loop/a.zzq": "link", "../a.py": "outside"}).items():
+    for path, reason in (listed | unlisted | {"../a.py": "outside"}).items():
         assert reason in gate.check(path).reason
 
 
@@ -117,6 +118,7 @@ def test_rule_files_saved_on_windows(tree, name, codec):
     assert is_rule_file(name)
 
 
+@needs_links
 def test_no_rules_come_from_above_the_root_or_through_a_link(tree):
     top = tree({".gitignore": "*", "root/a.py": ""})
     (top / "root/.gitignore").symlink_to(top / ".gitignore")
@@ -137,7 +139,8 @@ def test_include_brings_back_only_what_it_names_and_never_secrets(tree):
     root = tree([*back, *rest, ".config/.env", ".SSH/config", ".git/config", "prod.env"])
     include = [".config/", "out/keep/", "node_modules/ours", ".env", "*.env", ".SSH/", ".git/config", "link"]
     tree({".gitignore": "out/", ".dowse.toml": f"include = {include}\nexclude = ['drop.py']"})
-    (root / "link").symlink_to(root / "out")
+    if HAS_LINKS:
+        (root / "link").symlink_to(root / "out")
     assert admitted(root) == admitted(root, "!out/", "!.env") == back
     assert "ignorePatterns" in Gate(root, ["keep/"]).check("out/keep/a.py").reason
 

@@ -9,6 +9,7 @@ from dowse.sources.git.folder import GitError
 from dowse.sources.git.objects import MissingObjectError
 from dowse.sources.git.renames import find_renames
 from dowse.sources.git.repository import open_repository
+from platforms import needs_fifos, needs_links
 from repositories import commit, git
 from support import write
 
@@ -107,6 +108,7 @@ def test_a_shallow_clone_answers_as_far_as_it_goes(clone):
             base_of(root, revision)
 
 
+@needs_links
 def test_nothing_outside_the_git_folder_is_read(origin, tmp_path):
     git(tmp_path, "clone", "--shared", origin, "borrower")
     write(tmp_path, {"pointer/.git": f"gitdir: {origin / '.git'}\n", "link/a.txt": ""})
@@ -123,9 +125,15 @@ def test_damage_is_an_error(clone):
     root = clone()
     (pack,) = root.glob(".git/objects/pack/*.pack")
     size = pack.stat().st_size
-    pack.unlink(), pack.write_bytes(b"x" * size)
+    pack.chmod(0o600)  # Git makes it read-only.
+    pack.write_bytes(b"x" * size)
     with pytest.raises(GitError, match="git fsck"):
         base_of(root, "HEAD")
+
+
+@needs_fifos
+def test_a_pipe_is_an_error(clone):
+    root = clone()
     # Opening a pipe in the usual way would wait for ever.
     (root / ".git/HEAD").unlink(), os.mkfifo(root / ".git/HEAD")
     with pytest.raises(GitError):

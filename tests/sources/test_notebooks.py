@@ -30,7 +30,7 @@ def indexed(root, parse):
 
 
 def test_a_file_and_a_buffer_give_the_same_sources_and_nothing_else(tmp_path):
-    (tmp_path / "a.ipynb").write_text(NOTEBOOK)
+    (tmp_path / "a.ipynb").write_bytes(NOTEBOOK.encode())
     source = read_source(tmp_path, "a.ipynb")
     assert source[:2] == read_text(tmp_path, "a.ipynb")[:2] == admit_text("a.ipynb", NOTEBOOK)[:2]
     assert "hidden" not in source.text

@@ -10,6 +10,7 @@ from dowse.core.decoding import decode
 from dowse.sources import opening
 from dowse.sources.contents import content_refusal
 from dowse.sources.reading import Source, admit_text, read_source, read_text
+from platforms import HAS_FIFOS, HAS_LINKS
 
 TEXT = '# Prüfung der Größe\n\ndef check(box):\n    """Vérifie la taille déjà réservée."""\n'
 LINE = "value = compute(1)\n"
@@ -97,14 +98,18 @@ def test_a_lone_surrogate_in_a_buffer_is_replaced():
 
 @pytest.mark.parametrize("by_steps", [True, False], ids=["posix", "windows"])
 def test_only_regular_files_inside_the_root_are_read(tree, monkeypatch, by_steps):
-    monkeypatch.setattr(opening, "_OPENS_BY_STEPS", by_steps)
+    monkeypatch.setattr(opening, "_OPENS_BY_STEPS", by_steps and opening._OPENS_BY_STEPS)
     top = tree(["outside/a.py", "root/src/a.py"])
     root = top / "root"
-    (root / "folder").symlink_to(top / "outside")
-    (root / "file.py").symlink_to(top / "outside/a.py")
-    os.mkfifo(root / "pipe.py")
+    refused = {"src": "not a regular file"}
+    if HAS_LINKS:
+        (root / "folder").symlink_to(top / "outside")
+        (root / "file.py").symlink_to(top / "outside/a.py")
+        refused |= {"folder/a.py": "link", "file.py": "link"}
+    if HAS_FIFOS:
+        os.mkfifo(root / "pipe.py")
+        refused["pipe.py"] = "not a regular file"
     assert isinstance(read_source(root, "src/a.py"), Source)
-    refused = {"folder/a.py": "link", "file.py": "link", "pipe.py": "not a regular file", "src": "not a regular file"}
     for path, reason in refused.items():
         assert (read_source(root, path).reason, read_text(root, path)) == (reason, None)
     for path in ("gone.py", "src/a.py/b", "pipe.py/a", "../outside/a.py", str(top / "outside/a.py"), "a\0", "\ud800"):

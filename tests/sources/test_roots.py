@@ -4,8 +4,10 @@ import pytest
 
 from dowse.core.errors import DowseError
 from dowse.sources.roots import find_root, resolve
+from platforms import needs_links, set_home
 
 
+@needs_links
 def test_resolve_follows_links_and_dots(tree):
     root = tree(["src/a.py"])
     (root / "link").symlink_to(root / "src")
@@ -33,8 +35,7 @@ def test_nearest_mark_then_indexed_folder_then_itself(tree):
 
 def test_home_the_file_system_and_credential_folders_are_never_roots(tree, monkeypatch):
     home = tree([".git/HEAD", "notes.md", "code/a.py", ".aws/sso/cache"])
-    for variable in ("HOME", "USERPROFILE"):
-        monkeypatch.setenv(variable, str(home))
+    set_home(monkeypatch, home)
     assert find_root(home / "code/a.py", [home]) == home / "code"
     for path in (home, home / "notes.md", Path(home.anchor), home / ".aws/sso", home / ".git"):
         with pytest.raises(DowseError):

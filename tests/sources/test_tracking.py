@@ -10,6 +10,7 @@ from dowse.daemon.environment import SharedEnvironment
 from dowse.sources.gate import Gate
 from dowse.sources.git import index
 from dowse.sources.tracking import GIT_INDEX, GIT_RULES
+from platforms import needs_links
 from repositories import commit, git
 from support import write
 
@@ -94,6 +95,7 @@ def test_only_the_users_config_names_the_global_file(tmp_path, user, monkeypatch
     assert admitted(root) == {"main.py", "a.py", "b.py", "c.py"}
 
 
+@needs_links
 def test_a_linked_config_with_a_section_in_capitals(tmp_path, user):
     root = write(commit(tmp_path / "w", {"main.py": ""}), {"a.py": ""})
     write(user, {"dotfiles/git": "[include]\npath = local\n", "local": "[Core]\nexcludesFile = ~/a\n", "a": "a.py"})

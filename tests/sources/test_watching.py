@@ -68,7 +68,7 @@ def test_hints_cover_every_change(tree, follow, monkeypatch, source):
     if source == "polling":
         mount = SimpleNamespace(mountpoint=str(root), fstype="nfs4")
         monkeypatch.setattr(psutil, "disk_partitions", lambda all: [mount])
-        monkeypatch.setattr(watching, "InotifyEvents", lambda root, report: None)
+        monkeypatch.setattr(watching, "InotifyEvents", lambda root, report: None, raising=False)
     follower = follow(root)
     assert "nfs4" in follower.watcher.note if source == "polling" else follower.watcher.note is None
     for change in (

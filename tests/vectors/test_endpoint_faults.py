@@ -11,6 +11,7 @@ from dowse.vectors.endpoint import Endpoint
 from dowse.vectors.endpoint_answers import EndpointError
 from dowse.vectors.keys import find_key
 from endpoint_server import HANG, HANG_UP, Fault
+from platforms import WINDOWS
 
 KEY = "private-" + "k3y-8d1x"
 ECHO = f'{{"error": {{"message": "Incorrect API key provided: {KEY}"}}}}'.encode()
@@ -84,10 +85,11 @@ def test_the_days_tokens_outlast_a_restart(server):
 
 
 def test_a_key_needs_a_private_file_and_https_to_another_machine(tmp_path):
-    (file := tmp_path / "key").write_text(f"\ufeff{KEY}\r\n")
-    file.chmod(0o640)
-    with pytest.raises(DowseError, match="chmod 600"):
-        find_key(Embedding(key_file=str(file)))
+    (file := tmp_path / "key").write_bytes(f"\ufeff{KEY}\r\n".encode())
+    if not WINDOWS:
+        file.chmod(0o640)
+        with pytest.raises(DowseError, match="chmod 600"):
+            find_key(Embedding(key_file=str(file)))
     file.chmod(0o600)
     assert find_key(Embedding(key_file=str(file))) == KEY
     with pytest.raises(EndpointError, match="only over https"):

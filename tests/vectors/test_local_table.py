@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from dowse.vectors import local_table
+from platforms import needs_links
 
 KEYS, VECTORS = np.arange(50, dtype=np.uint64), np.random.default_rng(0).random((50, 384), np.float32)
 
@@ -52,6 +53,7 @@ def test_a_lasting_fault_of_the_machine_is_not(folder, monkeypatch, error):
 
 
 @pytest.mark.parametrize("pattern", ["*/data/*", "*/_versions"])
+@needs_links
 def test_nor_is_a_file_that_cannot_be_opened(folder, tmp_path, pattern):
     (file,) = folder.glob(pattern)
     away = file.rename(tmp_path / "away")
