@@ -5,7 +5,14 @@ import subprocess
 
 from support import write
 
-_SETTINGS = ("user.name=A", "user.email=a@example.org", "init.defaultBranch=main", "gc.auto=0", "maintenance.auto=no")
+_SETTINGS = (
+    "user.name=A",
+    "user.email=a@example.org",
+    "init.defaultBranch=main",
+    "gc.auto=0",
+    "maintenance.auto=no",
+    "core.longpaths=true",
+)
 
 
 def git(root, *arguments, check=True):
