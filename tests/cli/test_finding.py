@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -12,7 +13,7 @@ def test_a_pipe_gets_plain_numbered_lines(dowse, project):
     done = dowse.run("search", "overdue_fee", "--limit", 1, cwd=project)
     assert (done.returncode, done.stderr) == (0, "")
     assert done.stdout.splitlines() == [
-        "lending/fines.py:1  overdue_fee  (function, lines 1-3)",
+        f"{Path('lending/fines.py')}:1  overdue_fee  (function, lines 1-3)",
         "   1  def overdue_fee(days):",
         '   2      """Money owed for returning a book late."""',
         "   3      return min(days * 0.25, 10)",

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from support import write
@@ -10,7 +12,7 @@ def test_a_library_is_listed_and_asked(dowse, tmp_path):
         row = dowse.run("libraries", *words, cwd=app).stdout.splitlines()[1]
         assert row.split() == ["/pypi/teapot/1.0", "direct", ".", "Brews", "tea"]
     answer = dowse.run("docs", "teapot", QUESTION, cwd=app).stdout
-    assert f".venv/{SITE}/teapot/__init__.py:1  teapot.brew_pot  (teapot 1.0, function" in answer
+    assert f"{Path('.venv', SITE, 'teapot/__init__.py')}:1  teapot.brew_pot  (teapot 1.0, function" in answer
     assert "teapot.stew  deprecated" in answer and "teapot._rinse  (teapot 1.0, internal" in answer
     absent = dowse.run("docs", "/pypi/teapot/9", QUESTION, app)
     assert absent.returncode == 2 and "/pypi/teapot/1.0" in absent.stderr

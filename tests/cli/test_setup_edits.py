@@ -20,7 +20,8 @@ OTHER_TABLE = '[mcp_servers.docs]\ncommand = "é"  # why\nenv = { KEY = "hunter2
 @pytest.fixture(autouse=True)
 def scratch_home(tmp_path, monkeypatch):
     set_home(monkeypatch, tmp_path)
-    monkeypatch.delenv("LOCALAPPDATA", raising=False)
+    for name in ("APPDATA", "LOCALAPPDATA"):
+        monkeypatch.delenv(name, raising=False)
 
 
 def opened(file):

@@ -1,4 +1,5 @@
 import shutil
+from pathlib import Path
 
 
 def test_a_workspace_from_first_index_to_prune(dowse, library):
@@ -19,7 +20,7 @@ def test_a_workspace_from_first_index_to_prune(dowse, library):
 
 def test_files_gives_reasons(dowse, project):
     lines = dowse.run("files", cwd=project).stdout.splitlines()
-    assert "indexed  lending/fines.py" in lines
+    assert f"indexed  {Path('lending/fines.py')}" in lines
     assert any(line.startswith("skipped  logo.png  (binary") for line in lines)
     assert not any("scratch.py" in line for line in lines)
 

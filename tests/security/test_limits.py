@@ -6,6 +6,7 @@ import psutil
 import pytest
 
 from bare_pipes import Pipe
+from platforms import WINDOWS
 from support import LIBRARY, Installation, function, paths, write
 
 MEMORY = 1_200_000_000
@@ -89,7 +90,8 @@ def test_a_file_and_a_buffer(capped, tmp_path):
 
     root = write(tmp_path / "large", {"below.py": sized("on_disk", 4_000_000), "above.py": ""})
     with (root / "above.py").open("wb") as sparse:
-        sparse.truncate(50_000_000_000)
+        # NTFS would really set that much aside.
+        sparse.truncate(50_000_000 if WINDOWS else 50_000_000_000)
     editor = capped[0].client("editor")
     editor.edit(root / "typed_below.py", sized("in_editor", 4_000_000))
     editor.edit(root / "typed_above.py", sized("in_editor", 100_000_000))

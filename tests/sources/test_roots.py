@@ -16,7 +16,7 @@ def test_resolve_follows_links_and_dots(tree):
 
 @pytest.mark.parametrize(
     ("path", "cause"),
-    [("{}/gone", "does not exist"), ("src", "not absolute"), ("{}/a\0", "character"), ("/a" * 3000, "longer")],
+    [("{}/gone", "does not exist"), ("src", "not absolute"), ("{}/a\0", "character"), ("{}" + "/a" * 3000, "longer")],
     ids=["missing", "relative", "nul", "long"],
 )
 def test_resolve_names_the_cause(tmp_path, path, cause):
