@@ -1,6 +1,7 @@
 """The audit log: who called what. It never holds a query, source text or a path."""
 
 import contextlib
+import io
 import itertools
 import os
 import threading
@@ -9,7 +10,7 @@ from pathlib import Path
 
 import msgspec
 
-from dowse.core import places
+from dowse.core import places, sharing
 from dowse.core.text import timestamp
 
 _FORMAT = 1
@@ -42,12 +43,16 @@ def _files() -> list[Path]:
     return [current, *(current.with_suffix(f".{age}.jsonl") for age in range(1, _FILES_KEPT))]
 
 
+def _open_to_append() -> io.FileIO:
+    return io.FileIO(_current(), "ab", opener=places.open_private)
+
+
 def record(entry: Entry, *, sync: bool = False) -> None:
     """An entry outlasts a crash of Dowse; with `sync`, a power cut too. A full disk must not stop a search."""
     entry.client = entry.client[:_LONGEST_CLIENT_NAME]
     line = msgspec.json.encode(entry) + b"\n"
     with _writing, contextlib.suppress(OSError):
-        with open(_current(), "ab", buffering=0, opener=places.open_private) as stream:
+        with sharing.patiently(_open_to_append, sharing.BRIEF_SECONDS) as stream:
             # Half a line would spoil the next one too.
             if (written := stream.write(line)) < len(line):
                 stream.truncate(stream.tell() - written)
@@ -55,9 +60,10 @@ def record(entry: Entry, *, sync: bool = False) -> None:
                 os.fsync(stream.fileno())
             is_full = stream.tell() > _FILE_BYTES
         if is_full:
-            for newer, older in reversed(list(itertools.pairwise(_files()))):
-                with contextlib.suppress(FileNotFoundError):
-                    newer.replace(older)
+            # Files move only as far as the first gap, or each try at a file that is held would push out an old one.
+            moves = itertools.takewhile(lambda pair: pair[0].exists(), itertools.pairwise(_files()))
+            for newer, older in reversed(list(moves)):
+                newer.replace(older)
 
 
 def record_command(name: str) -> None:

@@ -1,10 +1,12 @@
 """Where Dowse keeps its state. Nothing here is ever inside a workspace."""
 
+import contextlib
 import os
 from pathlib import Path
 
 import platformdirs
 
+from dowse.core import sharing
 from dowse.core.errors import DowseError
 
 
@@ -63,6 +65,7 @@ def write_whole(file: Path, content: bytes | memoryview, *, sync: bool = False) 
             if sync:
                 stream.flush()
                 os.fsync(stream.fileno())
-        partial.replace(file)
+        sharing.patiently(lambda: partial.replace(file))
     finally:
-        partial.unlink(missing_ok=True)
+        with contextlib.suppress(OSError):
+            sharing.remove(partial)

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 import msgspec
 
-from dowse.core import places
+from dowse.core import places, sharing
 from dowse.core.decoding import decode
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -140,8 +140,10 @@ class SettingsFile:
             return self._settings
 
     def _read(self) -> None:
+        # Each request comes here until the file has been read, so only the first waits for another program.
+        content = sharing.read_whole(self._file, 0 if self.problem else sharing.PATIENCE_SECONDS)
         try:
-            if (text := decode(self._file.read_bytes())) is None:
+            if (text := decode(content)) is None:
                 raise ValueError("it is not text")
             given = tomllib.loads(text)
             self._settings = msgspec.convert(given, Settings)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dowse.core.spelling import folded, spelled_inside
 from dowse.index.segment import IndexedFile
 from dowse.index.snapshot import Snapshot
 from dowse.sources.gate import Gate, Listing
@@ -82,7 +83,10 @@ def detect(
     reparse: Collection[str] | None = (),
 ) -> Changes:
     """`folders` are those that the workspace had. Files in `reparse`, or all if that is None, count as stale anyway."""
-    listing = gate.scan(EVERYWHERE, before_listing) if EVERYWHERE in hints else _look_at(gate, hints, before_listing)
+    present = hints
+    if not gate.naming.is_exact:
+        hints, present = _respelled(snapshot, folders, hints)
+    listing = gate.scan(EVERYWHERE, before_listing) if EVERYWHERE in hints else _look_at(gate, present, before_listing)
     known = {path: place for path in hints if (place := snapshot.find(path))}
     if (former := EVERYTHING if EVERYWHERE in hints else Scope(tuple(hints & folders))).within:
         known |= {place.path: place for view in snapshot.views for place in view.places(former)}
@@ -97,6 +101,20 @@ def detect(
             elif views[place.segment].stamp(place.file) != stamp:
                 confirmed[path] = stamp.signature
     return Changes(gate, hints, listing, stale, [path for path in known if path not in listing.files], confirmed)
+
+
+def _respelled(snapshot: Snapshot, folders: frozenset[str], hints: set[str]) -> tuple[set[str], set[str]]:
+    """The hints in every spelling that the index may have, and in the one that the disk has.
+
+    After a rename that changes only case, the old name still opens the file. It must count as gone all the same.
+    """
+    keys, list_folder = set(map(folded, hints)), cache(os.listdir)
+    known = {path for view in snapshot.views for key in keys for path in view.segment.spellings.get(key, ())}
+    known |= {folder for folder in folders if folded(folder) in keys}
+    if EVERYWHERE in hints:
+        return hints | known, {EVERYWHERE}
+    present = {spelled_inside(snapshot.root, path, list_folder) for path in hints | known}
+    return hints | known | present, present
 
 
 def _look_at(gate: Gate, hints: set[str], before_listing: Callable[[str], None]) -> Listing:
@@ -115,7 +133,7 @@ def _look_at(gate: Gate, hints: set[str], before_listing: Callable[[str], None])
             listing.ignored.update(inside.ignored)
             listing.folders.extend(inside.folders)
         else:
-            listing.files[path] = Stamp.of(status)
+            listing.files[path] = Stamp.of(status, gate.root / path)
     return listing
 
 

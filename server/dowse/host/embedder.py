@@ -13,7 +13,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 import psutil
 
-from dowse.core import places
+from dowse.core import places, sharing
 from dowse.core.errors import cause_of
 from dowse.extract.digests import Passage
 from dowse.host.embedding_jobs import Embedded, Quota, embed_rows, wanted_rows
@@ -78,7 +78,7 @@ class Embedder:
         if paused:
             self._pause_mark.touch()
         else:
-            self._pause_mark.unlink(missing_ok=True)
+            sharing.remove(self._pause_mark)
         self.status = self.status._replace(paused_by_user=paused)
 
     def retry(self) -> None:

@@ -14,14 +14,13 @@ def drop_unused(store: LocalStore, published: Publication, spare: int = 0) -> in
     statuses = [handle.status for handle in published.loaded.values()]
     if any(status.index.keyword == "building" for status in statuses):
         return None
-    views = [view for status in statuses for view in status.snapshot.views]
+    keys = [view.segment.vector_keys[view.embeddable] for status in statuses for view in status.snapshot.views]
     for folder in _at_rest(published):
         stored, is_damaged = folder.load()
         # After an upgrade, its segments are rebuilt only when it is next used, and then it needs its vectors.
         if is_damaged:
             return None
-        views += stored
-    keys = [view.segment.vector_keys[view.embeddable] for view in views]
+        keys += [view.segment.vector_keys[view.embeddable] for view in stored]
     return store.keep_only(np.concatenate([np.zeros(0, np.uint64), *keys]), spare)
 
 

@@ -12,6 +12,7 @@ from dowse.api.replies import IndexStatus
 from dowse.client import environments
 from dowse.client.protocol import Options
 from dowse.core.errors import CancelledError, DowseError
+from dowse.core.spelling import other_spellings
 from dowse.host import patience
 from dowse.host.host import Host
 from dowse.host.state import Handle, Key
@@ -71,7 +72,16 @@ class Request:
     def resolve(self, path: str) -> list[Target]:
         self.targets = self.access.targets(path, self._is_open)
         self.notes += [note for target in self.targets for note in target.notes]
+        for target in self.targets:
+            for old in other_spellings(target.root, self.host.published.roots):
+                self._respell(old, target.root)
         return self.targets
+
+    def _respell(self, old: Path, root: Path) -> None:
+        """An earlier release stored a root as it was typed, and a folder may be renamed in case alone."""
+        self.unload(old)
+        if moved := self.host.ask(lambda state: state.respell(old, root)):
+            self.wait_for(moved.done)
 
     def _is_open(self, file: Path) -> bool:
         return file.name in self.host.ask(lambda state: state.buffers.open_paths(file.parent))

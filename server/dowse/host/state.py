@@ -78,8 +78,15 @@ class HostState:
         self._shared, self._tasks, self._settings = shared, tasks, shared.settings.current()
         self.buffers, self.embedder = Buffers(tasks, shared.parser), Embedder(shared, tasks)
         self._occurrences = OccurrenceBuilder(shared.parser, tasks)
-        manifests = filter(None, (folder.manifest() for folder in IndexFolder.each()))
-        self._roots = frozenset(Path(manifest.root) for manifest in manifests if not manifest.library)
+        self._roots = frozenset[Path]()
+        # The folders whose manifest another program held at the start. One of them must not stop all the others.
+        self._unread: set[IndexFolder] = set()
+        for folder in IndexFolder.each():
+            try:
+                if (manifest := folder.manifest()) and not manifest.library:
+                    self._roots |= {Path(manifest.root)}
+            except DowseError:
+                self._unread.add(folder)
         self._loaded: dict[Key, Handle] = {}
         self._notices: tuple[Notice, ...] = ()
         self._is_closed = False
@@ -90,7 +97,7 @@ class HostState:
     def open(self, root: Path, stored: Manifest | None, embeds: bool = True) -> Handle:
         """Loads a workspace if need be. Unless it `embeds`, one that nobody else has asked for gets no vectors yet."""
         if (handle := self._loaded.get(root)) is None:
-            manifest = stored if stored and root in self._roots else Manifest(root=str(root))
+            manifest = stored if stored and self.has_index(root) else Manifest(root=str(root))
             handle = self._load(root, root, manifest, obeys_rule_files=True)
             self._roots |= {root}
             if not embeds:
@@ -99,6 +106,23 @@ class HostState:
             self.embedder.quotas.pop(handle.workspace, None)
         self.use(handle)
         return handle
+
+    def has_index(self, root: Path) -> bool:
+        return root in self._roots or IndexFolder.of(root) in self._unread
+
+    def respell(self, old: Path, root: Path) -> Future[None] | None:
+        """Gives a root the index that rests under another spelling of it. If it has its own, that one is deleted."""
+        if str(old) not in map(str, self._roots) or old in self._loaded:
+            return None
+        self._roots = frozenset(each for each in self._roots if str(each) != str(old)) | {root}
+        former = IndexFolder.of(old)
+
+        def move() -> None:
+            if not IndexFolder.of(root).path.exists():
+                former.move_to(root)
+            former.remove()
+
+        return self._tasks.add(Priority.STORE, move, resource=IndexFolder.of(root))
 
     def use(self, handle: Handle) -> None:
         workspace, handle.used_at = handle.workspace, time.monotonic()
@@ -148,6 +172,7 @@ class HostState:
         """Closes an index if it is loaded, and may delete it. Its folder is as it will stay once the result is done."""
         if remove and isinstance(key, Path):
             self._roots -= {key}
+            self._unread.discard(IndexFolder.of(key))
         if (handle := self._loaded.pop(key, None)) is None:
             folder = IndexFolder.of(key)
             return self._tasks.add(Priority.STORE, folder.remove if remove else bool, resource=folder)

@@ -170,7 +170,7 @@ def live(
         recorded,
         index=index,
         snapshot=snapshot,
-        gaps=_said(workspace.error, *gate_notes, _unparsed(snapshot), *recorded.gaps, lag),
+        gaps=_said(workspace.error, *gate_notes, _unparsed(snapshot), _held(snapshot), *recorded.gaps, lag),
         remarks=_said(workspace.index.problem, watcher and watcher.note),
         on_vectors=_said(*recorded.on_vectors, about_vectors),
         faults=tuple((fault, cure) for fault, cure in faults.items() if fault),
@@ -221,6 +221,12 @@ def _unparsed(snapshot: Snapshot) -> str | None:
     if not (count := len(snapshot.unparsed())):
         return None
     return f"Definitions are missing from {counted(count, 'file')} that could not be parsed; `dowse files` names which."
+
+
+def _held(snapshot: Snapshot) -> str | None:
+    if not (count := len(snapshot.held())):
+        return None
+    return f"Not searched, while held by another program: {counted(count, 'file')}."
 
 
 def _vectors_note(index: IndexStatus, embedding: EmbeddingStatus, is_rationed: bool, has_model: bool) -> str | None:

@@ -88,7 +88,7 @@ class StoredIndex:
     def close(self, remove: bool) -> Future[None]:
         """Saves what is unsaved, or deletes the folder."""
         manifest, views = self.manifest, list(self.snapshot.views)
-        is_unsaved = self.is_loaded and self.revision > self.saved_revision
+        is_unsaved = self.is_loaded and (self.revision > self.saved_revision or bool(self.problem))
         last = self.folder.remove if remove else lambda: is_unsaved and self.folder.save(manifest, views)
         return self._tasks.add(Priority.STORE, last, resource=self.folder)
 

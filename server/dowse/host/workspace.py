@@ -24,6 +24,7 @@ from dowse.host.watch import Watch
 from dowse.index.snapshot import View
 from dowse.languages.table import follows_calls, language_of
 from dowse.sources.gate import Gate, is_rule_file
+from dowse.sources.reading import is_still_held
 from dowse.sources.tracking import GIT_INDEX
 
 # The most files that count as an edit.
@@ -128,6 +129,9 @@ class Workspace:
             self.watch.watcher.flush()
         for hint in self.tree.gate.git_hints() if self.tree else ():
             self._tasks.post(partial(self.notice, {hint}, is_urgent=True))
+        # No event tells when a program lets go of a file.
+        if released := {path for path in self.index.snapshot.held() if not is_still_held(self.root / path)}:
+            self._tasks.post(partial(self.notice, released, is_urgent=len(released) <= FEW_FILES))
 
     def apply_new_rules(self, hints: Set[str] = frozenset()) -> None:
         """A long scan under the old rules gives way, or text that is now excluded would be served until its end."""

@@ -2,6 +2,7 @@
 
 import mmap
 import struct
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ import numpy as np
 import xxhash
 from numpy.typing import NDArray
 
+from dowse.core import sharing
 from dowse.core.errors import raise_if_passing
 
 Array = NDArray[Any]
@@ -57,10 +59,14 @@ def unpack(data: bytes | mmap.mmap, version: int) -> dict[str, Array]:
 
 def load(file: Path, version: int) -> dict[str, Array]:
     try:
+        if sys.platform == "win32":
+            # Windows neither deletes nor replaces a mapped file, and a mapping lasts while anyone has an array of it.
+            return unpack(sharing.read_whole(file), version)
         with file.open("rb") as stream:
             return unpack(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ), version)
     except (OSError, ValueError) as error:
         raise_if_passing(error)
+        sharing.raise_if_held(error)
         raise DamagedError from error
 
 

@@ -5,7 +5,6 @@ Segments are written before the manifest and removed after it, so a crash leaves
 
 import contextlib
 import os
-import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,7 +13,7 @@ import msgspec
 import numpy as np
 import xxhash
 
-from dowse.core import places
+from dowse.core import places, sharing
 from dowse.core.errors import raise_if_passing
 from dowse.index import container
 from dowse.index.container import DamagedError
@@ -24,6 +23,8 @@ from dowse.index.snapshot import View
 from dowse.index.vectors import Vectors
 
 _MANIFEST = "workspace.json"
+# Marks a folder whose index was removed, but of which another program held some files.
+_LEFTOVERS = "leftovers"
 _FORMAT = 1
 _STAMPS_VERSION = 1
 _KINDS = _WORKSPACES, _LIBRARIES = "workspaces", "library-indexes"
@@ -84,18 +85,25 @@ class IndexFolder:
     def each(cls) -> Iterator["IndexFolder"]:
         return (cls(path) for kind in _KINDS for path in sorted((places.cache_folder() / kind).glob("*/")))
 
+    @property
+    def has_leftovers(self) -> bool:
+        return os.path.exists(self.path / _LEFTOVERS)
+
     def manifest(self) -> Manifest | None:
+        if self.has_leftovers:
+            return None
         try:
-            manifest = msgspec.json.decode((self.path / _MANIFEST).read_bytes(), type=Manifest)
+            manifest = msgspec.json.decode(sharing.read_whole(self.path / _MANIFEST), type=Manifest)
         except (OSError, ValueError, msgspec.DecodeError) as error:
             raise_if_passing(error)
+            sharing.raise_if_held(error)
             return None
         return manifest if manifest.format == _FORMAT else None
 
     def load(self) -> tuple[list[View], bool]:
         """The segments that can be read, and whether anything was damaged. What is lost is simply built again."""
         if (manifest := self.manifest()) is None:
-            return [], self.path.exists()
+            return [], self.path.exists() and not self.has_leftovers
         views, is_damaged = [], False
         for name, masked in manifest.segments.items():
             try:
@@ -126,15 +134,25 @@ class IndexFolder:
         places.write_whole(
             self.path / _MANIFEST, msgspec.json.encode(msgspec.structs.replace(manifest, segments=segments))
         )
+        sharing.remove(self.path / _LEFTOVERS)
         for file in self.path.iterdir():
             if file.name != _MANIFEST and file.stem not in segments:
-                with contextlib.suppress(OSError):  # Windows keeps a file that is still mapped; the next save retries.
+                with contextlib.suppress(OSError):  # If another program holds it, the next save tries again.
                     file.unlink()
         return saved
 
     def remove(self) -> None:
-        (self.path / _MANIFEST).unlink(missing_ok=True)
-        shutil.rmtree(self.path, ignore_errors=True)
+        with contextlib.suppress(OSError):
+            (self.path / _MANIFEST).unlink()
+        if not sharing.remove_tree(self.path):
+            (self.path / _LEFTOVERS).touch()
+
+    def move_to(self, root: Path) -> None:
+        """Makes this the index of a root, which is the same folder in another spelling."""
+        if manifest := self.manifest():
+            respelled = msgspec.structs.replace(manifest, root=str(root))
+            sharing.patiently(lambda: self.path.rename(IndexFolder.of(root).path))
+            places.write_whole(IndexFolder.of(root).path / _MANIFEST, msgspec.json.encode(respelled))
 
     def _save_view(self, view: View) -> View:
         # An array that was read from a file is read-only, which tells what is new.

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dowse.core.spelling import folded
 from dowse.index import container, postings
 from dowse.index.container import Array
 from dowse.index.roles import Role
@@ -141,6 +142,14 @@ class Segment:
         """Which files are translations."""
         found = np.zeros(len(self.files), bool)
         found[self.data_files] = [is_translation(self.paths[file]) for file in self.data_files.tolist()]
+        return found
+
+    @cached_property
+    def spellings(self) -> dict[str, list[str]]:
+        """The paths, by what is left of them without case and Unicode form."""
+        found: dict[str, list[str]] = {}
+        for path in self.paths:
+            found.setdefault(folded(path), []).append(path)
         return found
 
     @cached_property

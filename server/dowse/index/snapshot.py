@@ -12,7 +12,7 @@ from dowse.index.occurrences import Occurrences, Packed
 from dowse.index.segment import IndexedFile, Segment
 from dowse.index.vectors import Vectors
 from dowse.sources.masking import Masked, mask
-from dowse.sources.reading import Stamp, read_text
+from dowse.sources.reading import HELD, Stamp, read_text
 from dowse.sources.scope import EVERYTHING, Scope
 
 
@@ -112,6 +112,12 @@ class View:
         return int(self.segment.files["chunks"][self.live].sum())
 
     @cached_property
+    def held(self) -> list[str]:
+        """The files that could not be read, because another program had them."""
+        refused = np.flatnonzero(self.live & ~self.segment.admitted)
+        return [self.segment.paths[file] for file in refused if self.segment.reasons[file] == HELD]
+
+    @cached_property
     def unparsed(self) -> list[str]:
         """The files that are indexed by lines alone, because parsing them failed."""
         return [self.segment.paths[file] for file in np.flatnonzero(self.live & self.segment.files["unparsed"])]
@@ -194,6 +200,9 @@ class Snapshot:
 
     def unparsed(self) -> list[str]:
         return [path for view in self.views for path in view.unparsed]
+
+    def held(self) -> list[str]:
+        return [path for view in self.views for path in view.held]
 
     def masked_text(self, place: IndexedFile) -> Masked | None:
         """The text that was indexed, or None if the file has moved on. Handlers use a `Reader`."""

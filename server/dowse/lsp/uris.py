@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
+from dowse.core.spelling import real_path
+
 # `?` and `#` count as part of the name: some editors leave them unescaped, and a file has no query.
 _FILE_URI = re.compile(r"file:(?://([^/]*))?(/.*)", re.IGNORECASE | re.DOTALL)
 _DRIVE = re.compile(r"/[a-zA-Z]:")
@@ -29,8 +31,8 @@ def path_of(uri: str) -> Path | None:
 
 
 def resolved(path: Path) -> Path:
-    """The file as the daemon knows it, with links followed."""
-    return Path(os.path.realpath(path))
+    """The file as the daemon knows it, with links followed and in the disk's spelling."""
+    return real_path(path)
 
 
 class Folder(NamedTuple):

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import msgspec
 
-from dowse.core import audit, places
+from dowse.core import audit, places, sharing
 from dowse.core.errors import DowseError
 from dowse.core.text import timestamp
 
@@ -39,7 +39,7 @@ class _Stored(_Versioned):
 def load() -> list[BearerToken]:
     file = _file()
     try:
-        content = file.read_bytes()
+        content = sharing.read_whole(file)
         if msgspec.json.decode(content, type=_Versioned).version != _VERSION:
             raise DowseError(f"The token file {file} is from another version of Dowse. Upgrade Dowse.")
         return msgspec.json.decode(content, type=_Stored).tokens

@@ -46,6 +46,9 @@ class Difference:
         snapshot = workspace.reader.snapshot
         places = (place for view in snapshot.views for place in view.places())
         self._indexed = {place.path: place for place in places if place.segment.admitted[place.file]}
+        self._naming = workspace.gate.naming
+        known = () if self._naming.is_exact else (*self._indexed, *workspace.skipped)
+        self._spellings = {self._naming.key(path): path for path in known}
         self._unsaved = {segment.paths[0] for segment in snapshot.buffers}
         self._left_out = Counter[str]()
         self._is_checkout = cache(lambda folder: checkout_at(self._root / folder) is not None)
@@ -67,8 +70,10 @@ class Difference:
     def _add(self, repository: Repository, commit: bytes) -> None:
         """Compares the files of one checkout, which lies above, at or below the workspace's root."""
         above, below = way_to(self._root, repository.top), way_to(repository.top, self._root)
-        tree = repository.objects.files(repository.objects.commit(commit).tree, above.removesuffix("/"))
-        old = {below + path.removeprefix(above): entry for path, entry in tree.items()}
+        tree = repository.objects.files(repository.objects.commit(commit).tree, above.removesuffix("/"), self._naming)
+        # What git calls each file, by the workspace's path for it.
+        names = {self._as_indexed(below + name.split("/", above.count("/"))[-1]): name for name in tree}
+        old = {path: tree[name] for path, name in names.items()}
         if above and not old:
             self._notes.append("The repository around the workspace held none of its files, so all count as added.")
         submodules = {path: entry.id for path, entry in old.items() if S_ISGITLINK(entry.mode)}
@@ -78,7 +83,7 @@ class Difference:
             self._check()
             if not path.startswith(below) or not target.allowed.holds(path) or path in submodules:
                 continue
-            name, entry = above + path.removeprefix(below), old.get(path)
+            name, entry = names.get(path) or above + path.removeprefix(below), old.get(path)
             if entry is None and (nested := self._nested_checkout(path, below)):
                 if nested not in submodules and target.scope.holds(path):
                     self._left_out[_NESTED] += 1
@@ -101,6 +106,10 @@ class Difference:
         for path, recorded in sorted(submodules.items()):
             if target.scope.holds(path) and self._workspace.gate.check(path) is None:
                 self._add_submodule(path, recorded)
+
+    def _as_indexed(self, path: str) -> str:
+        """Git keeps a name as it was added, and composed on macOS, though the disk may list it in another way."""
+        return path if path in self._indexed else self._spellings.get(self._naming.key(path), path)
 
     def _is_unchanged(self, worktree: Worktree, path: str, name: str, entry: TreeEntry) -> bool:
         if path in self._unsaved:
@@ -148,7 +157,7 @@ class Difference:
             for entry in filter(None, (old.get(folder + name) for name in OWN_IGNORE_FILES)):
                 if entry.id not in self._old_rules:
                     text = objects.blob(entry.id).decode("utf-8-sig", "replace")
-                    self._old_rules[entry.id] = Patterns(text.splitlines())
+                    self._old_rules[entry.id] = Patterns(text.splitlines(), self._naming)
                 found = (self._old_rules[entry.id].match(it, posixpath.basename(it), it != inner) for it in steps)
                 if any(rule and not rule.negated for rule in found):
                     return True

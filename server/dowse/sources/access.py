@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from dowse.client.protocol import Identity
 from dowse.core.errors import DowseError
+from dowse.core.spelling import real_path
 from dowse.core.text import visible_line
 from dowse.sources.gate import NESTED_WORKTREE, Gate
 from dowse.sources.roots import marked_between, resolve
@@ -37,7 +38,7 @@ def _relative(path: Path, root: Path) -> str:
 
 def _real(path: str) -> Path:
     try:
-        return Path(os.path.realpath(path))
+        return real_path(path)
     except (OSError, ValueError) as error:
         raise DowseError("The path is not valid.") from error
 

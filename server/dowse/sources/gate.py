@@ -8,6 +8,7 @@ from collections.abc import Callable, Container, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from dowse.core.spelling import Naming
 from dowse.sources import names
 from dowse.sources.checkouts import Checkout, checkout_around, checkout_at
 from dowse.sources.ignore_files import IGNORE_FILES, IgnoreFiles, UnknownRulesError, compile_rules
@@ -95,14 +96,14 @@ class Gate:
         settings = load_settings(root, of_settings) if obeys_rule_files else WorkspaceSettings()
         self._settings = settings.lists
         self._obeys_rule_files = obeys_rule_files
-        self.root = root
+        self.root, self.naming = root, Naming.within(root)
         self.blocked = settings.blocked
         self._notes = [*filter(None, [settings.blocked]), *settings.notes]
         self._notes_lock = threading.Lock()
         self._checkouts: dict[Path, Tracking] = {}
-        self._ignore_files = IgnoreFiles(root, of_files, self._note)
+        self._ignore_files = IgnoreFiles(root, of_files, self._note, self.naming)
         self._exclusions = [
-            (origin, compile_rules(list(lines), origin, self._note))
+            (origin, compile_rules(list(lines), origin, self._note, self.naming))
             for origin, lines in (
                 ("ignorePatterns", ignore_patterns),
                 (f"exclude of {SETTINGS_FILE}", settings.lists.get("exclude")),
@@ -111,10 +112,10 @@ class Gate:
             if lines
         ]
         include, json_paths = (settings.lists.get(key, []) for key in ("include", "json_paths"))
-        self._include = compile_rules(include, f"include of {SETTINGS_FILE}", self._note)
-        self._leads_to_include = folders_leading_to(include)
+        self._include = compile_rules(include, f"include of {SETTINGS_FILE}", self._note, self.naming)
+        self._leads_to_include = folders_leading_to(include, self.naming)
         json_folders = (posixpath.normpath(path.replace("\\", "/").strip("/")) for path in json_paths)
-        self._json_prefixes = tuple("" if path == "." else path + "/" for path in json_folders)
+        self._json_prefixes = tuple("" if path == "." else self.naming.key(path) + "/" for path in json_folders)
         self._start = self._from_above()
         if isinstance(top := self._open(self._start), _Scope) and top.passing_through:
             self.blocked = self.blocked or top.passing_through.reason
@@ -191,7 +192,7 @@ class Gate:
             return
         outcome = self._judge(scope, entry.name, _kind(status))
         if outcome is None:
-            listing.files[path] = Stamp.of(status)
+            listing.files[path] = Stamp.of(status, entry.path)
         else:
             _record(listing, pending, path, outcome, _kind(status) == stat.S_IFDIR)
 
@@ -258,7 +259,9 @@ class Gate:
         return self._with_checkout(_Scope(), git)
 
     def _checkout(self, top: Path) -> Tracking:
-        return self._checkouts.get(top) or self._checkouts.setdefault(top, Tracking(self.root, top, self._note))
+        return self._checkouts.get(top) or self._checkouts.setdefault(
+            top, Tracking(self.root, top, self._note, self.naming)
+        )
 
     def _with_checkout(self, scope: _Scope, git: Tracking) -> _Scope:
         found = [
@@ -311,7 +314,7 @@ class Gate:
             return below
         if kind != stat.S_IFREG:
             return Verdict(LINK if kind == stat.S_IFLNK else NOT_REGULAR, ignored=False)
-        refusal = names.name_refusal(name, json_allowed=(path + "/").startswith(self._json_prefixes))
+        refusal = names.name_refusal(name, json_allowed=self.naming.key(path + "/").startswith(self._json_prefixes))
         if refusal == names.JSON and is_translation(path):
             return None
         return Verdict(refusal, ignored=False) if refusal else None

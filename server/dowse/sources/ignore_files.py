@@ -8,6 +8,7 @@ from pathlib import Path
 
 from dowse.api import limits
 from dowse.core.decoding import decode
+from dowse.core.spelling import Naming
 from dowse.sources.opening import LinkError, open_inside
 from dowse.sources.patterns import Patterns
 from dowse.sources.reading import LINK, TOO_LARGE, Stamp, unreadable
@@ -26,8 +27,11 @@ class UnknownRulesError(Exception):
 class IgnoreFiles:
     """The parsed ignore files of one root; git's outside it go by absolute paths. Safe to share between threads."""
 
-    def __init__(self, root: Path, last_good: Mapping[str, list[str]], note: Callable[[str], None]) -> None:
+    def __init__(
+        self, root: Path, last_good: Mapping[str, list[str]], note: Callable[[str], None], naming: Naming
+    ) -> None:
         self._root = root
+        self._naming = naming
         self._note = note
         self._good = dict(last_good)
         self._unreadable: set[str] = set()
@@ -42,7 +46,7 @@ class IgnoreFiles:
                 raise
             self._unreadable.add(path)
             self._note(f"The ignore file {path} was not read: {error}. Its last good rules still apply.")
-            return Patterns(lines)
+            return Patterns(lines, self._naming)
 
     def last_good(self) -> dict[str, list[str]]:
         """The rules of as many files as fit: first those that are relied on now, then the shallowest."""
@@ -57,7 +61,7 @@ class IgnoreFiles:
     def _load(self, path: str) -> Patterns | None:
         # A folder can be moved in with its ignore file, and then only the folder is reported as changed.
         try:
-            stamp = Stamp.of(os.lstat(os.path.join(self._root, path)))
+            stamp = Stamp.of(os.lstat(location := os.path.join(self._root, path)), location)
         except (OSError, ValueError):
             stamp = Stamp(0, 0)
         known = self._parsed.get(path)
@@ -67,7 +71,7 @@ class IgnoreFiles:
             self._good.pop(path, None)
             return None
         lines = text.split("\n")
-        patterns = known[2] if known and known[1] == lines else compile_rules(lines, path, self._note)
+        patterns = known[2] if known and known[1] == lines else compile_rules(lines, path, self._note, self._naming)
         self._parsed[path] = (stamp, lines, patterns)
         # Comments leave blank lines, so that a rule keeps its number.
         self._good[path] = "\n".join("" if line.startswith("#") else line for line in lines).rstrip("\n").split("\n")
@@ -120,8 +124,8 @@ def read_rule_file(root: Path, path: str) -> str | None:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def compile_rules(lines: list[str], origin: str, note: Callable[[str], None]) -> Patterns:
-    patterns = Patterns(lines)
+def compile_rules(lines: list[str], origin: str, note: Callable[[str], None], naming: Naming) -> Patterns:
+    patterns = Patterns(lines, naming)
     if invalid := patterns.invalid:
         more = f" and {len(invalid) - 1} more" if invalid[1:] else ""
         note(f"In {origin}, line {invalid[0]}{more} had no effect: malformed pattern, or too many wildcards.")

@@ -1,12 +1,18 @@
 """Opens a file inside a root without following a link or waiting on a pipe."""
 
+import contextlib
 import errno
 import os
 import stat
+import sys
 from pathlib import Path
 
+from dowse.core import sharing
+
+if sys.platform == "win32":
+    from dowse.core import win32
+
 _NO_FOLLOW = getattr(os, "O_NOFOLLOW", 0)
-FILE_FLAGS = os.O_RDONLY | _NO_FOLLOW | sum(getattr(os, flag, 0) for flag in ("O_NONBLOCK", "O_NOCTTY", "O_BINARY"))
 _FOLDER_FLAGS = os.O_RDONLY | _NO_FOLLOW | sum(getattr(os, flag, 0) for flag in ("O_DIRECTORY", "O_PATH"))
 _OPENS_BY_STEPS = bool(_NO_FOLLOW) and os.open in os.supports_dir_fd
 _NAME_SURROGATE = 0x20000000  # The bit that Windows sets in the tag of links and junctions, but not of cloud files.
@@ -18,6 +24,15 @@ class LinkError(OSError):
 
 def is_link(status: os.stat_result) -> bool:
     return stat.S_ISLNK(status.st_mode) or bool(getattr(status, "st_reparse_tag", 0) & _NAME_SURROGATE)
+
+
+def change_time_ns(status: os.stat_result, file: str | os.PathLike[str] | int) -> int:
+    """When a path or a descriptor last changed in any way. Copying a file's times does not set this one back."""
+    if sys.platform == "win32":
+        # There `st_ctime` is when the file was made, and a file that replaces another even inherits that.
+        with contextlib.suppress(OSError):
+            return win32.change_time_ns(file) or status.st_ctime_ns
+    return status.st_ctime_ns
 
 
 def identity(location: Path) -> tuple[int, int] | None:
@@ -51,7 +66,7 @@ def _open_by_steps(root: Path, names: list[str]) -> int:
     for depth, name in enumerate(names, 1):
         parent = descriptor
         try:
-            descriptor = os.open(name, FILE_FLAGS if depth == len(names) else _FOLDER_FLAGS, dir_fd=parent)
+            descriptor = os.open(name, sharing.READ_FLAGS if depth == len(names) else _FOLDER_FLAGS, dir_fd=parent)
         except OSError:
             if is_link(os.lstat(name, dir_fd=parent)):
                 raise LinkError from None
@@ -67,7 +82,7 @@ def _open_and_verify(root: Path, names: list[str]) -> int:
         location /= name
         if is_link(status := location.lstat()):
             raise LinkError
-    descriptor = os.open(location, FILE_FLAGS)
+    descriptor = sharing.open_to_read(location)
     if not os.path.samestat(status, os.fstat(descriptor)):
         os.close(descriptor)
         raise OSError(errno.EAGAIN, "Replaced while it was being opened")

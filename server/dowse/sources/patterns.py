@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
+from dowse.core.spelling import EXACT, Naming, composed
+
 # Each further `**` multiplies the time that a failing match can take.
 _MOST_DOUBLE_STARS = 4
 # Between two stars of one name, the first fit is as good as any; trying the others takes exponential time.
@@ -36,12 +38,13 @@ class Rule(NamedTuple):
 class Patterns:
     """The rules of one list. `invalid` numbers the lines that have no effect."""
 
-    def __init__(self, lines: Iterable[str]) -> None:
+    def __init__(self, lines: Iterable[str], naming: Naming = EXACT) -> None:
+        self._composes = naming.ignores_form
         self.invalid: list[int] = []
         self._rules: list[Rule] = []
         for number, line in enumerate(lines, 1):
             try:
-                if rule := _parse(line, number):
+                if rule := _parse(composed(line) if self._composes else line, number):
                     self._rules.append(rule)
             except (ValueError, re.error):
                 self.invalid.append(number)
@@ -54,6 +57,8 @@ class Patterns:
 
     def match(self, path: str, name: str, is_folder: bool) -> Rule | None:
         """The last rule that matches this very entry; rules that match only a folder above it don't count."""
+        if self._composes:
+            path, name = composed(path), composed(name)
         if self._rules and (self._any_name.fullmatch(name) or self._any_path.fullmatch(path)):
             for rule in self._rules:
                 if (is_folder or not rule.folders_only) and rule.regex.fullmatch(path if rule.anchored else name):
@@ -62,6 +67,7 @@ class Patterns:
 
     def may_match_below(self, folder: str) -> bool:
         """Whether a rule could leave out something in a folder. It errs towards yes."""
+        folder = composed(folder) if self._composes else folder
         for rule in self._rules:
             literal, *wild = _WILDCARD.split(rule.text.strip("/"), maxsplit=1)
             leads_there = literal.startswith(f"{folder}/") or (wild and f"{folder}/".startswith(literal))
@@ -70,10 +76,10 @@ class Patterns:
         return False
 
 
-def folders_leading_to(lines: Iterable[str]) -> Patterns:
+def folders_leading_to(lines: Iterable[str], naming: Naming) -> Patterns:
     """Matches the folders that the patterns spell out on the way to their targets."""
     routes = [line.strip("/").split("/") for line in lines if not line.startswith(("!", "#", "**", "/**"))]
-    return Patterns(f"/{'/'.join(names[:depth])}/" for names in routes for depth in range(1, len(names)))
+    return Patterns((f"/{'/'.join(names[:depth])}/" for names in routes for depth in range(1, len(names))), naming)
 
 
 def _parse(line: str, number: int) -> Rule | None:

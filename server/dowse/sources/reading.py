@@ -13,10 +13,12 @@ from dowse.api import limits
 from dowse.core.cells import is_notebook
 from dowse.core.decoding import decode
 from dowse.core.errors import raise_if_passing
+from dowse.core.sharing import is_held, open_to_read
 from dowse.sources.contents import BINARY, content_refusal
 from dowse.sources.notebooks import BROKEN, cell_text
-from dowse.sources.opening import LinkError, open_inside
+from dowse.sources.opening import LinkError, change_time_ns, open_inside
 
+HELD = "held by another program"
 LINK = "link"
 NOT_REGULAR = "not a regular file"
 TOO_LARGE = f"too large (over {limits.FILE_BYTES // 1_000_000} MB)"
@@ -34,14 +36,15 @@ class Stamp(NamedTuple):
     signature: int
 
     @classmethod
-    def of(cls, status: os.stat_result) -> "Stamp":
-        now = time.time_ns()
-        if min(abs(now - status.st_mtime_ns), abs(now - status.st_ctime_ns)) < _UNSETTLED_NS:
+    def of(cls, status: os.stat_result, file: str | os.PathLike[str] | int) -> "Stamp":
+        """`file` is the path or the descriptor whose status this is."""
+        now, changed = time.time_ns(), change_time_ns(status, file)
+        if min(abs(now - status.st_mtime_ns), abs(now - changed)) < _UNSETTLED_NS:
             return cls(status.st_size, 0)
         # Files of one size that were written in one tick of the clock differ only by inode, which counts once a
         # folder is moved over another. A listing on Windows gives none.
         inode = 0 if os.name == "nt" else status.st_ino
-        return cls(status.st_size, xxh3_64_intdigest(b"%d %d %d" % (status.st_mtime_ns, status.st_ctime_ns, inode)))
+        return cls(status.st_size, xxh3_64_intdigest(b"%d %d %d" % (status.st_mtime_ns, changed, inode)))
 
 
 class Source(NamedTuple):
@@ -125,12 +128,20 @@ def read_any_kind(root: Path, path: str, length: int | None = None) -> Source | 
 def unreadable(error: OSError) -> str:
     """The reason to give for a file or folder that cannot be read."""
     raise_if_passing(error)
-    return f"unreadable ({(error.strerror or 'unknown cause').lower()})"
+    return HELD if is_held(error) else f"unreadable ({(error.strerror or 'unknown cause').lower()})"
+
+
+def is_still_held(location: Path) -> bool:
+    try:
+        os.close(open_to_read(location, seconds=0))
+    except OSError as error:
+        return is_held(error)
+    return False
 
 
 def _read(path: str, descriptor: int, length: int | None) -> Source | Refusal:
     status = os.fstat(descriptor)
-    stamp = Stamp.of(status)
+    stamp = Stamp.of(status, descriptor)
     if not stat.S_ISREG(status.st_mode):
         return Refusal(NOT_REGULAR, stamp)
     if (length := stamp.size if length is None else length) > limits.FILE_BYTES:

@@ -6,20 +6,21 @@ from pathlib import Path
 
 from dowse.api import limits
 from dowse.core.errors import DowseError
+from dowse.core.spelling import other_spellings, real_path
 from dowse.sources.checkouts import Checkout, checkout_at
 from dowse.sources.names import SECRET_FOLDERS
 from dowse.sources.settings import SETTINGS_FILE
 
 
 def resolve(path: str) -> Path:
-    """The existing file or folder that an absolute path names, with links and `..` resolved."""
+    """The existing file or folder that an absolute path names, with links and `..` resolved, as the disk spells it."""
     if len(path) > limits.PATH_CHARACTERS:
         raise DowseError(f"The path is longer than {limits.PATH_CHARACTERS:,} characters.")
     shown = path if path.isprintable() else ascii(path)
     if not os.path.isabs(path):
         raise DowseError(f"The path {shown} is not absolute.")
     try:
-        return Path(os.path.realpath(path, strict=True))
+        return real_path(path, strict=True)
     except (FileNotFoundError, NotADirectoryError):
         raise DowseError(f"The path {shown} does not exist.") from None
     except OSError as error:
@@ -51,7 +52,7 @@ def marked_between(top: Path, path: Path) -> list[Path]:
 
 
 def _home() -> Path:
-    return Path(os.path.realpath(os.path.expanduser("~")))
+    return real_path(os.path.expanduser("~"))
 
 
 def _is_marked(folder: Path) -> bool:
@@ -66,4 +67,5 @@ def _nearest_root(start: Path, home: Path, indexed: Iterable[Path]) -> Path:
         return marked
     known = set(indexed)
     submodules = filter(checkout_at, reversed(candidates))
-    return next((folder for folder in candidates if folder in known), None) or next(submodules, start)
+    stored = (folder for folder in candidates if folder in known or other_spellings(folder, known))
+    return next(stored, None) or next(submodules, start)

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 from cachetools import LRUCache
 
 from dowse.core.errors import DowseError, raise_if_passing
+from dowse.core.spelling import Naming
 from dowse.sources.checkouts import exclude_file
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ _reading = threading.Lock()
 class Tracking:
     """One checkout at, above or below a root. Paths count from the root. Safe to share between threads."""
 
-    def __init__(self, root: Path, top: Path, note: Callable[[str], None]) -> None:
+    def __init__(self, root: Path, top: Path, note: Callable[[str], None], naming: Naming) -> None:
         # Only a workspace with a checkout pays for importing dulwich.
         from dowse.sources.git import user
         from dowse.sources.git.folder import GitFolder, git_folders
@@ -42,6 +43,8 @@ class Tracking:
         self.above, self._below = way_to(root, top), way_to(top, root)
         self._shown = self._below.removesuffix("/") or "the workspace"
         self._paths: list[str] | None = None
+        # Git keeps a name as it was added, and composed on macOS, so paths are looked up among their sorted keys.
+        self._naming, self._keys = naming, list[str]()
         self._index_stamp: _Stamp = None
         self._user_files, self._lock = user.user_files(), threading.Lock()
         self._rule_stamps = {location: _stamp(location) for location in self._user_files}
@@ -68,11 +71,11 @@ class Tracking:
 
     def tracks(self, path: str) -> bool:
         """Whether a file or a submodule is in the index."""
-        name = self.above + path.removeprefix(self._below)
+        name = self._naming.key(self.above + path.removeprefix(self._below))
         return self._first_from(name) == name
 
     def tracks_below(self, prefix: str) -> bool:
-        name = self.above + prefix.removeprefix(self._below)
+        name = self._naming.key(self.above + prefix.removeprefix(self._below))
         return self._first_from(name).startswith(name)
 
     def hints(self) -> set[str]:
@@ -89,9 +92,8 @@ class Tracking:
             if not self._is_behind() or (now := self._read()) is before:
                 return set()
         moved = set(before).symmetric_difference(now)
-        return {self._below + it.removeprefix(self.above).rstrip("/") for it in moved if it.startswith(self.above)} - {
-            ""
-        }
+        inside = (it for it in moved if self._naming.key(it).startswith(self._naming.key(self.above)))
+        return {self._below + it.split("/", self.above.count("/"))[-1].rstrip("/") for it in inside} - {""}
 
     def _is_behind(self) -> bool:
         if self._paths is None or not self._folders:
@@ -99,10 +101,12 @@ class Tracking:
         return _stamp(self._folders[0].location / "index") != self._index_stamp
 
     def _first_from(self, name: str) -> str:
-        if (paths := self._paths) is None:
+        if self._paths is None:
             with self._lock:
-                paths = self._read() if self._paths is None else self._paths
-        return paths[at] if (at := bisect_left(paths, name)) < len(paths) else ""
+                if self._paths is None:
+                    self._read()
+        keys = self._keys
+        return keys[at] if (at := bisect_left(keys, name)) < len(keys) else ""
 
     def _read(self) -> list[str]:
         from dulwich.index import UnsupportedIndexFormat
@@ -126,7 +130,9 @@ class Tracking:
             self.problem, stamp = self._lacking("Its index is locked or unreadable."), ()
         except (DowseError, ValueError, LookupError, AssertionError, struct.error, UnsupportedIndexFormat):
             self.problem = self._lacking("Its index is damaged, or in an unknown format.")
-        self._paths, self._index_stamp = found.paths if found else [], stamp
+        if (paths := found.paths if found else []) is not self._paths:
+            self._keys = paths if self._naming.is_exact else sorted(map(self._naming.key, paths))
+        self._paths, self._index_stamp = paths, stamp
         return self._paths
 
     def _lacking(self, cause: str) -> str:

@@ -2,16 +2,20 @@
 
 import contextlib
 import os
+import sys
 import threading
 from collections.abc import Callable, Set
+from concurrent.futures import Future
 from pathlib import Path
 
-from watchfiles import Change
-from watchfiles._rust_notify import RustNotify
-
+from dowse.core.spelling import folded
 from dowse.sources.opening import identity
 
-_STEP_MS = 40
+if sys.platform == "win32":
+    from dowse.sources.directory_changes import DirectoryChanges as Changes
+else:
+    from dowse.sources.notify_changes import NotifyChanges as Changes
+
 _ROOT_CHECK_MS = 1_000
 
 
@@ -23,19 +27,23 @@ class TreeEvents:
         self._report = report
         self._fail = fail
         self._folders: set[str] = set()
+        # An event may spell a folder as the program did that caused it.
+        self._folded_folders: set[str] = set()
         self._stop = threading.Event()
         self._flushed_root = identity(root)
-        self._watch_root()
-        self._thread = threading.Thread(target=self._run, name="dowse-events", daemon=True)
+        started = Future[None]()
+        self._thread = threading.Thread(target=self._run, args=(started,), name="dowse-events", daemon=True)
         self._thread.start()
+        started.result()
 
     def add(self, folder: str) -> None:
         self._folders.add(folder)
+        self._folded_folders.add(folded(folder))
 
     def watch(self, folders: Set[str]) -> set[str]:
         """Returns the folders that were not watched until now."""
         added = set(folders - self._folders)
-        self._folders = set(folders)
+        self._folders, self._folded_folders = set(folders), set(map(folded, folders))
         return added
 
     def close(self) -> None:
@@ -49,40 +57,48 @@ class TreeEvents:
             self._report({""})
             self._flushed_root = now
 
-    def _watch_root(self) -> None:
+    def _watch_root(self) -> Changes:
         self._watched_root = identity(self._root)
-        # `watchfiles.watch` is a generator, which cannot say when its watch is in place.
-        self._notify = RustNotify([str(self._root)], False, False, 0, True, True)
+        return Changes(self._root)
 
-    def _run(self) -> None:
+    def _run(self, started: Future[None]) -> None:
         try:
-            while not self._stop.is_set():
-                with self._notify:
-                    self._relay()
+            changes: Changes | None = self._watch_root()
+        except Exception as error:
+            started.set_exception(error)
+            return
+        started.set_result(None)
+        try:
+            while changes:
+                with contextlib.closing(changes):
+                    self._relay(changes)
                 self._report({""})
-                self._await_root()
+                changes = self._await_root()
                 self._report({""})
         except (OSError, RuntimeError):
             self._fail("the system stopped reporting changes")
 
-    def _relay(self) -> None:
+    def _relay(self, changes: Changes) -> None:
         """Reports events until the watch is closed or the root moves, which no event tells if a folder above moved."""
         while not self._stop.is_set() and identity(self._root) == self._watched_root:
-            if not isinstance(events := self._notify.watch(_STEP_MS, _STEP_MS, _ROOT_CHECK_MS, self._stop), str):
-                paths = {self._relative(location) for change, location in events if not _is_echo(change, location)}
-                self._report({path for path in paths if path.rpartition("/")[0] in self._folders})
+            try:
+                events = changes.read(_ROOT_CHECK_MS, self._stop)
+            except OSError:
+                # On Windows, deleting the root fails its watch.
+                if identity(self._root) == self._watched_root:
+                    raise
+            else:
+                self._report({path for path, is_modified in events if self._matters(path, is_modified)})
 
-    def _await_root(self) -> None:
+    def _matters(self, path: str, is_modified: bool) -> bool:
+        if path and folded(path.rpartition("/")[0]) not in self._folded_folders:
+            return False
+        # Windows reports a folder along with each of its entries, which would rescan it on every save.
+        return not (is_modified and os.path.isdir(self._root / path))
+
+    def _await_root(self) -> Changes | None:
         while not self._stop.is_set():
             with contextlib.suppress(FileNotFoundError):
-                self._watch_root()
-                return
+                return self._watch_root()
             self._stop.wait(_ROOT_CHECK_MS / 1_000)
-
-    def _relative(self, location: str) -> str:
-        return location.removeprefix(str(self._root)).replace(os.sep, "/").strip("/")
-
-
-def _is_echo(change: int, location: str) -> bool:
-    """Whether this is a folder that Windows reports along with an entry, which would rescan it on every save."""
-    return change == Change.modified and os.path.isdir(location)
+        return None

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import msgspec
 from filelock import FileLock
 
-from dowse.core import places
+from dowse.core import places, sharing
 
 
 class _Usage(msgspec.Struct):
@@ -45,7 +45,7 @@ class Budget:
     def _read(self) -> _Usage:
         today = datetime.now(UTC).date().isoformat()
         try:
-            usage = msgspec.json.decode(self._file.read_bytes(), type=_Usage)
+            usage = msgspec.json.decode(sharing.read_whole(self._file), type=_Usage)
         except (FileNotFoundError, msgspec.DecodeError):
             return _Usage(today)
         return usage if usage.day == today else _Usage(today)

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from dowse.core.settings import Embedding
+from dowse.core.spelling import real_path
 from dowse.sources.checkouts import Checkout, checkout_at
 from dowse.sources.reading import read_text
 
@@ -11,7 +12,7 @@ from dowse.sources.reading import read_text
 def may_send(settings: Embedding, root: Path) -> bool:
     if not settings.sends_text:
         return False
-    listed = [Path(os.path.realpath(os.path.expanduser(name))) for name in settings.workspaces]
+    listed = [real_path(os.path.expanduser(name)) for name in settings.workspaces]
     if root in listed:
         return True
     return checkout_at(root) is Checkout.WORKTREE and any(_has_worktree(each, root) for each in listed)
@@ -20,8 +21,8 @@ def may_send(settings: Embedding, root: Path) -> bool:
 def _has_worktree(repository: Path, root: Path) -> bool:
     """Any folder can claim to be a worktree, so the listed repository's own record must name it too."""
     claim = read_text(root, ".git")
-    record = Path(os.path.realpath(root / claim.text.removeprefix("gitdir:").strip())) if claim else root
+    record = real_path(root / claim.text.removeprefix("gitdir:").strip()) if claim else root
     if record.parent != repository / ".git" / "worktrees":
         return False
     named = read_text(record, "gitdir")
-    return named is not None and Path(os.path.realpath(record / named.text.strip())) == root / ".git"
+    return named is not None and real_path(record / named.text.strip()) == root / ".git"

@@ -94,6 +94,13 @@ def _with_reasons(status: WorkspaceStatus) -> WorkspaceStatus:
 def clear_index(request: Request, arguments: InFolder) -> Reply[Result]:
     _require_whole(target := request.resolve_one(arguments.path), "clearing")
     request.unload(target.root, remove=True)
+    if (folder := IndexFolder.of(target.root)).has_leftovers:
+        request.notes.append(
+            "Some files of the index could not be deleted, as when another program holds them. They are no longer "
+            "used, and the next indexing or pruning deletes them."
+        )
+    elif folder.manifest() and not request.host.ask(lambda state: state.has_index(target.root)):
+        raise DowseError("The index's files cannot be deleted. Allow writing to Dowse's state folder.")
     return request.describe(Reply())
 
 

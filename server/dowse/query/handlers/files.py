@@ -7,6 +7,7 @@ from dowse.api.arguments import Files
 from dowse.api.replies import Reply
 from dowse.api.results import FileStatus
 from dowse.core.errors import DowseError
+from dowse.core.spelling import spelled_inside
 from dowse.index.segment import IndexedFile
 from dowse.query.context import SEVERAL_FOLDERS, QueryContext
 from dowse.query.handlers import answers
@@ -41,7 +42,7 @@ def _explain(context: QueryContext, file: str) -> FileStatus:
     # The last part is not resolved, since being a link may be the reason.
     folder, name = os.path.split(os.path.normpath(file))
     workspace, folder = context.file_named(folder or ".")
-    path = f"{folder}/{name}" if folder else name
+    path = spelled_inside(workspace.target.root, f"{folder}/{name}" if folder else name)
     if not workspace.target.allowed.holds(path):
         raise DowseError(f"The file {file} is outside the allowed roots.")
     if place := workspace.reader.snapshot.find(path):

@@ -9,6 +9,7 @@ from typing import BinaryIO
 from dulwich.config import ConfigFile
 
 from dowse.core.errors import DowseError
+from dowse.core.spelling import real_path
 from dowse.sources.opening import LinkError, is_link, open_inside
 
 _SMALL_FILE_BYTES = 256_000_000
@@ -65,7 +66,7 @@ class GitFolder:
 
     def resolve(self, path: bytes) -> Path:
         """Where a path leads that is written in one of the folder's files."""
-        return Path(os.path.realpath(self.location / os.fsdecode(path.strip())))
+        return real_path(self.location / os.fsdecode(path.strip()))
 
 
 def values_in(config: ConfigFile, section: tuple[bytes, ...], name: bytes) -> list[bytes]:

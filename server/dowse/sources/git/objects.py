@@ -14,6 +14,7 @@ from dulwich.objects import Blob, Commit, ObjectID, ShaFile, Tag, Tree, parse_tr
 from dulwich.pack import FilePackIndex, Pack, PackData, load_pack_index_file
 
 from dowse.api import limits
+from dowse.core.spelling import EXACT, Naming
 from dowse.sources.git.folder import GitError, GitFolder
 from dowse.sources.opening import split_inside
 
@@ -87,20 +88,21 @@ class Objects:
     def blob(self, object_id: bytes) -> bytes:
         return self._content(object_id, Blob.type_num)
 
-    def files(self, tree: bytes, folder: str = "") -> dict[str, TreeEntry]:
+    def files(self, tree: bytes, folder: str = "", naming: Naming = EXACT) -> dict[str, TreeEntry]:
         """The files, links and submodules of a tree, or of one folder in it, by their paths from the tree's top."""
-        found, pending, inside, seen = {}, [("", tree)], f"{folder}/" if folder else "", 0
+        found, pending, inside, seen = {}, [("", tree)], naming.key(f"{folder}/") if folder else "", 0
         while pending:
             prefix, tree = pending.pop()
             for name, mode, object_id in parse_tree(self._content(tree, Tree.type_num), self.format.oid_length):
                 path, seen = prefix + os.fsdecode(name), seen + 1
                 if seen > _MOST_TREE_ENTRIES or len(path) > limits.PATH_CHARACTERS:
                     raise GitError("The commit has too many files or folders to compare.")
-                if not (path.startswith(inside) or inside.startswith(f"{path}/")) or split_inside(path) is None:
+                key = naming.key(path)
+                if not (key.startswith(inside) or inside.startswith(f"{key}/")) or split_inside(path) is None:
                     continue
                 if stat.S_ISDIR(mode):
                     pending.append((f"{path}/", object_id))
-                elif path.startswith(inside):
+                elif key.startswith(inside):
                     found[path] = TreeEntry(mode, object_id)
         return found
 

@@ -6,7 +6,6 @@ one removed after it, so a crash leaves one of them whole.
 
 import os
 import re
-import shutil
 import threading
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -14,7 +13,7 @@ from typing import Annotated, NamedTuple
 import msgspec
 import xxhash
 
-from dowse.core import places
+from dowse.core import places, sharing
 from dowse.core.errors import DowseError
 from dowse.core.text import counted, visible_line
 from dowse.sources.gate import Gate
@@ -88,7 +87,7 @@ def add(name: str, folder: Path, version: str = "") -> Added:
             raise DowseError(f"The docs could not be copied ({error.strerror}).") from error
         finally:
             for copy in unwanted:
-                shutil.rmtree(copy, ignore_errors=True)
+                sharing.remove_tree(copy)
     skipped = len(paths) - record.files + sum(1 for path in listing.skipped if _DOCS.search(path))
     return Added(_library(record, home), record.files, skipped)
 
@@ -103,10 +102,10 @@ def remove(name: str, version: str = "") -> list[Library]:
             raise DowseError(visible_line(f"No docs were added as {wanted}. Added: {listed}."))
         for library in gone:
             try:
-                (library.folder.parent / _RECORD).unlink()
+                sharing.remove(library.folder.parent / _RECORD)
             except OSError as error:
                 raise DowseError(f"The docs could not be removed ({error.strerror}).") from error
-            shutil.rmtree(library.folder.parent, ignore_errors=True)
+            sharing.remove_tree(library.folder.parent)
     return gone
 
 

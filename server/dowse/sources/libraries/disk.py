@@ -9,8 +9,9 @@ from collections.abc import Callable, Hashable
 from functools import lru_cache, wraps
 from typing import TypeVar, cast
 
+from dowse.core.sharing import open_to_read
 from dowse.sources.libraries.library import Inventory, Project
-from dowse.sources.opening import FILE_FLAGS, is_link
+from dowse.sources.opening import change_time_ns, is_link
 
 T = TypeVar("T")
 # Mode, inode, size, and the times of the last write and change. Installers set the first time, but not the second.
@@ -29,7 +30,7 @@ def _stamp(path: str) -> Stamp | None:
     except (OSError, ValueError):
         return None
     mode = stat.S_IFLNK if os.name == "nt" and is_link(status) else status.st_mode
-    return mode, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    return mode, status.st_ino, status.st_size, status.st_mtime_ns, change_time_ns(status, path)
 
 
 def _is_fresh(stamp: Stamp) -> bool:
@@ -39,7 +40,7 @@ def _is_fresh(stamp: Stamp) -> bool:
 
 def _parse(path: str, parser: Callable[[str], T], most_bytes: int, stamp: Stamp) -> T | None:
     try:
-        with open(os.open(path, FILE_FLAGS), "rb", buffering=0) as file:
+        with open(open_to_read(path), "rb", buffering=0) as file:
             status = os.fstat(file.fileno())
             if not stat.S_ISREG(status.st_mode) or status.st_ino != stamp[1]:
                 return None
