@@ -10,6 +10,7 @@ from dowse.host.buffers import Draft
 from dowse.host.host import Host
 from dowse.host.request import Request
 from dowse.sources.access import Access
+from platforms import LINUX
 from support import Asking, workers_of, write
 
 
@@ -39,6 +40,11 @@ class InProcess(Asking):
         """Tells of changes as the watcher would."""
         workspace = self.core.published.loaded[root].workspace
         self.core.ask(lambda _: workspace.notice(set(paths)))
+
+    def catch_up(self, root, *paths):
+        """Only on Linux is a query sure to see the writes before it. Elsewhere this stands in for the late event."""
+        if not LINUX:
+            self.notice(root, *paths)
 
     def open_file(self, file, unsaved=None):
         draft = unsaved and Draft(self, file, unsaved, 1, None)

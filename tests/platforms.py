@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-WINDOWS = sys.platform == "win32"
+LINUX, WINDOWS = sys.platform == "linux", sys.platform == "win32"
 
 
 def _can_make_links():
@@ -25,6 +25,7 @@ HAS_FIFOS = hasattr(os, "mkfifo")
 
 needs_links = pytest.mark.skipif(not HAS_LINKS, reason="Symbolic links cannot be made here.")
 needs_fifos = pytest.mark.skipif(not HAS_FIFOS, reason="A folder cannot hold a named pipe here.")
+needs_inotify = pytest.mark.skipif(not LINUX, reason="Only on Linux can a query ask for the file events so far.")
 needs_posix_permissions = pytest.mark.skipif(WINDOWS, reason="Windows has no permission bits.")
 needs_posix_processes = pytest.mark.skipif(WINDOWS, reason="Windows has no POSIX signals, limits or shell.")
 needs_pseudo_terminal = pytest.mark.skipif(WINDOWS, reason="Python opens no pseudo-terminal on Windows.")

@@ -9,9 +9,8 @@ import pytest
 
 from dowse import __version__
 from dowse.cli.parsing import COMMANDS
+from platforms import needs_posix_processes
 from support import DOWSE, function, until, write
-
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and a shell")
 
 
 def assert_one_line(done, cause):
@@ -57,7 +56,6 @@ def test_the_reference_names_every_command(request):
     assert [name for name in COMMANDS if f"`dowse {name}" not in reference] == []
 
 
-@posix_only
 @pytest.mark.parametrize("unbuffered", ["", "1"])
 def test_a_reader_that_has_left(dowse, project, unbuffered):
     reading, writing = os.pipe()
@@ -68,7 +66,7 @@ def test_a_reader_that_has_left(dowse, project, unbuffered):
     assert (done.returncode, done.stderr) == (0, "")
 
 
-@posix_only
+@needs_posix_processes
 def test_a_deleted_current_folder(dowse, project, tmp_path):
     def search_from_nowhere(*path):
         command = ["sh", "-c", 'mkdir gone && cd gone && rmdir ../gone && exec "$@"', "sh", DOWSE, "search", "fee"]
@@ -78,7 +76,7 @@ def test_a_deleted_current_folder(dowse, project, tmp_path):
     assert f"{project}/lending/fines.py:1" in search_from_nowhere(project).stdout
 
 
-@posix_only
+@needs_posix_processes
 def test_ctrl_c_while_waiting(dowse, tmp_path):
     write(tmp_path, {f"m{n}.py": "\n".join(function(f"halted_{n}_{k}") for k in range(20)) for n in range(200)})
     # Tests that a shell runs in the background have the signal ignored, and would pass that on.

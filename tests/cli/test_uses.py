@@ -1,3 +1,4 @@
+import os
 import re
 
 import pytest
@@ -105,7 +106,7 @@ def test_impact_gives_roles_and_reasons_and_groups_its_tests(asked, capsys):
         "  ... 1 more file with --tests",
     ]
     assert parsing.run(["impact", "levy", "--tests"]) == 0
-    assert capsys.readouterr().out.splitlines() == ["z_test.py", "./-a_test.py", "more_test.py"]
+    assert capsys.readouterr().out.splitlines() == ["z_test.py", f".{os.sep}-a_test.py", "more_test.py"]
 
 
 def test_a_long_test_file_shows_its_best_and_all_that_is_left_behind(asked, monkeypatch, capsys):

@@ -10,6 +10,7 @@ import time
 import psutil
 import pytest
 
+from platforms import LINUX
 from support import LIBRARY, write
 
 FOLDERS = ["", "lending/", "lending/old/", "web/", "spare/"]
@@ -17,7 +18,8 @@ NAMES = ["a.py", "b.py", "c.py", "notes.md"]
 RULES = ["a.py\n", "old/\n", "/web\n", "*.py\n!b.py\n", ""]
 # Set DOWSE_TEST_SEEDS for a longer hunt.
 SEEDS = range(int(os.environ.get("DOWSE_TEST_SEEDS", 2)))
-MISHAPS = ["restart", "kill", "kill", "kill workers", "full disk", None, None, None]
+# Only Linux can limit the size of another process's files.
+MISHAPS = ["restart", "kill", "kill", "kill workers", "full disk" if LINUX else None, None, None, None]
 STEPS = 12
 
 

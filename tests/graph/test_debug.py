@@ -114,7 +114,7 @@ PYTEST_SPOTS = ["levy:2", "Cart.total:7", "Cart.total:9", "test_total:5"]
             [["javac", "jvm/com/shop/Till.java"], ["java", "-cp", "jvm", "com.shop.Till"]],
             ["Till.Till:4", "Till.main:8", "Till.main:10"],
         ),
-        ([["rustc", "-g", "src/main.rs"], ["./main"]], ["Scale.weigh:4", "main:8"]),
+        ([["rustc", "-g", "src/main.rs"], ["{}/main"]], ["Scale.weigh:4", "main:8"]),
     ],
     ids=["python", "pytest", "pytest-short", "node", "java", "rust"],
 )
@@ -125,7 +125,9 @@ def test_real_traces_from_another_folder(debug, tmp_path, monkeypatch, commands,
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     write(tmp_path, FILES)
     for command in commands:
-        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=60)
+        done = subprocess.run(
+            [word.format(tmp_path) for word in command], cwd=tmp_path, capture_output=True, text=True, timeout=60
+        )
     log = done.stdout + done.stderr
     assert spots(debug(log)) == expected, log
     for prefix in ("2026-01-31T09:00:00.1234567Z ", "build\tRun tests\t2026-01-31T09:00:00.1Z ", "web-1  | "):

@@ -56,7 +56,7 @@ def test_every_kind_of_difference_from_the_merge_base(keyword_host, since, root)
     assert "compared" not in notes(reply)
 
 
-def test_line_ends_and_the_form_of_the_index_are_no_change(since, root):
+def test_line_ends_and_the_form_of_the_index_are_no_change(keyword_host, since, root):
     commit(root, functions("one", "deep/two") | {"logo.png": b"\0\1"})
     git(root, "clone", "-c", "core.autocrlf=true", "-c", "index.version=4", ".", "../windows")
     root = root.with_name("windows")
@@ -64,6 +64,7 @@ def test_line_ends_and_the_form_of_the_index_are_no_change(since, root):
     assert "No code is changed." in since(root)["notes"]
     (root / ".git/index").unlink()
     write(root, {"one.py": function("one").replace("1", "2").replace("\n", "\r\n")})
+    keyword_host.catch_up(root, "one.py")
     assert changes(since(root)) == {"one": "modified"}
 
 
@@ -89,7 +90,7 @@ def test_a_workspace_below_the_top_of_its_repository(since, root):
     assert "held none of its files" in notes(since(root / "scratch"))
 
 
-def test_submodules_are_compared_and_nested_repositories_are_not(since, root):
+def test_submodules_are_compared_and_nested_repositories_are_not(keyword_host, since, root):
     library = commit(root.with_name("library"), functions("inner", "same"))
     git(commit(root), "-c", "protocol.file.allow=always", "submodule", "add", library, "lib")
     commit(root)
@@ -97,6 +98,7 @@ def test_submodules_are_compared_and_nested_repositories_are_not(since, root):
     reply = since(root)
     assert changes(reply) == {"inner": "modified"} and "nested repository or a new submodule: 1 file" in notes(reply)
     shutil.rmtree(root / "lib")
+    keyword_host.catch_up(root, "lib")
     assert "A submodule was not compared" in notes(since(root))
 
 
@@ -140,6 +142,7 @@ def test_a_confined_client_cannot_tell_what_changed_outside_its_roots(keyword_ho
     assert (after["results"], after["notes"]) == (before["results"], before["notes"])
     assert changes(after) == {"one": "modified"} and "outside the allowed roots" in notes(after)
     (root / "closed/four.py").rename(root / "open/four.py")
+    keyword_host.catch_up(root, "closed", "open")
     reply = since(None)
     assert changes(reply)["four"] == "added" and "closed" not in json.dumps(reply)
 
@@ -159,7 +162,7 @@ def test_what_is_not_compared_is_said(since, root, monkeypatch):
     old = {"large.py": "version https://git-lfs.github.com/spec/v1\n", "logo.png": b"\0", "book.ipynb": notebook}
     commit(root, functions("lost", "one") | old | {"a.md": "# Old\n"})
     lost = git(root, "rev-parse", "HEAD:lost.py").strip()
-    (root / ".git/objects" / lost[:2] / lost[2:]).unlink()
+    (blob := root / ".git/objects" / lost[:2] / lost[2:]).chmod(0o600), blob.unlink()
     write(
         root, functions("lost", "large", result=22) | {"logo.png": b"\0\0", "book.ipynb": notebook.replace("1", "22")}
     )
@@ -167,7 +170,8 @@ def test_what_is_not_compared_is_said(since, root, monkeypatch):
     for reason in ("not indexed: 1 file", "notebooks", "not in this clone", "not text", "Nothing that was compared"):
         assert reason in notes(reply)
     monkeypatch.setattr("dowse.query.handlers.edits._MOST_FILES", 1)
-    reply = since(write(root, functions("one", result=2) | {"a.md": "# New\n"}))
+    keyword_host.catch_up(write(root, functions("one", result=2) | {"a.md": "# New\n"}), "one.py", "a.md")
+    reply = since(root)
     assert changes(reply) == {"one": "modified"} and reply["truncated"] and "past the limit" in notes(reply)
 
 

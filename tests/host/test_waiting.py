@@ -9,6 +9,7 @@ from dowse.core.errors import DowseError
 from dowse.host import changes, parsing, request
 from dowse.sources import reading
 from holding import held
+from platforms import needs_inotify
 from support import function, many_functions, paths, until, write
 
 
@@ -35,6 +36,7 @@ def test_queries_saves_and_buffers_pass_a_rebuild(keyword_host, depot, monkeypat
         assert keyword_host.sources(depot, "step_7_0") == ["disk"]
         write(depot, {"part0.py": function("saved")})
         (depot / "part1.py").unlink()
+        keyword_host.catch_up(depot, "part0.py", "part1.py")
         keyword_host.open_file(depot / "part2.py", function("typed"))
         assert (keyword_host.sources(depot, "saved"), keyword_host.sources(depot, "typed")) == (["disk"], ["buffer"])
     # What the rebuild read before those edits must not undo them.
@@ -117,9 +119,11 @@ def test_a_saved_edit_gets_its_vector_without_the_store(host, library, monkeypat
     host.search(library, "overdue", wait="semantic")
     with held(monkeypatch, host.shared.store, "find"):
         write(library, {"kiln.py": "def fire_pottery(kiln):\n    kiln.heat(900)\n"})
+        host.catch_up(library, "kiln.py")
         assert paths(host.search(library, "bake clay", wait="semantic"))[0] == "kiln.py"
 
 
+@needs_inotify
 def test_a_file_that_is_written_during_the_first_scan_is_in_the_first_answer(keyword_host, library, monkeypatch):
     with held(monkeypatch, changes.Gate, "scan") as has_come:
         keyword_host.do("index_codebase", library)

@@ -10,6 +10,7 @@ from dowse.core.errors import DowseError
 from dowse.host import parsing, stored_index
 from dowse.query.graph import impact
 from dowse.workers import pool
+from platforms import needs_inotify
 from support import function, paths, until, write
 
 
@@ -165,6 +166,7 @@ def test_a_client_in_a_subfolder_is_told_of_callers_outside(keyword_host, tmp_pa
     assert "uses outside them are not listed" in " ".join(reply["notes"])
 
 
+@needs_inotify
 def test_a_query_straight_after_a_write_sees_it(keyword_host, shop):
     keyword_host.index(shop)
     for number in range(20):

@@ -30,7 +30,7 @@ def test_only_docs_that_the_gate_admits_are_copied(guide, tmp_path):
     write(guide, dict.fromkeys(others, "Text\n") | {".gitignore": "draft.md"})
     if HAS_LINKS:
         (guide / "link.md").symlink_to(tmp_path / "outside.md")
-    assert added.add("guide", guide)[1:] == (4, 1)
+    assert added.add("guide", guide)[1:] == (4, 1 if HAS_LINKS else 0)
     assert held() == {"/docs/guide/latest": ["b.mdx", "c.rst", "llms.txt", "start.md"]}
 
 

@@ -121,6 +121,9 @@ def read_any_kind(root: Path, path: str, length: int | None = None) -> Source | 
     except LinkError:
         return Refusal(LINK, _NO_STAMP)
     except OSError as error:
+        # Windows refuses to open a folder, with the error that it gives for a forbidden file.
+        if isinstance(error, PermissionError) and os.path.isdir(root / path):
+            return Refusal(NOT_REGULAR, _NO_STAMP)
         # With no stamp it is tried again at the next scan: a change of permissions leaves the stamp as it was.
         return Refusal(unreadable(error), _NO_STAMP)
 
