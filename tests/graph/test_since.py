@@ -157,7 +157,7 @@ def test_no_hook_or_filter_is_run(since, root):
     assert not (root / "sprung").exists()
 
 
-def test_what_is_not_compared_is_said(since, root, monkeypatch):
+def test_what_is_not_compared_is_said(keyword_host, since, root, monkeypatch):
     notebook = json.dumps({"cells": [{"cell_type": "code", "source": "x = 1"}]})
     old = {"large.py": "version https://git-lfs.github.com/spec/v1\n", "logo.png": b"\0", "book.ipynb": notebook}
     commit(root, functions("lost", "one") | old | {"a.md": "# Old\n"})
