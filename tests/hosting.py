@@ -1,7 +1,5 @@
 """A host in the tests' own process."""
 
-import contextlib
-
 import msgspec
 import psutil
 
@@ -12,7 +10,8 @@ from dowse.host.buffers import Draft
 from dowse.host.host import Host
 from dowse.host.request import Request
 from dowse.sources.access import Access
-from support import Asking, has_ended, write
+from platforms import LINUX
+from support import Asking, workers_of, write
 
 
 class InProcess(Asking):
@@ -42,6 +41,11 @@ class InProcess(Asking):
         workspace = self.core.published.loaded[root].workspace
         self.core.ask(lambda _: workspace.notice(set(paths)))
 
+    def catch_up(self, root, *paths):
+        """Only on Linux is a query sure to see the writes before it. Elsewhere this stands in for the late event."""
+        if not LINUX:
+            self.notice(root, *paths)
+
     def open_file(self, file, unsaved=None):
         draft = unsaved and Draft(self, file, unsaved, 1, None)
         self.core.ask(lambda state: state.buffers.set(self, file, draft))
@@ -55,8 +59,4 @@ class InProcess(Asking):
         self.core = Host(SettingsFile())
 
     def workers(self, kind):
-        found = []
-        for child in psutil.Process().children():
-            with contextlib.suppress(psutil.Error):
-                found += [child] if child.cmdline()[-2:] == ["dowse.workers", kind] and not has_ended(child) else []
-        return found
+        return workers_of(psutil.Process(), kind)

@@ -1,4 +1,3 @@
-import signal
 import subprocess
 import sys
 import time
@@ -31,7 +30,7 @@ def test_nothing_that_a_client_or_a_library_does_breaks_the_stream(dowse, librar
         dowse.json("index", cwd=library)
         [call] = pipe.request("callHierarchy/incomingCalls", {"item": item})["result"]
         assert call["from"]["name"] == "Loan.settle"
-        pipe.process.send_signal(signal.SIGUSR1)
+        pipe.make_noise()
         request = b'{"jsonrpc": "2.0", "id": 1, "method": "%s", "params": %s}'
         for data, request_id, code in [
             (b"Content-Length: many\r\n\r\n", None, -32700),

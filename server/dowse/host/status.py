@@ -171,7 +171,7 @@ def live(
         recorded,
         index=index,
         snapshot=snapshot,
-        gaps=_said(workspace.error, *gate_notes, _unparsed(snapshot), *recorded.gaps, lag),
+        gaps=_said(workspace.error, *gate_notes, _unparsed(snapshot), _held(snapshot), *recorded.gaps, lag),
         remarks=_said(workspace.index.problem, watcher and watcher.note),
         on_vectors=_said(*recorded.on_vectors, about_vectors),
         faults=tuple((fault, cure) for fault, cure in faults.items() if fault),
@@ -223,6 +223,12 @@ def _unparsed(snapshot: Snapshot) -> str | None:
         return None
     files = counted(count, "file")
     return f"Definitions are missing from {files} that could not be parsed; {Advice.FILES_NAMES_UNPARSED}."
+
+
+def _held(snapshot: Snapshot) -> str | None:
+    if not (count := len(snapshot.held())):
+        return None
+    return f"Not searched, while held by another program: {counted(count, 'file')}."
 
 
 def _vectors_note(index: IndexStatus, embedding: EmbeddingStatus, is_rationed: bool, has_model: bool) -> str | None:
