@@ -32,7 +32,8 @@ test-agents: $(READY) $(AGENTS)
 
 # Needs Debian on x86-64, and micromamba. TESTS narrows it to some files.
 test-windows: $(READY)
-	tests/windows/wine.sh -m pytest -q --color=no --disable-plugin-autoload -p pytest_asyncio.plugin $(or $(TESTS),tests/windows)
+	tests/windows/wine.sh -m pytest -q --color=no --disable-plugin-autoload -p pytest_asyncio.plugin \
+		-o faulthandler_timeout=400 -o faulthandler_exit_on_timeout=true $(or $(TESTS),tests/windows)
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from cli.odd_names import COLON_NAME, CONTROL
-from support import DOWSE, paths
+from support import DOWSE, paths, write
 
 
 def test_a_pipe_gets_plain_numbered_lines(dowse, project):
@@ -102,6 +102,13 @@ def test_a_stdout_that_is_not_utf8(dowse, project, encoding):
     assert "def shout" in dowse.run("search", "shout", project, **options).stdout
     reply = json.loads(dowse.run("search", "shout", project, "--json", **options).stdout)
     assert "größe" in reply["results"][0]["snippet"]
+
+
+def test_a_locale_that_knows_only_ascii(dowse, tmp_path):
+    write(tmp_path, {"Maße.py": "def girth():\n    return 1\n"})
+    ascii_only = dowse.env | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    done = dowse.run("symbol", "girth", cwd=tmp_path, env=ascii_only)
+    assert (done.returncode, done.stdout.split()[0]) == (0, "Maße.py:1"), done.stderr
 
 
 def test_a_search_in_a_pipe_imports_nothing_slow(dowse, project):

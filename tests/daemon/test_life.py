@@ -103,6 +103,14 @@ def test_it_outlives_a_lack_of_file_descriptors(installation, library):
     assert installation.daemon() == daemon
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="It reads another process's limits.")
+def test_it_raises_a_low_limit_of_open_files(installation):
+    # 256 is where macOS starts.
+    script = 'ulimit -Sn 256 && ulimit -Hn 1000 && exec "$0" pause'
+    subprocess.run(["sh", "-c", script, DOWSE], env=installation.env, check=True, timeout=300)
+    assert installation.daemon().rlimit(psutil.RLIMIT_NOFILE) == (1000, 1000)
+
+
 @pytest.mark.parametrize("obstacle", ["home", "home/logs", "home/daemon.lock/file"])
 def test_an_unusable_state_folder_is_named(tmp_path, library, obstacle):
     done = Installation(write(tmp_path, {obstacle: ""}) / "home").run("search", "fee", library)

@@ -15,7 +15,7 @@ from dowse.api.replies import Contract, Reply
 from dowse.api.results import Check
 from dowse.cli.requests import TERMINAL_USER, ask
 from dowse.client import launch
-from dowse.core import places
+from dowse.core import places, runtime
 from dowse.core.errors import DowseError
 from dowse.core.text import counted
 
@@ -36,6 +36,8 @@ def examine() -> Reply[Check]:
     # Folders come first, since a daemon that starts changes them.
     results = [*map(_check_folder, dict.fromkeys([places.cache_folder(), places.data_folder()]))]
     results.append(_check_dependencies())
+    if runtime.is_missing():
+        results.append(_fault("C++ runtime", "The Visual C++ runtime is not installed.", f"{runtime.CURE}."))
     with contextlib.suppress(ImportError):  # The check above has named what is missing.
         results.append(_check_settings())
         from dowse.cli.agents.health import examine_registrations
@@ -69,12 +71,33 @@ def _check_folder(folder: Path) -> Check:
         cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
         cure = "Make it a folder that you can write to, or set DOWSE_HOME to another."
         return _fault(check, f"{folder} cannot be written to: {cause}.", cure)
-    if sys.platform != "win32":
+    if sys.platform == "win32":
+        if fault := _check_access_list(check, folder):
+            return fault
+    else:
         if status.st_uid != os.geteuid():
             return _fault(check, f"{folder} belongs to another user.", "Set DOWSE_HOME to a folder of your own.")
         if status.st_mode & 0o077:
             return _fault(check, f"{folder} is open to other users.", f"Run `chmod 700 {shlex.quote(str(folder))}`.")
     return _sound(check, f"{folder} is writable and owner-only.")
+
+
+if sys.platform == "win32":
+
+    def _check_access_list(check: str, folder: Path) -> Check | None:
+        try:
+            from dowse.cli import windows_access
+
+            others = windows_access.others_with_access(folder)
+        except (ImportError, OSError):
+            return _sound(check, f"{folder} is writable. Who else may open it could not be found out.")
+        if not others:
+            return None
+        removed = " ".join(f"*{other}" for other in others)
+        granted = f"*{windows_access.current_user()}:(OI)(CI)F"
+        command = f'icacls "{folder}" /inheritance:r /grant:r "{granted}" /remove:g {removed}'
+        cure = f"Run `{command}`, or set DOWSE_HOME to a folder in your profile."
+        return _fault(check, f"{folder} is open to other users.", cure)
 
 
 def _check_dependencies() -> Check:

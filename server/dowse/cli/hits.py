@@ -1,7 +1,6 @@
 """How hits look as text."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TypeVar
 
 from dowse.api.replies import DocsReply, Reply
@@ -79,7 +78,7 @@ def hit_places(reply: Reply[AnyHit], query: str = "") -> list[Place]:
 
 
 def link(root: str, path: str, line: int) -> Span:
-    return Span(f"{paths.from_here(root, path)}:{line}", "bold magenta", f"{Path(root, path).as_uri()}#{line}")
+    return Span(f"{paths.from_here(root, path)}:{line}", "bold magenta", paths.address(root, path, line))
 
 
 def _is_answer(hit: Hit) -> bool:

@@ -1,9 +1,11 @@
 """The `dowse` process: whatever happens, it ends with an exit status and at most one message about why."""
 
 import contextlib
+import errno
 import gc
 import io
 import os
+import stat
 import sys
 
 from dowse.core.errors import DowseError
@@ -22,13 +24,13 @@ def main() -> int:
         return status
     except KeyboardInterrupt:
         return _INTERRUPTED
-    except BrokenPipeError:
-        return 0  # The reader, such as `head`, has all that it wants.
     except DowseError as error:
         return _fail(str(error))
     except ImportError as error:
         return _fail(f"The installation is incomplete ({error}). Install Dowse again.")
     except OSError as error:
+        if _is_closed_pipe(error):
+            return 0  # The reader, such as `head`, has all that it wants.
         return _fail(f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}.")
     finally:
         _drop_unwritable_output()
@@ -51,7 +53,19 @@ def _prepare_streams() -> None:
         if stream is None:
             setattr(sys, name, io.StringIO())
         elif isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # Windows would give a pipe the ANSI code page, and the C locale ASCII. Neither can spell every path.
+            is_narrow = sys.platform == "win32" or stream.encoding == "ascii"
+            encoding = "utf-8" if is_narrow and not os.environ.get("PYTHONIOENCODING") else None
+            # A carriage return would become a part of each path that xargs or a shell's loop reads.
+            stream.reconfigure(encoding=encoding, errors="backslashreplace", newline=None if stream.isatty() else "\n")
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    if sys.platform == "win32" and error.errno == errno.EINVAL and not (error.filename or error.winerror):
+        # That is all that the C library of Windows says of a write to a pipe with no reader.
+        with contextlib.suppress(OSError):
+            return any(stat.S_ISFIFO(os.fstat(descriptor).st_mode) for descriptor in (1, 2))
+    return isinstance(error, BrokenPipeError)
 
 
 def _fail(message: str) -> int:

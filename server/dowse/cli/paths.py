@@ -37,6 +37,16 @@ def from_here(root: str, path: str) -> str:
     return os.path.relpath(file, here) if here.is_relative_to(root) or file.is_relative_to(here) else str(file)
 
 
+def address(root: str, path: str, line: int) -> str:
+    """The link that a terminal opens for a line of a result."""
+    file = Path(root, path)
+    try:
+        return f"{file.as_uri()}#{line}"
+    except UnicodeEncodeError:
+        # The locale cannot spell the name, which the daemon read as UTF-8.
+        return f"{Path(os.fsdecode(str(file).encode(errors='surrogateescape'))).as_uri()}#{line}"
+
+
 def existing_root(path: str) -> str:
     if not os.path.isdir(root := absolute(path)):
         raise DowseError(f"The root {root} {'is not a folder' if os.path.exists(root) else 'does not exist'}.")

@@ -39,6 +39,7 @@ Outcome = Response | Failure | None
 
 _ATTEMPTS = 3
 _REJOIN_SECONDS = 0.5
+_INTERRUPT_SECONDS = 0.1
 _DEFAULTS = Options()
 
 
@@ -76,7 +77,7 @@ class Client:
         for _ in range(_ATTEMPTS):
             self.connect()
             self._request(operation.name, arguments, options, outcomes.put, on_progress)
-            if outcome := outcomes.get():
+            if outcome := _await(outcomes):
                 return _reply_in(outcome, operation.reply)
         raise _gave_up()
 
@@ -248,6 +249,13 @@ class Client:
                     call.on_progress(message.index)
         elif isinstance(message, Response | Failure) and (call := self._calls.pop(message.id, None)):
             call.on_outcome(message)
+
+
+def _await(outcomes: queue.SimpleQueue[Outcome]) -> Outcome:
+    # On Windows, Ctrl-C takes effect only once a wait has ended.
+    while True:
+        with contextlib.suppress(queue.Empty):
+            return outcomes.get(timeout=_INTERRUPT_SECONDS)
 
 
 def _reply_in(outcome: Response | Failure, shape: type[Answer]) -> Answer:

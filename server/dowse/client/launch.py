@@ -18,12 +18,16 @@ from dowse.core import places
 from dowse.core.errors import DowseError
 
 if TYPE_CHECKING:
+    from subprocess import Popen
+
     from psutil import Process
 
 _ATTEMPTS = 5
 _STOP_SECONDS = 20
 _TERMINATE_SECONDS = 5
 _KILL_SECONDS = 10
+# A first start compiles every module, while a virus scanner may be reading each.
+_START_POLLS = 180
 # The daemon never imports from the folder or the PYTHONPATH of whoever started it.
 ISOLATED_PYTHON = [sys.executable, "-E", "-P"]
 # The last line that a new daemon writes to stderr. The pipe's end would not do: a Windows launcher holds it open.
@@ -99,24 +103,8 @@ def find_or_start(identity: Identity) -> Link:
 
 def _start() -> None:
     """Returns once this daemon listens, or has found another at work."""
-    import subprocess  # Too slow an import for every command line.
-
-    folder = places.make_private(places.cache_folder())
-    home = {"DOWSE_HOME": str(folder)} if os.environ.get("DOWSE_HOME") else {}
-    flags = 0
-    if sys.platform == "win32":
-        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
     try:
-        starter = subprocess.Popen(
-            [*ISOLATED_PYTHON, "-m", "dowse.daemon"],
-            cwd=folder,
-            env=os.environ | home,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-            start_new_session=True,
-            creationflags=flags,
-        )
+        starter = _spawn()
     except OSError as error:
         raise DowseError(f"The Dowse daemon cannot start: {sys.executable} cannot run ({error.strerror}).") from error
     assert starter.stderr
@@ -132,6 +120,34 @@ def _start() -> None:
         raise DowseError(f"The Dowse daemon cannot start: {cause}. Its log is {places.daemon_log()}.")
 
 
+def _spawn() -> "Popen[bytes]":
+    import subprocess  # Too slow an import for every command line.
+
+    folder = places.make_private(places.cache_folder())
+    home = {"DOWSE_HOME": str(folder)} if os.environ.get("DOWSE_HOME") else {}
+
+    def spawn(flags: int) -> "Popen[bytes]":
+        return subprocess.Popen(
+            [*ISOLATED_PYTHON, "-m", "dowse.daemon"],
+            cwd=folder,
+            env=os.environ | home,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            start_new_session=True,
+            creationflags=flags,
+        )
+
+    flags = 0
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+        # Agents and terminals put what they run in a job, and end all of it at once. If the job lets nothing leave,
+        # the daemon stays in it, and the first client to ask after its end starts another.
+        with contextlib.suppress(PermissionError):
+            return spawn(flags | subprocess.CREATE_BREAKAWAY_FROM_JOB)
+    return spawn(flags)
+
+
 def _read_until_ready(stream: IO[bytes]) -> bytes:
     lines: list[bytes] = []
 
@@ -144,7 +160,7 @@ def _read_until_ready(stream: IO[bytes]) -> bytes:
     reader.start()
     watchdog, polls = Watchdog(), 0
     while reader.is_alive():
-        watchdog.check(polls)
+        watchdog.check(polls, patient=polls < _START_POLLS)
         reader.join(transport.POLL_SECONDS)
         polls += 1
     return b"".join(lines)

@@ -27,6 +27,9 @@ class Address(msgspec.Struct, frozen=True, omit_defaults=True):
     token: str
     socket: str = ""
     port: int = 0
+    # The process that listens on the port. Windows soon gives its number to another, but not with this time of birth.
+    pid: int = 0
+    created: float = 0
 
 
 class MalformedMessageError(DowseError):
@@ -128,6 +131,17 @@ def _read_address() -> Address | None:
         return None
 
 
+def _owner_lives(address: Address) -> bool:
+    """Any program can take a dead daemon's port. It must not be greeted, since a greeting holds secrets."""
+    import psutil  # Too slow an import for the systems that do not need it.
+
+    try:
+        return bool(address.pid) and psutil.Process(address.pid).create_time() == address.created
+    except psutil.Error:
+        # Windows tells anyone when a process was created, so this one has gone.
+        return False
+
+
 def dial() -> tuple[socket.socket, str] | None:
     """A connection and its token, or None if no daemon takes one."""
     address = connection = None
@@ -135,9 +149,10 @@ def dial() -> tuple[socket.socket, str] | None:
         if (address := _read_address()) is None:
             return None
         if sys.platform == "win32":
-            connection = socket.create_connection(("127.0.0.1", address.port))
+            if not _owner_lives(address):
+                return None
+            connection = socket.create_connection(("127.0.0.1", address.port), POLL_SECONDS)
             connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            connection.settimeout(POLL_SECONDS)
         else:
             connection = socket.socket(socket.AF_UNIX)
             # Without a timeout, connecting to a frozen daemon whose backlog is full would wait for ever.
@@ -162,8 +177,12 @@ def listen() -> tuple[socket.socket, str]:
     withdraw()
     token = os.urandom(16).hex()
     if sys.platform == "win32":
+        import psutil
+
         listener = socket.create_server(("127.0.0.1", 0))
-        address = Address(token, port=listener.getsockname()[1])
+        address = Address(
+            token, port=listener.getsockname()[1], pid=os.getpid(), created=psutil.Process().create_time()
+        )
     else:
         file = places.cache_folder() / "daemon.sock"
         if len(os.fsencode(file)) > _LONGEST_SOCKET_PATH:

@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import json
-import os
 import re
 import threading
 from collections.abc import Callable
@@ -12,6 +11,7 @@ from lsprotocol.types import ErrorCodes
 
 from dowse.api import limits
 from dowse.api.arguments import Json
+from dowse.client.streams import take_for_protocol
 
 # Not anchored: after a frame with a wrong length, the next header follows stray bytes on the same line.
 _LENGTH = re.compile(rb"content-length:[ \t]*(\d{1,12})\s*$", re.IGNORECASE)
@@ -21,10 +21,7 @@ class Stdio:
     """The transport, which is also pygls's writer."""
 
     def __init__(self) -> None:
-        # The protocol moves to private descriptors, so whatever else prints lands on stderr.
-        self._input = os.fdopen(os.dup(0), "rb")
-        self._output = os.fdopen(os.dup(1), "wb")
-        os.dup2(2, 1)
+        self._input, self._output = take_for_protocol()
         self.ended = asyncio.Event()
 
     def start(self, on_message: Callable[[object], None]) -> None:

@@ -5,7 +5,6 @@ list, or at the first message that is at all unusual. The SDK then takes the ses
 """
 
 import contextlib
-import os
 import threading
 from collections.abc import Iterator
 from functools import partial
@@ -17,6 +16,7 @@ from dowse import __version__
 from dowse.api import limits
 from dowse.api.arguments import Json
 from dowse.client.parent import Parent
+from dowse.client.streams import take_for_protocol
 from dowse.mcp import tools
 
 # The SDK learns the revision and the client from the first request, so it gets that one too, under this id.
@@ -103,10 +103,8 @@ class Pipes:
 
     def __init__(self, opening: Opening) -> None:
         self.parent = Parent()
-        # The protocol moves to private descriptors, so whatever else prints lands on stderr.
-        self._lines = iter(partial(os.fdopen(os.dup(0), "rb").readline, limits.FRAME_BYTES), b"")
-        self.output = os.fdopen(os.dup(1), "wb")
-        os.dup2(2, 1)
+        incoming, self.output = take_for_protocol()
+        self._lines = iter(partial(incoming.readline, limits.FRAME_BYTES), b"")
         self._opening = opening
         self._thread = threading.Thread(target=self._open, daemon=True)
         self._thread.start()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from dowse.api.replies import Download
 from dowse.client import environments
+from dowse.core import runtime
 from dowse.core.advice import Advice
 from dowse.core.errors import DowseError
 from dowse.core.settings import Embedding, SettingsFile
@@ -29,6 +30,8 @@ class LocalProvider:
         self._tried_with: dict[str, str] = {}
         self.model: Model | None = None
         self.problem: str | None = None
+        # What mends the installation, if that is the cause of the problem.
+        self.repair: str | None = None
         self.download: Download | None = None
         self.endpoint: str | None = None
 
@@ -49,7 +52,7 @@ class LocalProvider:
         return (QueryVector.of(model.fingerprint, model.embed_query(gist)) if model else None), None
 
     def _load(self, wanted: Embedding) -> None:
-        model = problem = None
+        model = problem = repair = None
         with self._importing:
             try:
                 from dowse.vectors.files import locate
@@ -64,11 +67,18 @@ class LocalProvider:
                     if environments.is_offline(os.environ)
                     else f"Check the network and [embedding] model in config.toml, {Advice.INDEX_AGAIN}."
                 )
+                if isinstance(error, ImportError):
+                    cause, repair = (
+                        ("the Visual C++ runtime is not installed", runtime.CURE)
+                        if runtime.is_missing()
+                        else ("a library that runs it does not load", "Install Dowse again")
+                    )
+                    cure = repair = f"{repair} {Advice.AND_STOP}."
                 problem = f"Search is by keywords only, since the model {wanted.model} is unavailable: {cause}. {cure}"
         with self._lock:
             self.download = None
             if wanted == self._wanted:
-                self.model, self.problem = model, problem
+                self.repair, self.model, self.problem = repair, model, problem
         self._on_change()
 
     def _on_download(self, done: int, total: int) -> None:

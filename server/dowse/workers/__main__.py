@@ -10,6 +10,7 @@ import threading
 import time
 
 from dowse.client.parent import Parent
+from dowse.client.streams import take_for_protocol
 
 _BACKGROUND_NICENESS = 10
 
@@ -32,8 +33,7 @@ def _end_after(seconds: float) -> None:
 
 
 def main() -> None:
-    requests, replies = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)
+    requests, replies = take_for_protocol()
     if sys.platform != "win32" and "background" in sys.argv:
         os.nice(_BACKGROUND_NICENESS)
     threading.Thread(target=_end_with, args=[Parent()], daemon=True).start()

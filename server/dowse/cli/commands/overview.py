@@ -48,7 +48,7 @@ def _render(out: Output, reply: OverviewReply) -> None:
                 out.line(row.row)
             else:
                 line = row.name_line or row.start_line
-                address = f"{Path(index_of(reply).root, row.path).as_uri()}#{line}"
+                address = paths.address(index_of(reply).root, row.path, line)
                 out.line(row.text, "  ", Span(f"{row.path}:{line}", "magenta", address))
 
 

@@ -45,7 +45,7 @@ def _model_checks(request: Request) -> Iterator[Check]:
         or request.host.published.embedding.failure
         or (None if model else "The model is taking long to load.")
     )
-    yield _check("model", fault, embedding.local.model, "Go online once and run `dowse index`.")
+    yield _check("model", fault, embedding.local.model, local.repair or "Go online once and run `dowse index`.")
     if endpoint := shared.providers.endpoint():
         _load(request, endpoint)
         fault = (
