@@ -7,7 +7,7 @@ import sys
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -15,6 +15,9 @@ from dowse.api import limits
 from dowse.client.protocol import HEARTBEAT_SECONDS, Heartbeat, Message
 from dowse.core import places
 from dowse.core.errors import DowseError
+
+if TYPE_CHECKING:
+    from psutil import Process
 
 _LONGEST_SOCKET_PATH = 100
 _HEADER_BYTES = 4
@@ -131,15 +134,22 @@ def _read_address() -> Address | None:
         return None
 
 
-def _owner_lives(address: Address) -> bool:
-    """Any program can take a dead daemon's port. It must not be greeted, since a greeting holds secrets."""
+def _owner_of(address: Address) -> "Process | None":
     import psutil  # Too slow an import for the systems that do not need it.
 
+    with contextlib.suppress(psutil.Error):
+        if address.pid and (process := psutil.Process(address.pid)).create_time() == address.created:
+            return process
+    return None
+
+
+def port_owner() -> "Process | None":
+    """The daemon that published its port, if it still lives."""
     try:
-        return bool(address.pid) and psutil.Process(address.pid).create_time() == address.created
-    except psutil.Error:
-        # Windows tells anyone when a process was created, so this one has gone.
-        return False
+        address = _read_address()
+    except OSError:
+        return None
+    return _owner_of(address) if address else None
 
 
 def dial() -> tuple[socket.socket, str] | None:
@@ -149,7 +159,8 @@ def dial() -> tuple[socket.socket, str] | None:
         if (address := _read_address()) is None:
             return None
         if sys.platform == "win32":
-            if not _owner_lives(address):
+            # Any program can take a dead daemon's port. It must not be greeted, since a greeting holds secrets.
+            if not _owner_of(address):
                 return None
             connection = socket.create_connection(("127.0.0.1", address.port), POLL_SECONDS)
             connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -1,6 +1,7 @@
 """Telling a frozen daemon from a busy one, by what the system says of its process."""
 
 import contextlib
+import sys
 from typing import TYPE_CHECKING
 
 from dowse.client import transport
@@ -35,6 +36,9 @@ class SuspendedError(UnresponsiveError):
 
 def daemon_process() -> "Process | None":
     """The daemon that has this state folder's lock open. A stored pid could be another program's by now."""
+    if sys.platform == "win32":
+        # There psutil lists open files in threads that it kills if they are slow, which can deadlock this process.
+        return transport.port_owner()
     import psutil  # Too slow an import for every command line.
 
     lock = transport.lock_file()
