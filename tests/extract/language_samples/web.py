@@ -16,6 +16,7 @@ SAMPLES = {
         type Id = string;  « type Id
         enum Size { Small }  « enum Size « enum_member Size.Small
         namespace Geo { export function near() {} }  « module Geo « function Geo.near
+        declare const origin: Shape;  « constant origin
         abstract class Base<T> { abstract run(): void }  « class Base « method Base.run
     """,
     "a.tsx": """
