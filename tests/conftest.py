@@ -25,14 +25,32 @@ def library(tmp_path):
     return write(tmp_path / "library", LIBRARY)
 
 
+@pytest.fixture(scope="session")
+def spare_workers():
+    """The idle worker processes that one test's host leaves to the next, by pool."""
+    spares = {}
+    yield spares
+    for workers in spares.values():
+        for worker in workers:
+            worker.end()
+
+
 @pytest.fixture
-def host(tmp_path, monkeypatch):
+def host(tmp_path, monkeypatch, spare_workers):
     (home := tmp_path / "home").mkdir()
     monkeypatch.setenv("DOWSE_HOME", str(home))
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
     host = InProcess(home)
+    host.take_on(spare_workers)
     yield host
-    host.core.close()
+    host.close(spare_workers)
+
+
+@pytest.fixture
+def fresh_workers(host):
+    """For tests of how workers start and end."""
+    for pool in host.pools.values():
+        pool.rest()
 
 
 @pytest.fixture

@@ -28,6 +28,23 @@ class InProcess(Asking):
     def shared(self):
         return self.core.shared
 
+    @property
+    def pools(self):
+        return {"prompt": self.shared.prompt, "bulk": self.shared.bulk, "store": self.shared.store.pool}
+
+    def take_on(self, spare_workers):
+        for name, pool in self.pools.items():
+            with pool._changed:
+                pool._idle += spare_workers.pop(name, [])
+
+    def close(self, spare_workers):
+        """Leaves its idle workers for the next host, since starting them is most of a small test's time."""
+        self.shared.store.flush()
+        for name, pool in self.pools.items():
+            with pool._changed:
+                spare_workers[name], pool._idle = pool._idle, []
+        self.core.close()
+
     def call(self, operation, arguments, options):
         access = Access(Identity(self.name, self.roots), self.core.root_of, self.core.gate_of)
         self.requests.append(request := Request(self.core, access, self, options, self.progress.append))

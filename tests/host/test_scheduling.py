@@ -11,6 +11,7 @@ from dowse.workers.pool import Pool, WorkError
 from support import function, has_ended, many_functions, paths, until, write
 
 
+@pytest.mark.usefixtures("fresh_workers")
 def test_progress_is_true_and_survives_a_killed_embedder(host, tmp_path):
     root = write(tmp_path / "depot", many_functions(40, each=10))
     host.configure("[indexing]\nthreads = 1\n")
@@ -82,6 +83,7 @@ def test_on_battery_only_open_files_are_embedded(host, library, monkeypatch):
     assert (index["paused"], index["semantic"]) == (False, "ready")
 
 
+@pytest.mark.usefixtures("fresh_workers")
 def test_threads_apply_with_no_restart(keyword_host, tmp_path):
     for threads in (1, 2):
         keyword_host.configure(f'[embedding]\nmodel = "none"\n[indexing]\nthreads = {threads}\n')
@@ -107,6 +109,7 @@ def test_a_file_that_never_rests_holds_nothing_up(host, library, monkeypatch):
     assert list(host.home.glob("workspaces/*/*.segment"))
 
 
+@pytest.mark.usefixtures("fresh_workers")
 def test_a_killed_parser_loses_nothing(keyword_host, library):
     keyword_host.index(library)
     workers = keyword_host.workers("foreground")

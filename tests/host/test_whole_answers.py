@@ -86,6 +86,7 @@ def test_calls_that_cannot_be_read_are_reported_and_force_tries_again(keyword_ho
 
 
 @pytest.mark.parametrize("is_indexed", [False, True])
+@pytest.mark.usefixtures("fresh_workers")
 def test_workers_that_cannot_start_give_an_error_and_leave_no_trace(keyword_host, shop, monkeypatch, is_indexed):
     if is_indexed:
         keyword_host.index(shop)

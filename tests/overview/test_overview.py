@@ -68,7 +68,7 @@ def test_a_folder_is_mapped_within_its_budget(keyword_host, shop):
         "src/web/ (2 files, 12 lines) → shop",
         "packages/ui/ (2 lines) The storefront.",
         "packages/hidden/ (1 line)",
-        "packages/key/ (1 line) Deploy it with MASKED_SECRET as the key.",
+        f"packages/key/ (1 line) Deploy it with {'MASKED_SECRET'.ljust(len(TOKEN), '_')} as the key.",
     } <= set(texts(reply, "parts"))
     assert texts(reply, "entry_points") == ["command shop = web.views:show", "command ui = cli.js"]
     assert texts(reply, "tests") == ["testing/ (3 files, 18 lines)"]
