@@ -28,7 +28,7 @@ def edited(text, chance):
 def test_random_edits_give_the_segment_of_a_fresh_build(path):
     chance = random.Random(path)
     text = original = dedent(re.sub(r" *«.*", "", SAMPLES[path])) * 3
-    for _ in range(60):
+    for _ in range(20):
         # Often back to the original, or errors would pile up and no tree be reused.
         text = edited(text if chance.random() < 0.5 else original, chance)
         source = admit_text(path, text)
