@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { type CancellationToken, Position, Range, ThemeIcon, Uri, workspace } from "vscode";
 import type { Hit, Reply } from "../server/protocol";
 import { counted, plain } from "../text";
+import { type Cure, curesOf } from "../ui/cures";
 import { bestLine, tellingWords } from "./bestLine";
 
 /** A location in a list. Its texts are safe to show. */
@@ -20,6 +21,10 @@ export interface Place {
   /** Why it is listed and how sure that is, such as "write, ambiguous"; often empty. */
   remark: string;
   icon: ThemeIcon;
+  /** Whether it stands for its file, whatever becomes of the file's lines. */
+  isWholeFile?: boolean;
+  /** Why there is nothing to open: it was found as a deletion, or its code has gone since. */
+  gone?: "deleted" | "gone";
 }
 
 /** What the picker and the side view show, best first. */
@@ -29,6 +34,9 @@ export interface PlaceList {
   /** How many there are, which is more than `places` holds if the list is cut. */
   total: number;
   notes: string[];
+  cures: Cure[];
+  /** Whether asking again soon may give a better answer. */
+  isProvisional: boolean;
   /** Whether the places are lines of text, in the order of their files, to be grouped by the definition around them. */
   ofLines?: boolean;
   /** Gives a longer list, if this one is cut. */
@@ -40,6 +48,8 @@ interface Presentation {
   query?: string;
   /** Whether a call's role is named too. In a list of callers it goes without saying. */
   marksCalls?: boolean;
+  /** The file that was asked about. */
+  file?: Uri;
 }
 
 // Of a long line, this much is shown before the match, so that a narrow list still shows the match.
@@ -72,7 +82,7 @@ const ICONS: Record<string, string> = {
 export function placesOf(
   reply: Reply,
   title: string,
-  { query = "", marksCalls = false }: Presentation = {},
+  { query = "", marksCalls = false, file }: Presentation = {},
 ): PlaceList {
   const words = tellingWords(query);
   return {
@@ -80,6 +90,8 @@ export function placesOf(
     places: reply.results.map((hit) => placeOf(hit, words, marksCalls)),
     total: Math.max(reply.total ?? 0, reply.results.length),
     notes: reply.notes.map((note) => plain(note)),
+    cures: curesOf(reply, file),
+    isProvisional: reply.provisional === true,
   };
 }
 
@@ -125,8 +137,11 @@ export function placeOf(hit: Hit, words: string[] = [], marksCalls = false): Pla
     nameLine: hit.symbol_line ?? undefined,
     code: plain(fromMatch(hit, lines[codeLine - firstLine] ?? "")),
     codeLine: codeLine - 1,
-    remark: [relationOf(hit), role, reasonOf(hit) || (isDoubtful && "ambiguous")].filter(Boolean).join(", "),
+    remark: [hit.change === "added" && "added", role, reasonOf(hit) || (isDoubtful && "ambiguous")]
+      .filter(Boolean)
+      .join(", "),
     icon: new ThemeIcon(isDoubtful ? "question" : hit.relation === "test" ? "beaker" : icon),
+    gone: hit.change === "deleted" ? "deleted" : undefined,
   };
 }
 
@@ -143,9 +158,4 @@ function fromMatch({ match_length, name_column = 0, snippet_column = 0 }: Hit, l
 /** Why a test was picked, if no chain of uses leads to it. */
 function reasonOf({ relation, reasons }: Hit): string {
   return relation === "test" ? plain(reasons?.join("; ") ?? "") : "";
-}
-
-function relationOf({ relation, change, left_behind }: Hit): string | undefined {
-  if (left_behind) return `${relation}, left behind`;
-  return change === "deleted" ? change : relation;
 }

@@ -1,154 +1,99 @@
 import * as vscode from "vscode";
-import { counted, messageOf, plain } from "../text";
-import { extent, inOneDefinition, lineOf, type Place, type PlaceList, pathOf } from "./place";
+import { counted } from "../text";
+import { type Cure, notify, reportingErrors } from "../ui/cures";
+import { Follower } from "./follower";
+import { extent, type Place, type PlaceList } from "./place";
 import { open } from "./reveal";
+import { cureRow, moreRow, type Row, rowsOf, whyGone } from "./rows";
 
 const VIEW_ID = "dowse.results";
 const RUN_COMMAND = "dowse.ui.runRow";
-// Past this, the files alone are easier to survey, and VS Code need not fetch every row.
-const MOST_EXPANDED = 1000;
+// VS Code's time to redraw single rows grows with the square of their number.
+const MOST_REDRAWN = 2000;
 
-/**
- * A row that may hold others. Only those at the top may start expanded: when VS Code fetches the children of two
- * levels at once, it can put one row's children under another.
- */
-export class Branch extends vscode.TreeItem {
-  readonly children: vscode.TreeItem[] = [];
-
-  constructor(
-    label: string,
-    private readonly isExpanded: boolean,
-  ) {
-    super(label);
-  }
-
-  add(child: vscode.TreeItem): void {
-    this.children.push(child);
-    this.collapsibleState = vscode.TreeItemCollapsibleState[this.isExpanded ? "Expanded" : "Collapsed"];
-  }
+/** What the side view shows. */
+export interface Tree {
+  message: string;
+  rows: Row[];
+  cures: Cure[];
+  /** A count of what needs attention, shown on the view's icon. */
+  badge?: vscode.ViewBadge;
 }
 
-/** Keeps an overview or a list of places beside the editor. */
-export class SideView implements vscode.TreeDataProvider<vscode.TreeItem>, vscode.Disposable {
-  private readonly changed = new vscode.EventEmitter<void>();
+/** Keeps an overview or a list of places beside the editor, in step with their files. */
+export class SideView implements vscode.TreeDataProvider<Row>, vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<Row[] | undefined>();
   readonly onDidChangeTreeData = this.changed.event;
-  private items: vscode.TreeItem[] = [];
+  private rows: Row[] = [];
+  private follower: Follower | undefined;
   private readonly view = vscode.window.createTreeView(VIEW_ID, { treeDataProvider: this, showCollapseAll: true });
-  private readonly runner = vscode.commands.registerCommand(RUN_COMMAND, (action: () => Promise<void>) =>
-    action().catch((error) => vscode.window.showErrorMessage(plain(messageOf(error)))),
+  private readonly runner = vscode.commands.registerCommand(RUN_COMMAND, (row: Row) =>
+    reportingErrors(() => (row.place ? this.open(row.place) : row.action?.())),
   );
 
   async show(list: PlaceList): Promise<void> {
-    const { title, places, notes, more } = list;
-    const items: vscode.TreeItem[] = list.ofLines ? byDefinition(places) : byFile(places);
+    const { title, places, notes, cures, more } = list;
+    const rows = rowsOf(list);
     const files = new Set(places.map(({ uri }) => uri.toString()));
     // The files of a cut list are only those that it reaches.
-    const where = list.ofLines && list.total > places.length ? "" : ` in ${counted(files.size, "file")}`;
+    const hasFiles = files.size > 0 && !(list.ofLines && list.total > places.length);
+    const where = hasFiles ? ` in ${counted(files.size, "file")}` : "";
     const extend = async () => {
+      const shown = this.rows;
       const longer = await more?.();
-      if (longer && this.items === items) await this.show(longer);
+      if (longer && this.rows === shown) await this.show(longer);
     };
-    if (more) items.push(moreItem(extend));
-    await this.showTree([`${title}: ${extent(list)}${where}.`, ...notes].join(" "), items);
+    if (more) rows.push(moreRow(extend));
+    await this.showTree({ message: [`${title}: ${extent(list)}${where}.`, ...notes].join(" "), rows, cures });
   }
 
-  async showTree(message: string, items: vscode.TreeItem[]): Promise<void> {
-    this.view.message = message;
-    await this.setItems(items);
+  async showTree(tree: Tree): Promise<void> {
+    await this.set(tree);
     await vscode.commands.executeCommand(`${VIEW_ID}.focus`);
   }
 
   close(): Promise<void> {
-    return this.setItems([]);
+    return this.set(undefined);
   }
 
-  getChildren(item?: vscode.TreeItem): vscode.TreeItem[] {
-    if (!item) return this.items;
-    return item instanceof Branch ? item.children : [];
+  getChildren(row?: Row): Row[] {
+    return row ? row.children : this.rows;
   }
 
-  getTreeItem(item: vscode.TreeItem): vscode.TreeItem {
-    return item;
+  getTreeItem(row: Row): vscode.TreeItem {
+    const { None, Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
+    return {
+      ...row.look((place) => this.follower?.latest(place) ?? place),
+      id: row.id,
+      collapsibleState: row.children.length === 0 ? None : row.isExpanded ? Expanded : Collapsed,
+      command: row.opensPlace || row.action ? { command: RUN_COMMAND, title: "Open", arguments: [row] } : undefined,
+    };
   }
 
   dispose(): void {
+    this.follower?.dispose();
     vscode.Disposable.from(this.view, this.runner, this.changed).dispose();
   }
 
-  private async setItems(items: vscode.TreeItem[]): Promise<void> {
-    this.items = items;
-    this.changed.fire();
-    await vscode.commands.executeCommand("setContext", "dowse.hasResults", items.length > 0);
+  private async set(tree: Tree | undefined): Promise<void> {
+    this.rows = tree ? [...tree.cures.map(cureRow), ...tree.rows] : [];
+    const all = this.rows.flatMap((row) => [...row.withDescendants()]);
+    const byPlace = new Map(all.flatMap((row) => (row.place ? [[row.place, row] as const] : [])));
+    this.follower?.dispose();
+    this.follower = new Follower([...byPlace.keys()], (moved) => {
+      // Redrawing only what has moved keeps the selection, and makes VS Code fetch no children.
+      this.changed.fire(moved.length > MOST_REDRAWN ? undefined : moved.flatMap((place) => byPlace.get(place) ?? []));
+    });
+    // VS Code passes on the first change at once and holds back the next, so the rows go before the message.
+    this.changed.fire(undefined);
+    this.view.message = tree?.message;
+    this.view.badge = tree?.badge;
+    await vscode.commands.executeCommand("setContext", "dowse.hasResults", tree !== undefined);
   }
-}
 
-/** What a click on a place's row does. */
-export function opening(place: Place): vscode.Command {
-  return running("Open", () => open(place, { preview: true, preserveFocus: true }));
-}
-
-export function moreItem(extend: () => Promise<void>): vscode.TreeItem {
-  const item = new vscode.TreeItem("Show More");
-  item.iconPath = new vscode.ThemeIcon("ellipsis");
-  item.command = running("Show More", extend);
-  return item;
-}
-
-function running(title: string, action: () => Promise<void>): vscode.Command {
-  return { command: RUN_COMMAND, title, arguments: [action] };
-}
-
-/** The file with the best place comes first. */
-function byFile(places: Place[]): Branch[] {
-  const files = new Map<string, Branch>();
-  for (const place of places) {
-    const file = files.get(place.uri.toString()) ?? fileItem(place, files.size === 0 || places.length <= MOST_EXPANDED);
-    files.set(place.uri.toString(), file);
-    file.add(placeItem(place));
+  private async open(found: Place): Promise<void> {
+    const place = (await this.follower?.locate(found)) ?? found;
+    if (place.gone) notify("info", whyGone(place));
+    else await open(place, { preview: true, preserveFocus: true });
   }
-  return [...files.values()];
-}
-
-/** Lines outside any definition stand under their file's name. */
-function byDefinition(places: Place[]): Branch[] {
-  const groups: Branch[] = [];
-  for (const [index, place] of places.entries()) {
-    if (!inOneDefinition(places[index - 1], place)) {
-      const group = new Branch(place.name, index === 0 || places.length <= MOST_EXPANDED);
-      groups.push(Object.assign(group, { description: pathOf(place), iconPath: place.icon }));
-    }
-    groups.at(-1)?.add(lineItem(place));
-  }
-  return groups;
-}
-
-function fileItem(place: Place, isExpanded: boolean): Branch {
-  const path = pathOf(place);
-  const slash = path.lastIndexOf("/");
-  const item = new Branch(path.slice(slash + 1), isExpanded);
-  item.resourceUri = place.uri;
-  item.description = path.slice(0, Math.max(slash, 0));
-  item.tooltip = path;
-  item.iconPath = vscode.ThemeIcon.File;
-  return item;
-}
-
-/** A row numbers, and opens, the line that it shows. */
-function placeItem(place: Place): vscode.TreeItem {
-  const item = new vscode.TreeItem(place.name);
-  const line = lineOf(place, place.codeLine);
-  const remark = place.remark && `(${place.remark}) `;
-  const cursor = place.cursor.line === place.codeLine ? place.cursor : new vscode.Position(place.codeLine, 0);
-  item.description = `${remark}${line}: ${place.code}`;
-  item.tooltip = `${remark}${pathOf(place)}:${line}\n${place.code}`;
-  item.iconPath = place.icon;
-  item.command = opening({ ...place, cursor });
-  return item;
-}
-
-function lineItem(place: Place): vscode.TreeItem {
-  const item = new vscode.TreeItem(`${lineOf(place)}: ${place.code}`);
-  item.tooltip = `${pathOf(place)}:${lineOf(place)}\n${place.code}`;
-  item.command = opening(place);
-  return item;
 }

@@ -30,6 +30,7 @@ export interface Hit {
   relation?: "changed" | "caller" | "test";
   change?: string;
   left_behind?: boolean;
+  via?: string;
   call_line?: number | null;
   import_name?: string;
   deprecated?: boolean;
@@ -73,6 +74,9 @@ export interface Reply<Result = Hit> {
   truncated?: boolean;
   summary?: string;
   notes: string[];
+  cures?: string[];
+  provisional?: boolean;
+  testUris?: string[];
 }
 
 export const STATUS_NOTIFICATION = "dowse/status";
@@ -84,5 +88,6 @@ export interface FolderStatus {
 
 /** For a question about a library. A search takes a whole report. */
 export const MAX_QUERY_LENGTH = 2000;
+export const MAX_REPORT_LENGTH = 100_000;
 export const MAX_TEXT_LINES = 50_000;
 export const MAX_REPLY_TOKENS = 20_000;

@@ -142,7 +142,7 @@ export class Server {
     if (Date.now() - startedAt > HEALTHY_MS) this.crashes = 0;
     const delay = RESTART_DELAYS_MS[this.crashes++];
     if (delay === undefined) {
-      this.fail(new SetupProblem("The server keeps exiting. The log says why; `dowse doctor` names the cure."), false);
+      this.fail(new SetupProblem("The server keeps exiting. The log says why."), false);
       return;
     }
     this.log.warn("The server exited; restarting it.");

@@ -1,8 +1,7 @@
 import * as vscode from "vscode";
-import { type PlaceList, placesOf } from "../results/place";
+import { placesOf } from "../results/place";
 import type { SideView } from "../results/sideView";
 import type { Server } from "../server/server";
-import { plain } from "../text";
 
 export function showCallers(server: Server, sideView: SideView): Promise<void> {
   return showSites(server, sideView, "callers", (name) => `Callers of ${name}`);
@@ -26,26 +25,9 @@ async function showSites(
   const reply = await withProgress(`finding ${sites}`, () => server.ask(`dowse.${sites}`, place));
   if (reply.candidates) return sideView.show(placesOf({ ...reply, results: reply.candidates }, "Definitions"));
   const name = reply.subject?.symbol ?? "";
-  const list = placesOf(reply, titleOf(name), { marksCalls: sites === "references" });
-  await show(sideView, list, name && `No ${sites} were found for ${name}.`);
-}
-
-export async function showImpact(server: Server, sideView: SideView): Promise<void> {
-  const reply = await withProgress("following your changes", () => server.ask("dowse.impact", editedFolder()));
-  await show(sideView, placesOf(reply, "Impact of your unsaved changes"), "No definition has unsaved changes.");
-}
-
-/** An answer covers one folder, so name the current file's if that has edits, else the first that has any. */
-function editedFolder(): { folder?: string } {
-  const folder = [vscode.window.activeTextEditor?.document, ...vscode.workspace.textDocuments]
-    .map((document) => document?.isDirty && vscode.workspace.getWorkspaceFolder(document.uri))
-    .find(Boolean);
-  return folder ? { folder: folder.uri.toString() } : {};
-}
-
-async function show(sideView: SideView, list: PlaceList, ifEmpty: string): Promise<void> {
-  if (list.places.length > 0) return sideView.show(list);
-  void vscode.window.showInformationMessage(["Dowse:", plain(ifEmpty), ...list.notes].filter(Boolean).join(" "));
+  const list = placesOf(reply, titleOf(name), { marksCalls: sites === "references", file: editor.document.uri });
+  // An empty list replaces the last one too, which would otherwise pass for the answer.
+  await sideView.show(name ? list : { ...list, title: `No ${sites} were looked for` });
 }
 
 export function withProgress<Answer>(doing: string, ask: () => Promise<Answer>): Thenable<Answer> {

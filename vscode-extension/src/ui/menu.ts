@@ -7,6 +7,7 @@ export async function showMenu(server: Server): Promise<void> {
     { label: "$(search) Search by Meaning", command: "dowse.ui.search" },
     { label: "$(regex) Search Text", command: "dowse.ui.grep" },
     { label: "$(map) Show Overview", command: "dowse.ui.overview" },
+    { label: "$(git-compare) Impact Since a Branch", command: "dowse.ui.impactSince" },
     { label: "$(refresh) Reindex", command: "dowse.ui.reindex" },
     server.isPaused
       ? { label: "$(debug-continue) Resume Indexing", command: "dowse.ui.resume" }

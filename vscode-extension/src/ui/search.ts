@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { pickPlace } from "../results/picker";
 import { placesOf } from "../results/place";
 import type { SideView } from "../results/sideView";
-import { MAX_QUERY_LENGTH } from "../server/protocol";
+import { MAX_QUERY_LENGTH, MAX_REPORT_LENGTH } from "../server/protocol";
 import type { Server } from "../server/server";
 
 const LIMIT = 25;
@@ -22,11 +22,42 @@ export function selectedQuery(): string {
 }
 
 export function searchByMeaning(server: Server, sideView: SideView): Promise<void> {
-  const selected = selection();
+  return search(server, sideView, "Search by Meaning", selection());
+}
+
+/** Searches for the code that a trace, a log or an issue's text is about. */
+export async function searchReport(
+  server: Server,
+  sideView: SideView,
+  source: "selection" | "terminal" | "clipboard",
+): Promise<void> {
+  const read = { selection, terminal: terminalSelection, clipboard: () => vscode.env.clipboard.readText() };
+  const report = await read[source]();
+  if (report.trim()) return search(server, sideView, "Code Behind the Report", report);
+  throw new Error(`${source === "clipboard" ? "Copy" : "Select"} a stack trace, an error or an issue's text first.`);
+}
+
+/** VS Code gives an extension a terminal's selection only by way of the clipboard, whose text is then put back. */
+async function terminalSelection(): Promise<string> {
+  const { clipboard } = vscode.env;
+  const before = await clipboard.readText();
+  try {
+    await clipboard.writeText("");
+    await vscode.commands.executeCommand("workbench.action.terminal.copySelection");
+    return await clipboard.readText();
+  } finally {
+    await clipboard.writeText(before);
+  }
+}
+
+function search(server: Server, sideView: SideView, title: string, text: string): Promise<void> {
+  const isCut = text.length > MAX_REPORT_LENGTH;
+  // The cut may fall between the two halves of a character.
+  const selected = text.slice(0, MAX_REPORT_LENGTH).replace(/[\ud800-\udbff]$/, "");
   const shown = oneLine(selected);
   return pickPlace(
     {
-      title: "Search by Meaning",
+      title: isCut ? `${title} (the first ${MAX_REPORT_LENGTH.toLocaleString("en")} characters)` : title,
       placeholder: "Describe the code, or type a name",
       query: shown,
       onDidImprove: (listener) => onLayerReady(server, listener),
@@ -53,8 +84,11 @@ export function findSimilar(server: Server, sideView: SideView): Promise<void> {
     {
       title: "Similar Code",
       placeholder: "Filter the results",
+      onDidImprove: (listener) => onLayerReady(server, listener),
       find: async (_query, token) =>
-        placesOf(await server.ask("dowse.similar", { uri: uri.toString(), line, limit: LIMIT }, token), title),
+        placesOf(await server.ask("dowse.similar", { uri: uri.toString(), line, limit: LIMIT }, token), title, {
+          file: uri,
+        }),
     },
     sideView,
   );

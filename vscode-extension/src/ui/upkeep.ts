@@ -1,7 +1,12 @@
+import { setTimeout } from "node:timers/promises";
 import * as vscode from "vscode";
 import type { FileVerdict } from "../server/protocol";
 import { localFolders, type Server } from "../server/server";
 import { plain } from "../text";
+import { CurableError } from "./cures";
+
+// Ending a frozen daemon takes some seconds, but a frozen language server would never answer.
+const STOP_PATIENCE_MS = 20_000;
 
 export async function reindex(server: Server): Promise<void> {
   const folder = await chooseFolder("Folder to reindex");
@@ -19,10 +24,21 @@ export async function clearIndex(server: Server): Promise<void> {
   if (confirmed) await server.ask("dowse.clear", { folder: folder.uri.toString() });
 }
 
-export async function explainActiveFile(server: Server): Promise<void> {
+/** Starts the daemon and the language server afresh. */
+export async function restart(server: Server): Promise<void> {
+  openFolders();
+  if (server.state.is === "running") {
+    // A server that cannot stop the daemon is all the more in need of a restart.
+    await Promise.race([server.ask("dowse.restart").catch(() => {}), setTimeout(STOP_PATIENCE_MS)]);
+  }
+  await server.restart();
+}
+
+/** Says whether the named file, or else the open one, is indexed. */
+export async function explainFile(server: Server, named: unknown): Promise<void> {
   // The tab, since images, notebooks and binary files have no text editor.
   const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input as { uri?: vscode.Uri } | undefined;
-  const uri = input?.uri ?? vscode.window.activeTextEditor?.document.uri;
+  const uri = named instanceof vscode.Uri ? named : (input?.uri ?? vscode.window.activeTextEditor?.document.uri);
   if (!uri) throw new Error("Open the file in question first.");
   void vscode.window.showInformationMessage(plain(await verdictOn(uri, server), 600));
 }
@@ -37,8 +53,14 @@ async function verdictOn(uri: vscode.Uri, server: Server): Promise<string> {
   return `${name} is not indexed: ${file?.reason ?? notes.join(" ")}`;
 }
 
-export async function chooseFolder(placeHolder: string): Promise<vscode.WorkspaceFolder | undefined> {
+/** The folders that Dowse serves, for a command that is of no use without one. */
+export function openFolders(): vscode.WorkspaceFolder[] {
   const folders = localFolders();
-  if (folders.length === 0) throw new Error("Open a folder first.");
+  if (folders.length === 0) throw new CurableError("No folder is open, so the server is not running.", "openFolder");
+  return folders;
+}
+
+export async function chooseFolder(placeHolder: string): Promise<vscode.WorkspaceFolder | undefined> {
+  const folders = openFolders();
   return folders.length === 1 ? folders[0] : vscode.window.showWorkspaceFolderPick({ placeHolder });
 }
