@@ -19,7 +19,7 @@ REPOSITORY = Path(__file__).resolve().parents[3]
 TOOLS = REPOSITORY / ".tools/code-server/bin"
 VSIX = REPOSITORY / "vscode-extension/dowse.vsix"
 
-UTILITIES = "bash dirname env ps readlink realpath sh uname".split()
+UTILITIES = "bash dirname env git ps readlink realpath sh uname".split()
 BROWSER_FLAGS = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update".split()
 SERVER_FLAGS = """--bind-addr 127.0.0.1:0 --auth none --disable-telemetry --disable-update-check --disable-proxy
     --disable-workspace-trust --disable-getting-started-override --ignore-last-opened""".split()
@@ -34,6 +34,8 @@ SETTINGS = {
     "editor.suggestOnTriggerCharacters": False,
     "editor.minimap.enabled": False,
     "git.enabled": False,
+    # Otherwise the terminal is a picture, with no text to read.
+    "terminal.integrated.gpuAcceleration": "off",
     "remote.autoForwardPorts": False,
     "extensions.ignoreRecommendations": True,
     "workbench.startupEditor": "none",
@@ -51,6 +53,15 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=executable, args=BROWSER_FLAGS)
         yield browser
         browser.close()
+
+
+@contextlib.contextmanager
+def paused(dowse):
+    dowse.json("pause")
+    try:
+        yield
+    finally:
+        dowse.json("resume")
 
 
 class CodeServer:
@@ -100,6 +111,7 @@ class CodeServer:
         """A window on a folder or a `.code-workspace` file."""
         with self.browser.new_context(viewport={"width": width, "height": height}) as context:
             context.set_default_timeout(60_000)
+            context.grant_permissions(["clipboard-read", "clipboard-write"])
             page = context.new_page()
             page.goto(f"{self._url}/?{urlencode({'folder' if path.is_dir() else 'workspace': path})}")
             window = Window(page)

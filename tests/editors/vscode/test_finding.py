@@ -2,7 +2,8 @@ from pathlib import PurePath
 
 from playwright.sync_api import expect
 
-from support import until
+from editors.vscode.launch import paused
+from support import until, write
 
 EMAIL = "deliver a message to a reader's inbox"
 
@@ -69,3 +70,39 @@ def test_similar_code(window):
 def test_go_to_symbol_in_workspace(window):
     window.choose("#notifymem", "notify_member")
     window.expect_place("mail.py", 4)
+
+
+def test_go_to_symbol_takes_plain_words(window):
+    window.choose("#money owed for a late book", "overdue_fee · mentions money")
+    window.expect_place("fines.py", 1)
+    window.choose("#photograph", "turnCover · nearest to photograph")
+    window.expect_place("covers.ts", 2)
+
+
+def test_a_better_answer_arrives_and_keeps_the_chosen_row(window, dowse, project):
+    with paused(dowse):
+        write(project, {"roof.py": 'def unfold_umbrella():\n    """Stay dry in a storm."""\n'})
+        window.search("rain protection, email relay, book money")
+        expect(window.title).to_contain_text("paused")
+        expect(window.title).not_to_contain_text("dowse resume")
+        window.expect_first_row("Resume Indexing")
+        (best, _), (chosen, _) = window.rows()[1:3]
+        expect(window.active_row).to_contain_text(best)
+        window.press("ArrowDown")
+        expect(window.active_row).to_contain_text(chosen)
+        assert "unfold_umbrella" not in dict(window.rows())
+        window.page.screenshot(path="/tmp/vsui_cure.png")
+    expect(window.row("unfold_umbrella")).to_be_visible()
+    expect(window.active_row).to_contain_text(chosen)
+    (project / "roof.py").unlink()
+
+
+def test_an_errors_cure_is_a_button(window, project):
+    write(project, {"drafts/idea.py": "def idea():\n    return 1\n"})
+    window.open_file("idea.py")
+    window.run("Dowse: Show Callers")
+    expect(window.notifications).to_contain_text("not indexed")
+    expect(window.notifications).not_to_contain_text("dowse files")
+    window.notifications.get_by_role("button", name="Why Is This File Not Indexed?").click()
+    expect(window.notifications.filter(has_text=".dowseignore")).to_be_visible()
+    window.run("Notifications: Clear All Notifications")

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from editors.vscode.window import ROWS
-from support import until, write
+from support import has_ended, until, write
 
 
 def pick(window, entry):
@@ -43,3 +43,11 @@ def test_clear_asks_first_and_reindex_builds_again(window, dowse, project):
     until(lambda: state() == "not_found")
     pick(window, "Reindex")
     until(lambda: state() == "indexed")
+
+
+def test_restart_starts_the_daemon_afresh(window, dowse):
+    daemon = dowse.daemon()
+    pick(window, "Restart")
+    until(lambda: has_ended(daemon))
+    window.search("notify_member")
+    window.expect_first_row("notify_member")

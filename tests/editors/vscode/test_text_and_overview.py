@@ -78,7 +78,7 @@ def test_a_cut_list_says_so_and_gives_more(window):
     window.press("ArrowUp")
     window.row("Show More").click()
     expect(window.title).to_contain_text("1,000 of 1,100 lines")
-    expect(window.picker.locator(".monaco-list-row.focused")).to_contain_text("entry 201")
+    expect(window.active_row).to_contain_text("entry 201")
     window.keep_button.click()
     expect(window.side_view).to_contain_text("1,000 of 1,100 lines")
     expect(window.side_level(2).first).to_contain_text("entry")
@@ -104,13 +104,7 @@ def test_the_explorer_outlines_a_file(window):
     window.open_file("loans.py")
     window.run("File: Reveal Active File in Explorer View")
     window.side_rows.filter(has_text="loans.py").click(button="right")
-
-    def is_shown():
-        # A menu ignores a click that comes just after it opens.
-        if (entry := window.page.get_by_role("menuitem", name="Show Overview with Dowse")).is_visible():
-            entry.click()
-        return window.side_level(1).filter(has_text="class Loan").is_visible()
-
-    until(is_shown)
+    window.click_menu("Show Overview with Dowse")
+    expect(window.side_level(1).filter(has_text="class Loan")).to_be_visible()
     window.side_level(2).filter(has_text="settle").click()
     window.expect_place("loans.py", 8)

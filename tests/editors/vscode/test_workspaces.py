@@ -1,5 +1,7 @@
 import json
 
+from playwright.sync_api import expect
+
 from support import LIBRARY, until, write
 
 
@@ -28,3 +30,9 @@ def test_folders_come_and_go_without_a_reload(editor, dowse, tmp_path):
         until(finds_cover)
         set_folders("lending", "notes")
         until(lambda: not finds_cover())
+
+        set_folders()
+        expect(window.side_view).to_contain_text("not yet added a folder")
+        window.run("Dowse: Restart Server")
+        expect(window.notifications).to_contain_text("No folder is open")
+        expect(window.notifications.get_by_role("button", name="Open Folder")).to_be_visible()

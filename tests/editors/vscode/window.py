@@ -28,6 +28,7 @@ class Window:
         self.input = page.locator(INPUT)
         self.picker = page.locator(".quick-input-widget")
         self.title = self.picker.locator(".quick-input-title")
+        self.active_row = self.picker.locator(".monaco-list-row.focused")
         self.status = page.locator(".statusbar-item[id$='dowse.status']")
         self.tabs = page.locator(".tabs-container .tab")
         self.tab = page.locator(".tabs-container .tab.active .label-name")
@@ -97,6 +98,28 @@ class Window:
     def side_level(self, level):
         """The side view's rows at a depth, from 1."""
         return self.side_rows.and_(self.page.locator(f"[aria-level='{level}']"))
+
+    def side_texts(self):
+        """The text of each row of the side view, from the top."""
+        return [" ".join(row) for row in self.side_rows.evaluate_all(_READ_ROWS)]
+
+    def click_menu(self, name):
+        entry = self.page.get_by_role("menuitem", name=name)
+        expect(entry).to_be_visible()
+
+        def has_closed():
+            # A menu ignores a click that comes just after it opens.
+            with contextlib.suppress(PageTimeout):
+                entry.click(timeout=2000)
+            return not entry.is_visible()
+
+        until(has_closed)
+
+    def clipboard(self):
+        return self.page.evaluate("navigator.clipboard.readText()")
+
+    def copy(self, text):
+        self.page.evaluate("text => navigator.clipboard.writeText(text)", text)
 
     def expect_place(self, name, line):
         if name:
