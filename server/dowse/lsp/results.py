@@ -9,7 +9,7 @@ from lsprotocol.types import SymbolKind
 
 from dowse.api.arguments import Json
 from dowse.api.overview import TITLES, OverviewEntry
-from dowse.api.replies import CallsAtReply, GraphReply, Reply
+from dowse.api.replies import CallsAtReply, GraphReply, RelatedReply, Reply
 from dowse.api.results import CallHit, FileStatus, Hit, Location, TextHit
 from dowse.client.wording import index_of
 from dowse.lsp import positions
@@ -59,6 +59,8 @@ class Locator:
                 entry |= {"uri": self.uri(place), "range": as_json(self.whole(place))}
             if isinstance(place, Hit) and (name := self._name(place)):
                 entry["selectionRange"] = as_json(name)
+        if isinstance(reply, RelatedReply) and reply.test_files:
+            data["testUris"] = [self._uri(Path(index_of(reply).root, path)) for path in reply.test_files]
         return data
 
     def uri(self, place: Location | FileStatus) -> str:

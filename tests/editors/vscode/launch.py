@@ -23,6 +23,7 @@ UTILITIES = "bash dirname env git ps readlink realpath sh uname".split()
 BROWSER_FLAGS = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update".split()
 SERVER_FLAGS = """--bind-addr 127.0.0.1:0 --auth none --disable-telemetry --disable-update-check --disable-proxy
     --disable-workspace-trust --disable-getting-started-override --ignore-last-opened""".split()
+TERMINAL_TEXT = "Error in notify_member"
 SETTINGS = {
     "files.autoSave": "off",
     "files.hotExit": "off",
@@ -36,6 +37,9 @@ SETTINGS = {
     "git.enabled": False,
     # Otherwise the terminal is a picture, with no text to read.
     "terminal.integrated.gpuAcceleration": "off",
+    # A shell would read the user's own start-up files.
+    "terminal.integrated.profiles.linux": {"failing": {"path": "sh", "args": ["-c", f"echo {TERMINAL_TEXT}; read _"]}},
+    "terminal.integrated.defaultProfile.linux": "failing",
     "remote.autoForwardPorts": False,
     "extensions.ignoreRecommendations": True,
     "workbench.startupEditor": "none",

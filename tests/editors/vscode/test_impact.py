@@ -1,9 +1,9 @@
 import json
-import subprocess
 
 import pytest
 from playwright.sync_api import expect
 
+from repositories import commit, git
 from support import LIBRARY, until, write
 
 SHOP = {
@@ -13,22 +13,13 @@ SHOP = {
 }
 
 
-def git(folder, *arguments):
-    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"]
-    subprocess.run(["git", *identity, *arguments], cwd=folder, check=True, capture_output=True)
-
-
 @pytest.fixture(scope="module")
 def shared_window(editor, dowse, tmp_path_factory):
     """Two folders. The shop is a repository, on a branch that has changed a price."""
     top = tmp_path_factory.mktemp("folders")
-    shop = write(top / "shop", SHOP)
-    git(shop, "init", "--initial-branch", "stable")
-    git(shop, "add", ".")
-    git(shop, "commit", "--message", "Open the shop")
-    git(shop, "switch", "--create", "taxes")
-    write(shop, {"prices.py": SHOP["prices.py"].replace("1.2", "1.25")})
-    git(shop, "commit", "--all", "--message", "Raise the tax")
+    shop = commit(top / "shop", SHOP)
+    git(shop, "branch", "stable")
+    commit(shop, {"prices.py": SHOP["prices.py"].replace("1.2", "1.25")})
     for folder in (write(top / "library", LIBRARY), shop):
         dowse.json("index", folder)
     workspace = {"folders": [{"path": "library"}, {"path": "shop"}], "settings": {"git.enabled": True}}
@@ -49,7 +40,7 @@ def test_an_impact_covers_every_folder_and_leads_with_broken_callers(window):
     window.press("Control+a")
     window.page.keyboard.type("RATE = 1")
     window.run("Dowse: Impact of My Unsaved Changes")
-    expect(window.side_view).to_contain_text("in library, shop:")
+    expect(window.side_view).to_contain_text("Looked in library, shop.")
     expect(window.side_view).to_contain_text("broken caller")
     expect(window.side_rows.filter(has_text="shop/cart.py:5")).to_contain_text("total")
 
@@ -70,7 +61,7 @@ def test_an_impact_covers_every_folder_and_leads_with_broken_callers(window):
 
     window.tidy()
     window.run("Dowse: Impact of My Unsaved Changes")
-    expect(window.side_view).to_contain_text("in library, shop: nothing to list.")
+    expect(window.side_view).to_contain_text("nothing to list. Looked in library, shop.")
     expect(window.side_rows).to_have_count(0)
     expect(window.side_view).not_to_contain_text("give a symbol")
 

@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from editors.vscode.launch import TERMINAL_TEXT
 from support import write
 
 TRACE = """Traceback (most recent call last):
@@ -34,14 +35,10 @@ def test_a_copied_report_that_is_too_long_is_cut(window):
 def test_a_report_in_the_terminal(window):
     window.copy("mine")
     window.run("Terminal: Create New Terminal")
-    terminal = window.page.locator(".terminal-wrapper.active")
-    expect(terminal).to_contain_text("bash")
-    terminal.click()
-    window.page.keyboard.type("PS1=; printf '\\ec%s in notify_member\\n' Error\n")
-    expect(terminal).to_contain_text("Error in notify_member")
+    expect(window.page.locator(".terminal-wrapper.active")).to_contain_text(TERMINAL_TEXT)
     window.run("Terminal: Select All")
     window.run("Dowse: Find Code Behind the Terminal Selection")
-    expect(window.input).to_have_value("Error in notify_member")
+    expect(window.input).to_have_value(TERMINAL_TEXT)
     expect_the_code(window)
     assert window.clipboard() == "mine"
     window.run("Terminal: Kill All Terminals")

@@ -93,6 +93,7 @@ export class Follower implements vscode.Disposable {
     for (const file of this.files) {
       if (this.isDisposed) return;
       file.original = await currentText(file.uri, file.isNotebook);
+      if (!file.original) this.markStale(file);
     }
   }
 
@@ -143,8 +144,8 @@ export class Follower implements vscode.Disposable {
     return file.places.filter((place) => {
       const last = this.latest(place);
       let now: Place = { ...place, uri };
-      if (original && !text) now = { ...last, gone: "gone" };
-      else if (alignment && !place.isWholeFile) now = followed(now, original, text, alignment);
+      if (!text) now = { ...last, gone: "gone" };
+      else if (original && alignment && !place.isWholeFile) now = followed(now, original, text, alignment);
       this.moved.set(place, now);
       return stateOf(now) !== stateOf(last);
     });

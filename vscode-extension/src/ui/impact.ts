@@ -2,8 +2,8 @@ import * as vscode from "vscode";
 import { lineOf, type Place, pathOf, placeOf } from "../results/place";
 import { atItsCode, Row } from "../results/rows";
 import type { SideView } from "../results/sideView";
-import type { Hit, Reply } from "../server/protocol";
-import { localFolders, type Server } from "../server/server";
+import type { Hit } from "../server/protocol";
+import type { Server } from "../server/server";
 import { counted, plain } from "../text";
 import { pickRevision } from "./branches";
 import { withProgress } from "./calls";
@@ -43,6 +43,7 @@ function asArgument(path: string): string {
 }
 
 async function show(server: Server, sideView: SideView, title: string, question: { since?: string }): Promise<void> {
+  const folders = openFolders();
   const reply = await withProgress("following your changes", () => server.ask("dowse.impact", question));
   const having = (relation: Hit["relation"]) => reply.results.filter((hit) => hit.relation === relation);
   const broken = reply.results.filter((hit) => hit.left_behind);
@@ -56,23 +57,17 @@ async function show(server: Server, sideView: SideView, title: string, question:
     ),
     groupOf("Tests to run", having("test"), new vscode.ThemeIcon("beaker"), "tests"),
   ];
-  testFiles = testFilesOf(reply);
+  testFiles = (reply.testUris ?? []).map((uri) => vscode.Uri.parse(uri));
   const brokenCount = counted(broken.length, "broken caller");
   const finding = reply.results.length === 0 ? ": nothing to list" : broken.length > 0 ? `: ${brokenCount}` : "";
-  const folders = localFolders().map(({ name }) => name);
+  // If a part is left out, the notes say which.
+  const scope = reply.truncated ? [] : [`Looked in ${folders.map(({ name }) => name).join(", ")}.`];
   await sideView.showTree({
-    message: [`${title} in ${plain(folders.join(", "))}${finding}.`, ...reply.notes.map((note) => plain(note))].join(
-      " ",
-    ),
+    message: [`${title}${finding}.`, ...[...scope, ...reply.notes].map((note) => plain(note))].join(" "),
     rows: groups.filter(({ children }) => children.length > 0),
     cures: curesOf(reply),
     badge: broken.length > 0 ? { value: broken.length, tooltip: brokenCount } : undefined,
   });
-}
-
-function testFilesOf({ results, testUris = [] }: Reply): vscode.Uri[] {
-  const listed = results.filter(({ relation }) => relation === "test").map(({ uri }) => uri);
-  return [...new Set([...testUris, ...listed])].map((uri) => vscode.Uri.parse(uri));
 }
 
 function groupOf(name: string, hits: Hit[], iconPath: vscode.ThemeIcon, contextValue?: string): Row {

@@ -54,7 +54,8 @@ function search(server: Server, sideView: SideView, title: string, text: string)
   const isCut = text.length > MAX_REPORT_LENGTH;
   // The cut may fall between the two halves of a character.
   const selected = text.slice(0, MAX_REPORT_LENGTH).replace(/[\ud800-\udbff]$/, "");
-  const shown = oneLine(selected);
+  // VS Code fails to list any row under a very long text.
+  const shown = oneLine(selected).replace(new RegExp(`^(.{${TITLE_LENGTH}}).+`, "u"), "$1…");
   return pickPlace(
     {
       title: isCut ? `${title} (the first ${MAX_REPORT_LENGTH.toLocaleString("en")} characters)` : title,
@@ -63,7 +64,7 @@ function search(server: Server, sideView: SideView, title: string, text: string)
       onDidImprove: (listener) => onLayerReady(server, listener),
       find: async (typed, token) => {
         // The box holds one line, but a report's lines tell its title, frames and code apart.
-        const query = typed === shown ? selected : typed;
+        const query = shown ? typed.replace(shown, () => selected).slice(0, MAX_REPORT_LENGTH) : typed;
         const start = typed.slice(0, TITLE_LENGTH);
         return placesOf(await server.ask("dowse.search", { query, limit: LIMIT }, token), `“${start}”`, {
           query: start,
