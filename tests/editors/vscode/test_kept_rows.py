@@ -18,12 +18,14 @@ def keep(window, project):
     """Adds a file, and keeps the line in it that has a text. Gives that line's row."""
     made = []
 
-    def keep(name, content, text):
+    def keep(name, content, text, meanwhile=None):
         made.append(write(project, {name: content}) / name)
         window.run("Dowse: Search Text")
         expect(window.keep_button).to_be_visible()
         window.input.fill(text)
         expect(window.title).to_contain_text("1 line")
+        if meanwhile:
+            write(project, {name: meanwhile})
         window.keep_button.click()
         expect(window.side_view).to_contain_text(f"“{text}”: 1 line")
         return window.side_level(2)
@@ -79,6 +81,11 @@ def test_a_row_follows_another_programs_changes(window, keep, project):
 
     (project / "lending/rewritten_too.py").unlink()
     expect(row).to_contain_text("(gone)")
+
+
+def test_a_row_follows_a_change_made_while_the_picker_was_open(keep):
+    text = CALLER.format("recall")
+    expect(keep("slipped.py", text, "'recall'", meanwhile="\n" * 5 + text)).to_contain_text("7: return")
 
 
 def test_a_row_follows_its_notebook_cell(keep, project):

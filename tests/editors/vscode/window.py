@@ -67,6 +67,8 @@ class Window:
     def open_file(self, name):
         self.choose(name, name)
         expect(self.tab).to_have_text(name)
+        # The tab comes before the editor, which would miss keys.
+        expect(self.page.locator(f".monaco-editor.focused[data-uri$='/{name}']")).to_be_visible()
         expect(self.cursor).to_be_visible()
 
     def go_to_line(self, line):

@@ -92,8 +92,9 @@ export class Follower implements vscode.Disposable {
     // One at a time, since a text search may name more files than a process can have open.
     for (const file of this.files) {
       if (this.isDisposed) return;
-      file.original = await currentText(file.uri, file.isNotebook);
-      if (!file.original) this.markStale(file);
+      const text = await currentText(file.uri, file.isNotebook);
+      file.original = text;
+      if (!text || file.places.some((place) => slipOf(place, text) !== 0)) this.markStale(file);
     }
   }
 
@@ -181,8 +182,17 @@ function stateOf({ uri, cell, cursor, code, gone }: Place): string {
   return [uri, cell, cursor.line, code, gone].join("\n");
 }
 
+/** How many lines a place has moved between the server's answer and the first reading of its file. */
+function slipOf({ cell, codeLine, rawCode, isWholeFile }: Place, text: FileText): number {
+  const expected = text.indexOf(cell, codeLine);
+  if (isWholeFile || text.lines[expected]?.includes(rawCode)) return 0;
+  const slips = text.lines.flatMap((line, index) => (line.includes(rawCode) ? [index - expected] : []));
+  // A line with a masked secret is found nowhere, and is taken to have stayed.
+  return slips.sort((a, b) => Math.abs(a) - Math.abs(b))[0] ?? 0;
+}
+
 function followed(place: Place, original: FileText, text: FileText, alignment: Alignment): Place {
-  const oldIndex = original.indexOf(place.cell, place.cursor.line);
+  const oldIndex = original.indexOf(place.cell, place.cursor.line) + slipOf(place, original);
   const index = alignment.lineOf(oldIndex);
   if (index === undefined) return { ...place, gone: "gone" };
   const [before, after] = [original.lines[oldIndex] ?? "", text.lines[index] ?? ""];

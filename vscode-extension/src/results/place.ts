@@ -16,6 +16,8 @@ export interface Place {
   /** Where the definition around a line starts, which tells apart two of one name. */
   nameLine: number | undefined;
   code: string;
+  /** `code` as it stands in the file, and so not to be shown. */
+  rawCode: string;
   /** The line of `code`, from 0. */
   codeLine: number;
   /** Why it is listed and how sure that is, such as "write, ambiguous"; often empty. */
@@ -136,6 +138,7 @@ export function placeOf(hit: Hit, words: string[] = [], marksCalls = false): Pla
     name: plain(hit.import_name || hit.symbol || posix.basename(uri.path)) + (marks && ` (${marks})`),
     nameLine: hit.symbol_line ?? undefined,
     code: plain(fromMatch(hit, lines[codeLine - firstLine] ?? "")),
+    rawCode: lines[codeLine - firstLine]?.trim() ?? "",
     codeLine: codeLine - 1,
     remark: [hit.change === "added" && "added", role, reasonOf(hit) || (isDoubtful && "ambiguous")]
       .filter(Boolean)
