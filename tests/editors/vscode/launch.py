@@ -35,6 +35,7 @@ SETTINGS = {
     "editor.suggestOnTriggerCharacters": False,
     "editor.minimap.enabled": False,
     "git.enabled": False,
+    "telemetry.telemetryLevel": "off",
     # Otherwise the terminal is a picture, with no text to read.
     "terminal.integrated.gpuAcceleration": "off",
     # A shell would read the user's own start-up files.
@@ -116,11 +117,25 @@ class CodeServer:
         with self.browser.new_context(viewport={"width": width, "height": height}) as context:
             context.set_default_timeout(60_000)
             context.grant_permissions(["clipboard-read", "clipboard-write"])
+            context.set_default_navigation_timeout(180_000)
             page = context.new_page()
             page.goto(f"{self._url}/?{urlencode({'folder' if path.is_dir() else 'workspace': path})}")
             window = Window(page)
             window.status.wait_for()
             yield window
+
+    @contextlib.contextmanager
+    def open_beside(self, path):
+        """A further window, which leaves no language server behind for other tests to count."""
+        before = set(self.language_servers())
+        with self.open(path) as window:
+            yield window
+        # A page that closes may not get to say so, and VS Code then keeps its extensions running for hours.
+        for server in set(self.language_servers()) - before:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                if (extension_host := server.parent()) and "--type=extensionHost" in extension_host.cmdline():
+                    extension_host.kill()
+        until(lambda: set(self.language_servers()) <= before)
 
     def language_servers(self):
         """The command line of each running `dowse lsp`, by its process."""

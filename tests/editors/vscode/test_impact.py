@@ -24,11 +24,8 @@ def shared_window(editor, dowse, tmp_path_factory):
         dowse.json("index", folder)
     workspace = {"folders": [{"path": "library"}, {"path": "shop"}], "settings": {"git.enabled": True}}
     write(top, {"both.code-workspace": json.dumps(workspace)})
-    before = set(editor.language_servers())
-    with editor.open(top / "both.code-workspace") as window:
+    with editor.open_beside(top / "both.code-workspace") as window:
         yield window
-    # Other tests count the language servers.
-    until(lambda: set(editor.language_servers()) <= before)
 
 
 def test_an_impact_covers_every_folder_and_leads_with_broken_callers(window):

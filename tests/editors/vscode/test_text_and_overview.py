@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from support import LIBRARY, until, write
+from support import LIBRARY, write
 
 MARKUP = "$(bug) [a](command:x) <b>"
 FILES = {
@@ -13,12 +13,9 @@ FILES = {
 @pytest.fixture(scope="module")
 def shared_window(editor, dowse, tmp_path_factory):
     project = write(tmp_path_factory.mktemp("texts") / "library", LIBRARY | FILES)
-    before = set(editor.language_servers())
-    with editor.open(project) as window:
+    with editor.open_beside(project) as window:
         dowse.json("index", project)
         yield window
-    # Other tests count the language servers.
-    until(lambda: set(editor.language_servers()) <= before)
 
 
 def search_text(window, text=None):
