@@ -121,7 +121,7 @@ class CodeServer:
             page = context.new_page()
             page.goto(f"{self._url}/?{urlencode({'folder' if path.is_dir() else 'workspace': path})}")
             window = Window(page)
-            window.status.wait_for()
+            window.status.wait_for(timeout=180_000)
             yield window
 
     @contextlib.contextmanager
