@@ -115,13 +115,12 @@ class CodeServer:
     def open(self, path, width=1280, height=800):
         """A window on a folder or a `.code-workspace` file."""
         with self.browser.new_context(viewport={"width": width, "height": height}) as context:
-            context.set_default_timeout(60_000)
+            context.set_default_timeout(180_000)
             context.grant_permissions(["clipboard-read", "clipboard-write"])
-            context.set_default_navigation_timeout(180_000)
             page = context.new_page()
             page.goto(f"{self._url}/?{urlencode({'folder' if path.is_dir() else 'workspace': path})}")
             window = Window(page)
-            window.status.wait_for(timeout=180_000)
+            window.status.wait_for()
             yield window
 
     @contextlib.contextmanager

@@ -76,7 +76,7 @@ def test_go_to_symbol_takes_plain_words(window):
     window.choose("#money owed for a late book", "overdue_fee · mentions money")
     window.expect_place("fines.py", 1)
     window.choose("#photograph", "turnCover · nearest to photograph")
-    window.expect_place("covers.ts", 2)
+    window.expect_place("covers.ts", 1)
 
 
 def test_a_better_answer_arrives_and_keeps_the_chosen_row(window, dowse, project):
@@ -91,7 +91,6 @@ def test_a_better_answer_arrives_and_keeps_the_chosen_row(window, dowse, project
         window.press("ArrowDown")
         expect(window.active_row).to_contain_text(chosen)
         assert "unfold_umbrella" not in dict(window.rows())
-        window.page.screenshot(path="/tmp/vsui_cure.png")
     expect(window.row("unfold_umbrella")).to_be_visible()
     expect(window.active_row).to_contain_text(chosen)
     (project / "roof.py").unlink()

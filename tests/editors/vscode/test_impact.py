@@ -54,7 +54,6 @@ def test_an_impact_covers_every_folder_and_leads_with_broken_callers(window):
     window.run("Notifications: Clear All Notifications")
     broken.click()
     window.expect_place("loans.py", 9)
-    window.page.screenshot(path="/tmp/vsui_impact.png")
 
     window.tidy()
     window.run("Dowse: Impact of My Unsaved Changes")
