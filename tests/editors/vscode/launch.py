@@ -18,12 +18,12 @@ from support import DOWSE, until, write
 REPOSITORY = Path(__file__).resolve().parents[3]
 TOOLS = REPOSITORY / ".tools/code-server/bin"
 VSIX = REPOSITORY / "vscode-extension/dowse.vsix"
+TERMINAL_TEXT = "Error in notify_member"
 
 UTILITIES = "bash dirname env git ps readlink realpath sh uname".split()
 BROWSER_FLAGS = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update".split()
 SERVER_FLAGS = """--bind-addr 127.0.0.1:0 --auth none --disable-telemetry --disable-update-check --disable-proxy
     --disable-workspace-trust --disable-getting-started-override --ignore-last-opened""".split()
-TERMINAL_TEXT = "Error in notify_member"
 SETTINGS = {
     "files.autoSave": "off",
     "files.hotExit": "off",

@@ -96,12 +96,11 @@ def test_a_better_answer_arrives_and_keeps_the_chosen_row(window, dowse, project
     (project / "roof.py").unlink()
 
 
-def test_an_errors_cure_is_a_button(window, project):
+def test_a_notes_cure_is_a_row(window, project):
     write(project, {"drafts/idea.py": "def idea():\n    return 1\n"})
     window.open_file("idea.py")
     window.run("Dowse: Show Callers")
-    expect(window.notifications).to_contain_text("not indexed")
-    expect(window.notifications).not_to_contain_text("dowse files")
-    window.notifications.get_by_role("button", name="Why Is This File Not Indexed?").click()
+    expect(window.side_view).to_contain_text("No callers were looked for. The file is not indexed.")
+    window.side_rows.filter(has_text="Why Is This File Not Indexed?").click()
     expect(window.notifications.filter(has_text=".dowseignore")).to_be_visible()
     window.run("Notifications: Clear All Notifications")

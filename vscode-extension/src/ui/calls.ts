@@ -27,7 +27,9 @@ async function showSites(
   const name = reply.subject?.symbol ?? "";
   const list = placesOf(reply, titleOf(name), { marksCalls: sites === "references", file: editor.document.uri });
   // An empty list replaces the last one too, which would otherwise pass for the answer.
-  await sideView.show(name ? list : { ...list, title: `No ${sites} were looked for` });
+  if (name || list.places.length > 0) return sideView.show(list);
+  const message = [`No ${sites} were looked for.`, ...list.notes].join(" ");
+  await sideView.showTree({ message, rows: [], cures: list.cures });
 }
 
 export function withProgress<Answer>(doing: string, ask: () => Promise<Answer>): Thenable<Answer> {
