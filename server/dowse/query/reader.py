@@ -182,7 +182,7 @@ class Reader:
             explain=hit.parts,
         )
         shown = text[start:end]
-        finding = Finding(result, shown, result.start_line, result.start_line, hit.score * hit.confidence, above)
+        finding = Finding(result, shown, result.start_line, result.start_line, hit.score, above)
         finding.masks = [each.line for each in masked.masks]
         if symbol and shown and form != Form.LOOSE_CODE:
             finding.name_line = int(segment.definitions["name_line"][symbol.row]) - above

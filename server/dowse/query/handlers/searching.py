@@ -14,13 +14,13 @@ from dowse.query.context import QueryContext, WorkspaceView
 from dowse.query.graph.stack_traces import without_colours
 from dowse.query.handlers import answers
 from dowse.query.reader import Finding
-from dowse.query.reports.match import fits_report
+from dowse.query.reports.match import fits_report, standing_for_report
 from dowse.query.reports.ranking import rank_for_report
 from dowse.query.reports.reading import is_report, read_report
 from dowse.query.reports.retrieval import ReportRetrieval
 from dowse.query.search import similar
 from dowse.query.search.literals.finding import LiteralSearch
-from dowse.query.search.match import fits_well, match_of
+from dowse.query.search.match import fits_well, match_of, standing
 from dowse.query.search.query import asks_for_overview, read_query
 from dowse.query.search.ranking import ScoredChunk, rank
 from dowse.query.search.retrieval import Retrieval
@@ -44,14 +44,18 @@ def search_code(context: QueryContext, arguments: Search) -> SearchReply:
 
     def search(workspace: WorkspaceView) -> list[Finding[Hit]]:
         reader, scope, vector = workspace.reader, scopes[workspace], workspace.services.embed_query(query)
+        factor = 1.0
 
         def ranked(files: int, count: int) -> list[ScoredChunk]:
+            nonlocal factor
             if report:
                 evidence = ReportRetrieval(reader, scope, report).evidence(vector, files)
                 fits.append(fits_report(reader.snapshot, scope, report, evidence))
+                factor = standing_for_report(evidence, fits[-1])
                 return rank_for_report(evidence, count, explain) if evidence else []
             evidence = Retrieval(reader.snapshot, scope, query, files).evidence(vector)
             fits.append(fits_well(evidence, query))
+            factor = standing(evidence, query)
             return rank(evidence, query, count, explain) if evidence else []
 
         if report:
@@ -61,6 +65,8 @@ def search_code(context: QueryContext, arguments: Search) -> SearchReply:
             leaders = literals[workspace].findings(query.text, explain)
         page = varied_page(reader, ranked, limit, leaders)
         context.notes += page.notes
+        for finding in page.findings:
+            finding.strength *= factor
         return page.findings
 
     findings = _across(context, search)[:limit]

@@ -68,7 +68,7 @@ def report_features(evidence: Evidence) -> Features:
     }
     is_relevant = (chunks["whole_words"] > 0) | in_trace | (chunks["called"] > 0)
     # A fix often changes several functions of one file, so each suspect in it counts for the file.
-    return Features(groups, by_chunk, by_file, is_relevant, float(files["prose_share"].max()) ** 4, Groups.soft_best)
+    return Features(groups, by_chunk, by_file, is_relevant, Groups.soft_best)
 
 
 def _in_deviations(cosines: Array) -> Array:

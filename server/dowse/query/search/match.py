@@ -16,6 +16,10 @@ _FEWEST_CHUNKS, _MOST_CHUNKS = 100, 25_000
 _ENOUGH_COVERAGE = 0.95
 # Shares of a query are sums of rounded parts, so all of it may be a little under 1.
 _WHOLE = 0.999
+# Less lets an unrelated workspace's best hits pass a fitting one's next best. More hides one of two that both fit.
+_STEEPNESS = 1.5
+# The model is fitted to words. A workspace gains this for having a name that is asked for, and again for defining it.
+_NAME_LOG_ODDS = 1.5
 
 
 class MatchWeights(msgspec.Struct):
@@ -70,10 +74,24 @@ def fits_well(evidence: Evidence | None, query: Query, weights: MatchWeights = W
     # A name is there or it is not, but a single word may be meant for its meaning.
     if query.is_identifier and len(query.words) > 1:
         return False
+    return _log_odds(evidence, match_features(evidence, query), weights) >= 0
+
+
+def standing(evidence: Evidence | None, query: Query) -> float:
+    """The factor that puts a workspace's scores, which only compare its own hits, on one scale with those of others."""
+    if evidence is None or not query.word_terms:
+        return 1
+    # The workspaces are searched as one, so a small one gets no credit for its size.
+    log_odds = _log_odds(evidence, match_features(evidence, query) | {"workspace_size": 0}, WEIGHTS)
+    if query.is_identifier:
+        log_odds += _NAME_LOG_ODDS * (_has_name(evidence, query) + float(evidence.chunks["defines"].max()))
+    return math.exp(_STEEPNESS * log_odds)
+
+
+def _log_odds(evidence: Evidence, features: dict[str, float], weights: MatchWeights) -> float:
     coverage = evidence.coverage if evidence.model == weights.model else 0
     profiles = [weights.semantic] * (coverage > 0) + [weights.keyword] * (coverage < _ENOUGH_COVERAGE)
-    features = match_features(evidence, query)
-    return any(sum(weight * features[name] for name, weight in profile.items()) >= 0 for profile in profiles)
+    return max(sum(weight * float(features[name]) for name, weight in profile.items()) for profile in profiles)
 
 
 def match_of(context: QueryContext, is_strong: bool) -> Match:

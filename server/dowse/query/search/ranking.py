@@ -38,8 +38,6 @@ class ScoredChunk(NamedTuple):
     chunk: int
     score: float
     parts: dict[str, float] | None = None
-    # How well the workspace answers at all. A score only says how a hit stands among the workspace's others.
-    confidence: float = 1.0
 
     @property
     def place(self) -> IndexedFile:
@@ -60,7 +58,6 @@ class Features(NamedTuple):
     files: Columns
     # Whether each chunk has anything to do with the query. A file's best chunk is shown regardless.
     is_relevant: Array
-    confidence: float
     # What a file takes from the scores of its chunks.
     pool: Callable[[Groups, Array], Array] = Groups.best
 
@@ -69,8 +66,7 @@ def features_of(evidence: Evidence, query: Query) -> Features:
     groups, chunks = Groups(evidence.files["chunks"]), evidence.chunks
     by_chunk = chunk_features(evidence, query)
     by_file = file_features(evidence, query, by_chunk, groups)
-    confidence = float(chunks["cover"].max() + chunks["cosine"].max()) ** 4
-    return Features(groups, by_chunk, by_file, (chunks["bm25"] > 0) | chunks["has_vector"], confidence)
+    return Features(groups, by_chunk, by_file, (chunks["bm25"] > 0) | chunks["has_vector"])
 
 
 def rank(
@@ -86,7 +82,7 @@ def rank_by(
 ) -> list[ScoredChunk]:
     """`outright` is the share of a file's probability that goes to its best chunk before the rest is shared out."""
     semantic, keyword, trust = profiles["semantic"], profiles["keyword"], min(evidence.coverage, 1) ** 0.5
-    groups, by_chunk, by_file, is_relevant, confidence, pool = features
+    groups, by_chunk, by_file, is_relevant, pool = features
 
     chunk_parts = _weigh(by_chunk, semantic.chunks, keyword.chunks, trust)
     chunk_scores = chunk_parts.sum(axis=0)
@@ -109,9 +105,7 @@ def rank_by(
         file, parts = groups.file_of[position], None
         if explain:
             parts = _named("file", by_file, file_parts[:, file]) | _named("unit", by_chunk, chunk_parts[:, position])
-        hits.append(
-            ScoredChunk(evidence.segments[file], int(rows[position]), float(scores[position]), parts, confidence)
-        )
+        hits.append(ScoredChunk(evidence.segments[file], int(rows[position]), float(scores[position]), parts))
     return hits
 
 

@@ -1,5 +1,6 @@
 """From a query to the places where it stands as a literal, and from a translated sentence to the code that shows it."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
@@ -37,7 +38,7 @@ _MOST_KEYS = 3
 _MOST_PLACES_FOR_A_REPORT = 2
 _LINES_AROUND = 3
 # Above that of any ranked hit, in whichever workspace.
-_STRENGTH = 1_000
+_STRENGTH = math.inf
 _SERVES = re.compile(r"(?i)rout|handle|mapping|/[:<{]")
 _QUOTING_LINE = re.compile(r"""^[^"'\n]*+["'].*""", re.MULTILINE)
 _FILE_AND_LINE = re.compile(r"([^\s:#]{1,500}+)(?:(?::|#L)(\d{1,9})(?::\d{1,9})?:?)?")
