@@ -1,6 +1,6 @@
 """The hits of several workspaces are ranked on one scale."""
 
-from support import write
+from support import many_functions, write
 
 STEPS = ("charge", "waive", "cap", "round", "report", "refund")
 FINES = {
@@ -14,7 +14,9 @@ REPORT = (
 
 
 def test_an_unrelated_workspace_comes_last_and_a_related_one_does_not(keyword_host, tmp_path):
-    for name, files in (("weather", WEATHER), ("library", FINES), ("branch", FINES)):
+    # A word that every file of a workspace holds counts for nothing there.
+    lending = FINES | many_functions(20)
+    for name, files in (("weather", WEATHER), ("library", lending), ("branch", lending)):
         keyword_host.index(write(tmp_path / name, files))
 
     def origins(roots, operation, **arguments):
@@ -26,5 +28,7 @@ def test_an_unrelated_workspace_comes_last_and_a_related_one_does_not(keyword_ho
     for query in ("fine of a late loan", REPORT):
         assert origins(["weather", "library"], "search_code", query=query) == ["library"] * len(FINES) + ["weather"]
         assert origins(["library", "branch"], "search_code", query=query)[:2] == ["library", "branch"]
+    trace = 'Traceback (most recent call last):\n  File "/srv/frost.py", line 3, in warn_of_frost\nKeyError: loan'
+    assert origins(["library", "weather"], "search_code", query=trace)[0] == "weather"
     assert origins(["library", "weather"], "search_code", query="late frost")[0] == "weather"
     assert origins(["weather", "library"], "find_symbol", name="waive_fine")[0] == "library"

@@ -14,7 +14,7 @@ from dowse.query.context import QueryContext, WorkspaceView
 from dowse.query.graph.stack_traces import without_colours
 from dowse.query.handlers import answers
 from dowse.query.reader import Finding
-from dowse.query.reports.match import fits_report, standing_for_report
+from dowse.query.reports.match import fits_report, subject_of
 from dowse.query.reports.ranking import rank_for_report
 from dowse.query.reports.reading import is_report, read_report
 from dowse.query.reports.retrieval import ReportRetrieval
@@ -28,6 +28,9 @@ from dowse.query.search.symbols import find_symbols, is_approximate
 from dowse.query.search.unsearched import unsearched_notes
 from dowse.query.search.variety import varied_page
 from dowse.query.snippets import needles
+
+# A frame or a message of a workspace says more of where a report belongs than its title does.
+_FITS_REPORT = 1_000
 
 
 @answers(operations.SEARCH_CODE, uses_meaning=True)
@@ -51,7 +54,6 @@ def search_code(context: QueryContext, arguments: Search) -> SearchReply:
             if report:
                 evidence = ReportRetrieval(reader, scope, report).evidence(vector, files)
                 fits.append(fits_report(reader.snapshot, scope, report, evidence))
-                factor = standing_for_report(evidence, fits[-1])
                 return rank_for_report(evidence, count, explain) if evidence else []
             evidence = Retrieval(reader.snapshot, scope, query, files).evidence(vector)
             fits.append(fits_well(evidence, query))
@@ -65,6 +67,10 @@ def search_code(context: QueryContext, arguments: Search) -> SearchReply:
             leaders = literals[workspace].findings(query.text, explain)
         page = varied_page(reader, ranked, limit, leaders)
         context.notes += page.notes
+        if report and len(scopes) > 1:
+            subject = read_query(subject_of(report)[: limits.QUERY_CHARACTERS])
+            factor = standing(Retrieval(reader.snapshot, scope, subject, 1).evidence(vector), subject)
+            factor *= _FITS_REPORT if fits[-1] else 1
         for finding in page.findings:
             finding.strength *= factor
         return page.findings

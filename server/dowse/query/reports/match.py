@@ -15,10 +15,6 @@ from dowse.sources.scope import Scope
 # A message of so few words may be any program's.
 _FEW_WORDS = 3
 _WORDS_OF_A_SUBJECT = 2
-# Among workspaces, one stands by a power of its best file's share of the report's words, and far higher if it fits.
-_STEEPNESS, _FITTING = 6, 1_000
-# A bare trace has no sentences, and its hits must still keep their order.
-_LEAST_SHARE = 0.01
 _HEADING_OF_A_LOG = re.compile(r"\W*+(?:Traceback \(most|test session starts|FAILURES\b|RUN +v\d)")
 
 
@@ -34,7 +30,7 @@ def fits_report(snapshot: Snapshot, scope: Scope, report: Report, evidence: Evid
     # Pasted code has no title to go by.
     if chunks["share_quoted"].max() > PASTED_SHARE:
         return True
-    said = _subject(report)
+    said = subject_of(report)
     # With a trace of other files, an error that none of this code raises is some runtime's, and its words mean little.
     if report.traces and said.rstrip().endswith(tuple(report.messages.splitlines())):
         return False
@@ -42,14 +38,7 @@ def fits_report(snapshot: Snapshot, scope: Scope, report: Report, evidence: Evid
     return fits_well(Retrieval(snapshot, scope, subject, 1).evidence(None), subject)
 
 
-def standing_for_report(evidence: Evidence | None, fits: bool) -> float:
-    """The factor that puts a workspace's scores on one scale with those of others."""
-    if evidence is None:
-        return 1
-    return float(max(evidence.files["prose_share"].max(), _LEAST_SHARE) ** _STEEPNESS) * (_FITTING if fits else 1)
-
-
-def _subject(report: Report) -> str:
+def subject_of(report: Report) -> str:
     """The title, or what follows one that would fit anywhere, such as a greeting or a template's heading."""
     lines = (line for line in report.prose.text.split("\n") if not _HEADING_OF_A_LOG.match(line))
     return next((line for line in lines if count_telling_words(line) >= _WORDS_OF_A_SUBJECT), "")

@@ -46,11 +46,9 @@ class ReportRetrieval:
         file_of = np.repeat(np.arange(len(table)), table["chunks"])
         allowed = np.concatenate([view.files_in(self._scope) & view.segment.filled_files for view in views])
         is_source = allowed & (table["role"] == Role.SOURCE)
-        # Unlike the relative scores, this can be compared between workspaces.
-        prose_share = files["prose_words"] / (terms.in_files[PARTS.index("prose")].sum() or 1)
         files = {name: _relative(scores, is_source) for name, scores in files.items()}
         chunks = {name: _relative(scores, is_source[file_of]) for name, scores in chunks.items()}
-        files |= joined([_paths_spelt(view.segment, self._report) for view in views]) | {"prose_share": prose_share}
+        files |= joined([_paths_spelt(view.segment, self._report) for view in views])
         chunks |= _names_spelt(views, self._report)
 
         by_chunk, by_file = _rough_scores(files, chunks, file_of)

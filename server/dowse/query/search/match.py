@@ -79,8 +79,11 @@ def fits_well(evidence: Evidence | None, query: Query, weights: MatchWeights = W
 
 def standing(evidence: Evidence | None, query: Query) -> float:
     """The factor that puts a workspace's scores, which only compare its own hits, on one scale with those of others."""
-    if evidence is None or not query.word_terms:
+    if not query.word_terms:
         return 1
+    # A report can have hits by its frames or its code, though none of its title's words is there.
+    if evidence is None:
+        return math.exp(_STEEPNESS * WEIGHTS.keyword["constant"])
     # The workspaces are searched as one, so a small one gets no credit for its size.
     log_odds = _log_odds(evidence, match_features(evidence, query) | {"workspace_size": 0}, WEIGHTS)
     if query.is_identifier:
