@@ -89,13 +89,17 @@ def test_mixed_line_ends_stay(tmp_path):
 
 def test_an_entry_written_by_hand_keeps_its_keys_and_its_neighbours_their_comments(tmp_path):
     file = tmp_path / "a.json"
-    file.write_text(f'{{"mcpServers": {{\n  {OTHER}, // docs\n  "dowse": {{"command": "old", /* mine */ "x": 1}}\n}}}}')
+    file.write_bytes(
+        f'{{"mcpServers": {{\n  {OTHER}, // docs\n  "dowse": {{"command": "old", /* mine */ "x": 1}}\n}}}}'.encode()
+    )
     assert '/* mine */ "x": 1' in edit(file, ENTRY)
     assert edit(file, None) == f'{{"mcpServers": {{\n  {OTHER} // docs\n}}}}'
 
     file = tmp_path / "a.toml"
     rest = f"# About docs\n{OTHER_TABLE}"
-    file.write_text(f'[mcp_servers."dowse"]\ncommand = "old" # mine\n[mcp_servers.dowse.env]\nA = "1"\n{rest}')
+    file.write_bytes(
+        f'[mcp_servers."dowse"]\ncommand = "old" # mine\n[mcp_servers.dowse.env]\nA = "1"\n{rest}'.encode()
+    )
     assert "# mine" in edit(file, ENTRY)
     assert opened(file)[1].entry() == ENTRY | {"env": {"A": "1", "DOWSE_HOME": "/state"}}
     assert edit(file, None) == rest
@@ -133,7 +137,7 @@ def test_what_the_agent_wrote_meanwhile_is_not_lost(tmp_path):
 
 @pytest.mark.parametrize(("name", "text"), [("AGENTS.md", "# Mine\n\nBe brief.\n"), ("a.md", ""), ("a.mdc", "")])
 def test_the_rule_is_added_once_and_removed_whole(tmp_path, name, text):
-    (tmp_path / name).write_text(text)
+    (tmp_path / name).write_bytes(text.encode())
     file_edit = FileEdit(tmp_path / name)
     rule.add(file_edit)
     rule.add(file_edit)
@@ -146,7 +150,7 @@ def test_the_rule_is_added_once_and_removed_whole(tmp_path, name, text):
 @pytest.mark.parametrize("addition", ["", " Be brief."])
 def test_an_earlier_rule_is_renewed_unless_it_was_reworded(tmp_path, earlier, addition):
     text = f"Mine.\n\n<!-- dowse:start -->\n{earlier}{addition}\n<!-- dowse:end -->\nMore.\n"
-    (tmp_path / "AGENTS.md").write_text(text)
+    (tmp_path / "AGENTS.md").write_bytes(text.encode())
     file_edit = FileEdit(tmp_path / "AGENTS.md")
     rule.add(file_edit)
     assert file_edit.text == (text if addition else text.replace(earlier, rule.RULE))
