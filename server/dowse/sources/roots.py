@@ -20,6 +20,9 @@ def resolve(path: str) -> Path:
     if not os.path.isabs(path):
         raise DowseError(f"The path {shown} is not absolute.")
     try:
+        # Windows would report this one as an OSError with no reason.
+        if "\0" in path:
+            raise ValueError
         return real_path(path, strict=True)
     except (FileNotFoundError, NotADirectoryError):
         raise DowseError(f"The path {shown} does not exist.") from None
