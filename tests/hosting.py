@@ -1,7 +1,5 @@
 """A host in the tests' own process."""
 
-import contextlib
-
 import msgspec
 import psutil
 
@@ -12,7 +10,8 @@ from dowse.host.buffers import Draft
 from dowse.host.host import Host
 from dowse.host.request import Request
 from dowse.sources.access import Access
-from support import Asking, has_ended, write
+from platforms import LINUX
+from support import Asking, workers_of, write
 
 
 class InProcess(Asking):
@@ -28,6 +27,23 @@ class InProcess(Asking):
     def shared(self):
         return self.core.shared
 
+    @property
+    def pools(self):
+        return {"prompt": self.shared.prompt, "bulk": self.shared.bulk, "store": self.shared.store.pool}
+
+    def take_on(self, spare_workers):
+        for name, pool in self.pools.items():
+            with pool._changed:
+                pool._idle += spare_workers.pop(name, [])
+
+    def close(self, spare_workers):
+        """Leaves its idle workers for the next host, since starting them is most of a small test's time."""
+        self.shared.store.flush()
+        for name, pool in self.pools.items():
+            with pool._changed:
+                spare_workers[name], pool._idle = pool._idle, []
+        self.core.close()
+
     def call(self, operation, arguments, options):
         access = Access(Identity(self.name, self.roots), self.core.root_of, self.core.gate_of)
         self.requests.append(request := Request(self.core, access, self, options, self.progress.append))
@@ -42,6 +58,11 @@ class InProcess(Asking):
         workspace = self.core.published.loaded[root].workspace
         self.core.ask(lambda _: workspace.notice(set(paths)))
 
+    def catch_up(self, root, *paths):
+        """Only on Linux is a query sure to see the writes before it. Elsewhere this stands in for the late event."""
+        if not LINUX:
+            self.notice(root, *paths)
+
     def open_file(self, file, unsaved=None):
         draft = unsaved and Draft(self, file, unsaved, 1, None)
         self.core.ask(lambda state: state.buffers.set(self, file, draft))
@@ -55,8 +76,4 @@ class InProcess(Asking):
         self.core = Host(SettingsFile())
 
     def workers(self, kind):
-        found = []
-        for child in psutil.Process().children():
-            with contextlib.suppress(psutil.Error):
-                found += [child] if child.cmdline()[-2:] == ["dowse.workers", kind] and not has_ended(child) else []
-        return found
+        return workers_of(psutil.Process(), kind)

@@ -10,6 +10,7 @@ from dowse.core.errors import DowseError
 from dowse.host import parsing, stored_index
 from dowse.query.graph import impact
 from dowse.workers import pool
+from platforms import needs_inotify
 from support import function, paths, until, write
 
 
@@ -86,6 +87,7 @@ def test_calls_that_cannot_be_read_are_reported_and_force_tries_again(keyword_ho
 
 
 @pytest.mark.parametrize("is_indexed", [False, True])
+@pytest.mark.usefixtures("fresh_workers")
 def test_workers_that_cannot_start_give_an_error_and_leave_no_trace(keyword_host, shop, monkeypatch, is_indexed):
     if is_indexed:
         keyword_host.index(shop)
@@ -165,6 +167,7 @@ def test_a_client_in_a_subfolder_is_told_of_callers_outside(keyword_host, tmp_pa
     assert "uses outside them are not listed" in " ".join(reply["notes"])
 
 
+@needs_inotify
 def test_a_query_straight_after_a_write_sees_it(keyword_host, shop):
     keyword_host.index(shop)
     for number in range(20):

@@ -30,7 +30,7 @@ def fits_report(snapshot: Snapshot, scope: Scope, report: Report, evidence: Evid
     # Pasted code has no title to go by.
     if chunks["share_quoted"].max() > PASTED_SHARE:
         return True
-    said = _subject(report)
+    said = subject_of(report)
     # With a trace of other files, an error that none of this code raises is some runtime's, and its words mean little.
     if report.traces and said.rstrip().endswith(tuple(report.messages.splitlines())):
         return False
@@ -38,7 +38,7 @@ def fits_report(snapshot: Snapshot, scope: Scope, report: Report, evidence: Evid
     return fits_well(Retrieval(snapshot, scope, subject, 1).evidence(None), subject)
 
 
-def _subject(report: Report) -> str:
+def subject_of(report: Report) -> str:
     """The title, or what follows one that would fit anywhere, such as a greeting or a template's heading."""
     lines = (line for line in report.prose.text.split("\n") if not _HEADING_OF_A_LOG.match(line))
     return next((line for line in lines if count_telling_words(line) >= _WORDS_OF_A_SUBJECT), "")
