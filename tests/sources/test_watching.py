@@ -1,3 +1,4 @@
+import contextlib
 import ctypes
 import errno
 import os
@@ -13,6 +14,7 @@ import pytest
 
 from dowse.sources import polling, tree_events, watching
 from dowse.sources.gate import Gate
+from support import until
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="about inotify")
 
@@ -209,3 +211,19 @@ def test_a_failing_callback_does_not_end_the_watch(tree):
     assert "a.py" in calls.get(timeout=10)
     watcher.close()
     watcher.close()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows says when it drops events")
+def test_a_burst_asks_for_a_whole_scan_since_macos_may_have_dropped_events(tree, request, monkeypatch):
+    monkeypatch.setattr(tree_events, "_ROOT_CHECK_MS", 50)
+    monkeypatch.setattr("dowse.sources.notify_changes._BURST_EVENTS", 5)
+    root, hints = tree(["node_modules/a.js"]), queue.SimpleQueue()
+    events = tree_events.TreeEvents(root, lambda paths: paths and hints.put(paths), hints.put)
+    request.addfinalizer(events.close)
+
+    def burst_is_told():
+        tree([f"node_modules/{number}.js" for number in range(50)])
+        with contextlib.suppress(queue.Empty):
+            return hints.get(timeout=2)
+
+    assert until(burst_is_told) == {""}

@@ -13,7 +13,7 @@ import msgspec
 
 from dowse.api import limits
 from dowse.client.protocol import HEARTBEAT_SECONDS, Heartbeat, Message
-from dowse.core import places
+from dowse.core import places, sharing
 from dowse.core.errors import DowseError
 
 _LONGEST_SOCKET_PATH = 100
@@ -123,7 +123,7 @@ def _address_file() -> Path:
 
 def _read_address() -> Address | None:
     try:
-        return msgspec.json.decode(_address_file().read_bytes(), type=Address)
+        return msgspec.json.decode(sharing.read_whole(_address_file()), type=Address)
     except (FileNotFoundError, NotADirectoryError, msgspec.DecodeError):
         return None
 
@@ -185,7 +185,7 @@ def is_published(token: str) -> bool:
 
 def withdraw() -> None:
     address = _read_address()
-    _address_file().unlink(missing_ok=True)
+    sharing.remove(_address_file())
     if address and address.socket:
         file = Path(address.socket)
         with contextlib.suppress(OSError):

@@ -6,7 +6,7 @@ import threading
 import traceback
 from logging.handlers import RotatingFileHandler
 
-from dowse.core import places
+from dowse.core import places, sharing
 from dowse.core.settings import SettingsFile
 
 _LOG_BYTES = 1_000_000
@@ -44,7 +44,7 @@ class _LogFile(RotatingFileHandler):
 
 
 def start_logging(settings: SettingsFile) -> None:
-    handler = _LogFile(places.daemon_log(), maxBytes=_LOG_BYTES, backupCount=1, encoding="utf-8")
+    handler = sharing.patiently(lambda: _LogFile(places.daemon_log(), "a", _LOG_BYTES, backupCount=1, encoding="utf-8"))
     handler.setFormatter(_Discreet(settings))
     handler.addFilter(lambda record: record.levelno > logging.DEBUG or settings.current().log.debug)
     log = logging.getLogger("dowse")
