@@ -1,5 +1,6 @@
 """Names in another case or Unicode form: one file on a disk like Apple's, and two on one that tells them apart."""
 
+import contextlib
 import os
 import sys
 from pathlib import Path
@@ -30,10 +31,8 @@ def apples_disk(tmp_path, monkeypatch):
             return path
         location = str(tmp_path)
         for name in str(path).removeprefix(f"{tmp_path}/").split("/"):
-            try:
+            with contextlib.suppress(OSError, StopIteration):
                 name = next(each for each in list_folder(location) if nfd(each).lower() == nfd(name).lower())
-            except (OSError, StopIteration):
-                pass
             location += f"/{name}"
         return location
 
@@ -58,7 +57,7 @@ def test_every_spelling_leads_to_one_workspace_and_one_file(apples_disk, keyword
     for old, new, hint in (("bill.py", "Bill.py", "bill.py"), (nfd("Thé"), "thé", "thé")):
         (root / old).rename(root / new)
         keyword_host.notice(root, hint)
-    until(lambda: paths(keyword_host.do("files", root)) == ["Bill.py", nfd("thé/Menü.py").replace(nfd("é"), "é")])
+    until(lambda: paths(keyword_host.do("files", root)) == ["Bill.py", "thé/" + nfd("Menü.py")])
 
 
 def test_gits_spelling_counts_for_the_disks(apples_disk, keyword_host, tmp_path):

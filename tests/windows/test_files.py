@@ -90,8 +90,8 @@ def test_rebuilding_and_pruning_delete_the_old_files(host, root):
     old = set(folder.glob("*.segment"))
     host.index(root, force=True)
     assert old and not old & set(folder.iterdir())
-    shutil.rmtree(root)
-    until(lambda: not root.exists(), 20)
+    # Wine, unlike Windows, does not tell a watch that its own folder was deleted.
+    root.rename(root.with_name("away"))
     assert host.do("prune")["results"] == [{"root": str(root)}]
     assert not folder.exists() and in_use.find("menu.py")
 

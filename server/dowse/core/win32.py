@@ -13,7 +13,7 @@ _GENERIC_READ, _READ_ATTRIBUTES = 0x80000000, 0x80
 _SHARE_READ_WRITE_DELETE, _OPEN_EXISTING = 7, 3
 _FOLDERS_TOO, _LINK_ITSELF = 0x02000000, 0x00200000
 _INVALID_HANDLE = wintypes.HANDLE(-1).value
-_BASIC_INFO, _STANDARD_INFO = 0, 1
+_BASIC_INFO = 0
 # Windows counts tenths of a microsecond from the year 1601.
 _TICKS_UNTIL_1970, _TICK_NS = 116_444_736_000_000_000, 100
 
@@ -31,15 +31,6 @@ class _BasicInfo(ctypes.Structure):
     _fields_ = (
         *((time, ctypes.c_int64) for time in ("created", "accessed", "written", "changed")),
         ("attributes", _Word),
-    )
-
-
-class _StandardInfo(ctypes.Structure):
-    _fields_ = (
-        ("sizes", ctypes.c_int64 * 2),
-        ("links", _Word),
-        ("is_being_deleted", wintypes.BOOLEAN),
-        ("is_folder", wintypes.BOOLEAN),
     )
 
 
@@ -80,13 +71,6 @@ def change_time_ns(file: str | os.PathLike[str] | int) -> int:
         return _change_time_ns(handle)
     finally:
         kernel32.CloseHandle(handle)
-
-
-def is_being_deleted(handle: int) -> bool:
-    """Whether a file or folder has been deleted, and stays only until its handles are closed."""
-    info = _StandardInfo()
-    kernel32.GetFileInformationByHandleEx(handle, _STANDARD_INFO, ctypes.byref(info), ctypes.sizeof(info))
-    return bool(info.is_being_deleted)
 
 
 def listed_name(location: str) -> str:

@@ -14,7 +14,7 @@ from dowse.core.spelling import spelled_inside
 
 assert sys.platform == "win32"
 
-from dowse.core.win32 import is_being_deleted, kernel32, last_error, open_folder  # noqa: E402
+from dowse.core.win32 import kernel32, last_error, open_folder  # noqa: E402
 
 # The most that a network share accepts.
 _BUFFER_BYTES = 65_536
@@ -61,8 +61,6 @@ class DirectoryChanges:
         for _ in range(0, milliseconds, _STEP_MS):
             if stop.is_set():
                 break
-            if is_being_deleted(self._folder):
-                raise FileNotFoundError
             if kernel32.WaitForSingleObject(self._request.event, _STEP_MS) != _TIMED_OUT:
                 records = self._answer()
                 self._ask()

@@ -83,10 +83,8 @@ class TreeEvents:
         while not self._stop.is_set() and identity(self._root) == self._watched_root:
             try:
                 events = changes.read(_ROOT_CHECK_MS, self._stop)
-            except FileNotFoundError:
-                # On Windows, a root that was deleted keeps its name from others until the watch lets go of it.
-                return
             except OSError:
+                # On Windows, deleting the root fails its watch.
                 if identity(self._root) == self._watched_root:
                     raise
             else:
