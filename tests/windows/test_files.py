@@ -125,14 +125,15 @@ def test_the_address_settings_and_tokens_wait_for_another_program(tmp_path, monk
     assert [token.name for token in bearer_tokens.load()] == ["first", "second"]
 
 
-def test_a_reader_of_the_audit_log_costs_it_no_entry(tmp_path, monkeypatch):
+def test_a_reader_of_the_audit_log_does_not_push_out_its_old_files(tmp_path, monkeypatch):
     monkeypatch.setenv("DOWSE_HOME", str(tmp_path))
     monkeypatch.setattr(audit, "_FILE_BYTES", 1)
-    audit.record_command("first")
+    for name in "abcd":
+        audit.record_command(name)
     with open(places.log_folder() / "audit.jsonl", "ab"):
         for _ in range(6):
             audit.record_command("later")
-    assert [entry.tool for entry in audit.read()] == ["first", *["later"] * 6]
+    assert [entry.tool for entry in audit.read()] == [*"bcd", *["later"] * 6]
 
 
 def test_a_source_file_that_is_held_is_missed_aloud_and_comes_back(host, root):
