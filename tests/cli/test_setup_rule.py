@@ -34,7 +34,7 @@ RELEASED = {
 
 @pytest.fixture
 def project(tmp_path, monkeypatch):
-    for name in ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "XDG_CONFIG_HOME"):
+    for name in ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "XDG_CONFIG_HOME", "APPDATA", "LOCALAPPDATA"):
         monkeypatch.delenv(name, raising=False)
     for name in ("HOME", "USERPROFILE", "PATH"):
         monkeypatch.setenv(name, str(tmp_path))
@@ -47,7 +47,7 @@ def set_up(*words):
 
 
 def instructions(project):
-    return {file.relative_to(project).as_posix(): file.read_text() for file in project.rglob("*.md")}
+    return {file.relative_to(project).as_posix(): file.read_text("utf-8") for file in project.rglob("*.md")}
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from support import DOWSE, Installation, function, has_ended, until, write
+from support import DOWSE, Installation, function, has_ended, until, workers_of, write
 
 
 @pytest.fixture
@@ -29,7 +29,7 @@ def test_a_kill_mid_rebuild_leaves_no_orphan_and_the_old_index(installation, lib
     before = client.index(library)["index"]
     client.edit(library / "new.py", function("typed"))
     assert client.sources(library, "typed") == ["buffer"]
-    workers = installation.daemon().children()
+    workers = workers_of(installation.daemon())
     for worker in workers:
         worker.suspend()
     assert client.do("index_codebase", library, force=True)["index"]["state"] == "indexing"
@@ -101,6 +101,14 @@ def test_it_outlives_a_lack_of_file_descriptors(installation, library):
 
     assert client.sources(library, "overdue_fee") == ["disk"]
     assert installation.daemon() == daemon
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It reads another process's limits.")
+def test_it_raises_a_low_limit_of_open_files(installation):
+    # 256 is where macOS starts.
+    script = 'ulimit -Sn 256 && ulimit -Hn 1000 && exec "$0" pause'
+    subprocess.run(["sh", "-c", script, DOWSE], env=installation.env, check=True, timeout=300)
+    assert installation.daemon().rlimit(psutil.RLIMIT_NOFILE) == (1000, 1000)
 
 
 @pytest.mark.parametrize("obstacle", ["home", "home/logs", "home/daemon.lock/file"])
