@@ -181,8 +181,8 @@ def test_every_spelling_of_a_root_is_one_workspace(host, root):
     short = ctypes.create_unicode_buffer(1_000)
     assert ctypes.WinDLL("kernel32").GetShortPathNameW(str(root), short, len(short))
     for spelling in (str(root).lower(), str(root).upper(), short.value, root):
-        assert host.index(spelling)["index"]["root"] == str(root)
-        assert paths(host.do("files", spelling, why="till/CASH.py")) == ["Till/Cash.py"]
+        reply = host.do("files", spelling, why="till/CASH.py")
+        assert (reply["index"]["root"], paths(reply)) == (str(root), ["Till/Cash.py"])
     write(root, {"late.py": function("arrive")})
     until(lambda: host.sources(root, "arrive"))
 
