@@ -1,4 +1,7 @@
-PYTHON ?= python3
+# The first Python that every dependency has wheels for.
+IS_SUPPORTED := import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))
+PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11; do \
+	$$python -c '$(IS_SUPPORTED)' 2>/dev/null && break; done; echo $$python)
 BIN := .venv/bin
 READY := .venv/.ready
 EDITORS := .tools/code-server/.ready .tools/nvim/.ready
@@ -53,7 +56,8 @@ lock: $(BIN)/uv
 		--no-header --no-annotate -o requirements.lock
 
 $(BIN)/uv:
-	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Dowse needs Python 3.11 or later: run make PYTHON=python3.11")'
+	@$(PYTHON) -c '$(IS_SUPPORTED)' 2>/dev/null \
+		|| { echo "Dowse needs Python 3.11 to 3.14. Install one, or name it: make PYTHON=/path/to/python" >&2; exit 1; }
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -q 'uv>=0.9,<0.14'
 

@@ -38,7 +38,7 @@ export async function connectAgent(server: Server): Promise<void> {
   await server.ready();
   const terminal = window.createTerminal({
     name: "Dowse Setup",
-    shellPath: server.executable,
+    shellPath: await server.lastingExecutable(),
     shellArgs: ["setup"],
     cwd: localFolders()[0]?.uri,
     isTransient: true,

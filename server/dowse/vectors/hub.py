@@ -2,9 +2,11 @@
 
 import importlib
 import io
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+from urllib.request import getproxies
 
 from huggingface_hub import _CACHED_NO_EXIST, close_session, constants, hf_hub_download, try_to_load_from_cache
 from huggingface_hub.utils.tqdm import tqdm
@@ -16,8 +18,26 @@ OnDownload = Callable[[int, int], None]
 
 def _follow_environment() -> None:
     """The library reads its variables on import, and the proxy's when it first connects. The daemon's can change."""
+    for name, value in list(os.environ.items()):
+        # GNOME and many proxy tools write SOCKS 5 this way, which the library rejects.
+        if name.lower().endswith("_proxy") and value.startswith("socks://"):
+            os.environ[name] = value.replace("socks", "socks5", 1)
     importlib.reload(constants)
+    if any(proxy.startswith("socks") for proxy in _proxies().values()):
+        # Xet, the hub's faster transfer, has a client of its own, which need not know SOCKS.
+        constants.HF_HUB_DISABLE_XET = True
     close_session()
+
+
+def _proxies() -> dict[str, str]:
+    return {scheme: proxy for scheme, proxy in getproxies().items() if scheme in ("http", "https", "all")}
+
+
+def _failure() -> str:
+    """A proxy's address may hold a password, so only its kind is named."""
+    if any(proxy.startswith("socks4") for proxy in _proxies().values()):
+        return "its files could not be downloaded, since the proxy is SOCKS 4, and only SOCKS 5 and HTTP are supported"
+    return f"its files could not be downloaded from Hugging Face{', with a proxy set' if _proxies() else ''}"
 
 
 def fetch(repository: str, name: str, revision: str | None, on_download: OnDownload) -> Path:
@@ -53,4 +73,4 @@ def download(repository: str, name: str, revision: str | None, on_download: OnDo
     try:
         return Path(hf_hub_download(repository, name, revision=revision, force_download=True, tqdm_class=Reporter))
     except Exception as error:
-        raise DowseError("its files could not be downloaded from Hugging Face") from error
+        raise DowseError(_failure()) from error

@@ -3,6 +3,7 @@
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -58,17 +59,32 @@ def test_a_missing_command_gives_one_message_and_install_builds_it(neovim, proje
     assert until(nvim.messages) == ["Dowse: The `dowse` command is missing. Run :Dowse install"]
 
     nvim.command("Dowse install")
+    assert "MB on disk" in nvim.messages()[1]
+    until(lambda: re.search(r"\([1-9]\d*%\)", nvim.lua("return select(2, require('dowse.executable').find())")), 300)
     assert until(lambda: nvim.messages()[2:], seconds=600) == ["Dowse: Installed."]
     assert "overdue_fee" in nvim.wait_until_ready().picker(":Dowse symbol overdue_fee<CR>")["rows"][0]
-    assert str(tmp_path / "neovim/data/nvim/dowse/venv") in " ".join(nvim.servers()[0].cmdline())
+    [version] = (tmp_path / "neovim/data/nvim/dowse").glob("venv-*")
+    assert str(version) in " ".join(nvim.servers()[0].cmdline())
+    assert version.with_name("venv").samefile(version)
 
 
 def test_install_names_what_it_lacks_or_why_it_failed(neovim, tmp_path):
+    def failure():
+        nvim.next_message("Dowse install")
+        return until(lambda: nvim.messages()[1:])[0]
+
     nvim = neovim(tmp_path, PATH=str(tmp_path / "tools"))
-    assert "Install uv, or Python 3.11" in nvim.next_message("Dowse install")
+    assert "Install uv, or Python 3.11 to 3.14" in failure()
 
     write(tmp_path, {"tools/uv": "#!/bin/sh\necho no network >&2\nexit 2\n"})
     (tmp_path / "tools/uv").chmod(0o755)
-    nvim.next_message("Dowse install")
-    [failure] = until(lambda: nvim.messages()[1:])
-    assert "no network" in Path(failure.partition("See ")[2]).read_text()
+    assert "uv could not make an environment with Python 3.11 to 3.14 (no network)" in failure()
+
+    (tmp_path / "tools/python3").symlink_to(Path(sys.executable).resolve())
+    write(tmp_path, {"tools/uv": "#!/bin/sh\necho 'No space left on device (os error 28)' >&2\nexit 2\n"})
+    sentence, _, log = failure().partition(" See ")
+    assert "is too full" in sentence and "os error 28" in Path(log).read_text()
+    assert not list(Path(log).parent.glob("venv*"))
+
+    nvim.lua("vim.uv.os_uname = function() return { sysname = 'Darwin', version = 'RELEASE_X86_64' } end")
+    assert "cannot run on an Intel Mac" in nvim.next_message("Dowse install")

@@ -1,6 +1,4 @@
 import json
-import zipfile
-from pathlib import Path
 
 import pytest
 
@@ -27,12 +25,8 @@ def project(tmp_path_factory):
 
 @pytest.fixture(scope="package")
 def editor(browser, dowse, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("editor")
-    editor = CodeServer(browser, folder, dowse)
-    with zipfile.ZipFile(folder / "probe.vsix", "w") as vsix:
-        for file in Path(__file__).with_name("probe").iterdir():
-            vsix.write(file, f"extension/{file.name}")
-    editor.install(folder / "probe.vsix")
+    editor = CodeServer(browser, tmp_path_factory.mktemp("editor"), dowse)
+    editor.install_probe()
     with editor:
         yield editor
 

@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import subprocess
+import zipfile
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -22,7 +23,7 @@ VSIX = REPOSITORY / "vscode-extension/dowse.vsix"
 UTILITIES = "bash dirname env ps readlink realpath sh uname".split()
 BROWSER_FLAGS = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update".split()
 SERVER_FLAGS = """--bind-addr 127.0.0.1:0 --auth none --disable-telemetry --disable-update-check --disable-proxy
-    --disable-workspace-trust --disable-getting-started-override --ignore-last-opened""".split()
+    --disable-getting-started-override --ignore-last-opened""".split()
 SETTINGS = {
     "files.autoSave": "off",
     "files.hotExit": "off",
@@ -56,8 +57,9 @@ def chromium():
 class CodeServer:
     """An editor whose state is all in `folder`. Its PATH holds `programs` and its own Node, and no more."""
 
-    def __init__(self, browser, folder, dowse, programs=(DOWSE,), settings=None):
-        self.browser, self.folder = browser, folder
+    def __init__(self, browser, folder, dowse, programs=(DOWSE,), settings=None, asks_for_trust=False):
+        self.browser, self.folder, self.asks_for_trust = browser, folder, asks_for_trust
+        self._flags = SERVER_FLAGS + ([] if asks_for_trust else ["--disable-workspace-trust"])
         (folder / "bin").mkdir(parents=True)
         for program in map(Path, [*programs, *filter(None, map(shutil.which, UTILITIES))]):
             (folder / "bin" / program.name).symlink_to(program)
@@ -76,11 +78,17 @@ class CodeServer:
         done = subprocess.run([*self._command, "--install-extension", vsix], env=self._env, capture_output=True)
         assert done.returncode == 0, done.stdout + done.stderr
 
+    def install_probe(self):
+        with zipfile.ZipFile(self.folder / "probe.vsix", "w") as vsix:
+            for file in Path(__file__).with_name("probe").iterdir():
+                vsix.write(file, f"extension/{file.name}")
+        self.install(self.folder / "probe.vsix")
+
     def __enter__(self):
         log = self.folder / "code-server.log"
         with log.open("w") as output:
             self._process = psutil.Popen(
-                self._command + SERVER_FLAGS, env=self._env, stdin=subprocess.DEVNULL, stdout=output, stderr=output
+                self._command + self._flags, env=self._env, stdin=subprocess.DEVNULL, stdout=output, stderr=output
             )
         try:
             self._url = until(lambda: re.search(r"listening on (http://127\.0\.0\.1:\d+)", log.read_text()))[1]
@@ -103,7 +111,8 @@ class CodeServer:
             page = context.new_page()
             page.goto(f"{self._url}/?{urlencode({'folder' if path.is_dir() else 'workspace': path})}")
             window = Window(page)
-            window.status.wait_for()
+            if not self.asks_for_trust:
+                window.status.wait_for()
             yield window
 
     def language_servers(self):

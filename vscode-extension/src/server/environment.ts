@@ -1,60 +1,61 @@
 import { createHash } from "node:crypto";
-import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { mkdir, readdir, readFile, realpath, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { type ExtensionContext, type LogOutputChannel, Uri } from "vscode";
+import { type ExtensionContext, type LogOutputChannel, ProgressLocation, window } from "vscode";
 import { withLock } from "./lock";
+import { obstacle, thisMachine } from "./machine";
 import { SetupProblem } from "./problem";
-import { findOnPath, isExecutable, isWindows, succeeds } from "./programs";
+import { findOnPath, isExecutable, succeeds } from "./programs";
+import { createEnvironment, programIn } from "./python";
 
-const PYTHONS = ["python3", "python", "python3.14", "python3.13", "python3.12", "python3.11", "py"];
-const IS_RECENT_PYTHON = "import sys; sys.exit(sys.version_info < (3, 11))";
-const UV_INSTALL_PAGE = "https://docs.astral.sh/uv/getting-started/installation/";
+const TITLE = "Installing Dowse (about 250 MB to download, 650 MB on disk)";
+// Python imports straight from a wheel, so the installer runs before anything is installed.
+const RUN_INSTALLER = "import sys; sys.path.insert(0, sys.argv.pop(1)); from dowse.installer.main import main; main()";
+const LINK = "server";
 
 type Report = (step: string) => void;
+type OnProgress = (percent: number, step: string) => void;
 
-/** The extension's own copy of the server. Its path outlasts updates, because `dowse setup` gives it to agents. */
+/** The extension's own copies of the server: a folder for each version, and a link to the one in use. */
 export class Environment {
   private readonly storage: string;
-  private readonly folder: string;
   private readonly bundled: string;
   private readonly constraints: string;
-  private readonly stampFile: string;
-  private readonly python: string;
-  private readonly dowse: string;
 
   constructor(
     context: ExtensionContext,
     private readonly log: LogOutputChannel,
   ) {
     this.storage = context.globalStorageUri.fsPath;
-    this.folder = join(this.storage, "server");
     this.bundled = context.asAbsolutePath("bundled");
     this.constraints = join(this.bundled, "constraints.txt");
-    this.stampFile = join(this.folder, "built-from");
-    this.python = join(this.folder, isWindows ? "Scripts/python.exe" : "bin/python");
-    this.dowse = join(this.folder, isWindows ? "Scripts/dowse.exe" : "bin/dowse");
   }
 
-  /** Builds or updates the environment if need be, and returns its executable. */
+  /** Builds this version's environment if need be, and returns its executable. */
   async prepare(report: Report): Promise<string> {
     const wheel = await this.wheel();
     const stamp = createHash("sha256")
       .update(await readFile(wheel))
       .update(await readFile(this.constraints))
       .digest("hex");
-    if (await this.isBuiltFrom(stamp)) return this.dowse;
+    const folder = join(this.storage, `${LINK}-${stamp.slice(0, 8)}`);
+    if ((await isComplete(folder)) && (await this.isAlone(folder))) return programIn(folder, "dowse");
 
-    this.log.info(`Building the extension's own environment in ${this.folder}`);
     await mkdir(this.storage, { recursive: true });
     const onWait = () => report("installing in another window");
     await withLock(join(this.storage, "install.lock"), onWait, async () => {
-      if (await this.isBuiltFrom(stamp)) return;
-      await rm(this.stampFile, { force: true });
-      await this.build(wheel, report);
-      await writeFile(this.stampFile, stamp);
+      // In a complete environment, the installer only moves the link and clears the versions that have become free.
+      if (await isComplete(folder)) await this.runInstaller(folder, wheel);
+      else await showingProgress(report, (onProgress) => this.build(folder, wheel, onProgress));
     });
-    return this.dowse;
+    return programIn(folder, "dowse");
+  }
+
+  /** For one of the extension's own executables, the path through the link. Any other is returned as it is. */
+  async lasting(executable: string): Promise<string> {
+    const linked = programIn(join(this.storage, LINK), "dowse");
+    return executable.startsWith(this.storage) && (await isExecutable(linked)) ? linked : executable;
   }
 
   private async wheel(): Promise<string> {
@@ -63,57 +64,56 @@ export class Environment {
     return join(this.bundled, name);
   }
 
-  private async isBuiltFrom(stamp: string): Promise<boolean> {
-    const built = await readFile(this.stampFile, "utf8").catch(() => "");
-    // The interpreter is a link, which breaks when the system's Python is replaced.
-    return built === stamp && (await isExecutable(this.python)) && isExecutable(this.dowse);
+  private async isAlone(folder: string): Promise<boolean> {
+    const versions = (await readdir(this.storage)).filter((name) => name.startsWith(`${LINK}-`));
+    const linked = await realpath(join(this.storage, LINK)).catch(() => undefined);
+    return versions.length === 1 && linked === (await realpath(folder));
   }
 
-  private async build(wheel: string, report: Report): Promise<void> {
-    report("creating an environment (1/2)");
+  private async build(folder: string, wheel: string, onProgress: OnProgress): Promise<void> {
+    this.log.info(`Building the extension's own environment in ${folder}`);
+    onProgress(0, "finding a Python");
     const uv = await findOnPath("uv");
     this.log.info(`uv: ${uv ?? "not on PATH"}`);
-    if (await isExecutable(this.python)) {
-      // A daemon must not go on importing from files that are being replaced.
-      await this.run(this.dowse, "daemon", "stop");
-    } else {
-      await rm(this.folder, { recursive: true, force: true });
-    }
-    await (uv ? this.createWithUv(uv) : this.createWithPython());
-
-    report("installing packages (2/2)");
-    const install = (...args: string[]) =>
-      uv
-        ? this.run(uv, "pip", "install", "--python", this.python, "--compile-bytecode", ...args)
-        : this.run(this.python, "-I", "-m", "pip", "install", "--disable-pip-version-check", "--no-input", ...args);
-    // As a URL, because uv splits this option at spaces, as in "Application Support".
-    const pins = ["--constraint", pathToFileURL(this.constraints).href];
-    // The pins may have no wheels for this platform or Python; the wheel's own bounds still hold without them.
-    const installed = (await install(...pins, wheel)) || (await install(wheel));
-    // Two builds of the wheel may share a version number.
-    if (!(installed && (await install("--force-reinstall", "--no-deps", wheel)))) {
-      throw new SetupProblem("Could not install Dowse's packages. Check the network, then try again.");
-    }
+    await createEnvironment(folder, uv, join(this.bundled, "suitable.py"), this.log);
+    const problem = await this.runInstaller(folder, wheel, uv, onProgress);
+    if (!problem) return;
+    // Half an install can be large, and may be what filled the disk.
+    await rm(folder, { recursive: true, force: true }).catch((error) => this.log.warn(String(error)));
+    throw new SetupProblem(problem);
   }
 
-  private async createWithUv(uv: string): Promise<void> {
-    if (!(await this.run(uv, "venv", "--no-project", "--allow-existing", "--python", ">=3.11", this.folder))) {
-      throw new SetupProblem("uv found no Python 3.11 or later. Run `uv python install`, then try again.");
-    }
+  /** Returns the problem, if there was one. */
+  private async runInstaller(folder: string, wheel: string, uv?: string, onProgress?: OnProgress) {
+    let problem = "Dowse's installer stopped early. The log says why.";
+    const args = ["-I", "-c", RUN_INSTALLER, wheel, wheel, this.constraints, ...(uv ? ["--uv", uv] : [])];
+    const isDone = await succeeds(programIn(folder, "python"), args, this.log, (line) => {
+      problem = /^problem: (.*)/.exec(line)?.[1] ?? problem;
+      const [, percent, step] = /^progress: (\d+) (.*)/.exec(line) ?? [];
+      if (step) onProgress?.(Number(percent), step);
+      return step !== undefined;
+    });
+    return isDone ? undefined : problem;
   }
+}
 
-  private async createWithPython(): Promise<void> {
-    let problem = "Dowse needs uv, or Python 3.11 or later. Install uv, then try again.";
-    for (const name of PYTHONS) {
-      const python = await findOnPath(name);
-      if (!(python && (await this.run(python, "-I", "-c", IS_RECENT_PYTHON)))) continue;
-      if (await this.run(python, "-I", "-m", "venv", this.folder)) return;
-      problem = "Python could not create an environment. Install uv or the python3-venv package, then try again.";
-    }
-    throw new SetupProblem(problem, { title: "Get uv", command: "vscode.open", args: [Uri.parse(UV_INSTALL_PAGE)] });
-  }
+async function isComplete(folder: string): Promise<boolean> {
+  // The interpreter is a link, which breaks when the system's Python is replaced.
+  const programs = await Promise.all(["python", "dowse"].map((name) => isExecutable(programIn(folder, name))));
+  return existsSync(join(folder, "complete")) && programs.every(Boolean);
+}
 
-  private run(program: string, ...args: string[]): Promise<boolean> {
-    return succeeds(program, args, this.log);
-  }
+/** Shows an install's size and progress, unless this machine can have none. */
+async function showingProgress(report: Report, install: (onProgress: OnProgress) => Promise<void>): Promise<void> {
+  const hopeless = obstacle(thisMachine());
+  if (hopeless) throw new SetupProblem(hopeless);
+  await window.withProgress({ location: ProgressLocation.Notification, title: TITLE }, (progress) => {
+    let shown = 0;
+    return install((percent, message) => {
+      const increment = Math.max(0, percent - shown);
+      shown += increment;
+      progress.report({ message, increment });
+      report(`installing ${shown}%`);
+    });
+  });
 }

@@ -28,13 +28,18 @@ export async function findOnPath(name: string): Promise<string | undefined> {
   return undefined;
 }
 
-/** Runs a program with no shell, and logs what it prints. */
-export function succeeds(program: string, args: string[], log: LogOutputChannel): Promise<boolean> {
+/** Runs a program with no shell, and logs what it prints, but for the lines that `takes` returns true for. */
+export function succeeds(
+  program: string,
+  args: string[],
+  log: LogOutputChannel,
+  takes: (line: string) => boolean = () => false,
+): Promise<boolean> {
   log.info(`Running ${program} ${args.join(" ")}`);
   return new Promise((resolve) => {
     const child = spawn(program, args, { cwd: neutralFolder, stdio: ["ignore", "pipe", "pipe"], windowsHide: true });
     for (const input of [child.stdout, child.stderr]) {
-      createInterface({ input }).on("line", (line) => log.info(`  ${line}`));
+      createInterface({ input }).on("line", (line) => takes(line) || log.info(`  ${line}`));
     }
     child.on("error", (error) => {
       log.warn(error.message);

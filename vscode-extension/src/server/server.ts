@@ -52,6 +52,11 @@ export class Server {
     return this.folders.some(({ index }) => index?.paused);
   }
 
+  /** The executable by a path that outlasts updates, to be written into agents' settings. */
+  async lastingExecutable(): Promise<string | undefined> {
+    return this.executable && this.environment.lasting(this.executable);
+  }
+
   /** Runs one of the server's commands, starting the server first if need be. */
   async ask<Result = Hit>(command: string, argument: object = {}, token?: CancellationToken): Promise<Reply<Result>> {
     const client = await this.ready();
