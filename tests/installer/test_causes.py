@@ -84,12 +84,14 @@ def test_a_missing_wheel_is_named_and_the_network_is_not(failure, index):
 
 @pytest.mark.parametrize("uv", [UV, None], ids=["uv", "pip"])
 def test_a_dead_index_is_not_taken_for_a_missing_wheel(failure, deaf, uv):
+    if not uv:
+        pytest.importorskip("pip")
     assert failure(uv, f"http://{deaf}").startswith("The package index could not be reached: check the")
 
 
 def test_a_proxy_is_named(failure, index, deaf):
     assert failure(UV, f"https://{deaf}", HTTPS_PROXY=f"http://{index}").startswith("The proxy did not let")
-    assert "the proxy" in failure(UV, f"https://{index}", HTTPS_PROXY=f"http://{deaf}")
+    assert "check the proxy" in failure(UV, f"http://{index}", HTTP_PROXY=f"http://{deaf}")
 
 
 def test_a_full_disk_is_seen_before_anything_is_fetched(failure, deaf):
@@ -102,6 +104,7 @@ def test_a_full_disk_is_seen_before_anything_is_fetched(failure, deaf):
         ("error: Failed to download `numpy`\n  cause: No space left on device (os error 28)", "too full"),
         ("ERROR: [WinError 112] There is not enough space on the disk", "too full"),
         ("ERROR: No matching distribution found for lancedb<0.43,>=0.42", "Dowse needs lancedb, and"),
+        ("Retrying (Retry(total=4)) after ReadTimeoutError\nNo matching distribution found for a", "Dowse needs a,"),
         ("InvalidSchema: Missing dependencies for SOCKS support.", "pip cannot download through a SOCKS proxy"),
         ("error sending request\n  cause: invalid peer certificate: UnknownIssuer", "certificate is not trusted"),
         ("error: Failed to install\n  cause: Access is denied.\nhint: ask", "installed (cause: Access is denied.)"),

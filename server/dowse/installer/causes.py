@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.request import getproxies
 
+# pip warns of each try that fails, though a later one may work.
+_PASSING = re.compile(r"Retrying \(Retry\(total=[1-9].*")
 _FULL_DISK = re.compile(r"No space left on device|not enough space on the disk|quota exceeded", re.IGNORECASE)
 _CERTIFICATE = re.compile(r"invalid peer certificate|CERTIFICATE_VERIFY_FAILED")
 _PROXY = re.compile(r"ProxyError|tunnel error|Proxy Authentication Required|SOCKS error", re.IGNORECASE)
@@ -34,17 +36,17 @@ def full_disk(folder: Path) -> str:
 
 def diagnose(output: str, folder: Path) -> Cause:
     """pip also says that it found no distribution when it could not ask for one, so that cause is tried last."""
-    words = " ".join(output.split())
+    words = " ".join(_PASSING.sub("", output).split())
     if _FULL_DISK.search(words):
         return Cause(full_disk(folder))
     if "Missing dependencies for SOCKS support" in words:
         return Cause("pip cannot download through a SOCKS proxy: install uv, which can.")
     if _CERTIFICATE.search(words):
-        return Cause("The package index's certificate is not trusted: if a proxy signs it, set SSL_CERT_FILE.")
+        return Cause("The package index's certificate is not trusted: set SSL_CERT_FILE, or PIP_CERT for pip.")
     if _PROXY.search(words):
         return Cause("The proxy did not let the download of Dowse's packages through.")
     if _NO_CONNECTION.search(words):
-        # uv words a dead proxy as it does a dead index.
+        # Without HTTPS, uv words a dead proxy as it does a dead index.
         suspects = "the proxy and the network" if getproxies().keys() & {"http", "https", "all"} else "the network"
         return Cause(f"The package index could not be reached: check {suspects}.")
     if missing := _NO_WHEEL.search(words):

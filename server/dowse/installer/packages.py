@@ -11,7 +11,7 @@ from pathlib import Path
 from dowse.installer.causes import diagnose, full_disk
 
 # What the locked packages take before they are trimmed, on Linux x64.
-UNPACKED_MB = 870
+UNPACKED_MB = 920
 _LEAST_FREE_MB = 1000
 
 

@@ -24,7 +24,7 @@ def _follow_environment() -> None:
             os.environ[name] = value.replace("socks", "socks5", 1)
     importlib.reload(constants)
     if any(proxy.startswith("socks") for proxy in _proxies().values()):
-        # Xet, the hub's faster transfer, has a client of its own, which need not know SOCKS.
+        # Xet, the hub's faster transfer, has a client of its own. Without it, only one must get through the proxy.
         constants.HF_HUB_DISABLE_XET = True
     close_session()
 

@@ -67,6 +67,11 @@ def test_a_missing_command_gives_one_message_and_install_builds_it(neovim, proje
     assert str(version) in " ".join(nvim.servers()[0].cmdline())
     assert version.with_name("venv").samefile(version)
 
+    leftover = write(version.with_name("venv-1"), {"complete": ""})
+    neovim(project, "lending/loans.py", PATH=BARE_PATH)
+    until(lambda: not leftover.exists())
+    assert version.exists()
+
 
 def test_install_names_what_it_lacks_or_why_it_failed(neovim, tmp_path):
     def failure():

@@ -7,19 +7,21 @@ from editors.vscode.launch import REPOSITORY
 
 CANNOT = {
     ("darwin", "x64", None): "an Intel Mac",
-    ("linux", "x64", None): "Alpine",
+    ("linux", "x64", "musl"): "Alpine",
     ("linux", "arm64", "2.9"): "older than 2.28",
     ("linux", "arm", "2.36"): "this processor (arm)",
 }
 CAN = {
-    ("darwin", "arm64", None): "macos-aarch64",
+    ("darwin", "arm64", "23.0.0"): "<3.15-macos-aarch64",
+    ("darwin", "arm64", "22.6.0"): "<3.14-macos-aarch64",
+    ("linux", "x64", None): "cpython>=",
     ("win32", "x64", None): "windows-x86_64",
     ("win32", "arm64", None): "windows-x86_64",
     ("linux", "arm64", "2.28"): "cpython>=",
 }
 JUDGE = """
 const { obstacle, pythonFor } = module.exports;
-const machines = %s.map(([system, processor, glibc]) => ({ system, processor, glibc }));
+const machines = %s.map(([system, processor, base]) => ({ system, processor, base }));
 console.log(JSON.stringify(machines.map((machine) => [obstacle(machine), pythonFor(machine).request])));
 """
 

@@ -7,6 +7,7 @@ local M = {}
 
 -- How far the running install is, in percent.
 local progress = nil
+local has_cleared = false
 
 local function state_folder()
   return vim.fs.joinpath(vim.fn.stdpath("data"), "dowse")
@@ -17,15 +18,34 @@ local function found(program)
   return path ~= "" and path or nil
 end
 
---- Each install has a folder named for its time. Earlier releases had only `venv`, which is now a link for agents.
-local function newest_environment()
-  local newest = "venv"
+local function is_complete(environment)
+  return vim.uv.fs_stat(vim.fs.joinpath(environment, "complete")) ~= nil
+end
+
+--- The folder of each install, newest first. They are named for their times.
+local function environments()
+  local folders = {}
   for name in vim.fs.dir(state_folder()) do
-    if name:find("^venv%-%d+$") and name > newest and vim.uv.fs_stat(vim.fs.joinpath(state_folder(), name, "complete")) then
-      newest = name
+    if name:find("^venv%-%d+$") then
+      table.insert(folders, vim.fs.joinpath(state_folder(), name))
     end
   end
-  return vim.fs.joinpath(state_folder(), newest)
+  table.sort(folders)
+  return vim.iter(folders):rev():totable()
+end
+
+local function own_program()
+  -- This is a link for agents, or the only folder of an earlier release.
+  local link = vim.fs.joinpath(state_folder(), "venv")
+  local folders = environments()
+  local newest = vim.iter(folders):find(is_complete)
+  -- An install cannot delete the version that the editor is running, so a later session does.
+  local has_leftovers = newest and (#folders > 1 or vim.uv.fs_realpath(link) ~= vim.uv.fs_realpath(newest))
+  if has_leftovers and newest == folders[1] and not has_cleared then
+    has_cleared = true
+    installing.clear_others(newest)
+  end
+  return found(installing.program_in(newest or link, "dowse"))
 end
 
 local function still_installing()
@@ -40,7 +60,7 @@ function M.find()
   if chosen then
     return found(vim.fs.normalize(chosen)), ("The `path` option names no executable: %s"):format(chosen)
   end
-  local program = found("dowse") or found(installing.program_in(newest_environment(), "dowse"))
+  local program = found("dowse") or own_program()
   return program, progress and still_installing() or "The `dowse` command is missing. Run :Dowse install"
 end
 
@@ -48,7 +68,11 @@ local function show_progress(percent, step)
   progress = progress and percent
   -- This stays out of the history of messages, and off a command line that is being typed.
   if progress and vim.api.nvim_get_mode().mode == "n" then
-    vim.api.nvim_echo({ { text.fit(("Dowse: installing %d%%, %s"):format(percent, step), vim.v.echospace) } }, false, {})
+    vim.api.nvim_echo(
+      { { text.fit(("Dowse: installing %d%%, %s"):format(percent, step), vim.v.echospace) } },
+      false,
+      {}
+    )
   end
 end
 
@@ -62,7 +86,7 @@ function M.install(on_success)
   end
   vim.fn.mkdir(state_folder(), "p")
   progress = 0
-  text.say("Installing: about 250 MB to download, 650 MB on disk…")
+  text.say("Installing: about 260 MB to download, 670 MB on disk…")
   installing.build(vim.fs.joinpath(state_folder(), "venv-" .. os.time()), show_progress, function(problem, log)
     progress = nil
     if not problem then

@@ -22,6 +22,14 @@ local function system_name()
   return IS_WINDOWS and "Windows_NT" or vim.uv.os_uname().sysname
 end
 
+local function wanted_python()
+  -- Before macOS 14, which is Darwin 23, onnxruntime has no wheel for Python 3.14.
+  if system_name() == "Darwin" and tonumber(vim.uv.os_uname().release:match("%d+")) < 23 then
+    return "cpython->=3.11,<3.14-macos-aarch64-none", "an Arm Python 3.11 to 3.13"
+  end
+  return unpack(WANTED[system_name()])
+end
+
 local function unsupported_place()
   local system, uname = system_name(), vim.uv.os_uname()
   if not WANTED[system] then
@@ -98,7 +106,7 @@ end
 
 --- Returns the problem, if no environment could be made.
 local function create_environment(job, uv)
-  local request, name = unpack(WANTED[system_name()])
+  local request, name = wanted_python()
   local problem = ("Install uv, or %s, then run :Dowse install"):format(name)
   if uv then
     local is_made, last_words = run(job, { uv, "venv", "--no-project", "--python", request, job.folder })
@@ -146,6 +154,11 @@ function M.build(folder, on_progress, done)
     end
     done(problem, job.log)
   end)()
+end
+
+--- In a complete environment, the installer only moves the link and clears the versions that have become free.
+function M.clear_others(folder)
+  coroutine.wrap(fill_environment)({ folder = folder, log = {} })
 end
 
 return M
