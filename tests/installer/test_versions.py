@@ -17,6 +17,15 @@ from dowse.installer.versions import switch_to
 REPOSITORY = Path(__file__).parents[2]
 
 
+@pytest.fixture
+def links(tmp_path_factory):
+    if sys.platform == "win32":
+        try:
+            switch_to(environment(tmp_path_factory.mktemp("links") / "trial-1"))
+        except OSError:
+            pytest.skip("Wine makes no junctions")
+
+
 def environment(folder):
     venv.create(folder, symlinks=sys.platform != "win32")
     (folder / "complete").write_text(folder.name)
@@ -36,7 +45,7 @@ def names(folder):
     return sorted(path.name for path in folder.iterdir())
 
 
-def test_a_running_version_stays_until_it_is_free_and_the_link_moves_at_once(tmp_path):
+def test_a_running_version_stays_until_it_is_free_and_the_link_moves_at_once(tmp_path, links):
     switch_to(old := environment(tmp_path / "server-1"))
     with running_in(old):
         switch_to(new := environment(tmp_path / "server-12"))
@@ -47,7 +56,7 @@ def test_a_running_version_stays_until_it_is_free_and_the_link_moves_at_once(tmp
     assert names(tmp_path) == ["server", "server-12"]
 
 
-def test_the_folder_of_an_earlier_release_becomes_the_link_once_it_is_free(tmp_path):
+def test_the_folder_of_an_earlier_release_becomes_the_link_once_it_is_free(tmp_path, links):
     earlier, new = environment(tmp_path / "server"), environment(tmp_path / "server-1")
     with running_in(earlier):
         switch_to(new)

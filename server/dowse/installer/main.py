@@ -49,7 +49,7 @@ def _fill(environment: Path, project: Path, pins: Path, uv: str | None) -> None:
     # The name is short because Windows limits the length of a path.
     with tempfile.TemporaryDirectory(prefix="", dir=environment, ignore_cleanup_errors=True) as scratch:
         install(project, pins, uv, site, Path(scratch), report)
-        _progress(95, "removing unused parts")
+        _progress(95, "trimming and checking the packages")
         trim(site, Path(scratch))
     (environment / "complete").touch()
 

@@ -37,7 +37,12 @@ def _point(link: Path, target: Path) -> None:
         # A junction needs no privilege, as a symbolic link does. Removing one leaves its target alone.
         with contextlib.suppress(FileNotFoundError):
             link.rmdir()
-        _winapi.CreateJunction(str(target), str(link))
+        try:
+            _winapi.CreateJunction(str(target), str(link))
+        except OSError:
+            # A file system with no junctions leaves an empty folder, which would pass for an earlier release.
+            link.rmdir()
+            raise
     else:
         fresh = link.with_name(f".{link.name}.new")
         fresh.unlink(missing_ok=True)

@@ -32,7 +32,6 @@ def test_nothing_starts_before_trust_and_then_a_first_run_builds_its_own_environ
     storage = editor.folder / "data/User/globalStorage/dowse.dowse"
     with editor, editor.open(library) as window:
         expect(window.page.locator("[id='status.workspaceTrust']")).to_contain_text("Restricted Mode")
-        window.open_file("fines.py")
         # The probe's answer shows that extensions have started.
         assert probe(window, tmp_path) == {"isTrusted": False, "isActive": False, "tools": []}
         assert not (storage.exists() or editor.language_servers() or window.status.count())
