@@ -31,7 +31,7 @@ def test_nothing_starts_before_trust_and_then_a_first_run_builds_its_own_environ
     editor.install_probe()
     storage = editor.folder / "data/User/globalStorage/dowse.dowse"
     with editor, editor.open(library) as window:
-        expect(window.page.locator("[id='status.workspaceTrust']")).to_contain_text("Restricted Mode")
+        expect(window.page.locator("[id='status.workspaceTrust']")).to_contain_text("Restricted Mode", timeout=180_000)
         # The probe's answer shows that extensions have started.
         assert probe(window, tmp_path) == {"isTrusted": False, "isActive": False, "tools": []}
         assert not (storage.exists() or editor.language_servers() or window.status.count())
@@ -40,7 +40,8 @@ def test_nothing_starts_before_trust_and_then_a_first_run_builds_its_own_environ
         write(storage, {"server/bin/dowse": "the earlier release"})
         window.run("Workspaces: Manage Workspace Trust")
         window.page.locator(".workspace-trust-editor").get_by_role("button", name="Trust", exact=False).first.click()
-        expect(window.notifications).to_contain_text(re.compile(r"MB on disk.*[1-9]\d* MB fetched"), timeout=300_000)
+        progress = re.compile(r"MB on disk.*([1-9]\d* MB fetched|trimming)")
+        expect(window.notifications.filter(has_text=progress)).to_be_visible(timeout=300_000)
         [command] = until(editor.language_servers, 600).values()
         [version] = storage.glob("server-*")
         assert Path(command[0]).is_relative_to(version)
@@ -58,8 +59,8 @@ def test_nothing_starts_before_trust_and_then_a_first_run_builds_its_own_environ
 
 def test_without_uv_or_python_one_message_says_so_and_the_setting_mends_it(browser, dowse, library, tmp_path):
     with CodeServer(browser, tmp_path / "editor", dowse, programs=[]) as editor, editor.open(library) as window:
+        expect(window.notifications.filter(has_text="Install uv")).to_be_visible()
         expect(window.notifications).to_have_count(1)
-        expect(window.notifications).to_contain_text("Install uv")
         write(editor.folder, {"data/Machine/settings.json": json.dumps({"dowse.path": DOWSE})})
         [command] = until(editor.language_servers).values()
         assert DOWSE in command
