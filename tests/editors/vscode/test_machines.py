@@ -20,7 +20,6 @@ CAN = {
     ("linux", "arm64", "2.28"): "cpython>=",
 }
 JUDGE = """
-const { obstacle, pythonFor } = module.exports;
 const machines = %s.map(([system, processor, base]) => ({ system, processor, base }));
 console.log(JSON.stringify(machines.map((machine) => [obstacle(machine), pythonFor(machine).request])));
 """
