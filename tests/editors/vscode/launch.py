@@ -23,7 +23,7 @@ VSIX = REPOSITORY / "vscode-extension/dowse.vsix"
 UTILITIES = "bash dirname env ps readlink realpath sh uname".split()
 BROWSER_FLAGS = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update".split()
 SERVER_FLAGS = """--bind-addr 127.0.0.1:0 --auth none --disable-telemetry --disable-update-check --disable-proxy
-    --disable-getting-started-override --ignore-last-opened""".split()
+    --disable-workspace-trust --disable-getting-started-override --ignore-last-opened""".split()
 SETTINGS = {
     "files.autoSave": "off",
     "files.hotExit": "off",
@@ -59,7 +59,7 @@ class CodeServer:
 
     def __init__(self, browser, folder, dowse, programs=(DOWSE,), settings=None, asks_for_trust=False):
         self.browser, self.folder, self.asks_for_trust = browser, folder, asks_for_trust
-        self._flags = SERVER_FLAGS + ([] if asks_for_trust else ["--disable-workspace-trust"])
+        self._flags = [flag for flag in SERVER_FLAGS if not (asks_for_trust and flag == "--disable-workspace-trust")]
         (folder / "bin").mkdir(parents=True)
         for program in map(Path, [*programs, *filter(None, map(shutil.which, UTILITIES))]):
             (folder / "bin" / program.name).symlink_to(program)
