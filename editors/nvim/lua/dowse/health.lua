@@ -1,6 +1,7 @@
 --- `:checkhealth dowse`.
 local executable = require("dowse.executable")
 local options = require("dowse.options")
+local pickers = require("dowse.pickers")
 local servers = require("dowse.servers")
 local status = require("dowse.status")
 local text = require("dowse.text")
@@ -53,6 +54,12 @@ function M.check()
   local _, problems = options.get()
   for _, problem in ipairs(problems) do
     vim.health.warn(problem, ":help dowse-options")
+  end
+  local picker, lack = pickers.chosen()
+  if lack then
+    vim.health.warn(lack, ":help dowse-pickers")
+  else
+    vim.health.ok("The picker is " .. picker)
   end
   local program, problem = executable.find()
   if not program then

@@ -1,6 +1,8 @@
 --- The public functions. See `:help dowse-lua`.
+local impact = require("dowse.impact")
 local options = require("dowse.options")
 local projects = require("dowse.projects")
+local refreshing = require("dowse.refreshing")
 local results = require("dowse.results")
 local servers = require("dowse.servers")
 local status = require("dowse.status")
@@ -11,9 +13,23 @@ M.setup = options.set
 M.open = results.open
 
 local function ask(command, argument, opts, callback)
-  return servers.ask(command, vim.tbl_extend("force", opts or {}, argument), function(problem, reply)
-    callback(problem, reply and results.items(reply, command == "dowse.references") or {}, reply)
-  end)
+  argument = vim.tbl_extend("force", opts or {}, argument)
+  local root, refresh = argument.root or servers.current_root(), argument.refresh
+  argument.root, argument.refresh = nil, nil
+  -- After an edit, the same line may hold other code.
+  local buffer = argument.line and vim.api.nvim_get_current_buf() or nil
+  return refreshing.ask(function(answer)
+    return servers.ask(command, argument, function(problem, reply)
+      answer(problem, reply and results.items(reply, command == "dowse.references") or {}, reply)
+    end, root)
+  end, callback, refresh, buffer)
+end
+
+local function about_changes(find_in, opts, callback)
+  local roots = opts and opts.root and { opts.root } or servers.open_roots()
+  return refreshing.ask(function(answer)
+    return find_in(roots, { since = opts and opts.since, depth = opts and opts.depth }, answer)
+  end, callback, opts and opts.refresh)
 end
 
 local function find(command, argument, opts, callback)
@@ -94,20 +110,28 @@ function M.refs(place, opts, callback)
   return at_place("dowse.references", place, opts, callback)
 end
 
---- The definitions with unsaved changes, the code that uses them, and the tests to run.
----@param opts? {depth?: integer}
+--- In every open project: the changed definitions, the code that uses them, and the tests to run.
+---@param opts? {since?: string, depth?: integer} Without `since`, the changes are the unsaved ones.
 ---@param callback dowse.Callback
 ---@return function cancel
 function M.impact(opts, callback)
-  return ask("dowse.impact", {}, opts, callback)
+  return about_changes(impact.everything, opts, callback)
+end
+
+--- Only the tests of `impact`.
+---@param opts? {since?: string, depth?: integer}
+---@param callback dowse.Callback
+---@return function cancel
+function M.tests(opts, callback)
+  return about_changes(impact.tests, opts, callback)
 end
 
 --- Passages from the version of a library that the project has installed.
 ---@param library string A name or an id.
 ---@param callback dowse.Callback
 ---@return function cancel
-function M.docs(library, query, callback)
-  return ask("dowse.docs", { library = library, query = query }, nil, callback)
+function M.docs(library, query, callback, opts)
+  return ask("dowse.docs", { library = library, query = query }, opts, callback)
 end
 
 --- Plain text for the current buffer, or "" if Dowse is not attached to it. It touches neither disk nor server.

@@ -6,12 +6,14 @@ local M = {}
 local TYPES = {
   path = "string",
   limit = "number",
+  picker = "string",
   autostart = "boolean",
   workspace_symbols = "boolean",
   navigation = "boolean",
   python_environments = "table",
 }
-local DEFAULTS = { limit = 20, autostart = true, workspace_symbols = false, navigation = false }
+local PICKERS = { "auto", "snacks", "fzf-lua", "telescope", "select", "quickfix" }
+local DEFAULTS = { limit = 20, picker = "auto", autostart = true, workspace_symbols = false, navigation = false }
 
 --- A bad option gives way to its default.
 ---@return table options
@@ -27,6 +29,8 @@ function M.get()
       table.insert(problems, ("There is no option `%s`."):format(name))
     elseif type(value) ~= TYPES[name] then
       table.insert(problems, ("The option `%s` must be a %s."):format(name, TYPES[name]))
+    elseif name == "picker" and not vim.list_contains(PICKERS, value) then
+      table.insert(problems, ("The option `picker` must be one of %s."):format(table.concat(PICKERS, ", ")))
     else
       options[name] = value
     end

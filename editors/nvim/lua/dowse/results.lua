@@ -1,4 +1,5 @@
---- Turns a reply's hits into items, and shows them in `vim.ui.select` or the quickfix list.
+--- Turns a reply's hits into items, and opens them.
+local anchors = require("dowse.anchors")
 local text = require("dowse.text")
 
 local M = {}
@@ -14,6 +15,7 @@ local LEAD_CHARACTERS = 30
 ---@field text string One line, safe to show.
 ---@field label string The start of `text`: the hit's name and its marks.
 ---@field hit table As the server gave it.
+---@field gone? true Its code is no longer there.
 
 local function snippet_line(hit, number)
   return vim.split(hit.snippet or "", "\n")[number - (hit.snippet_line or hit.start_line) + 1]
@@ -74,11 +76,16 @@ local function preview(hit)
   return text.fit(text.visible((vim.trim(telling or lines[1]):gsub("\t", " "))), PREVIEW_WIDTH)
 end
 
+local function quoted_line(item)
+  local hit = item.hit
+  return not (hit.masked or hit.snippet_column) and snippet_line(hit, item.lnum) or nil
+end
+
 --- For a name that fits several definitions, the items are those.
 ---@param marks_calls boolean Whether a call's role is named too. In a list of callers it goes without saying.
 ---@return dowse.Item[]
 function M.items(reply, marks_calls)
-  return vim.tbl_map(function(hit)
+  local items = vim.tbl_map(function(hit)
     local number = hit.call_line or hit.name_line or hit.start_line
     local line, labelled = snippet_line(hit, number), label(hit, marks_calls)
     -- A notebook's lines count within a cell, so only the file can be opened.
@@ -91,11 +98,42 @@ function M.items(reply, marks_calls)
       hit = hit,
     }
   end, reply.candidates or reply.results)
+  anchors.drop(items, quoted_line)
+  return items
+end
+
+--- The rest of an item's `text`, after its label.
+function M.preview(item)
+  return preview(item.hit)
+end
+
+function M.place(item)
+  local path = item.hit.project and vim.fs.joinpath(item.hit.project, item.hit.path) or item.hit.path
+  return text.visible((item.hit.cell or item.gone) and path or ("%s:%d"):format(path, item.lnum))
+end
+
+function M.gone_message(item)
+  return text.visible(("The code of this row is gone from %s."):format(item.hit.path))
+end
+
+function M.say_gone(item)
+  text.say(M.gone_message(item), vim.log.levels.WARN)
+end
+
+--- Brings an item's place up to date. If its code is gone, says so and gives false.
+function M.locate(item)
+  anchors.follow({ item })
+  if item.gone then
+    M.say_gone(item)
+  end
+  return not item.gone
 end
 
 ---@param item dowse.Item
 function M.open(item)
-  if vim.bo.buftype == "quickfix" then
+  if not M.locate(item) then
+    return
+  elseif vim.bo.buftype == "quickfix" then
     vim.cmd.wincmd("p")
   end
   -- By number, so that nothing in the file's name is read as a pattern or a command.
@@ -106,50 +144,11 @@ function M.open(item)
     return text.say(problem:match("E%d+:.*") or problem, vim.log.levels.ERROR)
   end
   vim.bo.buflisted = true
-  vim.api.nvim_win_set_cursor(0, { math.min(item.lnum, vim.api.nvim_buf_line_count(0)), item.col - 1 })
-  vim.cmd("normal! zvzz")
-end
-
-local function place(item)
-  return text.visible(item.hit.cell and item.hit.path or ("%s:%d"):format(item.hit.path, item.lnum))
-end
-
---- Gives `cell_of(item)` padded to line up, unless that would take over a third of the screen.
-local function aligned(items, cell_of)
-  local width = 0
-  for _, item in ipairs(items) do
-    width = math.max(width, vim.api.nvim_strwidth(cell_of(item)))
+  -- Entering a buffer reloads it if its file has changed.
+  if M.locate(item) then
+    vim.api.nvim_win_set_cursor(0, { math.min(item.lnum, vim.api.nvim_buf_line_count(0)), item.col - 1 })
+    vim.cmd("normal! zvzz")
   end
-  width = math.min(width, math.floor(vim.o.columns / 3))
-  return function(item)
-    local cell = cell_of(item)
-    return cell .. (" "):rep(width - vim.api.nvim_strwidth(cell)) .. "  "
-  end
-end
-
-function M.pick(title, items)
-  local place_cell = aligned(items, place)
-  local label_cell = aligned(items, function(item)
-    return item.label
-  end)
-  local function format_item(item)
-    -- Neovim's own list numbers the rows, and a wrapped row is hard to scan.
-    -- An overview's rows name their own subjects, and need the room of the place.
-    return text.fit(
-      (item.hit.section and "" or place_cell(item)) .. label_cell(item) .. preview(item.hit),
-      vim.o.columns - 5
-    )
-  end
-  vim.ui.select(items, { prompt = title, kind = "dowse", format_item = format_item }, function(item)
-    if item then
-      M.open(item)
-    end
-  end)
-end
-
-function M.to_quickfix(title, items)
-  vim.fn.setqflist({}, " ", { title = title, items = items })
-  vim.cmd("botright copen")
 end
 
 return M

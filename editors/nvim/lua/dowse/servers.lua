@@ -1,4 +1,5 @@
 --- One `dowse lsp` for each project: starting it, attaching buffers, asking it, and reviving it.
+local cures = require("dowse.cures")
 local executable = require("dowse.executable")
 local options = require("dowse.options")
 local projects = require("dowse.projects")
@@ -48,7 +49,12 @@ end
 local function send(server, client, request)
   -- With no buffer named, the pending edits of every buffer are sent first.
   local sent, id = client:request("workspace/executeCommand", request.params, function(failure, reply)
-    finish(server, request, failure and failure.message, without_nulls(reply))
+    if failure then
+      return finish(server, request, cures.after(failure.message, without_nulls(failure.data)))
+    end
+    reply = without_nulls(reply) or {}
+    reply.notes = vim.list_extend(reply.notes or {}, cures.worded(reply))
+    finish(server, request, nil, reply)
   end)
   request.id = id
   if not sent then
@@ -148,6 +154,23 @@ function M.current_root()
   return M.root_of_buffer(vim.api.nvim_get_current_buf()) or projects.root_of(folder, M.by_root) or folder
 end
 
+--- Every project that is being worked in, with the current one first.
+function M.open_roots()
+  local roots, current = {}, M.current_root()
+  for _, buffer in ipairs(vim.api.nvim_list_bufs()) do
+    local root = M.root_of_buffer(buffer)
+    if root and (M.by_root[root] or vim.bo[buffer].modified) and root ~= current then
+      roots[root] = true
+    end
+  end
+  roots = vim.fn.sort(vim.tbl_keys(roots))
+  -- A working folder that merely holds the projects must not become one.
+  if #roots == 0 or projects.root_of(current, M.by_root) then
+    table.insert(roots, 1, current)
+  end
+  return roots
+end
+
 local function is_small(buffer)
   return vim.api.nvim_buf_get_offset(buffer, vim.api.nvim_buf_line_count(buffer)) <= FILE_BYTES
 end
@@ -212,10 +235,11 @@ function M.attach_all()
   end
 end
 
---- Runs a `dowse.*` command in the current project. Unless cancelled, `callback(problem, reply)` is called once.
+--- Runs a `dowse.*` command in a project. Unless cancelled, `callback(problem, reply)` is called once.
+---@param root? string By default, the current project.
 ---@return function cancel
-function M.ask(command, argument, callback)
-  local root = M.current_root()
+function M.ask(command, argument, callback, root)
+  root = root or M.current_root()
   if M.has_given_up(root) then
     M.by_root[root].crashes = {}
   end
