@@ -47,6 +47,7 @@ extension: $(READY) $(NODE_READY)
 
 screenshots: $(READY) $(EDITORS) chromium extension
 	PYTHONPATH=tests $(BIN)/python -m editors.vscode.screenshots docs/images
+	PYTHONPATH=tests $(BIN)/python -m editors.nvim.screenshots docs/images
 
 lock: $(BIN)/uv
 	$(BIN)/uv pip compile -q pyproject.toml --group dev --universal --python-version 3.11 \

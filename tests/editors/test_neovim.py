@@ -78,6 +78,15 @@ def test_a_long_selection_is_searched_whole(nvim):
     assert "turnCover" in nvim.picker(":%Dowse search<CR>")["rows"][0]
 
 
+def test_a_register_is_searched_as_a_report(nvim):
+    trace = 'Traceback (most recent call last):\n  File "/srv/lending/mail.py", line 7, in notify_member\nOSError: 111\n'
+    nvim.call("setreg", "a", trace)
+    picker = nvim.picker(":Dowse search @a<CR>")
+    assert picker["prompt"].startswith("Dowse search: Traceback (most recent call last): File")
+    assert "notify_member" in picker["rows"][0]
+    assert nvim.next_message("Dowse search @b") == "Dowse: The register b is empty."
+
+
 def test_symbol_takes_the_word_under_the_cursor_and_lands_on_the_name(nvim):
     nvim.command("enew | call setline(1, 'shelveAccents()')")
     nvim.picker(":Dowse symbol<CR>")
@@ -120,7 +129,7 @@ def test_lua_gives_items_and_a_cancelled_request_gives_none(nvim):
 
 def test_completion(nvim):
     assert nvim.call("getcompletion", "Dowse s", "cmdline") == ["search", "symbol", "similar", "status"]
-    assert nvim.call("getcompletion", "'<,'>Dowse! re", "cmdline") == ["refs", "reindex", "resume"]
+    assert nvim.call("getcompletion", "'<,'>Dowse! re", "cmdline") == ["refs", "reindex", "resume", "restart"]
     assert nvim.call("getcompletion", "Dowse search s", "cmdline") == []
     assert until(lambda: nvim.call("getcompletion", "Dowse symbol overdue", "cmdline"))[0] == "overdue_fee"
 

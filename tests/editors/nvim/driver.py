@@ -16,6 +16,20 @@ PLUGIN = CHECKOUT / "editors/nvim"
 NVIM = os.environ.get("DOWSE_TEST_NVIM", str(CHECKOUT / ".tools/nvim/bin/nvim"))
 ON_RUNTIME_PATH = f"vim.opt.runtimepath:append([[{PLUGIN}]])"
 BARE_PATH = "/usr/bin:/bin"
+# A folder that holds snacks.nvim, fzf-lua, telescope.nvim and plenary.nvim. No package registry has them.
+PICKER_PLUGINS = os.environ.get("DOWSE_TEST_NVIM_PLUGINS")
+
+
+def with_plugins(*names):
+    """Lines for `init.lua` that load Dowse and these."""
+    return "\n".join([ON_RUNTIME_PATH, *(f"vim.opt.runtimepath:append([[{PICKER_PLUGINS}/{name}]])" for name in names)])
+
+
+def commit_all(folder):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
+    for step in (["init", "-q", "-b", "main"], ["add", "."], [*identity, "commit", "-qm", "Add the files"]):
+        subprocess.run(["git", *step], cwd=folder, check=True)
+    return folder
 
 
 class Neovim:
@@ -58,6 +72,22 @@ class Neovim:
 
     def type(self, keys):
         self.lua("vim.api.nvim_feedkeys(vim.keycode(...), 'tx', false)", keys)
+
+    def press(self, keys):
+        """Unlike `type`, this returns at once, and leaves Neovim in whatever mode the keys lead to."""
+        self.lua("vim.api.nvim_input(...)", keys)
+
+    def quickfix(self):
+        """The current list's title, and the file, line and text of each row."""
+        return self.lua("""return { vim.fn.getqflist({ title = 0 }).title, vim.tbl_map(function(row)
+            return { row.bufnr > 0 and vim.fn.fnamemodify(vim.fn.bufname(row.bufnr), ":t") or "", row.lnum, row.text }
+        end, vim.fn.getqflist()) }""")
+
+    def new_list(self, command):
+        before = self.call("getqflist", {"id": 0})
+        self.command(command)
+        until(lambda: self.call("getqflist", {"id": 0}) != before)
+        return self.quickfix()
 
     def messages(self):
         return self.lua("return require('shown').messages")
