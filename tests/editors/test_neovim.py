@@ -79,7 +79,9 @@ def test_a_long_selection_is_searched_whole(nvim):
 
 
 def test_a_register_is_searched_as_a_report(nvim):
-    trace = 'Traceback (most recent call last):\n  File "/srv/lending/mail.py", line 7, in notify_member\nOSError: 111\n'
+    trace = (
+        'Traceback (most recent call last):\n  File "/srv/lending/mail.py", line 7, in notify_member\nOSError: 111\n'
+    )
     nvim.call("setreg", "a", trace)
     picker = nvim.picker(":Dowse search @a<CR>")
     assert picker["prompt"].startswith("Dowse search: Traceback (most recent call last): File")

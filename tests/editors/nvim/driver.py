@@ -16,7 +16,7 @@ PLUGIN = CHECKOUT / "editors/nvim"
 NVIM = os.environ.get("DOWSE_TEST_NVIM", str(CHECKOUT / ".tools/nvim/bin/nvim"))
 ON_RUNTIME_PATH = f"vim.opt.runtimepath:append([[{PLUGIN}]])"
 BARE_PATH = "/usr/bin:/bin"
-# A folder that holds snacks.nvim, fzf-lua, telescope.nvim and plenary.nvim. No package registry has them.
+# A folder that holds snacks.nvim, fzf-lua, telescope.nvim and plenary.nvim. CI cannot install them.
 PICKER_PLUGINS = os.environ.get("DOWSE_TEST_NVIM_PLUGINS")
 
 

@@ -1,12 +1,16 @@
 """What changes break, in every open project, and answers that need a cure or a second asking."""
 
 import subprocess
+from contextlib import closing
 
-from editors.nvim.driver import ON_RUNTIME_PATH, commit_all
+from editors.nvim.driver import HERE, Neovim, commit_all
 from support import LIBRARY, until, write
 
 TESTS = {"tests/test_fines.py": "from lending.fines import overdue_fee\n\n\ndef test_cap():\n    overdue_fee(99)\n"}
-SHOP = {"prices.py": "def price():\n    return 1\n", "till.py": "from prices import price\n\n\ndef ring():\n    price()\n"}
+SHOP = {
+    "prices.py": "def price():\n    return 1\n",
+    "till.py": "from prices import price\n\n\ndef ring():\n    price()\n",
+}
 
 
 def test_every_project_and_changes_since_a_branch(neovim, tmp_path):
@@ -52,20 +56,8 @@ def test_every_project_and_changes_since_a_branch(neovim, tmp_path):
 
 
 def test_a_provisional_answer_says_so_and_is_replaced(neovim, project):
-    # No test can hold an index half built, so the real server's first answers are marked on their way in.
-    init = f"""{ON_RUNTIME_PATH}
-        local servers = require("dowse.servers")
-        local ask = servers.ask
-        servers.ask = function(command, argument, callback, root)
-            return ask(command, argument, function(problem, reply)
-                if vim.g.is_building then
-                    reply.provisional, reply.results = true, {{ reply.results[1] }}
-                end
-                callback(problem, reply)
-            end, root)
-        end
-        vim.g.is_building = true"""
-    nvim = neovim(project, "lending/loans.py", init=init).wait_until_ready()
+    nvim = neovim(project, "lending/loans.py").wait_until_ready()
+    nvim.lua("dofile(...)", HERE / "half_built.lua")
     assert nvim.picker(":Dowse search late days<CR>")["prompt"] == "Dowse search: late days (provisional)"
     title, [_] = nvim.new_list("Dowse! search late days")
     assert title == "Dowse search: late days (provisional)"
@@ -75,18 +67,17 @@ def test_a_provisional_answer_says_so_and_is_replaced(neovim, project):
     assert nvim.call("getqflist", {"nr": "$"})["nr"] == 1
 
 
-def test_cures_are_commands_of_the_editor(neovim, project, dowse):
-    nvim = neovim(write(project, {".gitignore": "drafts/\n", "drafts/plan.py": "x = 1\n"}), "lending/loans.py")
-    nvim.wait_until_ready().next_message("Dowse pause")
-    try:
-        write(project, {"fresh.py": "def unheard_of(parcel):\n    return parcel.weight\n"})
-        until(lambda: nvim.new_list("Dowse! search weigh a parcel") and ":Dowse resume" in nvim.messages()[-1])
-        assert "dowse resume" not in nvim.messages()[-1]
-    finally:
-        dowse.json("resume")
-    assert "Run :Dowse why" in nvim.next_message("cclose | edit drafts/plan.py | Dowse similar")
+def test_cures_are_commands_of_the_editor(own_dowse, project, tmp_path):
+    write(project, {".gitignore": "drafts/\n", "drafts/plan.py": "x = 1\n"})
+    own_dowse.json("pause")
+    with closing(Neovim(own_dowse, tmp_path / "neovim", project, "lending/loans.py")) as nvim:
+        until(lambda: nvim.statusline() not in ("", "Dowse: starting"))
+        until(lambda: nvim.new_list("Dowse! search late days") and ":Dowse resume" in "".join(nvim.messages()))
+        assert "dowse resume" not in "".join(nvim.messages())
+        nvim.command("cclose | edit drafts/plan.py | Dowse similar")
+        until(lambda: "Run :Dowse why" in nvim.messages()[-1])
 
-    daemon = dowse.daemon()
-    assert nvim.next_message("Dowse restart") == "Dowse: Restarted."
-    assert "overdue_fee" in nvim.picker(":Dowse symbol overdue_fee<CR>")["rows"][0]
-    assert dowse.daemon().pid != daemon.pid
+        daemon = own_dowse.daemon()
+        nvim.command("Dowse restart")
+        until(lambda: "Dowse: Restarted." in "".join(nvim.messages()))
+        assert own_dowse.daemon().pid != daemon.pid

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from editors.nvim.driver import BARE_PATH, CHECKOUT, NVIM, PLUGIN
+from editors.nvim.driver import BARE_PATH, CHECKOUT, NVIM, PLUGIN, commit_all
 from support import DOWSE, until, write
 
 
@@ -20,10 +20,7 @@ def documented(marker):
 def clone(tmp_path):
     folder = tmp_path / "home/src/dowse"
     shutil.copytree(PLUGIN, folder / "editors/nvim")
-    identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
-    for step in (["init", "-q"], ["add", "."], [*identity, "commit", "-qm", "Add the plugin"]):
-        subprocess.run(["git", *step], cwd=folder, check=True)
-    return folder
+    return commit_all(folder)
 
 
 @pytest.mark.parametrize("marker", ["~/src/dowse", "vim.pack.add"])

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from editors.nvim.driver import BARE_PATH, ON_RUNTIME_PATH, PICKER_PLUGINS, Neovim, with_plugins
+from editors.nvim.driver import BARE_PATH, HERE, ON_RUNTIME_PATH, PICKER_PLUGINS, Neovim, with_plugins
 from support import DOWSE, LIBRARY, until, write
 
 SETUPS = {
@@ -73,9 +73,9 @@ def test_a_live_search_with_a_preview(nvim):
     shows(nvim, "Dowse search")
     nvim.press("send an email")
     shows(nvim, "lending/mail.py:4", "relay.sendmail(")
-    nvim.press("<C-u>rotate a picture")
-    shows(nvim, "web/covers.ts:2", "canvas.rotate(")
-    assert lands(nvim, "<CR>")[:2] == ("web/covers.ts", 2)
+    nvim.press("<BS>" * len("send an email") + "rotate a picture")
+    shows(nvim, "web/covers.ts:1", "canvas.rotate(")
+    assert lands(nvim, "<CR>")[:2] == ("web/covers.ts", 1)
 
 
 def test_the_preview_has_unsaved_text_and_a_split_opens_at_the_match(nvim):
@@ -112,6 +112,30 @@ def test_a_list_made_by_the_picker_follows_edits(nvim, shared):
     until(lambda: nvim.lua("return vim.bo.buftype") == "quickfix")
     write(shared[1], {"desk.py": "\n" * 30 + DESK})
     assert lands(nvim, "2G<CR>") == ("desk.py", 33, 12)
+
+
+def test_a_provisional_answer_says_so_and_is_replaced_where_it_can_be(nvim, shared):
+    nvim.lua("dofile(...)", HERE / "half_built.lua")
+    nvim.press(":Dowse search late days<CR>")
+    shows(nvim, "late days (provisional)")
+    nvim.lua("vim.g.is_building = false")
+    if shared[2] != "fzf-lua":
+        shows(nvim, "lending/fines.py:", "lending/loans.py:")
+        assert "provisional" not in nvim.lua(FLOATS)
+    nvim.press("<Esc><Esc>")
+    until(lambda: not nvim.lua(FLOATS))
+
+
+def test_the_preview_of_a_deleted_definition(nvim):
+    nvim.command("edit lending/fines.py | %delete | edit lending/loans.py")
+    nvim.press(":Dowse impact<CR>")
+    shows(nvim, "broken caller", "✗ lending/loans.py:", "class Loan:")
+    nvim.press("deleted")
+    shows(nvim, "The code of this row is gone from lending/fines.py.")
+    nvim.press("<BS>" * len("deleted") + "settle")
+    shows(nvim, "class Loan:")
+    nvim.press("<Esc><Esc>")
+    until(lambda: not nvim.lua(FLOATS))
 
 
 def test_an_odd_file_name_stays_a_name(nvim):

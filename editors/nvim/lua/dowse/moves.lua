@@ -112,7 +112,10 @@ local function column_in(line, old_line, col)
       nearest = start
     end
   end
-  return nearest and math.max(nearest + col - old_start, 1) or line:find("%S") or 1
+  if nearest then
+    return math.max(nearest + col - old_start, 1)
+  end
+  return line:sub(1, col - 1) == old_line:sub(1, col - 1) and col or line:find("%S") or 1
 end
 
 --- Among a hunk's new lines, the one that an edit made of line `lnum`.

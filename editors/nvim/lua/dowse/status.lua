@@ -1,4 +1,5 @@
 --- An index's status in words.
+local cures = require("dowse.cures")
 local text = require("dowse.text")
 
 local M = {}
@@ -19,7 +20,7 @@ function M.brief(index)
   return index.semantic == "unavailable" and "keywords only" or "ready"
 end
 
-function M.full(index)
+local function counts(index)
   local parts = { M.brief(index) }
   if index.state ~= "not_found" then
     vim.list_extend(parts, { text.counted(index.files, "file"), text.counted(index.chunks, "chunk") })
@@ -27,7 +28,14 @@ function M.full(index)
   if index.pending_files > 0 then
     table.insert(parts, index.pending_files .. " pending")
   end
-  return table.concat(parts, ", ") .. (index.error and ": " .. index.error or "")
+  local state = table.concat(parts, ", ") .. (index.error and ": " .. index.error or "")
+  return state:find("[.!?]$") and state or state .. "."
+end
+
+--- The state, and the command that would get the index going again.
+function M.full(index)
+  local cure = index.state == "indexfailed" and "reindex" or index.paused and "resume" or nil
+  return cures.after(counts(index), { cures = { cure } })
 end
 
 return M

@@ -13,7 +13,11 @@ local function report(command, argument, describe)
     if problem then
       return text.say(problem, vim.log.levels.ERROR)
     end
-    text.say(table.concat({ describe(reply), unpack(reply.notes) }, " "))
+    local described = describe(reply)
+    local news = vim.tbl_filter(function(note)
+      return not described:find(note, 1, true)
+    end, reply.notes)
+    text.say(table.concat({ described, unpack(news) }, " "))
   end)
 end
 
@@ -55,7 +59,7 @@ end
 
 function M.status()
   report("dowse.status", {}, function(reply)
-    return ("%s: %s."):format(vim.fs.basename(reply.index.root), status.full(reply.index))
+    return ("%s: %s"):format(vim.fs.basename(reply.index.root), status.full(reply.index))
   end)
 end
 

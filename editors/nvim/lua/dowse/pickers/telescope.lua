@@ -70,7 +70,8 @@ local function open_where_the_code_is()
     if not entry or not results.locate(entry.value) then
       return true
     end
-    entry.lnum, entry.col = entry.value.lnum, entry.value.col - 1 -- Here Telescope counts columns from 0.
+    -- Telescope takes the column as counted from 0, and the end of Insert mode then moves the cursor left.
+    entry.lnum, entry.col = entry.value.lnum, entry.value.col - (vim.fn.mode() == "i" and 0 or 1)
     entry.bufnr = vim.fn.bufadd(entry.filename)
     return false
   end, function() end)
