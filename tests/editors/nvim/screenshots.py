@@ -18,9 +18,10 @@ from support import Installation, until, write
 
 QUERY = "split source code into chunks"
 SETTINGS = """
-vim.o.number, vim.o.cursorline, vim.o.wrap, vim.o.termguicolors, vim.o.laststatus = true, true, false, true, 3
+vim.o.number, vim.o.cursorline, vim.o.wrap, vim.o.termguicolors = true, true, false, true
 vim.o.statusline = " %f %m%=%{v:lua.require'dowse'.statusline()}  %l:%c "
-vim.cmd.colorscheme("habamax")"""
+vim.cmd.colorscheme("habamax")
+vim.api.nvim_set_hl(0, "DowseLabel", { link = "Statement" })"""
 STYLE = """pre { display: inline-block; margin: 0; font: 15px/18px "DejaVu Sans Mono", monospace }
 span { display: inline-block; width: 9px; height: 18px; vertical-align: top }"""
 

@@ -104,6 +104,14 @@ def test_cdo_edits_only_the_rows_that_are_left(nvim, on_disk):
     assert [line for line in nvim.call("getline", 1, "$") if "Seen" in line] == ["    return overdue_fee(1)  # Seen."]
 
 
+def test_a_long_list(nvim, on_disk):
+    calls = "".join(f"overdue_fee({number})\n" for number in range(2100))
+    on_disk(calls)
+    until(lambda: len(nvim.new_list("Dowse! grep ^overdue_fee")[1]) == 2100)
+    on_disk(PADDING + calls)
+    assert enter_row(nvim, 2100)[1] == 2130
+
+
 def test_a_deleted_file(nvim, shared):
     (shared[1] / "lending/desk.py").unlink()
     nvim.type("]q")

@@ -93,6 +93,16 @@ def test_a_row_follows_a_change_made_while_it_is_shown(nvim, shared):
     assert lands(nvim, "<CR>") == ("desk.py", 33, 12)
 
 
+def test_choosing_in_normal_mode(nvim, shared):
+    if shared[2] == "fzf-lua":
+        pytest.skip("fzf has no Normal mode")
+    nvim.press(":Dowse grep stamp_card<CR>")
+    shows(nvim, "desk.py:3", "lock_the_door")
+    nvim.press("<Esc>")
+    until(lambda: nvim.call("mode") == "n")
+    assert lands(nvim, "<CR>") == ("desk.py", 3, 12)
+
+
 def test_a_row_whose_code_is_gone_opens_nothing(nvim, shared):
     nvim.press(":Dowse grep stamp_card<CR>")
     shows(nvim, "desk.py:3", "lock_the_door")

@@ -106,12 +106,13 @@ local function mend_jump(buffer)
     return
   end
   vim.schedule(function()
-    local is_there = vim.api.nvim_get_current_buf() == buffer
-      and vim.fn.line(".") == math.min(row.lnum, vim.fn.line("$"))
+    if vim.api.nvim_get_current_buf() ~= buffer or vim.fn.line(".") ~= math.min(row.lnum, vim.fn.line("$")) then
+      return
+    end
     follow()
-    if is_there and item.gone then
+    if item.gone then
       results.say_gone(item)
-    elseif is_there and item.lnum ~= row.lnum then
+    elseif item.lnum ~= row.lnum then
       vim.fn.cursor(item.lnum, item.col)
     end
   end)
@@ -167,7 +168,8 @@ function M.show(title, items, subcommand)
   end
   return function(new_title, new_items)
     -- Rows must not change places under someone who has begun to work down them.
-    return current("id") == id and current("idx") <= 1 and fill("r", id, new_title, new_items, subcommand) ~= nil
+    local has_begun = current("idx") > 1 or current("winid") ~= 0 and vim.fn.line(".", current("winid")) > 1
+    return current("id") == id and not has_begun and fill("r", id, new_title, new_items, subcommand) ~= nil
   end
 end
 

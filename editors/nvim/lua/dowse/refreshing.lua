@@ -1,7 +1,8 @@
 --- Asking again while an answer is provisional, as it is while the index is being built.
 local M = {}
 
-local PAUSE_MS = 1500
+-- A large project takes minutes to index, so the pauses grow.
+local FIRST_PAUSE_MS, LONGEST_PAUSE_MS = 1000, 8000
 
 local function tick_of(buffer)
   return buffer and vim.api.nvim_buf_is_loaded(buffer) and vim.api.nvim_buf_get_changedtick(buffer)
@@ -13,7 +14,7 @@ end
 ---@param buffer? integer A buffer whose next edit ends the asking.
 ---@return function cancel
 function M.ask(send, callback, refresh, buffer)
-  local tick, is_cancelled, cancel = tick_of(buffer), false, nil
+  local tick, pause, is_cancelled, cancel = tick_of(buffer), FIRST_PAUSE_MS, false, nil
   local function ask()
     cancel = send(function(problem, items, reply)
       if refresh and reply and reply.provisional then
@@ -21,7 +22,8 @@ function M.ask(send, callback, refresh, buffer)
           if not is_cancelled and tick_of(buffer) == tick then
             ask()
           end
-        end, PAUSE_MS)
+        end, pause)
+        pause = math.min(2 * pause, LONGEST_PAUSE_MS)
       end
       callback(problem, items, reply)
     end)

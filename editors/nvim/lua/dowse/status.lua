@@ -32,9 +32,9 @@ local function counts(index)
   return state:find("[.!?]$") and state or state .. "."
 end
 
---- The state, and the command that would get the index going again.
+--- The state, and for a failed index the command that tries again.
 function M.full(index)
-  local cure = index.state == "indexfailed" and "reindex" or index.paused and "resume" or nil
+  local cure = index.state == "indexfailed" and "reindex" or nil
   return cures.after(counts(index), { cures = { cure } })
 end
 

@@ -34,7 +34,7 @@ function M.of(items, is_beside_preview)
   local place_cell = aligned(items, most, function(item)
     return (item.hit.left_behind and BROKEN_MARK or "") .. results.place(item)
   end)
-  local label_cell = aligned(items, most, function(item)
+  local label_cell = aligned(items, is_beside_preview and 0 or most, function(item)
     return item.label
   end)
   return vim.tbl_map(function(item)
