@@ -77,4 +77,4 @@ for _, row in ipairs(grid) do
     cell[2] = vim.tbl_extend("force", colours, styles[cell[2]] or {})
   end
 end
-io.stdout:write(vim.json.encode(grid))
+io.write(vim.json.encode(grid))

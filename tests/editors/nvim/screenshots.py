@@ -81,7 +81,7 @@ def main():
         shutil.copytree(CHECKOUT / "server/dowse", project / "dowse", ignore=shutil.ignore_patterns("__pycache__"))
         dowse = Installation(scratch / "home")
         try:
-            dowse.json("index", project)
+            dowse.json("index", project, timeout=1200)
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=BROWSER_FLAGS)
             page = browser.new_page(viewport={"width": 1600, "height": 900})
             for take, init in pictures:
