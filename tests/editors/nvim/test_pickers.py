@@ -21,9 +21,8 @@ FLOATS = """local shown = {}
 for _, window in ipairs(vim.api.nvim_list_wins()) do
     local config = vim.api.nvim_win_get_config(window)
     if config.relative ~= "" and not config.hide then
-        local top = vim.fn.line("w0", window)
-        local lines = vim.api.nvim_buf_get_lines(vim.api.nvim_win_get_buf(window), top - 1, top - 1 + config.height, false)
-        vim.list_extend(shown, lines)
+        local buffer, top = vim.api.nvim_win_get_buf(window), vim.fn.line("w0", window) - 1
+        vim.list_extend(shown, vim.api.nvim_buf_get_lines(buffer, top, top + config.height, false))
         table.insert(shown, vim.iter(config.title or {}):map(function(part) return part[1] end):join(""))
     end
 end
