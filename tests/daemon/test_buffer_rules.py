@@ -45,6 +45,23 @@ def test_opening_counts_as_an_edit_only_if_the_text_differs(editor, library):
     assert editor.sources(library, "recovered") == ["buffer"]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "latin-1", "cp1251"])
+def test_a_file_that_an_editor_decodes_in_its_own_way_is_not_edited(editor, library, encoding):
+    data = f"# Штраф за каждый день просрочки возврата книги.\n{function('fee')}".encode("cp1251")
+    write(library, {FINES: data})
+    editor.edit(library / FINES, data.decode(encoding, "replace"), edited=False)
+    until(lambda: editor.sources(library, "fee") == ["disk"])
+
+
+def test_a_reloaded_file_is_not_edited_and_goes_when_it_is_deleted(editor, library):
+    editor.edit(library / FINES, (library / FINES).read_text(), edited=False)
+    write_later(library / FINES, function("rewritten"))
+    editor.edit(library / FINES, function("rewritten"))
+    until(lambda: editor.sources(library, "rewritten") == ["disk"])
+    (library / FINES).unlink()
+    until(lambda: not editor.sources(library, "rewritten"))
+
+
 def test_saving_hands_over_to_the_disk(editor, library):
     editor.edit(library / FINES, function("typed"))
     write(library, {FINES: function("typed")})

@@ -26,7 +26,7 @@ from dowse.host.host import Host
 from dowse.host.request import Request
 from dowse.index.folder import workspace_id
 from dowse.sources.access import Access
-from dowse.sources.reading import admit_text, read_text
+from dowse.sources.reading import is_on_disk
 
 _GREETING_SECONDS = 10
 _REQUESTS_AT_ONCE = 8
@@ -50,6 +50,8 @@ class Connection:
         self._requests: dict[int, Request] = {}
         # The file behind each path that the client has open, which links and roots may no longer lead to.
         self._open_files: dict[str, Path] = {}
+        # When each of those files had last been written, as of its buffer's last change.
+        self._written_ns: dict[str, int | None] = {}
         self._executor = ThreadPoolExecutor(_REQUESTS_AT_ONCE, "request")
 
     def followed_roots(self) -> set[Path]:
@@ -119,13 +121,18 @@ class Connection:
             self._close_buffer(message.path)
         self._open_files[message.path] = file
         draft = Draft(self, file, message.text, message.changed_ns, message.disk_ns)
+        # An editor that reloads a file reports that as an edit too.
+        is_typed = message.edited and self._written_ns.get(message.path) == message.disk_ns
+        self._written_ns[message.path] = message.disk_ns
         # A replay of a file that was only opened must not hide what has been written to it since.
-        is_unsaved = message.edited or not (draft.is_overwritten() or _is_on_disk(file, message.text))
-        if not message.edited:
+        is_stale = not message.edited and draft.is_overwritten()
+        is_unsaved = is_typed or not (is_stale or is_on_disk(file, message.text))
+        if not is_typed:
             self._host.post(lambda state: state.look_at_disk(file))
         self._host.post(lambda state: state.buffers.set(self, file, draft if is_unsaved else None))
 
     def _close_buffer(self, path: str) -> None:
+        self._written_ns.pop(path, None)
         if file := self._open_files.pop(path, None):
             self._host.post(lambda state: state.look_at_disk(file))
             self._host.post(lambda state: state.buffers.close(self, file))
@@ -188,8 +195,3 @@ class Connection:
     def _send(self, message: protocol.Message) -> None:
         with contextlib.suppress(OSError):
             self._channel.send(message)
-
-
-def _is_on_disk(file: Path, text: str) -> bool:
-    saved = read_text(file.parent, file.name)
-    return saved is not None and saved.content_hash == getattr(admit_text(file.name, text), "content_hash", None)

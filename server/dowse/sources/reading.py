@@ -25,6 +25,8 @@ TOO_LARGE = f"too large (over {limits.FILE_BYTES // 1_000_000} MB)"
 
 # A file could change again within its clock's resolution, and keep the same time.
 _UNSETTLED_NS = 2_000_000_000
+# What editors read a file as when they are not told.
+_EDITORS_ENCODINGS = ("utf-8", "latin-1", "cp1252")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -80,15 +82,29 @@ def read_text(root: Path, path: str, length: int | None = None) -> Source | None
 
 def read_unchanged(root: Path, path: str, size: int, content_hash: int) -> bytes | None:
     """A file's bytes, if they are exactly the UTF-8 of the text with this hash. That spares decoding them."""
+    data = _read_bytes(root, path, size + 1)
+    return data if data is not None and xxh3_64_intdigest(data) == content_hash else None
+
+
+def is_on_disk(file: Path, text: str) -> bool:
+    """Whether an editor's text is its file's, though the editor may have taken the file for another encoding."""
+    data = _read_bytes(file.parent, file.name, limits.FILE_BYTES + 1)
+    if data is None or not isinstance(shown := admit_any_kind(file.name, text), Source):
+        return False
+    readings = (data.decode(name, "replace") if name else decode(data) for name in (*_EDITORS_ENCODINGS, None))
+    saved = (admit_any_kind(file.name, reading) for reading in readings if reading is not None)
+    return any(isinstance(each, Source) and each.content_hash == shown.content_hash for each in saved)
+
+
+def _read_bytes(root: Path, path: str, length: int) -> bytes | None:
     try:
         descriptor = open_inside(root, path)
         try:
-            data = os.read(descriptor, size + 1) if stat.S_ISREG(os.fstat(descriptor).st_mode) else b""
+            return os.read(descriptor, length) if stat.S_ISREG(os.fstat(descriptor).st_mode) else b""
         finally:
             os.close(descriptor)
-    except OSError:
+    except (OSError, UnicodeEncodeError):
         return None
-    return data if xxh3_64_intdigest(data) == content_hash else None
 
 
 def admit_text(path: str, text: str) -> Source | Refusal:
