@@ -1,4 +1,7 @@
-PYTHON ?= python3
+# The first Python that every dependency has wheels for.
+IS_SUPPORTED := import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))
+PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11; do \
+	$$python -c '$(IS_SUPPORTED)' 2>/dev/null && break; done; echo $$python)
 BIN := .venv/bin
 READY := .venv/.ready
 EDITORS := .tools/code-server/.ready .tools/nvim/.ready
@@ -52,13 +55,15 @@ extension: $(READY) $(NODE_READY)
 
 screenshots: $(READY) $(EDITORS) chromium extension
 	PYTHONPATH=tests $(BIN)/python -m editors.vscode.screenshots docs/images
+	PYTHONPATH=tests $(BIN)/python -m editors.nvim.screenshots docs/images
 
 lock: $(BIN)/uv
 	$(BIN)/uv pip compile -q pyproject.toml --group dev --universal --python-version 3.11 \
 		--no-header --no-annotate -o requirements.lock
 
 $(BIN)/uv:
-	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Dowse needs Python 3.11 or later: run make PYTHON=python3.11")'
+	@$(PYTHON) -c '$(IS_SUPPORTED)' 2>/dev/null \
+		|| { echo "Dowse needs Python 3.11 to 3.14. Install one, or name it: make PYTHON=/path/to/python" >&2; exit 1; }
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -q 'uv>=0.9,<0.14'
 

@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import subprocess
+import zipfile
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -18,8 +19,9 @@ from support import DOWSE, until, write
 REPOSITORY = Path(__file__).resolve().parents[3]
 TOOLS = REPOSITORY / ".tools/code-server/bin"
 VSIX = REPOSITORY / "vscode-extension/dowse.vsix"
+TERMINAL_TEXT = "Error in notify_member"
 
-UTILITIES = "bash dirname env ps readlink realpath sh uname".split()
+UTILITIES = "bash dirname env git ps readlink realpath sh uname".split()
 BROWSER_FLAGS = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update".split()
 SERVER_FLAGS = """--bind-addr 127.0.0.1:0 --auth none --disable-telemetry --disable-update-check --disable-proxy
     --disable-workspace-trust --disable-getting-started-override --ignore-last-opened""".split()
@@ -34,6 +36,12 @@ SETTINGS = {
     "editor.suggestOnTriggerCharacters": False,
     "editor.minimap.enabled": False,
     "git.enabled": False,
+    "telemetry.telemetryLevel": "off",
+    # Otherwise the terminal is a picture, with no text to read.
+    "terminal.integrated.gpuAcceleration": "off",
+    # A shell would read the user's own start-up files.
+    "terminal.integrated.profiles.linux": {"failing": {"path": "sh", "args": ["-c", f"echo {TERMINAL_TEXT}; read _"]}},
+    "terminal.integrated.defaultProfile.linux": "failing",
     "remote.autoForwardPorts": False,
     "extensions.ignoreRecommendations": True,
     "workbench.startupEditor": "none",
@@ -53,11 +61,21 @@ def chromium():
         browser.close()
 
 
+@contextlib.contextmanager
+def paused(dowse):
+    dowse.json("pause")
+    try:
+        yield
+    finally:
+        dowse.json("resume")
+
+
 class CodeServer:
     """An editor whose state is all in `folder`. Its PATH holds `programs` and its own Node, and no more."""
 
-    def __init__(self, browser, folder, dowse, programs=(DOWSE,), settings=None):
-        self.browser, self.folder = browser, folder
+    def __init__(self, browser, folder, dowse, programs=(DOWSE,), settings=None, asks_for_trust=False):
+        self.browser, self.folder, self.asks_for_trust = browser, folder, asks_for_trust
+        self._flags = [flag for flag in SERVER_FLAGS if not (asks_for_trust and flag == "--disable-workspace-trust")]
         (folder / "bin").mkdir(parents=True)
         for program in map(Path, [*programs, *filter(None, map(shutil.which, UTILITIES))]):
             (folder / "bin" / program.name).symlink_to(program)
@@ -76,11 +94,17 @@ class CodeServer:
         done = subprocess.run([*self._command, "--install-extension", vsix], env=self._env, capture_output=True)
         assert done.returncode == 0, done.stdout + done.stderr
 
+    def install_probe(self):
+        with zipfile.ZipFile(self.folder / "probe.vsix", "w") as vsix:
+            for file in Path(__file__).with_name("probe").iterdir():
+                vsix.write(file, f"extension/{file.name}")
+        self.install(self.folder / "probe.vsix")
+
     def __enter__(self):
         log = self.folder / "code-server.log"
         with log.open("w") as output:
             self._process = psutil.Popen(
-                self._command + SERVER_FLAGS, env=self._env, stdin=subprocess.DEVNULL, stdout=output, stderr=output
+                self._command + self._flags, env=self._env, stdin=subprocess.DEVNULL, stdout=output, stderr=output
             )
         try:
             self._url = until(lambda: re.search(r"listening on (http://127\.0\.0\.1:\d+)", log.read_text()))[1]
@@ -99,12 +123,27 @@ class CodeServer:
     def open(self, path, width=1280, height=800):
         """A window on a folder or a `.code-workspace` file."""
         with self.browser.new_context(viewport={"width": width, "height": height}) as context:
-            context.set_default_timeout(60_000)
+            context.set_default_timeout(180_000)
+            context.grant_permissions(["clipboard-read", "clipboard-write"])
             page = context.new_page()
             page.goto(f"{self._url}/?{urlencode({'folder' if path.is_dir() else 'workspace': path})}")
             window = Window(page)
-            window.status.wait_for()
+            if not self.asks_for_trust:
+                window.status.wait_for()
             yield window
+
+    @contextlib.contextmanager
+    def open_beside(self, path):
+        """A further window, which leaves no language server behind for other tests to count."""
+        before = set(self.language_servers())
+        with self.open(path) as window:
+            yield window
+        # A page that closes may not get to say so, and VS Code then keeps its extensions running for hours.
+        for server in set(self.language_servers()) - before:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                if (extension_host := server.parent()) and "--type=extensionHost" in extension_host.cmdline():
+                    extension_host.kill()
+        until(lambda: set(self.language_servers()) <= before)
 
     def language_servers(self):
         """The command line of each running `dowse lsp`, by its process."""

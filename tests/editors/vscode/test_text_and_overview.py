@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from support import LIBRARY, until, write
+from support import LIBRARY, write
 
 MARKUP = "$(bug) [a](command:x) <b>"
 FILES = {
@@ -13,12 +13,9 @@ FILES = {
 @pytest.fixture(scope="module")
 def shared_window(editor, dowse, tmp_path_factory):
     project = write(tmp_path_factory.mktemp("texts") / "library", LIBRARY | FILES)
-    before = set(editor.language_servers())
-    with editor.open(project) as window:
+    with editor.open_beside(project) as window:
         dowse.json("index", project)
         yield window
-    # Other tests count the language servers.
-    until(lambda: set(editor.language_servers()) <= before)
 
 
 def search_text(window, text=None):
@@ -78,7 +75,7 @@ def test_a_cut_list_says_so_and_gives_more(window):
     window.press("ArrowUp")
     window.row("Show More").click()
     expect(window.title).to_contain_text("1,000 of 1,100 lines")
-    expect(window.picker.locator(".monaco-list-row.focused")).to_contain_text("entry 201")
+    expect(window.active_row).to_contain_text("entry 201")
     window.keep_button.click()
     expect(window.side_view).to_contain_text("1,000 of 1,100 lines")
     expect(window.side_level(2).first).to_contain_text("entry")
@@ -104,13 +101,7 @@ def test_the_explorer_outlines_a_file(window):
     window.open_file("loans.py")
     window.run("File: Reveal Active File in Explorer View")
     window.side_rows.filter(has_text="loans.py").click(button="right")
-
-    def is_shown():
-        # A menu ignores a click that comes just after it opens.
-        if (entry := window.page.get_by_role("menuitem", name="Show Overview with Dowse")).is_visible():
-            entry.click()
-        return window.side_level(1).filter(has_text="class Loan").is_visible()
-
-    until(is_shown)
+    window.click_menu("Show Overview with Dowse")
+    expect(window.side_level(1).filter(has_text="class Loan")).to_be_visible()
     window.side_level(2).filter(has_text="settle").click()
     window.expect_place("loans.py", 8)

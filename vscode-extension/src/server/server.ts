@@ -52,6 +52,11 @@ export class Server {
     return this.folders.some(({ index }) => index?.paused);
   }
 
+  /** The executable by a path that outlasts updates, to be written into agents' settings. */
+  async lastingExecutable(): Promise<string | undefined> {
+    return this.executable && this.environment.lasting(this.executable);
+  }
+
   /** Runs one of the server's commands, starting the server first if need be. */
   async ask<Result = Hit>(command: string, argument: object = {}, token?: CancellationToken): Promise<Reply<Result>> {
     const client = await this.ready();
@@ -142,7 +147,7 @@ export class Server {
     if (Date.now() - startedAt > HEALTHY_MS) this.crashes = 0;
     const delay = RESTART_DELAYS_MS[this.crashes++];
     if (delay === undefined) {
-      this.fail(new SetupProblem("The server keeps exiting. The log says why; `dowse doctor` names the cure."), false);
+      this.fail(new SetupProblem("The server keeps exiting. The log says why."), false);
       return;
     }
     this.log.warn("The server exited; restarting it.");
