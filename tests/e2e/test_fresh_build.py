@@ -79,7 +79,8 @@ class Story:
         return file.stat().st_mtime_ns if (file := self.root / path).exists() else None
 
     def type(self):
-        editor, text = self.random.choice(self.editors), self.any_text()
+        # A text that is the same as its file's would be a reload, and no edit.
+        editor, text = self.random.choice(self.editors), self.any_text() or "\n"
         path = self.random.choice([self.any_path(), *(path for _, path in list(self.buffers)[-1:])])
         self.buffers.pop((editor, path), None)
         self.buffers[editor, path] = text, self.written_at(path)

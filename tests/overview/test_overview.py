@@ -70,7 +70,11 @@ def test_a_folder_is_mapped_within_its_budget(keyword_host, shop):
         "packages/hidden/ (1 line)",
         f"packages/key/ (1 line) Deploy it with {'MASKED_SECRET'.ljust(len(TOKEN), '_')} as the key.",
     } <= set(texts(reply, "parts"))
-    assert texts(reply, "entry_points") == ["command shop = web.views:show", "command ui = cli.js"]
+    assert texts(reply, "entry_points") == [
+        "command shop = web.views:show",
+        "command ui = cli.js",
+        "script start = run --key MASKED_SECRET",
+    ]
     assert texts(reply, "tests") == ["testing/ (3 files, 18 lines)"]
     assert texts(reply, "definitions") == ["Cart (class, 2 files)"]
     assert TOKEN[4:12] not in json.dumps(reply) and not reply["truncated"]

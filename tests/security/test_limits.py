@@ -55,7 +55,7 @@ def test_a_size(capped, tool, arguments, limit):
     below, above = (capped[1].call(tool, arguments(size)) for size in (limit, min(1_000 * limit, 20_000_000)))
     assert not below.get("isError") or "No library named a " in below["content"][0]["text"], below["content"]
     refusal = above["content"][0]["text"]
-    assert above["isError"] and (f"limit of {limit:,} characters" in refusal or f"<= {limit}" in refusal)
+    assert above["isError"] and f"limit of {limit:,} " in refusal
 
 
 @pytest.mark.parametrize(
