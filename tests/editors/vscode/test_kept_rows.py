@@ -83,6 +83,57 @@ def test_a_row_follows_another_programs_changes(window, keep, project):
     expect(row).to_contain_text("(gone)")
 
 
+def test_a_row_takes_no_lookalike_for_its_deleted_file_and_returns_with_the_file(window, keep, project):
+    head = "".join(f"import module_{number}\n" for number in range(20))
+    text = head + CALLER.format("waive")
+    row = keep("switched.py", text, "'waive'")
+    write(project, {"switched_twin.py": head + CALLER.format("forgive")})
+    (project / "switched.py").unlink()
+    expect(row).to_contain_text("(gone)")
+
+    write(project, {"switched_copy.py": text})
+    expect(window.side_level(1)).to_contain_text("switched_copy.py")
+    write(project, {"switched.py": text})
+    expect(window.side_level(1)).to_contain_text("switched.py")
+    row.click()
+    window.expect_place("switched.py", 22)
+
+
+def test_results_are_kept_though_the_file_on_view_cannot_be_shown_again(window, project):
+    (project / "drafts").mkdir(exist_ok=True)
+    (project / "drafts/barcodes.bin").write_bytes(bytes(range(8)) * 100)
+    window.choose("barcodes.bin", "barcodes.bin")
+    expect(window.page.locator(".editor-instance")).to_contain_text("binary")
+    window.search("notify_member")
+    window.expect_first_row("notify_member")
+    expect(window.tab).to_have_text("mail.py")
+    window.keep_button.click()
+    expect(window.side_view).to_contain_text("“notify_member”")
+    expect(window.tab).to_have_text("barcodes.bin")
+    window.run("View: Close All Editors")
+
+
+def test_a_deleted_or_renamed_file_leaves_the_results_once_its_tab_is_closed(window, project):
+    write(project, {"pulped.py": "ex_libris = 1\n", "rebound.py": "ex_libris = 2\n"})
+    for name in ("pulped.py", "rebound.py"):
+        window.open_file(name)
+    (project / "pulped.py").unlink()
+    renamed = (project / "rebound.py").rename(project / "rebound_too.py")
+    window.run("View: Close All Editors")
+
+    def finds_only_the_new_name():
+        window.press("Escape")
+        window.run("Dowse: Search Text")
+        expect(window.keep_button).to_be_visible()
+        window.input.fill("ex_libris")
+        expect(window.title).to_contain_text("line")
+        return window.rows() == [("ex_libris = 2", "rebound_too.py:1")]
+
+    until(finds_only_the_new_name)
+    window.press("Escape")
+    renamed.unlink()
+
+
 def test_a_row_follows_a_change_made_while_the_picker_was_open(keep):
     text = CALLER.format("recall")
     expect(keep("slipped.py", text, "'recall'", meanwhile="\n" * 5 + text)).to_contain_text("7: return")

@@ -137,7 +137,7 @@ function uniqueLines(keys: string[], { start, end }: Span): Map<string, number> 
   return new Map([...lines].filter(([key]) => !repeated.has(key) && /[\p{L}\p{N}]/u.test(key)));
 }
 
-function wordsOf(line: string): Set<string> {
+export function wordsOf(line: string): Set<string> {
   return new Set(line.match(/[\p{L}\p{N}_]+/gu));
 }
 

@@ -1,19 +1,21 @@
 import { posix } from "node:path";
 import * as vscode from "vscode";
 import { plain } from "../text";
-import { Alignment, overlap } from "./alignment";
+import { Alignment, overlap, wordsOf } from "./alignment";
 import { currentText, type FileText } from "./fileText";
 import type { Place } from "./place";
 
 // Typing is let run this long before the rows are redrawn. A click never waits for it.
 const PAUSE_MS = 250;
-// As in git, a new file that shares half of its lines with a deleted one is that file, renamed.
-const RENAMED_OVERLAP = 0.5;
+// Git asks for half, but two small files of one project share that much in their licence, imports and error handling.
+const RENAMED_OVERLAP = 0.8;
 const MOST_CREATED = 200;
 
 /** One file's places, with the text in which they were found. */
 interface Followed {
   uri: vscode.Uri;
+  /** Where the file was, if its rename is only inferred. A checkout may bring it back there. */
+  formerUri?: vscode.Uri;
   places: Place[];
   isNotebook: boolean;
   original?: FileText;
@@ -99,7 +101,9 @@ export class Follower implements vscode.Disposable {
   }
 
   private touch(uri: vscode.Uri): void {
-    for (const file of this.files) if (restOf(file.uri, uri) !== undefined) this.markStale(file);
+    for (const file of this.files) {
+      if ([file.uri, file.formerUri].some((own) => own && restOf(own, uri) !== undefined)) this.markStale(file);
+    }
   }
 
   private noteCreated(uri: vscode.Uri): void {
@@ -138,6 +142,10 @@ export class Follower implements vscode.Disposable {
 
   /** Gives the places that are no longer as they were last seen. */
   private async update(file: Followed): Promise<Place[]> {
+    if (file.formerUri && shareKept(file, await currentText(file.formerUri, file.isNotebook)) >= RENAMED_OVERLAP) {
+      file.uri = file.formerUri;
+      file.formerUri = undefined;
+    }
     const text = (await currentText(file.uri, file.isNotebook)) ?? (await this.findRenamed(file));
     const { original, uri } = file;
     file.isMissing = !text;
@@ -162,13 +170,24 @@ export class Follower implements vscode.Disposable {
       const isFile = posix.extname(created.path) !== "";
       for (const uri of isFile ? [created] : tails.map((tail) => vscode.Uri.joinPath(created, tail))) {
         const text = others.has(uri.toString()) ? undefined : await currentText(uri, file.isNotebook);
-        const share = text && file.original ? overlap(file.original.lines, text.lines) : 0;
+        const share = shareKept(file, text);
         if (text && share >= RENAMED_OVERLAP && share > (best?.share ?? 0)) best = { uri, text, share };
       }
     }
-    if (best) file.uri = best.uri;
-    return best?.text;
+    if (!best) return undefined;
+    file.formerUri ??= file.uri;
+    file.uri = best.uri;
+    return best.text;
   }
+}
+
+/** How much of a file a text holds, from 0 to 1. One that lacks a name from the rows is only a file of the same kind. */
+function shareKept({ original, places }: Followed, text: FileText | undefined): number {
+  if (!original || !text) return 0;
+  const [before, after] = [wordsOf(original.lines.join(" ")), wordsOf(text.lines.join(" "))];
+  // A row outside any definition bears its file's name, which a rename does change.
+  const names = places.filter(({ name, uri }) => !uri.path.endsWith(name)).flatMap(({ name }) => [...wordsOf(name)]);
+  return names.some((name) => before.has(name) && !after.has(name)) ? 0 : overlap(original.lines, text.lines);
 }
 
 /** What follows `outer` in the path of `inner`, if that is the same file or lies in that folder. */

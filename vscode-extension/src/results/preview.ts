@@ -48,7 +48,11 @@ export class Preview {
 
   async goBack(): Promise<void> {
     await this.end();
-    if (this.shown.size === 0) return;
+    // A binary or deleted file cannot be shown again, which must not cost the user the results that they keep.
+    if (this.shown.size > 0) await this.showOrigin().catch(() => {});
+  }
+
+  private async showOrigin(): Promise<void> {
     const options = { viewColumn: this.group.viewColumn, preview: this.wasPreview };
     const input = this.origin?.input;
     if (input instanceof vscode.TabInputNotebook) {
