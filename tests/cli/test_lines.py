@@ -8,6 +8,7 @@ import pytest
 
 from cli.replies import hit, index_status
 from dowse.api.replies import Reply
+from dowse.cli.hits import hit_places
 from dowse.cli.lines import Place, or_lines
 from dowse.cli.output import Output
 
@@ -37,3 +38,8 @@ def test_a_column_counts_bytes_and_what_the_file_does_not_hold_is_marked(tmp_pat
     render = or_lines(Namespace(format="lines"), None, lambda it: [Place(it.results[0], 1, 7)])
     render(Output(stream := io.StringIO()), reply)
     assert stream.getvalue() == f"{expected}\n"
+
+
+def test_a_hit_of_blank_lines_still_has_a_place():
+    reply = Reply(index=index_status(), results=[hit(snippet="\n", start_line=20)])
+    assert [place.line for place in hit_places(reply)] == [20]

@@ -57,7 +57,7 @@ def test_every_kind_of_difference_from_the_merge_base(keyword_host, since, root)
 
 
 def test_line_ends_and_the_form_of_the_index_are_no_change(keyword_host, since, root):
-    commit(root, functions("one", "deep/two") | {"logo.png": b"\0\1"})
+    commit(root, functions("one", "deep/two", "three") | {"logo.png": b"\0\1"})
     git(root, "clone", "-c", "core.autocrlf=true", "-c", "index.version=4", ".", "../windows")
     root = root.with_name("windows")
     assert b"\r\n" in (root / "one.py").read_bytes()
@@ -66,6 +66,8 @@ def test_line_ends_and_the_form_of_the_index_are_no_change(keyword_host, since, 
     write(root, {"one.py": function("one").replace("1", "2").replace("\n", "\r\n")})
     keyword_host.catch_up(root, "one.py")
     assert changes(since(root)) == {"one": "modified"}
+    # Only `one.py` and the picture, for which nothing vouches now, may have changed there.
+    assert "outside the folder asked about: 2 files" in notes(since(root / "deep"))
 
 
 def test_a_linked_worktree_with_a_sparse_checkout(since, root):

@@ -189,6 +189,7 @@ def test_a_path_finds_its_file_and_line():
     files = {"shop/cart.py": "def add():\n    pass\n\n\ndef drop():\n    pass\n", "web/cart.py": "x = 1\n"}
     assert literals(files, "shop/cart.py") == [("shop/cart.py", 1)]
     assert literals(files, "/srv/shop/cart.py:6:2") == [("shop/cart.py", 6)]
+    assert literals(files, r"C:\My Work\shop\cart.py:6") == [("shop/cart.py", 6)]
     assert literals(files, "cart.py") == literals(files, "mall/cart.py") == []
 
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from dowse.index.merging import merged
@@ -162,3 +164,9 @@ def test_a_copy_with_changed_names_is_the_most_similar(embed):
     snapshot = snapshot_of(files, embed)
     hits = find_similar(Reader(snapshot), EVERYTHING, snapshot.find("a.py"), 0, 3)
     assert [hit.place.path for hit in hits[:2]] == ["copy.py", "topic.py"]
+
+
+@pytest.mark.parametrize("text", ["shop/cart.py", "the total in ./web-app/shop/cart.test.ts is wrong"])
+def test_a_path_is_read_alike_with_either_slash(text):
+    assert replace(read_query(text.replace("/", "\\")), text=text) == read_query(text)
+    assert read_query(r"App\Models\User").names == {"App.Models.User": True}

@@ -25,6 +25,8 @@ def best_lines(hit: Hit, query: str, count: int) -> list[int]:
     """The offsets of the `count` neighbouring lines that say most about a hit. Blank lines are passed over."""
     lines = (hit.snippet or "").split("\n")
     offsets = [offset for offset, line in enumerate(lines) if line.strip()]
+    if not offsets:
+        return []
     use = hit.start_line if isinstance(hit, FrameHit) else hit.call_line if isinstance(hit, RelatedHit) else None
     focus = (use or hit.name_line or 0) - (hit.snippet_line or hit.start_line)
     start = offsets.index(focus) if focus in offsets else 0

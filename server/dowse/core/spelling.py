@@ -6,6 +6,7 @@ that a disk tells apart stay apart.
 """
 
 import os
+import re
 import sys
 import unicodedata
 from collections.abc import Callable, Iterable
@@ -14,6 +15,9 @@ from typing import NamedTuple
 
 if sys.platform == "win32":
     from dowse.core import win32
+
+# Windows also takes `\\?\C:\x` for `C:\x`, and `\\?\UNC\host\x` for `\\host\x`. Programs in Rust spell paths so.
+_VERBATIM = re.compile(r"^\\\\[?.]\\(?:(?=[a-z]:\\)|UNC(\\))", re.IGNORECASE)
 
 
 def composed(text: str) -> str:
@@ -60,6 +64,8 @@ Lister = Callable[[str], list[str]]
 
 def real_path(path: str | Path, strict: bool = False) -> Path:
     """An absolute path with no links, spelled as the disk has it as far as it exists."""
+    if sys.platform == "win32":
+        path = _VERBATIM.sub(r"\1\1", os.path.normpath(path))
     return spelled(Path(os.path.realpath(path, strict=strict)))
 
 

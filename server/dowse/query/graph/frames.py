@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from dowse.core.spelling import Naming, folded
 from dowse.languages.table import dialect_of
 from dowse.query.graph.files import Definition, File, Files
 from dowse.query.graph.stack_traces import Frame, function_name
@@ -70,8 +71,9 @@ def namesakes_in(file: File, name: str) -> list[Definition]:
 def match_frames(files: Files, frames: list[Frame], text_of: TextOf, check: Callable[[], object]) -> dict[Frame, Match]:
     """A frame with only a file's name in common needs more: its function, or a frame from the same folder."""
     paths = {frame.path: _normalised(frame.path) for frame in frames if frame.line}
-    endings = _by_ending(files, {posixpath.basename(path) for path in paths.values()})
     root = _normalised(str(files.snapshot.root)) + "/"
+    paths = _as_indexed(files, root, paths)
+    endings = _by_ending(files, {posixpath.basename(path) for path in paths.values()})
     fits = {}
     for frame in frames:
         check()
@@ -124,8 +126,19 @@ def _normalised(path: str) -> str:
     if scheme := _SCHEME.match(path):
         path = unquote(path[scheme.end() :].partition("?")[0])
     path = posixpath.normpath(path.replace("\\", "/"))
-    # A drive's letter comes in either case, and after a slash in a URL.
-    return re.sub(r"^/?([A-Za-z]):/", lambda drive: f"/{drive[1].upper()}:/", path)
+    # A drive's letter comes in either case, after a slash in a URL, and after `//?/` in a verbatim path.
+    return re.sub(r"^(?://\?)?/?([A-Za-z]):/", lambda drive: f"/{drive[1].upper()}:/", path)
+
+
+def _as_indexed(files: Files, root: str, paths: dict[str, str]) -> dict[str, str]:
+    """A trace spells a path as its program was given it, which is in any case where the disk overlooks that."""
+    inside = {path for path in paths.values() if folded(path).startswith(folded(root))}
+    strays = {path for path in inside if not (path.startswith(root) and files.at(path.removeprefix(root)))}
+    if not strays or (naming := Naming.within(files.snapshot.root)).is_exact:
+        return paths
+    indexed = (root + place.path for view in files.snapshot.views for place in view.places())
+    spellings = {naming.key(path): path for path in indexed}
+    return {given: spellings.get(naming.key(path), path) if path in strays else path for given, path in paths.items()}
 
 
 def _is_absolute(path: str) -> bool:

@@ -13,6 +13,8 @@ STOP_WORDS = frozenset(
     "were what when where which who why will with would you your".split()
 )
 _NAME = re.compile(r"[\w$]+(?:(?:\.|::|->|#|:|\\)[\w$]+)*[?!]?")
+# PHP's qualified names have backslashes too, but no file's ending.
+_WINDOWS_PATH = re.compile(r"(?<![\w.\\-])(?:[\w.-]*+\\)++[\w-]++(?:\.\w++)++")
 _QUALIFIER = re.compile(r"::|->|#|:|\\")
 _LOOKS_LIKE_CODE = re.compile(r"\w[._]\w|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|^_")
 _OF_THE_WHOLE = re.compile(
@@ -59,12 +61,13 @@ def dotted(name: str) -> str:
 
 def read_query(text: str) -> Query:
     text = text.strip()
-    is_identifier = _NAME.fullmatch(text.removesuffix("()")) is not None
+    slashed = _WINDOWS_PATH.sub(lambda path: path[0].replace("\\", "/"), text)
+    is_identifier = _NAME.fullmatch(slashed.removesuffix("()")) is not None
     every_word = split_words(text)
     words = list(dict.fromkeys([word for word in every_word if word not in STOP_WORDS] or every_word))[:_MOST_WORDS]
 
     names: dict[str, bool] = {}
-    for position, found in enumerate(_NAME.findall(text)[:_MOST_WORDS]):
+    for position, found in enumerate(_NAME.findall(slashed)[:_MOST_WORDS]):
         name = dotted(found if is_identifier else found.rstrip("?!"))
         is_capitalised = position > 0 and len(name) > 1 and name[0].isupper() and name[1].islower()
         if is_identifier or name.lower() not in STOP_WORDS:

@@ -48,19 +48,22 @@ class Worktree:
         return staged.status == _status(status) and not staged.is_racy
 
     def holds(self, path: str, blob: bytes) -> bool:
-        """Whether a file has a blob's very bytes, by its hash."""
+        """Whether a file has a blob's bytes, by its hash. Git may have checked it out with CRLF line ends."""
         try:
             with os.fdopen(open_inside(self._top, path), "rb") as file:
                 content = file.read(limits.FILE_BYTES + 1) or b""
         except OSError:
             return False
-        digest = hashlib.new(self._repository.objects.format.name, usedforsecurity=False)
-        digest.update(b"blob %d\0%s" % (len(content), content))
-        return digest.hexdigest().encode() == blob
+        return any(self._id_of(each) == blob for each in {content, content.replace(b"\r\n", b"\n")})
 
     def is_sparse(self, path: str) -> bool:
         """Whether a file is tracked, but meant not to be on disk."""
         return path in self._staged and self._staged[path].status is None
+
+    def _id_of(self, content: bytes) -> bytes:
+        digest = hashlib.new(self._repository.objects.format.name, usedforsecurity=False)
+        digest.update(b"blob %d\0%s" % (len(content), content))
+        return digest.hexdigest().encode()
 
     def _read_index(self) -> dict[str, _Staged]:
         objects, found = self._repository.objects, dict[str, _Staged]()

@@ -41,7 +41,8 @@ _LINES_AROUND = 3
 _STRENGTH = math.inf
 _SERVES = re.compile(r"(?i)rout|handle|mapping|/[:<{]")
 _QUOTING_LINE = re.compile(r"""^[^"'\n]*+["'].*""", re.MULTILINE)
-_FILE_AND_LINE = re.compile(r"([^\s:#]{1,500}+)(?:(?::|#L)(\d{1,9})(?::\d{1,9})?:?)?")
+# After a drive it is surely a path, so its folders may have spaces.
+_FILE_AND_LINE = re.compile(r"([A-Za-z]:[/\\][^\n:#]{1,500}+|[^\s:#]{1,500}+)(?:(?::|#L)(\d{1,9})(?::\d{1,9})?:?)?")
 _KEY_OF_ERROR = re.compile(r"(?i)error|alert|fail|invalid|warn")
 _ENGLISH = re.compile(r"(?:^|[/._-])en(?:[/._-]|$)|(?:^|/)values/")
 
