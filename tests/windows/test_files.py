@@ -17,6 +17,7 @@ from dowse.mcp import bearer_tokens
 from dowse.sources import reading
 from dowse.sources.gate import Gate
 from dowse.sources.opening import open_inside
+from dowse.sources.tree_events import TreeEvents
 from dowse.sources.watching import Watcher
 from hosting import InProcess
 from support import function, paths, until, write
@@ -180,11 +181,39 @@ def test_a_rename_that_changes_only_case_lists_the_file_once(host, root):
 def test_every_spelling_of_a_root_is_one_workspace(host, root):
     short = ctypes.create_unicode_buffer(1_000)
     assert ctypes.WinDLL("kernel32").GetShortPathNameW(str(root), short, len(short))
-    for spelling in (str(root).lower(), str(root).upper(), short.value, root):
+    for spelling in (str(root).lower(), str(root).upper(), short.value, rf"\\?\{root}", root):
         reply = host.do("files", spelling, why="till/CASH.py")
         assert (reply["index"]["root"], paths(reply)) == (str(root), ["Till/Cash.py"])
     write(root, {"late.py": function("arrive")})
     until(lambda: host.sources(root, "arrive"))
+
+
+def test_a_frame_finds_its_file_in_any_spelling(host, root):
+    host.index(root)
+    for file in (root / "TILL/cash.py", str(root / "Till/Cash.py").lower(), rf"\\?\{root}\till\Cash.py"):
+        trace = f'Traceback (most recent call last):\n  File "{file}", line 2, in count\nValueError: x\n'
+        assert paths(host.do("debug_context", root, input=trace)) == ["Till/Cash.py"]
+
+
+def test_a_flush_waits_for_the_changes_that_windows_has_told_of(root, request, monkeypatch):
+    monkeypatch.setattr("dowse.sources.directory_changes._FLUSH_SECONDS", 60)
+    seen, is_busy, may_go_on = set(), threading.Event(), threading.Event()
+
+    def report(changed):
+        if changed:
+            is_busy.set()
+            may_go_on.wait(60)
+            seen.update(changed)
+
+    events = TreeEvents(root, report, seen.add)
+    request.addfinalizer(events.close)
+    request.addfinalizer(may_go_on.set)
+    events.add("")
+    (root / "menu.py").unlink()
+    assert is_busy.wait(60)
+    threading.Timer(0.2, may_go_on.set).start()
+    events.flush()
+    assert "menu.py" in seen
 
 
 def test_a_root_that_is_renamed_in_case_keeps_its_index(host, root):

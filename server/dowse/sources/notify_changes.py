@@ -31,6 +31,9 @@ class NotifyChanges:
         self._events_since_pause += len(events)
         return {(self._relative(location), change == Change.modified) for change, location in events}
 
+    def flush(self) -> None:
+        """macOS cannot be asked through watchfiles, so its events come when it sends them."""
+
     def close(self) -> None:
         self._notify.close()
 

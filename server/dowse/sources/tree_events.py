@@ -52,14 +52,16 @@ class TreeEvents:
             self._thread.join()
 
     def flush(self) -> None:
-        """Reports a root that has moved. Other events cannot be asked for, and come when the system sends them."""
+        """Reports a root that has moved and, on Windows, the events so far."""
+        self._changes.flush()
         if (now := identity(self._root)) != self._flushed_root:
             self._report({""})
             self._flushed_root = now
 
     def _watch_root(self) -> Changes:
         self._watched_root = identity(self._root)
-        return Changes(self._root)
+        self._changes = Changes(self._root)
+        return self._changes
 
     def _run(self, started: Future[None]) -> None:
         try:

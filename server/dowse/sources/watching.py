@@ -89,7 +89,7 @@ class Watcher:
             self._report(_topmost({_GIT_RULES_FILE if path == _GIT_RULES_FOLDER else path for path in added}))
 
     def flush(self) -> None:
-        """Returns once `on_change` has had every change that Linux has queued, or that was gathered in another way."""
+        """Returns once `on_change` has had every change that Linux or Windows has queued, or that was gathered."""
         if events := self._events:
             events.flush()
         self._deliver()
