@@ -1,3 +1,6 @@
+# The tests start hundreds of processes, each of which would compile Dowse anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 # The first Python that every dependency has wheels for.
 IS_SUPPORTED := import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))
 PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11; do \

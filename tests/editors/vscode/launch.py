@@ -120,30 +120,25 @@ class CodeServer:
         self._process.wait()
 
     @contextlib.contextmanager
-    def open(self, path, width=1280, height=800):
-        """A window on a folder or a `.code-workspace` file."""
+    def open(self, path, width=1280, height=800, starts_dowse=True):
+        """A window on a folder or a `.code-workspace` file. It leaves no language server for other tests to count."""
+        before = set(self.language_servers())
         with self.browser.new_context(viewport={"width": width, "height": height}) as context:
             context.set_default_timeout(180_000)
             context.grant_permissions(["clipboard-read", "clipboard-write"])
             page = context.new_page()
             page.goto(f"{self._url}/?{urlencode({'folder' if path.is_dir() else 'workspace': path})}")
             window = Window(page)
-            if not self.asks_for_trust:
+            if starts_dowse and not self.asks_for_trust:
                 window.status.wait_for()
             yield window
-
-    @contextlib.contextmanager
-    def open_beside(self, path):
-        """A further window, which leaves no language server behind for other tests to count."""
-        before = set(self.language_servers())
-        with self.open(path) as window:
-            yield window
         # A page that closes may not get to say so, and VS Code then keeps its extensions running for hours.
-        for server in set(self.language_servers()) - before:
-            with contextlib.suppress(psutil.NoSuchProcess):
-                if (extension_host := server.parent()) and "--type=extensionHost" in extension_host.cmdline():
-                    extension_host.kill()
-        until(lambda: set(self.language_servers()) <= before)
+        while left := set(self.language_servers()) - before:
+            for server in left:
+                with contextlib.suppress(psutil.NoSuchProcess):
+                    if (extension_host := server.parent()) and "--type=extensionHost" in extension_host.cmdline():
+                        extension_host.kill()
+                    server.kill()
 
     def language_servers(self):
         """The command line of each running `dowse lsp`, by its process."""

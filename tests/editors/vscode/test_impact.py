@@ -24,7 +24,7 @@ def shared_window(editor, dowse, tmp_path_factory):
         dowse.json("index", folder)
     workspace = {"folders": [{"path": "library"}, {"path": "shop"}], "settings": {"git.enabled": True}}
     write(top, {"both.code-workspace": json.dumps(workspace)})
-    with editor.open_beside(top / "both.code-workspace") as window:
+    with editor.open(top / "both.code-workspace") as window:
         yield window
 
 

@@ -13,7 +13,7 @@ FILES = {
 @pytest.fixture(scope="module")
 def shared_window(editor, dowse, tmp_path_factory):
     project = write(tmp_path_factory.mktemp("texts") / "library", LIBRARY | FILES)
-    with editor.open_beside(project) as window:
+    with editor.open(project) as window:
         dowse.json("index", project)
         yield window
 

@@ -31,7 +31,10 @@ def test_folders_come_and_go_without_a_reload(editor, dowse, tmp_path):
         set_folders("lending", "notes")
         until(lambda: not finds_cover())
 
-        set_folders()
+
+def test_a_restart_with_no_folder_says_so(editor, tmp_path):
+    write(tmp_path, {"empty.code-workspace": json.dumps({"folders": []})})
+    with editor.open(tmp_path / "empty.code-workspace", starts_dowse=False) as window:
         expect(window.side_view).to_contain_text("not yet added a folder")
         window.run("Dowse: Restart Server")
         expect(window.notifications).to_contain_text("No folder is open")
