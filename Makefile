@@ -10,18 +10,26 @@ READY := .venv/.ready
 EDITORS := .tools/code-server/.ready .tools/nvim/.ready
 NODE_READY := vscode-extension/node_modules/.ready
 AGENTS := tests/agents/node_modules/.ready
+NEED_TOOLS := tests/editors tests/services tests/agents tests/windows
+# These start daemons and workers again and again, so they are kept out of the quick run.
+FAULTS := tests/e2e tests/security tests/compatibility/test_states.py \
+	$(foreach name,damage reuse scheduling team_folder,tests/host/test_$(name).py) \
+	$(foreach name,builds frozen life,tests/daemon/test_$(name).py)
 
-.PHONY: demo test test-offline soak test-services test-editors test-agents test-windows lint lint-editors extension screenshots chromium lock
+.PHONY: demo test test-faults test-offline soak test-services test-editors test-agents test-windows lint lint-editors extension screenshots chromium lock
 
 demo: $(READY)
 	$(BIN)/dowse search "stop credentials from leaking" server --wait --limit 3
 
 test: $(READY)
-	$(BIN)/pytest -q -n 2 --dist worksteal --ignore tests/editors --ignore tests/services --ignore tests/agents --ignore tests/windows
+	$(BIN)/pytest -q -n 2 --dist worksteal $(addprefix --ignore ,$(NEED_TOOLS) $(FAULTS))
+
+test-faults: $(READY)
+	$(BIN)/pytest -q -n 2 --dist worksteal $(FAULTS)
 
 # Needs the model in its cache, as after one `make test`, and on Linux the right to make a namespace.
 test-offline: $(READY)
-	unshare --map-root-user --net sh -c 'ip link set lo up && $(MAKE) test'
+	unshare --map-root-user --net sh -c 'ip link set lo up && $(MAKE) test test-faults'
 
 soak: $(READY)
 	PYTHONPATH=tests $(BIN)/python tests/benchmarks/soak.py $(SOAK)

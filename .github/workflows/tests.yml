@@ -53,7 +53,7 @@ jobs:
       - run: uv venv --python ${{ matrix.python }}
       - name: Install the wheel
         run: uv pip install --compile-bytecode -r requirements.lock .
-      - name: The tests of `make test`
+      - name: The tests of `make test test-faults`
         run: >-
           uv run --no-project pytest -q -ra -n 2 --dist worksteal
           --ignore tests/editors --ignore tests/services --ignore tests/agents --ignore tests/windows

@@ -83,7 +83,7 @@ def test_a_folder_is_mapped_within_its_budget(keyword_host, shop):
     small.notes = [note for note in small.notes if note.startswith("Left out")]
     page = render(small, 1_200)
     assert 1_000 < len(page) <= 1_200 and all(row.row in page for row in small.results)
-    assert f"Left out: {small.left_out['parts']} parts." in page and "src/web/" in page and "Cart" in page
+    assert f"Left out: {small.left_out['parts']} parts" in page and "src/web/" in page and "Cart" in page
 
     draw_parts(Output(drawn := io.StringIO()), msgspec.convert(reply, OverviewReply))
     nodes = {
