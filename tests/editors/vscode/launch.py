@@ -44,6 +44,8 @@ SETTINGS = {
     "terminal.integrated.defaultProfile.linux": "failing",
     "remote.autoForwardPorts": False,
     "extensions.ignoreRecommendations": True,
+    # A tooltip under the resting pointer would cover the row that a test clicks next.
+    "workbench.hover.delay": 3_600_000,
     "workbench.startupEditor": "none",
     "workbench.tips.enabled": False,
     "workbench.secondarySideBar.defaultVisibility": "hidden",
