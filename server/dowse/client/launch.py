@@ -13,7 +13,7 @@ from dowse import __version__
 from dowse.client import builds, environments, transport
 from dowse.client.protocol import PROTOCOL, Failure, FromDaemon, Hello, Identity, Stop, Welcome
 from dowse.client.transport import Channel
-from dowse.client.watchdog import SuspendedError, Watchdog, daemon_process
+from dowse.client.watchdog import SuspendedError, UnresponsiveError, Watchdog, daemon_process
 from dowse.core import places
 from dowse.core.errors import DowseError
 
@@ -175,6 +175,17 @@ def stop(link: Link) -> None:
         with contextlib.suppress(OSError):
             link.channel.send(Stop())
         _await_exit(process, _STOP_SECONDS)
+
+
+def stop_unresponsive(error: UnresponsiveError) -> int:
+    """End such a daemon at the user's wish, and return its pid. It cannot audit its own stop, so that is done here."""
+    from dowse.core import audit
+
+    if error.process is None:
+        raise DowseError("The daemon does not answer, and its process cannot be seen from here.") from error
+    terminate(error.process)
+    audit.record_command("stop")
+    return error.process.pid
 
 
 def terminate(process: "Process") -> None:

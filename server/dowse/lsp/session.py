@@ -15,7 +15,6 @@ from dowse.client import environments, launch
 from dowse.client.connection import Client
 from dowse.client.protocol import Identity
 from dowse.client.watchdog import UnresponsiveError
-from dowse.core import audit
 from dowse.core.advice import for_editor
 from dowse.core.errors import DowseError
 from dowse.core.text import visible_line
@@ -167,10 +166,7 @@ def _stop_daemon(identity: Identity) -> None:
         if link := launch.find(identity):
             launch.stop(link)
     except UnresponsiveError as error:
-        if error.process is None:
-            raise DowseError("The daemon does not answer, and its process cannot be seen from here.") from error
-        launch.terminate(error.process)
-        audit.record_command("stop")
+        launch.stop_unresponsive(error)
 
 
 def _initial_uris(params: types.InitializeParams) -> list[str]:

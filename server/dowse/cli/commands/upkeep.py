@@ -12,8 +12,6 @@ from dowse.cli.output import Output, Parts, Span, size
 from dowse.cli.requests import TERMINAL_USER, ask, present
 from dowse.client import launch
 from dowse.client.watchdog import UnresponsiveError
-from dowse.core import audit
-from dowse.core.errors import DowseError
 from dowse.core.text import counted
 
 _NOT_RUNNING: Json = {"running": False, "pid": None}
@@ -82,12 +80,9 @@ def daemon(arguments: Namespace) -> int:
         if arguments.action == "status":
             pid = error.process.pid if error.process else None
             state, sentence = {"running": True, "pid": pid, "responding": False}, str(error)
-        elif error.process:
-            launch.terminate(error.process)
-            audit.record_command("stop")
-            state, sentence = _NOT_RUNNING, f"Stopped the daemon (pid {error.process.pid}), which did not answer."
         else:
-            raise DowseError("The daemon does not answer, and its process cannot be seen from here.") from error
+            pid = launch.stop_unresponsive(error)
+            state, sentence = _NOT_RUNNING, f"Stopped the daemon (pid {pid}), which did not answer."
     present(arguments, state, lambda out, _: out.line(sentence))
     return SUCCESS
 
