@@ -5,7 +5,7 @@ import pytest
 from dowse.api import limits
 from dowse.core.errors import DowseError
 from dowse.host import parsing
-from support import function, many_functions, write
+from support import function, many_functions, paths, until, write
 
 
 def says_so(reply):
@@ -30,6 +30,8 @@ def test_indexing_stops_at_the_chunk_limit_and_goes_on_when_there_is_room(keywor
 
     for path in held:
         (root / path).unlink()
+    # A scan that runs beside the watcher's edit still counts the deleted files, and finds no room.
+    until(lambda: set(held).isdisjoint(paths(host.do("files", root))))
     reply = host.index(root)
     assert reply["index"]["chunks"] == 8 and not says_so(reply)
 
